@@ -42,6 +42,12 @@ source_options = _all(
     click.option("--sheet", metavar="NAME", help="Workbooks: the sheet's name or number."),
     click.option("--separator", metavar="CHAR", help="CSV: the character between cells."),
     _number("--header-row", 1, "Tables: the header's line, below any title."),
+    click.option("--no-header", is_flag=True, help="Tables: the first row is an entry."),
+    click.option(
+        "--apostrophes",
+        type=_choice("text", "guards"),
+        help="CSV: keep an apostrophe before = + - @, or take it off.",
+    ),
     click.option(
         "--table",
         "table_layout",
@@ -82,8 +88,8 @@ search_options = _all(
 induction_options = _all(
     click.option(
         "--method",
-        type=_choice("compact", "cohesive", "tdas", "keep", "flat"),
-        help="The smallest hierarchy found (default), the most like a linguist's, the published "
+        type=_choice("cohesive", "compact", "tdas", "keep", "flat"),
+        help="Classes with definitions (default), the smallest hierarchy found, the published "
         "algorithm's, the input's own, or none.",
     ),
     shape_option,
@@ -91,6 +97,7 @@ induction_options = _all(
     _number("--n-best", 1, "TDAS: how many attributes to try at each split."),
     search_options,
     _number("--max-classes", 1, "The most classes, the root included."),
+    click.option("--start", metavar="FILE", help="Build on this hierarchy, and keep its classes."),
 )
 
 output_options = _all(

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from lexconv.errors import LexconvError, Problem
 from lexconv.flattening.patterns import resolve
 from lexconv.induction.settings import Settings
-from lexconv.model import TYPE, Path
+from lexconv.model import DOC, TYPE, Path
 
 
 class Steering(NamedTuple):
@@ -19,7 +19,7 @@ class Steering(NamedTuple):
 
 def steering(settings: Settings, known: list[Path]) -> Steering:
     """Raises LexconvError for each pattern that another option leaves without effect."""
-    required = settings.required_local - {TYPE}
+    required = settings.required_local - {TYPE} | {DOC}
     found = Steering(sorted(required), [], [], [])
     claims: dict[Path, str] = {}
     faults = []

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from lexconv.errors import Problem
+from lexconv.model.definitions import Condition
 from lexconv.model.paths import Path
 from lexconv.model.values import Value
 
@@ -12,6 +13,16 @@ Pairs = dict[Path, Value]
 
 #: The name of a root class that the input does not name.
 ROOT = "entry"
+
+
+class About(NamedTuple):
+    """What is said of a class besides its pairs. Nothing inherits it."""
+
+    #: The lines of the comment above it, without the format's comment sign.
+    comment: tuple[str, ...] = ()
+    docstring: str | None = None
+    #: Its members are those of all its parents that meet these. None where that is not known.
+    definition: tuple[Condition, ...] | None = None
 
 
 @dataclass(slots=True)
@@ -23,11 +34,13 @@ class Node:
     features: Pairs
     file: str = field(default="", compare=False, repr=False)
     line: int = field(default=0, compare=False, repr=False)
+    #: For a class, what was written about it. Entries have none.
+    about: About | None = field(default=None, compare=False, repr=False)
 
     def stating(self, features: Pairs, parents: tuple[str, ...] | None = None) -> "Node":
         """A copy with other pairs, and perhaps other parents."""
         kept = self.parents if parents is None else parents
-        return Node(self.name, kept, features, self.file, self.line)
+        return Node(self.name, kept, features, self.file, self.line, self.about)
 
 
 class Layout(NamedTuple):

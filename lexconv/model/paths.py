@@ -8,6 +8,8 @@ Path = str
 TYPE: Path = ""
 #: What users see and type for the empty path.
 TYPE_LABEL = "{type}"
+#: The path of an entry's docstring. No class states it.
+DOC: Path = "{doc}"
 #: The most features in a path. Each item of a list counts as one.
 MAX_DEPTH = 100
 

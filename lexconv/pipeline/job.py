@@ -32,6 +32,8 @@ class InputKeywords(TypedDict, total=False):
     sheet: str | None
     separator: str | None
     header_row: int | None
+    no_header: bool
+    apostrophes: str | None
     table_layout: str | None
 
 
@@ -49,6 +51,7 @@ class InductionKeywords(TypedDict, total=False):
     min_members: int | None
     max_glb: int | None
     effort: int | None
+    start: File | None
 
 
 class OutputKeywords(TypedDict, total=False):
@@ -75,6 +78,7 @@ class Job:
     only: tuple[str, ...] = ()
     drop: tuple[str, ...] = ()
     stem: bool = False
+    start: File | None = None
     types: File | None = None
     type_map: File | None = None
 

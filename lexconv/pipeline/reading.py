@@ -89,7 +89,7 @@ def _read_all(inputs: list[Input], job: Job) -> Hierarchy:
         together = hasattr(kind.module, "read_together")
         for batch in [sources] if together else [[source] for source in sources]:
             try:
-                parts.append(_checked(read_sources(kind, batch, job), batch[0]))
+                parts.append(_checked(read_sources(kind, batch, job), batch[0], job))
             except LexconvError as error:
                 problems += error.problems
     if problems:
@@ -104,8 +104,8 @@ def read_sources(kind: Format, sources: list[Source], job: Job) -> Hierarchy:
     return cast(Hierarchy, kind.module.read_together(sources, options))
 
 
-def _checked(hierarchy: Hierarchy, source: Source) -> Hierarchy:
-    if not hierarchy.entries:
+def _checked(hierarchy: Hierarchy, source: Source, job: Job) -> Hierarchy:
+    if not hierarchy.entries and not job.options.for_classes:
         raise LexconvError(Problem("there are no entries", source.name, 1))
     deep = {path for path in hierarchy.paths() if path.count("|") >= MAX_DEPTH}
     limit = f"has a path or list deeper than the limit of {MAX_DEPTH} features"

@@ -23,7 +23,7 @@ def write(hierarchy: Hierarchy, options: Options) -> bytes:
     if writer.class_names:
         comments = class_comments(hierarchy)
         blocks.extend(
-            f"% {comments[node.name]}\n"
+            "".join(f"% {line}\n" for line in comments[node.name])
             + writer.definition(f"class {writer.class_names[node.name]}", node)
             for node in hierarchy.classes
         )

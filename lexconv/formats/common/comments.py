@@ -2,29 +2,50 @@
 
 import json
 import re
+from collections.abc import Iterable
 
-from lexconv.model import Hierarchy, Layout
+from lexconv.model import About, Hierarchy, Layout
+from lexconv.model.definitions import DEFINITION, describe
 
 _EXAMPLES = 3
 _EXAMPLE_WIDTH = 30
+_MEMBERS_LINE = re.compile(r"0 entries|1 entry:.*|[\d,]+ entries:.*")
 _COLUMNS = "Table columns: "
 _COLUMNS_LINE = re.compile(rf"{_COLUMNS}(\[.*\])")
 
 
-def class_comments(hierarchy: Hierarchy) -> dict[str, str]:
-    """For each class, one line such as `12 entries: keit, heit, ung, ...`."""
+def class_comments(hierarchy: Hierarchy, docstrings: bool = True) -> dict[str, list[str]]:
+    """The lines above each class: a person's own, its definition, and `12 entries: keit, ...`.
+
+    A format that has docstrings of its own passes False, and writes them itself.
+    """
     comments = {}
-    for name, members in hierarchy.members().items():
-        examples = [_one_line(hierarchy.entries[member].name) for member in members[:_EXAMPLES]]
+    for node, members in zip(hierarchy.classes, hierarchy.members().values(), strict=True):
+        comment, docstring, definition = node.about or About()
+        lines = [line for line in comment if not _MEMBERS_LINE.fullmatch(line)]
+        if docstrings and docstring:
+            lines += docstring.strip().splitlines()
+        if definition is not None and node.parents:
+            lines = [line for line in lines if not line.startswith(DEFINITION)]
+            lines.append(DEFINITION + describe(node.parents, definition))
+        examples = [hierarchy.entries[m].name[:_EXAMPLE_WIDTH] for m in members[:_EXAMPLES]]
         if len(members) > _EXAMPLES:
             examples.append("...")
         count = "1 entry" if len(members) == 1 else f"{len(members):,} entries"
-        comments[name] = f"{count}: {', '.join(examples)}" if members else count
+        lines.append(f"{count}: {', '.join(examples)}" if members else count)
+        comments[node.name] = list(map(_one_line, lines))
     return comments
 
 
-def _one_line(name: str) -> str:
-    return "".join(c if c.isprintable() else " " for c in name[:_EXAMPLE_WIDTH])
+def about_class(comment: Iterable[str], docstring: str | None = None) -> About | None:
+    """What a reader found above a class: each line of the comment, without its comment sign."""
+    lines = tuple(line.removeprefix(" ").rstrip() for line in comment)
+    lines = tuple(line for line in lines if not _COLUMNS_LINE.search(line))
+    return About(lines, docstring) if lines or docstring is not None else None
+
+
+def _one_line(text: str) -> str:
+    return "".join(c if c.isprintable() or c in "\u200c\u200d" else " " for c in text)
 
 
 def layout_comment(layout: Layout) -> str:

@@ -16,6 +16,8 @@ class Options:
     #: What the lexicon is called in a title.
     title: str = "lexicon"
     encoding: str | None = None
+    #: The file is read for its classes, so it need have no entries, and may be TDL types alone.
+    for_classes: bool = False
 
     # TDL
     grammar: FilePath | None = None
@@ -26,6 +28,9 @@ class Options:
     sheet: str | None = None
     separator: str | None = None
     header_row: int | None = None
+    no_header: bool = False
+    #: "text" or "guards": what the apostrophes before `= + - @` in a CSV file are.
+    apostrophes: str | None = None
     table_layout: str | None = None
 
     # Pictures

@@ -139,7 +139,8 @@ class _Writer:
         comments = class_comments(hierarchy) if self._classes else {}
         for node in self._classes:
             body = self._body(node, self._held[node.name]) or f"{_INDENT}<{CLASS_ATOM}> == empty\n"
-            yield f"% {comments[node.name]}\n{self._class_names[node.name]}:\n{body}.\n"
+            comment = "".join(f"% {line}\n" for line in comments[node.name])
+            yield f"{comment}{self._class_names[node.name]}:\n{body}.\n"
         bodies = [self._body(entry, pairs) for entry, pairs in self._distinct]
         for name, index in zip(self._entry_names, self._kind_of_entry, strict=True):
             yield f"{name}:\n{bodies[index]}.\n"

@@ -83,6 +83,6 @@ def _body(hierarchy: Hierarchy, title: str) -> Iterator[str]:
     if has_classes:
         yield "\\section*{Classes}\n" + _ABOUT_CLASSES
         comments = class_comments(hierarchy)
-        yield from (item(node, comments[node.name]) for node in hierarchy.classes)
+        yield from (item(node, ". ".join(comments[node.name])) for node in hierarchy.classes)
     yield "\\section*{Entries}"
     yield from map(item, hierarchy.entries)

@@ -61,7 +61,7 @@ class Definitions:
     def types(self) -> str:
         comments = class_comments(self.hierarchy) if self.class_names else {}
         classes = [
-            f"{comment(comments[node.name])}\n"
+            "".join(f"{comment(line)}\n" for line in comments[node.name])
             + self.layout.definition(
                 name, self.supertypes(node), node.features, self.ranges.get(node.name)
             )

@@ -115,7 +115,7 @@ class _Writer:
         comments = class_comments(self._hierarchy)
         ranges = value_ranges(self._hierarchy)
         for node in self._hierarchy.classes:
-            lines.append(f"<!-- {re.sub('-(?=-)', '- ', comments[node.name])} -->")
+            lines += [f"<!-- {re.sub('-(?=-)', '- ', line)} -->" for line in comments[node.name]]
             lines += self._class(node, ranges.get(node.name, {}))
         return lines
 
