@@ -1,6 +1,6 @@
 """Classes, entries and the hierarchy that holds them."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from lexconv.errors import Problem
@@ -64,6 +64,8 @@ class Hierarchy:
     notes: list[Problem] = field(default_factory=list, compare=False, repr=False)
     #: The input's order of paths, which moving pairs up to classes would otherwise lose.
     path_order: tuple[Path, ...] = field(default=(), compare=False, repr=False)
+    #: The XML of the `teiHeader` that the lexicon came with, which holds its licence.
+    header: str | None = field(default=None, compare=False, repr=False)
 
     @classmethod
     def flat(cls, entries: list[Node], layout: Layout | None = None) -> "Hierarchy":
@@ -71,7 +73,7 @@ class Hierarchy:
         return cls([Node(ROOT, (), {})], entries, layout)
 
     def with_nodes(self, classes: list[Node], entries: list[Node]) -> "Hierarchy":
-        return Hierarchy(classes, entries, self.layout, list(self.notes), self.path_order)
+        return replace(self, classes=classes, entries=entries, notes=list(self.notes))
 
     def paths(self) -> list[Path]:
         """Each path that is stated: in the input's order."""
