@@ -7,7 +7,7 @@ from itertools import pairwise
 from lexconv.errors import LexconvError, Problem, raise_errors
 from lexconv.formats.avm.classes import link
 from lexconv.formats.avm.words import DIALECT, key_names, syntax
-from lexconv.formats.common.comments import find_layout
+from lexconv.formats.common.comments import about_class, find_layout
 from lexconv.formats.common.matrix import MatrixReader
 from lexconv.formats.common.matrix_shapes import Item, Passage
 from lexconv.formats.common.options import Options
@@ -24,15 +24,19 @@ def read(source: Source, options: Options) -> Hierarchy:
         definitions = passage.tree.children
         offsets = reader.offsets(passage) if len(definitions) > 1 else None
         for definition in definitions:
-            line = source.line_of(offsets[definition.slot] if offsets else passage.start)
+            start = offsets[definition.slot] if offsets else passage.start
+            line = source.line_of(start)
             try:
                 name = _name(definition, passage, source, line)
                 pairs = reader.pairs(definition.children[-1], passage)
             except LexconvError as error:
                 problems.extend(error.problems)
             else:
-                is_class = definition.children[0].type == "WORD"
-                (classes if is_class else entries).append(Node(name, (), pairs, source.name, line))
+                if definition.children[0].type == "WORD":
+                    about = about_class(source.comment_above(start, "%"))
+                    classes.append(Node(name, (), pairs, source.name, line, about))
+                else:
+                    entries.append(Node(name, (), pairs, source.name, line))
     hierarchy = link(classes, entries, source, problems)
     raise_errors(sorted(problems, key=lambda problem: problem.line))
     opening = re.match(r"(?:\s++|%[^\r\n]*+)*+", source.text)

@@ -1,6 +1,5 @@
 """Adding entries to a file whose own text stays. A format's `appending` module fills this in."""
 
-import codecs
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 
@@ -37,10 +36,8 @@ class TextAppender(ABC):
 
     def changed(self, *changes: tuple[int, int, str]) -> bytes:
         """The file with some spans of its text replaced, in its own line ends and encoding."""
-        text, data = self.source.text, self.source.data
+        text = self.source.text
         line_end = "\r\n" if text[: text.find("\n") + 1].endswith("\r\n") else "\n"
         for start, end, replacement in sorted(changes, key=lambda change: change[0])[::-1]:
             text = text[:start] + replacement.replace("\n", line_end) + text[end:]
-        encoding = self.source.encoding or "utf-8"
-        mark = codecs.BOM_UTF8 if data.startswith(codecs.BOM_UTF8) else b""
-        return mark + text.encode(encoding).removeprefix(mark)
+        return self.source.encode(text)

@@ -1,5 +1,6 @@
 """An input's bytes, its text, and places in it."""
 
+import codecs
 import re
 import zlib
 from array import array
@@ -10,12 +11,15 @@ from functools import cached_property
 from itertools import chain
 from pathlib import Path
 
+import webencodings
+
 from lexconv.errors import LexconvError, Problem, Severity
 
 #: Packed input may grow by this factor, within the two bounds below.
 MAX_EXPANSION = 200
 _ALWAYS_ALLOWED = 64 << 20
 _NEVER_ALLOWED = 400 << 20
+_BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 #: Where set, collects every file opened, includes too, so that no output replaces one.
 opened_files: ContextVar[list[Path]] = ContextVar("opened_files")
@@ -51,17 +55,35 @@ class Source:
     @cached_property
     def text(self) -> str:
         """The text without a byte order mark. Line ends are as in the file."""
-        encoding = self.encoding or "utf-8"
+        return self._decoded("strict")[0]
+
+    def encode(self, text: str) -> bytes:
+        """Other text in this file's encoding, after its byte order mark if it has one."""
+        codec = self._decoded("strict")[1]
+        mark = "\ufeff" if self.data.startswith(_BYTE_ORDER_MARKS) else ""
+        return (mark + text).encode(codec)
+
+    def _decoded(self, errors: str) -> tuple[str, str]:
+        """The text and its codec. A byte order mark wins over `encoding`."""
+        name = self.encoding or "utf-8"
         try:
-            return self.data.decode(encoding).removeprefix("\ufeff")
+            "".encode(name)  # Python also has codecs that are not for text, such as hex.
+            given = webencodings.Encoding(name, codecs.lookup(name))
+            text, used = webencodings.decode(self.data, given, errors)
         except UnicodeDecodeError as error:
-            before = self.data[: error.start].decode(encoding, "replace").split("\n")
-            after = self.data[error.start :][:80].decode(encoding, "replace").split("\n")[0]
-            message = f"not valid {encoding}; name the file's encoding with --encoding"
-            place = len(before), len(before[-1]) + 1
-            raise LexconvError(Problem(message, self.name, *place, before[-1] + after)) from error
+            raise LexconvError(self._undecodable(error)) from error
         except (LookupError, ValueError) as error:
-            raise LexconvError(Problem(f"unknown encoding {encoding}", self.name, 1)) from error
+            raise LexconvError(Problem(f"unknown encoding {name}", self.name, 1)) from error
+        return text, used.codec_info.name
+
+    def _undecodable(self, error: UnicodeDecodeError) -> Problem:
+        codec = self._decoded("replace")[1]
+        before = error.object[: error.start].decode(codec, "replace").split("\n")
+        after = error.object[error.start :][:80].decode(codec, "replace").split("\n")[0]
+        message = f"not valid {self.encoding or codec}; name the file's encoding with --encoding"
+        if self.data.startswith(_BYTE_ORDER_MARKS):
+            message = f"not valid {codec}, which its byte order mark declares; save it again"
+        return Problem(message, self.name, len(before), len(before[-1]) + 1, before[-1] + after)
 
     @cached_property
     def _line_starts(self) -> Sequence[int]:
@@ -71,12 +93,23 @@ class Source:
     def line_of(self, offset: int) -> int:
         return bisect_right(self._line_starts, offset)
 
+    def _line(self, number: int) -> str:
+        bounds = self._line_starts[number - 1 : number + 1]
+        return self.text[bounds[0] : bounds[1]].rstrip("\r\n") if len(bounds) == 2 else ""
+
+    def comment_above(self, offset: int, sign: str) -> list[str]:
+        """The comment lines directly above what starts its line at `offset`, without their sign."""
+        number = self.line_of(offset)
+        lines: list[str] = []
+        if not self.text[self._line_starts[number - 1] : offset].strip():
+            while (line := self._line(number := number - 1).lstrip()).startswith(sign):
+                lines.append(line.lstrip(sign))
+        return lines[::-1]
+
     def problem(
         self, message: str, line: int = 1, column: int = 0, severity: Severity = "error"
     ) -> Problem:
-        bounds = self._line_starts[line - 1 : line + 1]
-        shown = self.text[bounds[0] : bounds[1]].rstrip("\r\n") if len(bounds) == 2 else ""
-        return Problem(message, self.name, line, column, shown, severity)
+        return Problem(message, self.name, line, column, self._line(line), severity)
 
     def problem_at(self, message: str, offset: int, severity: Severity = "error") -> Problem:
         """A problem at a position in `text`."""

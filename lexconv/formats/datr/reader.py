@@ -8,10 +8,10 @@ from lexconv.flattening.inheritance import full_entries
 from lexconv.flattening.pairs import TooDeep, flatten, unflatten
 from lexconv.flattening.stems import stem_paths
 from lexconv.flattening.structure import Clash
-from lexconv.formats.common.comments import find_layout
+from lexconv.formats.common.comments import about_class, find_layout
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
-from lexconv.formats.datr.coding import Column, Kind
+from lexconv.formats.datr.coding import KINDS_NODE, Column, Kind
 from lexconv.formats.datr.decoder import Decoder, kinds_of
 from lexconv.formats.datr.dump import Dump, Template
 from lexconv.formats.datr.factoring import factor
@@ -28,7 +28,7 @@ _OPENING_COMMENTS = re.compile(r"(?:\s++|%[^\r\n]*+)*+")
 
 def read(source: Source, options: Options) -> Hierarchy:
     theory = load(source)
-    entries, shown, notes = select(theory)
+    entries, shown, notes = select(theory, options.for_classes)
     kinds = kinds_of(theory, shown)
     hierarchy = _with_stems(theory, entries, kinds) or _Builder(theory, entries, kinds).hierarchy()
     opening = _OPENING_COMMENTS.match(source.text)
@@ -147,6 +147,8 @@ class _Builder:
                 inherited |= self._held[parent]
             above = tuple(names[parent] for parent in parents) or (() if has_root else (root,))
             classes.append(self._node(names[node], node, above, _news(self._held[node], inherited)))
+            _, _, source, offset, _ = self._theory.sentences[node][0]
+            classes[-1].about = about_class(source.comment_above(offset, "%"))
         return root, names, classes
 
     def _node(self, name: str, node: str, parents: tuple[str, ...], pairs: Pairs) -> Node:
@@ -162,6 +164,10 @@ def _class_parents(theory: Theory, entries: list[str]) -> dict[str, list[str]]:
     pending += [
         name for name in theory.hidden or () if name in nodes and parents[nodes[name].shape]
     ]
+    if not entries:
+        # A node that is only called on, such as a table of endings, is no class.
+        called = {name for shape in theory.shapes for name, _ in shape.references()}
+        pending += [name for name in nodes if name not in called and name != KINDS_NODE]
     found: set[str] = set()
     while pending:
         if (name := pending.pop()) not in found:

@@ -10,8 +10,8 @@ from typing import NamedTuple
 from lexconv.errors import Problem
 from lexconv.formats.datr.evaluator import Evaluator
 from lexconv.formats.datr.path_finder import PathFinder
-from lexconv.formats.datr.terms import Atoms, Descriptor, Pattern, nested
-from lexconv.formats.datr.theory import Theory
+from lexconv.formats.datr.terms import Atoms, Descriptor, Pattern, Term, nested
+from lexconv.formats.datr.theory import Shape, Theory
 
 _EXAMPLES = 5
 
@@ -28,10 +28,15 @@ def select_entries(theory: Theory) -> list[str]:
     return [node for node in theory.nodes if node not in (theory.hidden or ())]
 
 
-def select(theory: Theory) -> Selection:
+def select(theory: Theory, for_classes: bool = False) -> Selection:
+    """With `for_classes`, a theory in which nothing marks a word has no entries."""
     entries = select_entries(theory)
+    if for_classes and theory.hidden is None:
+        entries = _words(theory) if _has_words(theory) else []
     if theory.shown is not None:
         return Selection(entries, list(theory.shown), [])
+    if for_classes:
+        return Selection(entries, PathFinder(theory).paths_of(entries or list(theory.nodes)), [])
     nodes = "the nodes that are not hidden"
     if theory.hidden is None:
         nodes = "the leaf nodes, and words that other words inherit from"
@@ -43,6 +48,27 @@ def select(theory: Theory) -> Selection:
         message += f" (not {', '.join(others[:_EXAMPLES])}{more})"
     note = Problem(message, theory.source.name, severity="note")
     return Selection(entries, PathFinder(theory).paths_of(entries), [note])
+
+
+def _has_words(theory: Theory) -> bool:
+    """Whether a leaf spells its own name, or gives what a class asks for, such as a root."""
+    used = {name for shape in theory.shapes for name, _ in shape.references()}
+    asked = {path for shape in theory.shapes for path in _asked_of_heirs(shape)}
+    return any(
+        equation.rule.path in asked or "".join(equation.runs[0]).casefold() == node.casefold()
+        for node in theory.nodes
+        if node not in used and not node.isupper()
+        for equation, _ in theory.equations(node)
+        if equation.rule.is_plain and equation.runs
+    )
+
+
+def _asked_of_heirs(shape: Shape) -> list[tuple[Term, ...]]:
+    """The global paths on a node's right sides."""
+    terms = (term for rule in shape.links for term in nested(rule.terms))
+    return [
+        t.path for t in terms if isinstance(t, Descriptor) and t.quoted and t.path and not t.node
+    ]
 
 
 def _words(theory: Theory) -> list[str]:
@@ -79,10 +105,8 @@ def _is_unused_class(theory: Theory, node: str, lexical: set[Pattern]) -> bool:
     """Whether a node asks its heirs for what words state, such as a root, and has none itself."""
     shape = theory.nodes[node].shape
     lacking = [left for left in lexical if left not in shape.slots]
-    terms = (term for rule in shape.links for term in nested(rule.terms))
-    asked = (t.path for t in terms if isinstance(t, Descriptor) and t.quoted and not t.node)
     return bool(lacking) and any(
         path[: len(left)] == left and Evaluator(theory).value(node, tuple(map(str, left))) is None
-        for path in filter(None, asked)
+        for path in _asked_of_heirs(shape)
         for left in lacking
     )
