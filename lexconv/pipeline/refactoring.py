@@ -59,7 +59,7 @@ def render(
         map_output = _type_map_output(job)
         files[map_output.name] = writing.render(table, map_output, job)
     if from_tdl and not (done.keeps_text or job.options.expand):
-        message = "its entries are written anew, without their comments and docstrings"
+        message = "its entries are written anew, without their comments"
         return files, [Problem(message, from_tdl[0].name, severity="warning"), *done.notes]
     return files, done.notes
 

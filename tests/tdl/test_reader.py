@@ -7,7 +7,7 @@ from lexconv.flattening.inheritance import full_entries
 from lexconv.formats import tdl
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
-from lexconv.model import Group, Leaf
+from lexconv.model import DOC, Group, Leaf
 from lexconv.model.values import EMPTY_LIST, EMPTY_NODE, OPEN_LIST, atom, string
 
 NOUNS = """\
@@ -58,7 +58,7 @@ def errors(*texts):
         ("[ B #1 & x, A #1 ]", {"A": atom("x"), "B": Leaf("same", "A")}),
         ("[ A x & y, B x & X ]", {"A": Group("and", (atom("x"), atom("y"))), "B": atom("x")}),
         ("[ A x & [ B ^a+$ ] ]", {"A": atom("x"), "A|B": Leaf("regex", "a+")}),
-        ('"""doc""" [ A x ; why\n ] """more"""', {"A": atom("x")}),
+        ('"""doc""" [ A x ; why\n ] """more"""', {"A": atom("x"), DOC: string("doc\nmore")}),
     ],
 )
 def test_each_kind_of_term(body, pairs):
@@ -129,13 +129,14 @@ def test_an_entry_may_be_called_like_its_type():
 
 
 def test_a_types_file_has_no_entries():
-    hierarchy = read("used := t & [ F x ].\nspare := t & [ F y ].", "e := used.")
-    assert entries(hierarchy) == {"e": {"": atom("t"), "F": atom("x")}}
+    hierarchy = read("used := t & [ F x ].\nspare := t & [ F y ].", 'e := used & [ ORTH "e" ].')
+    assert entries(hierarchy) == {"e": {"": atom("t"), "F": atom("x"), "ORTH": string("e")}}
 
 
 def test_a_class_needs_no_entries_but_a_value_is_no_class():
     types = "avm := *top*. case := avm. noun := avm & [ F np ]. np := noun. mass := noun & [ G x ]."
-    assert [node.name for node in read(types, "e := noun.").classes] == ["avm", "noun", "mass"]
+    classes = read(types, 'e := noun & [ ORTH "e" ].').classes
+    assert [node.name for node in classes] == ["avm", "noun", "mass"]
 
 
 def test_only_lexical_instances_are_entries():

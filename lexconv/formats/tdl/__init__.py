@@ -35,10 +35,11 @@ def read_together(sources: Sequence[Source], options: Options) -> Hierarchy:
     loaded = own.loaded if own else load(sources)
     raise_errors(loaded.problems)
     grammar = own or grammar_for([], options)
-    roles = assign_roles(loaded.definitions, grammar.inventory.types if grammar else None)
+    grammar_types = grammar.inventory.types if grammar else None
+    roles = assign_roles(loaded.definitions, grammar_types, options.for_classes)
     if not grammar and is_plain_lexicon(loaded, roles):
         PLAIN_LEXICA.update(sources)
-    return hierarchy_of(roles, [own.top] if own else sources)
+    return hierarchy_of(roles, [own.top] if own else sources, options.for_classes)
 
 
 def write(hierarchy: Hierarchy, options: Options) -> bytes:

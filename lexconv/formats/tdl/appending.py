@@ -34,7 +34,7 @@ from lexconv.formats.tdl.survey import is_atom, last_feature
 from lexconv.formats.tdl.templates import Template
 from lexconv.formats.tdl.vocabulary import Vocabulary, Words
 from lexconv.formats.tdl.writer import has_declared_types
-from lexconv.model import ROOT, TYPE, Hierarchy, Leaf, Node, Pairs, Path, Value, paths
+from lexconv.model import DOC, ROOT, TYPE, Hierarchy, Leaf, Node, Pairs, Path, Value, paths
 from lexconv.model.moulds import Placement
 from lexconv.model.values import EMPTY_NODE, atom, is_shared, same_value, spelling, string
 
@@ -129,7 +129,8 @@ class Appender(TextAppender):
 
     def _inappropriate(self, pairs: Pairs, lineage: list[str], new: bool) -> Iterator[str]:
         """The features that another type introduces, and with `new`, those that none does."""
-        for feature in (path.partition("|")[0] for path in pairs) if self._is_complete else ():
+        features = (path.partition("|")[0] for path in pairs if path != DOC)
+        for feature in features if self._is_complete else ():
             users = self._users.get(feature.upper(), [])
             if (users or new) and set(users).isdisjoint(lineage):
                 yield feature
@@ -209,7 +210,10 @@ class Appender(TextAppender):
 
     def _declared(self, pairs: Pairs) -> Pairs:
         """The pairs with each atom as its type is spelt, and the types that they need noted."""
-        return {path: self._typed(value, self._range(path)) for path, value in pairs.items()}
+        return {
+            path: value if path == DOC else self._typed(value, self._range(path))
+            for path, value in pairs.items()
+        }
 
     def _typed(self, value: Value, range_: str) -> Value:
         text = type_text(value)

@@ -59,11 +59,15 @@ class Definitions:
         return " & ".join(names) or self.top
 
     def types(self) -> str:
-        comments = class_comments(self.hierarchy) if self.class_names else {}
+        comments = class_comments(self.hierarchy, docstrings=False) if self.class_names else {}
         classes = [
             "".join(f"{comment(line)}\n" for line in comments[node.name])
             + self.layout.definition(
-                name, self.supertypes(node), node.features, self.ranges.get(node.name)
+                name,
+                self.supertypes(node),
+                node.features,
+                self.ranges.get(node.name),
+                node.about.docstring if node.about else None,
             )
             for node in self.hierarchy.classes
             if (name := self.class_names.get(node.name))

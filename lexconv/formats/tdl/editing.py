@@ -59,12 +59,11 @@ def edited(definition: Definition, edit: Edit, supertype: str, line_end: str) ->
     return spliced(text, sorted(changes), definition.start, definition.end)
 
 
-def with_remarks(text: str, old: Definition) -> str:
-    """A definition that is written anew, with the comments and docstrings of the old one."""
+def with_comments(text: str, old: Definition) -> str:
+    """A definition that is written anew, below the comments that were inside the old one."""
     tokens = [token.replace("\r\n", "\n") for token in patterns().token.findall(old.text)]
     comments = "".join(f"{token.rstrip()}\n" for token in tokens if token.startswith(_COMMENTS))
-    docstrings = "".join(f"\n  {token}" for token in tokens if token.startswith(_DOCSTRING))
-    return f"{comments}{text.rstrip().removesuffix('.')}{docstrings}."
+    return comments + text.rstrip()
 
 
 def spliced(text: str, changes: Iterable[tuple[int, int, str]], start: int, end: int) -> str:

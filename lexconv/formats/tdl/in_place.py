@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from lexconv.formats.common.source import Source
 from lexconv.formats.tdl.declared import declared_definitions, without_bare_classes
 from lexconv.formats.tdl.definitions import BEGIN_ENTRIES, BEGIN_TYPES, END_ENTRIES, END_TYPES
-from lexconv.formats.tdl.editing import Edit, edited, plan_edit, spliced, with_remarks
+from lexconv.formats.tdl.editing import Edit, edited, plan_edit, spliced, with_comments
 from lexconv.formats.tdl.encoding import common_encoding, encoded, line_end_of
 from lexconv.formats.tdl.includes import Loaded
 from lexconv.formats.tdl.own_types import replaced_types, span_with_comments
@@ -15,7 +15,7 @@ from lexconv.formats.tdl.reader import hierarchy_of
 from lexconv.formats.tdl.roles import Roles
 from lexconv.formats.tdl.spelling import unquoted
 from lexconv.formats.tdl.tree import Definition
-from lexconv.model import TYPE, Group, Hierarchy, Node, Path
+from lexconv.model import DOC, TYPE, Group, Hierarchy, Node, Path
 from lexconv.model.values import is_shared
 
 #: A span of a source's text, and what takes its place.
@@ -115,7 +115,7 @@ class InPlace:
             else:
                 pairs = self._moved[place].features
                 text = self.definitions.layout.definition(old.name, supertype, pairs)
-                rewrite(old, old.start, with_remarks(text, old))
+                rewrite(old, old.start, with_comments(text, old))
         for old in self._loose_types:
             start, _ = span_with_comments(old)
             text = old.source.text[start : old.end]
@@ -150,22 +150,24 @@ def _plan_edits(
     for place, (entry, (key, definition)) in enumerate(originals):
         must_move = bool(own_types) and not own_types.isdisjoint(roles.entries.supertypes(key))
         may_gain = entry.parents[0] != root.name or root.features
-        if must_move and not (len(definition.supertypes) == 1 and _covers(as_typed[place], entry)):
+        # No compiler takes an entry for a supertype, so one below another says all itself.
+        has_model = roles.models and not roles.models.isdisjoint(roles.entries.supertypes(key))
+        if has_model or (must_move and not _covers(definition, as_typed[place], entry)):
             edits[place] = None
         elif must_move or (may_gain and key not in roles.entries.addenda):
             tagged = [*shared[entry.parents[0]], *_shared(entry)]
-            edit = plan_edit(definition, entry.features.keys() - {TYPE}, tagged, not must_move)
+            edit = plan_edit(definition, entry.features.keys() - {TYPE, DOC}, tagged, not must_move)
             if edit or must_move:
                 edits[place] = edit
     return edits
 
 
-def _covers(old: Node, new: Node) -> bool:
+def _covers(definition: Definition, old: Node, new: Node) -> bool:
     """Whether the old text says all that the entry must now, without help from its old class."""
-    return all(
+    return len(definition.supertypes) == 1 and all(
         old.features.get(path) == value and not (is_shared(value) or isinstance(value, Group))
         for path, value in new.features.items()
-        if path != TYPE
+        if path not in (TYPE, DOC)
     )
 
 

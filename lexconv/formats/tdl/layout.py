@@ -6,7 +6,8 @@ from collections.abc import Callable, Mapping, Sequence
 from lexconv.flattening.pairs import unflatten
 from lexconv.flattening.structure import Structure
 from lexconv.formats.tdl.memo import Memo
-from lexconv.model import TYPE, Leaf, Pairs, Path, Value
+from lexconv.formats.tdl.spelling import docstring_literal, string_notation
+from lexconv.model import DOC, TYPE, Leaf, Pairs, Path, Value
 from lexconv.model.values import EMPTY_LIST, OPEN_LIST
 
 LIST_ENDS: dict[Value, str] = {EMPTY_LIST: "< >", OPEN_LIST: "< ... >"}
@@ -26,9 +27,18 @@ class Layout:
         self._formats: dict[tuple[object, ...], str] = {}
 
     def definition(
-        self, name: str, supertypes: str, pairs: Pairs, ranges: Mapping[Path, str] | None = None
+        self,
+        name: str,
+        supertypes: str,
+        pairs: Pairs,
+        ranges: Mapping[Path, str] | None = None,
+        docstring: str | None = None,
     ) -> str:
         """`ranges` are generated types to put at some paths. The declared type is left out."""
+        if DOC in pairs:
+            pairs = pairs.copy()
+            docstring = string_notation(pairs.pop(DOC))
+        ending = "" if docstring is None else f"\n{' ' * _INDENT}{docstring_literal(docstring)}"
         words = list(map(self._spellings.__getitem__, pairs.values()))
         key: tuple[object, ...] = tuple(pairs)
         if "" in words:
@@ -44,7 +54,7 @@ class Layout:
             text = known
         else:
             text = self._formats[key] = self._format(pairs)
-        return f"{name} := {supertypes}{text.format(*words)}.\n"
+        return f"{name} := {supertypes}{text.format(*words)}{ending}.\n"
 
     def _format(self, pairs: Pairs) -> str:
         slots: Pairs = {

@@ -2,9 +2,10 @@
 
 import re
 
-from lexconv.formats.tdl.roles import Roles, used_as_values
+from lexconv.formats.tdl.roles import Roles
 from lexconv.formats.tdl.subtypes import Subtypes
 from lexconv.formats.tdl.tree import Definition
+from lexconv.formats.tdl.uses import used_as_values
 
 _REST_OF_LINE = re.compile(r"[ \t]*(?:;.*)?(?:\s*\n)?")
 #: Not a heading, which has several semicolons, nor a coding comment or the end of a block.

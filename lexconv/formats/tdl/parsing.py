@@ -5,6 +5,7 @@ blanked and then its types, and Lark parses each distinct remainder once.
 """
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from itertools import count
 from typing import Any, cast
@@ -60,13 +61,19 @@ def parse_leniently(source: Source) -> tuple[list[Statement], list[Problem]]:
         start, position = found.start(1 if body else 4), found.end()
         if body:
             pieces = split(body)
+            docs: Sequence[str] = ()
             # The quotes of a docstring look like an empty string.
             if '""' in pieces or _has_other_tokens(body):
                 pieces = patterns().string_or_symbol.split(patterns().remark.sub(_simplified, body))
+                docs = _docstrings(body)
             if outline := outlines[tuple(pieces[::2])]:
                 line += text.count("\n", counted, start)
                 counted, strings = start, pieces[1::2]
-                add(Definition(name, operator, outline, strings, source, start, position, line))
+                add(
+                    Definition(
+                        name, operator, outline, strings, source, start, position, line, docs
+                    )
+                )
                 continue
         elif statement := _directive(directive, source, start):
             add(statement)
@@ -78,6 +85,12 @@ def parse_leniently(source: Source) -> tuple[list[Statement], list[Problem]]:
 def _has_other_tokens(body: str) -> bool:
     """Whether there may be a comment, a 'symbol or a pattern. No regex finds out as quickly."""
     return ";" in body or "#" in body or "'" in body or "^" in body or "(" in body
+
+
+def _docstrings(body: str) -> Sequence[str]:
+    if '"""' not in body:
+        return ()
+    return [docstring for _, docstring, _ in patterns().remark.findall(body) if docstring]
 
 
 def _simplified(found: re.Match[str]) -> str:

@@ -7,24 +7,29 @@ from lexconv.flattening.pairs import TooDeep, flatten, unflatten
 from lexconv.flattening.structure import Clash
 from lexconv.formats.common.comments import find_layout
 from lexconv.formats.common.source import Source
+from lexconv.formats.tdl.class_types import class_types
 from lexconv.formats.tdl.memo import Memo
 from lexconv.formats.tdl.patterns import leading_comments
-from lexconv.formats.tdl.roles import Named, Roles, is_bare, used_as_values
+from lexconv.formats.tdl.remarks import about_type, docstring_of
+from lexconv.formats.tdl.roles import Named, Roles
 from lexconv.formats.tdl.spelling import BUILT_IN_RANGES, KEEP_CASE, NAMES, TEXT, TOP
-from lexconv.formats.tdl.subtypes import Subtypes
+from lexconv.formats.tdl.subtypes import Subtypes, parents_first
 from lexconv.formats.tdl.templates import Filler, Template
 from lexconv.formats.tdl.tree import Avm, Definition, Outline, Shape, Type
+from lexconv.formats.tdl.uses import is_bare, used_as_values
 from lexconv.formats.tdl.vocabulary import Vocabulary, Words
-from lexconv.model import ROOT, TYPE, Hierarchy, Leaf, Node, Pairs, Value, paths
+from lexconv.model import DOC, ROOT, TYPE, Hierarchy, Leaf, Node, Pairs, Value, paths
+from lexconv.model.notation import from_text
 from lexconv.model.values import EMPTY_NODE, is_shared
 
 #: For each outline, its parents and what gives its pairs.
 _Readings = Mapping[Outline, tuple[tuple[str, ...], Filler]]
 
 
-def hierarchy_of(roles: Roles, sources: Sequence[Source]) -> Hierarchy:
+def hierarchy_of(roles: Roles, sources: Sequence[Source], for_classes: bool = False) -> Hierarchy:
+    """With `for_classes`, a type need have no entries below it to be a class."""
     heads = "\n".join(leading_comments(source.text) for source in sources)
-    hierarchy = _Reader(roles, KEEP_CASE in heads).hierarchy()
+    hierarchy = _Reader(roles, KEEP_CASE in heads).hierarchy(for_classes)
     hierarchy.layout = find_layout(heads)
     hierarchy.notes = roles.notes
     return hierarchy
@@ -42,16 +47,20 @@ class _Reader:
         self._classes: dict[str, Node] = {}
         #: By class name: all its pairs, and whether they can be merged without unification.
         self._inherited: dict[str, tuple[Pairs, bool]] = {}
+        #: By key, the entries that others inherit from.
+        self._models: dict[str, Node] = {}
         self._lineages = Memo(self._lineage)
         self._root = (ROOT,)
 
-    def hierarchy(self) -> Hierarchy:
+    def hierarchy(self, for_classes: bool) -> Hierarchy:
         types, entries, generated = self._roles.types, self._roles.entries, self._subtypes.generated
         supertypes = entries.all_supertypes() if types.definitions else set()
+        if for_classes:
+            supertypes |= class_types(self._roles, self._subtypes)
         keys = [key for key in self._subtypes.above(supertypes) if key not in generated]
         keys = self._with_spare_classes(keys)
         supertypes.update(*(self._subtypes.parents[key] for key in keys))
-        self_contained = bool(keys) and supertypes <= {TOP, *types.definitions}
+        self_contained = bool(keys) and supertypes <= {TOP, *types.definitions, *self._roles.models}
 
         names = _class_names(types, keys)
         root_name = ROOT
@@ -63,9 +72,14 @@ class _Reader:
         for key in keys:
             definition, addenda = types.definitions[key], types.addenda.get(key)
             self._classes[key] = self._node(definition, addenda, readings, names[key])
+            self._classes[key].about = about_type(types.parts(key))
         readings = self._readings(generated)
+        for key in self._models_first():
+            self._models[key] = self._node(
+                entries.definitions[key], entries.addenda.get(key), readings
+            )
         nodes = [
-            self._node(definition, entries.addenda.get(key), readings)
+            self._models.get(key) or self._node(definition, entries.addenda.get(key), readings)
             for key, definition in entries.definitions.items()
         ]
         raise_errors(self._problems)
@@ -77,6 +91,15 @@ class _Reader:
             classes[0].parents = ()
             return Hierarchy(classes, nodes)
         return Hierarchy([Node(root_name, (), {}), *classes], nodes)
+
+    def _models_first(self) -> list[str]:
+        """The entries that others inherit from, each after those that it inherits from."""
+        entries = self._roles.entries
+        keys = [key for key in entries.definitions if key in self._roles.models]
+        above = {
+            key: [s for s in entries.supertypes(key) if s in self._roles.models] for key in keys
+        }
+        return parents_first(above, entries)
 
     def _with_spare_classes(self, keys: list[str]) -> list[str]:
         """A type without entries is a class too if it refines one, and is no value."""
@@ -124,8 +147,9 @@ class _Reader:
             for part in addenda or ():
                 more, fill = readings[part.outline]
                 own = self._unify([own, fill(part.strings)])[0]
-                parents = tuple(p for p in dict.fromkeys(parents + more) if p != self._root[0])
-                parents = parents or self._root
+                parents = self._joined(parents, more)
+            if self._models:
+                parents, own = self._with_models([first, *(addenda or ())], parents, own)
             if is_class or parents != self._root:
                 own = self._inherit(name, parents, own, is_class)
         except (Clash, TooDeep) as error:
@@ -133,7 +157,24 @@ class _Reader:
             parents, own = self._root, {}
             if is_class:
                 self._inherited[name] = {}, True
+        if not is_class and (addenda or first.long_docstrings or first.outline.docstring_places):
+            docstring = docstring_of([first, *(addenda or ())])
+            own = own if docstring is None else own | {DOC: from_text(docstring, "string")}
         return Node(name, parents if is_class else parents[:1], own, first.source.name, first.line)
+
+    def _with_models(
+        self, parts: list[Definition], parents: tuple[str, ...], own: Pairs
+    ) -> tuple[tuple[str, ...], Pairs]:
+        """An entry below another has that one's class and pairs, but not its docstring."""
+        for word in (word for part in parts for word in part.supertypes):
+            if model := self._models.get(word.lower()):
+                pairs = {path: value for path, value in model.features.items() if path != DOC}
+                own = self._unify([pairs, own])[0]
+                parents = self._joined(parents, model.parents)
+        return parents, own
+
+    def _joined(self, parents: tuple[str, ...], more: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(p for p in dict.fromkeys(parents + more) if p != self._root[0]) or self._root
 
     def _lineage(self, supertypes: tuple[str, ...]) -> tuple[tuple[str, ...], Pairs]:
         """The parents that some supertypes make, and the pair for the declared type, if any."""
@@ -142,7 +183,7 @@ class _Reader:
         declared = [
             self._vocabulary.atom(word)
             for key, word in keys.items()
-            if key != TOP and key not in self._subtypes.parents
+            if key != TOP and key not in self._subtypes.parents and key not in self._roles.models
         ]
         pairs = {TYPE: self._vocabulary.unify_all(declared)} if declared else {}
         return parents or self._root, pairs

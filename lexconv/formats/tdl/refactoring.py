@@ -50,7 +50,7 @@ def refactored(
     roles = assign_roles(loaded.definitions, grammar.inventory.types if grammar else None)
     in_place = bool(sources) and _can_keep_text(loaded, roles, hierarchy, grammar)
     before = roles
-    if grammar and (roles.types.definitions or not in_place):
+    if grammar and (roles.types.definitions or roles.models or not in_place):
         flat = definitions_of(expand(hierarchy), grammar).lexicon_file(with_types=True)
         before = _roles_of([flat.encode()], grammar)
     elif grammar:
@@ -81,9 +81,9 @@ def _can_keep_text(
     included = {source for *_, source in loaded.includes}
     if included and not included.isdisjoint(_with_grammar_types(loaded, roles, grammar)):
         return False
-    own = roles.types.definitions.keys()
+    own = {*roles.types.definitions, *roles.models}
     return not own or (
-        TOP not in _declared_types(hierarchy)
+        not (roles.types.definitions and TOP in _declared_types(hierarchy))
         and all(own.isdisjoint(roles.entries.supertypes(key)) for key in roles.entries.addenda)
     )
 

@@ -3,21 +3,15 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import chain
-from operator import attrgetter
 from weakref import WeakSet
 
-from lexconv.errors import Problem
+from lexconv.errors import LexconvError, Problem, raise_errors
 from lexconv.formats.common.source import Source
 from lexconv.formats.tdl.includes import Loaded
-from lexconv.formats.tdl.spelling import TOP
+from lexconv.formats.tdl.loose import marked_entries, tell_apart
 from lexconv.formats.tdl.tree import (
-    Avm,
     Begin,
-    Conjunction,
-    ConsList,
     Definition,
-    DiffList,
-    Type,
 )
 
 _LEXICAL = "lex-entry"
@@ -53,20 +47,26 @@ class Roles:
     types: Named
     entries: Named
     notes: list[Problem]
+    #: The keys of the entries that other entries name as their supertypes.
+    models: set[str]
 
 
 def assign_roles(
     definitions: list[tuple[Definition, Begin | None]],
     grammar_types: Mapping[str, list[Definition]] | None = None,
+    for_classes: bool = False,
 ) -> Roles:
-    """`grammar_types` are by lower-case name, which stands for that type wherever it is used."""
+    """`grammar_types` are by lower-case name, which stands for that type wherever it is used.
+
+    With `for_classes`, a definition outside environments is a type unless it is marked as an entry.
+    """
     grammar_types = grammar_types or {}
     if grammar_types:
-        definitions = [pair for pair in definitions if not _restates(pair[0], grammar_types)]
+        definitions = _without_restated(definitions, grammar_types)
     loose = [definition for definition, environment in definitions if environment is None]
-    type_names = types_among(loose, definitions, grammar_types) if loose else set()
+    type_names, models = tell_apart(loose, definitions, grammar_types, for_classes)
     if len(loose) == len(definitions) and not type_names:
-        return _roles([], loose, [])
+        return _roles([], loose, [], models, grammar_types)
     statuses = {e.status for _, e in definitions if e and e.kind == "instance"}
     lexical = _LEXICAL if _LEXICAL in statuses else ""
 
@@ -83,7 +83,20 @@ def assign_roles(
         message = f"{others:,} instances are not lexical entries, and are left out"
         notes.append(Problem(message, severity="note"))
     # A grammar's types are its own: entries declare them, and they are not classes.
-    return _roles([d for d in types if d.name.lower() not in grammar_types], entries, notes)
+    types = [d for d in types if d.name.lower() not in grammar_types]
+    return _roles(types, entries, notes, models, grammar_types)
+
+
+def _without_restated(
+    definitions: list[tuple[Definition, Begin | None]], types: Mapping[str, list[Definition]]
+) -> list[tuple[Definition, Begin | None]]:
+    """An input that is its own grammar has as types the entries that others name. Those stay."""
+    restated = {definition for definition, _ in definitions if _restates(definition, types)}
+    loose = [definition for definition, environment in definitions if environment is None]
+    if own := [d for d in loose if d in restated and d in types[d.name.lower()]]:
+        entries = marked_entries(loose)
+        restated.difference_update(d for d in own if d.name.lower() in entries)
+    return [pair for pair in definitions if pair[0] not in restated]
 
 
 def _restates(definition: Definition, types: Mapping[str, list[Definition]]) -> bool:
@@ -93,16 +106,33 @@ def _restates(definition: Definition, types: Mapping[str, list[Definition]]) -> 
 
 
 def is_plain_lexicon(loaded: Loaded, roles: Roles) -> bool:
-    return not loaded.includes and not roles.types.definitions
+    return not (loaded.includes or roles.types.definitions or roles.models)
 
 
-def _roles(types: list[Definition], entries: list[Definition], notes: list[Problem]) -> Roles:
+def _roles(
+    types: list[Definition],
+    entries: list[Definition],
+    notes: list[Problem],
+    models: set[str],
+    grammar_types: Collection[str],
+) -> Roles:
     if rule := next((entry for entry in entries if entry.outline.shape.affix), None):
-        message = "this is a lexical rule; only feature structures are read, not affix patterns"
-        notes.append(rule.problem(message, severity="warning"))
-    roles = Roles(in_force(types, notes), in_force(entries, notes), notes)
+        message = (
+            f"{rule.name} has an affix pattern, so it is a lexical rule and no entry; put the "
+            "rules between  :begin :instance :status lex-rule.  and  :end :instance."
+        )
+        raise LexconvError(rule.problem(message))
+    roles = Roles(in_force(types, notes), in_force(entries, notes), notes, models)
+    raise_errors(
+        orphan.problem(
+            f"{orphan.name} is not defined before this addendum; name the file that defines it "
+            "first, or define it here with :="
+        )
+        for orphan in roles.entries.orphans
+        if orphan.name.lower() not in grammar_types
+    )
     for orphan in (*roles.types.orphans, *roles.entries.orphans):
-        message = f"{orphan.name} is not defined before this addendum, which is left out"
+        message = f"the type {orphan.name} is not defined before this addendum, which is left out"
         notes.append(orphan.problem(message, severity="warning"))
     return roles
 
@@ -128,69 +158,3 @@ def in_force(definitions: Iterable[Definition], notes: list[Problem]) -> Named:
         else:
             named.orphans.append(definition)
     return named
-
-
-def types_among(
-    loose: list[Definition],
-    everything: list[tuple[Definition, Begin | None]],
-    grammar_types: Collection[str],
-) -> set[str]:
-    """Outside environments, a definition that no other uses is an entry."""
-    outlines = {definition.outline for definition, _ in everything}
-    words = chain.from_iterable(outline.supertypes for outline in outlines)
-    used = {word.lower() for word in words if word.lower() not in grammar_types}
-    if TOP not in used and used.isdisjoint(map(str.lower, map(attrgetter("name"), loose))):
-        # A plain lexicon. Entries are not types, so a value may be spelt like one of them.
-        return set()
-
-    names = {definition.name.lower() for definition in loose}
-    definitions = [definition for definition, _ in everything]
-    users: dict[str, set[str]] = {}
-    for definition in definitions:
-        for name in map(str.lower, definition.supertypes):
-            if name == definition.name.lower():
-                # An entry that is called like its type, which must then be the grammar's.
-                names.discard(name)
-            elif name not in grammar_types:
-                users.setdefault(name, set()).add(definition.source.name)
-    # A file that defines the supertypes of another holds nothing but types.
-    if type_files := {
-        d.source for d in loose if users.get(d.name.lower(), set()) - {d.source.name}
-    }:
-        return {*users, *(d.name.lower() for d in loose if d.source in type_files)} & names
-    values = {name for name in used_as_values(definitions) if name not in grammar_types}
-    if TOP not in users:
-        values &= {definition.name.lower() for definition in loose if is_bare(definition)}
-    return {*users, *values, *_unused_values(loose, values, users.keys())} & names
-
-
-def _unused_values(loose: list[Definition], values: set[str], parents: Collection[str]) -> set[str]:
-    """Such as `dat := case.` beside a `nom := case.` that is a value."""
-    bare = [(d.name.lower(), d.supertypes[0].lower()) for d in loose if is_bare(d)]
-    families = {parent for name, parent in bare if name in values and name not in parents}
-    families |= {name for name, parent in bare if name in values and parent == TOP}
-    for name, parent in bare:
-        if parent in families and parent != TOP:
-            families.add(name)
-    return {name for name, _ in bare if name in families}
-
-
-def is_bare(definition: Definition) -> bool:
-    return 0 < len(definition.supertypes) == len(definition.shape.terms)
-
-
-def used_as_values(definitions: Iterable[Definition]) -> Iterator[str]:
-    for definition in {definition.outline: definition for definition in definitions}.values():
-        yield from _type_names(tuple(t for t in definition.terms if not isinstance(t, Type)))
-
-
-def _type_names(terms: Conjunction) -> Iterator[str]:
-    for term in terms:
-        if isinstance(term, Type):
-            yield term.name.lower()
-        elif isinstance(term, Avm):
-            for _, value in term.features:
-                yield from _type_names(value)
-        elif isinstance(term, ConsList | DiffList):
-            for item in (*term.items, getattr(term, "tail", None) or ()):
-                yield from _type_names(item)

@@ -34,6 +34,11 @@ OWN_TYPES = Spelling(rf"(?:{_UNSAFE}|\A\*(?=[\s\S]+\*\Z))")
 _CONTROL_CODE = r"x(00[01][0-9A-F]|005F)"
 _NEEDS_CODE = re.compile(rf"[\x00-\x08\x0a-\x1f]|_(?={_CONTROL_CODE})")
 _CODE = re.compile(rf"_{_CONTROL_CODE}_")
+_DOCSTRING_QUOTES = '"""'
+# Any other backslash in a docstring is text, as in a LaTeX command.
+_DOCSTRING_ESCAPE = re.compile(r'\\(?:([\\"%#|])|\n\Z)')
+# Even in a docstring, ACE acts on `#|`, on `|#` and on a line that starts with `%`.
+_NEEDS_BACKSLASH = re.compile(r'\\(?=[\\"%#|]|\n?\Z)|"(?="|\Z)|\A"|(?<=#)\||(?<=\|)#|(?<=\s)%')
 _REGEX = re.compile(r"(?:[^$\\\x00-\x1f]|\\[^\x00-\x1f])*")
 _BRACKET_STEPS = {"<": 1, "[": 1, ">": -1, "]": -1}
 
@@ -60,9 +65,38 @@ def quoted(value: Value) -> str:
     """Any value as a string literal, or as a regular expression if it is one."""
     if isinstance(value, Leaf) and value.kind == "regex" and _REGEX.fullmatch(value.text):
         return f"^{value.text}$"
-    text = "" if value == ("string", "") else to_text(value, "string")
-    text = _NEEDS_CODE.sub(lambda found: f"_x{ord(found[0][0]):04X}_", text)
+    text = _coded(string_notation(value))
     return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+
+def string_notation(value: Value) -> str:
+    """What a string or a docstring must spell to stand for a value."""
+    return "" if value == ("string", "") else to_text(value, "string")
+
+
+def _coded(text: str) -> str:
+    return _NEEDS_CODE.sub(lambda found: f"_x{ord(found[0][0]):04X}_", text)
+
+
+def _decoded(text: str) -> str:
+    return _CODE.sub(lambda found: chr(int(found[1], 16)), text)
+
+
+def docstring_literal(text: str) -> str:
+    """The text in three quotation marks. Its line breaks stay as they are."""
+    text = "\n".join(map(_coded, text.split("\n")))
+    text = _NEEDS_BACKSLASH.sub(r"\\\g<0>", text)
+    if ";" in text.rpartition("\n")[2] and ("\n" in text or '"' in text):
+        # ACE would take the closing quotation marks for part of a comment.
+        text += "\\\n"
+    return _DOCSTRING_QUOTES + text + _DOCSTRING_QUOTES
+
+
+def docstring_text(word: str) -> str:
+    """The characters of a docstring of either kind, with LF for each line end."""
+    if not word.startswith(_DOCSTRING_QUOTES):
+        return string_text(word)
+    return _decoded(_DOCSTRING_ESCAPE.sub(r"\1", word[3:-3].replace("\r\n", "\n")))
 
 
 def with_brackets_escaped(literal: str) -> str:
@@ -76,11 +110,9 @@ def with_brackets_escaped(literal: str) -> str:
 
 def unquoted(word: str) -> Value:
     """The value of a string literal or a 'symbol."""
-    text = string_text(word)
-    text = _CODE.sub(lambda found: chr(int(found[1], 16)), text)
-    return from_text(text, "string")
+    return from_text(_decoded(string_text(word)), "string")
 
 
 def comment(line: str) -> str:
     """ACE takes `#|` for the start of a block comment even here. JSON reads the escape as `#`."""
-    return "; " + re.sub(r"#(?=\|)|(?<=\|)#", r"\\u0023", line)
+    return ("; " + re.sub(r"#(?=\|)|(?<=\|)#", r"\\u0023", line)).rstrip(" ")

@@ -20,7 +20,7 @@ class Subtypes:
         supertypes = {key: types.supertypes(key) for key in types.definitions}
         defined = {key: [s for s in above if s in supertypes] for key, above in supertypes.items()}
         #: For each defined type its supertypes, which come before it if they are defined too.
-        self.parents = {key: supertypes[key] for key in _parents_first(defined, types)}
+        self.parents = {key: supertypes[key] for key in parents_first(defined, types)}
         self._below: dict[str, set[str]] = {}
         marked = self.below(ANY_VALUE) if ANY_VALUE in self.parents else ()
         self.generated = {key for key in marked if looks_generated(key) or key in BUILT_IN_RANGES}
@@ -53,7 +53,7 @@ class Subtypes:
         return [key for key in common if common.isdisjoint(self.parents.get(key, ()))]
 
 
-def _parents_first(parents: dict[str, list[str]], types: Named) -> list[str]:
+def parents_first(parents: dict[str, list[str]], types: Named) -> list[str]:
     """The order of the file, if that will do."""
     places = {key: place for place, key in enumerate(parents)}
     if all(places[parent] < places[key] for key, above in parents.items() for parent in above):
@@ -62,5 +62,5 @@ def _parents_first(parents: dict[str, list[str]], types: Named) -> list[str]:
         return list(TopologicalSorter(parents).static_order())
     except CycleError as error:
         cycle = [types.definitions[key] for key in reversed(error.args[1])]
-        message = f"a type inherits from itself: {' < '.join(part.name for part in cycle)}"
+        message = f"a definition inherits from itself: {' < '.join(part.name for part in cycle)}"
         raise LexconvError(cycle[0].problem(message)) from None

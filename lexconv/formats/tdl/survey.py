@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable
 from itertools import pairwise
 
 from lexconv.flattening.inheritance import class_pairs, full_entries
-from lexconv.model import Hierarchy, Leaf, Path, Value, paths
+from lexconv.model import DOC, Hierarchy, Leaf, Path, Value, paths
 from lexconv.model.paths import FIRST, REST
 from lexconv.model.values import EMPTY_NODE, is_shared, natural_kind
 
@@ -41,7 +41,10 @@ def last_feature(path: Path) -> str:
 
 
 def stated_values(hierarchy: Hierarchy) -> dict[Path, list[Value]]:
-    """The distinct values of each path, in order of first use. Paths that are only shared too."""
+    """The distinct values of each path, in order of first use. Paths that are only shared too.
+
+    A docstring is the value of no feature, so it is left out.
+    """
     pairs: dict[tuple[Path, Value], None] = {}
     for node in (*hierarchy.classes, *hierarchy.entries):
         pairs.update(dict.fromkeys(node.features.items()))
@@ -50,6 +53,7 @@ def stated_values(hierarchy: Hierarchy) -> dict[Path, list[Value]]:
         values[path].append(value)
         if is_shared(value):
             values.setdefault(value.text, [])
+    values.pop(DOC, None)
     return values
 
 

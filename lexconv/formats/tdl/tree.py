@@ -1,4 +1,4 @@
-"""The syntax tree. Names are as spelt; comments and docstrings stay in the source."""
+"""The syntax tree. Names are as spelt; comments stay in the source."""
 
 import re
 from collections.abc import Sequence
@@ -95,14 +95,15 @@ class Outline:
     Each of `words` is a type, or a position among a definition's strings.
     """
 
-    __slots__ = ("shape", "supertypes", "words")
+    __slots__ = ("docstring_places", "shape", "supertypes", "words")
 
     def __init__(self, shape: Shape, words: Sequence[str | int]) -> None:
         self.shape = shape
         self.words = words
         top = [slot if isinstance(slot, str) else words[slot] for slot in shape.top_words]
-        #: A string among them is a docstring of the oldest kind, and is left out.
         self.supertypes = tuple([word for word in top if isinstance(word, str)])
+        #: A string among the supertypes is a docstring of the oldest kind.
+        self.docstring_places = [word for word in top if isinstance(word, int)]
 
 
 @dataclass(slots=True, eq=False)
@@ -117,6 +118,14 @@ class Definition:
     start: int
     end: int
     line: int
+    #: Those in three quotation marks, as they are written.
+    long_docstrings: Sequence[str] = ()
+
+    @property
+    def docstrings(self) -> list[str]:
+        """The docstrings of either kind, with their quotation marks."""
+        short = (self.strings[place] for place in self.outline.docstring_places)
+        return [*short, *self.long_docstrings]
 
     @property
     def shape(self) -> Shape:

@@ -8,7 +8,7 @@ from lexconv.formats.tdl.declared import declared_definitions
 from lexconv.formats.tdl.definitions import Definitions
 from lexconv.formats.tdl.orthography import moved_to_entries, orthography_paths
 from lexconv.formats.tdl.survey import is_atom
-from lexconv.model import TYPE, Hierarchy
+from lexconv.model import DOC, TYPE, Hierarchy
 from lexconv.model.values import spelling
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ def with_orthography_in_entries(hierarchy: Hierarchy, grammar: "Grammar | None")
     if not any(node.features for node in hierarchy.classes):
         return hierarchy
     local = orthography_paths(hierarchy, grammar.orth_path if grammar else None)
-    return moved_to_entries(hierarchy, local)
+    return moved_to_entries(hierarchy, local | {DOC})
 
 
 def definitions_of(hierarchy: Hierarchy, grammar: "Grammar | None") -> Definitions:

@@ -6,7 +6,8 @@ from collections.abc import Collection, Iterable
 from lexconv.errors import Problem
 from lexconv.formats.tdl.grammar.config import LIST_NAMES
 from lexconv.formats.tdl.grammar.wording import Speller
-from lexconv.formats.tdl.roles import in_force, types_among
+from lexconv.formats.tdl.loose import types_by_use
+from lexconv.formats.tdl.roles import in_force
 from lexconv.formats.tdl.tree import Avm, Begin, Definition
 
 TYPE_STATUS = ":type"
@@ -55,7 +56,7 @@ def with_statuses(
 ) -> list[tuple[Definition, str]]:
     """`known_features` are those of a grammar that the definitions are meant for."""
     loose = [definition for definition, environment in definitions if environment is None]
-    types = types_among(loose, definitions, ()) if loose else set()
+    types = types_by_use(loose, definitions) if loose else set()
     if loose and (types or known_features):
         types |= _unused_types(loose, types, known_features)
 

@@ -7,7 +7,7 @@ from lexconv.flattening.inheritance import full_entries
 from lexconv.formats.tdl.grammar.loading import Grammar
 from lexconv.formats.tdl.grammar.rows import body_of
 from lexconv.formats.tdl.grammar.sorts import Sort
-from lexconv.model import ROOT, TYPE, Hierarchy, Leaf, Node, Pairs, Path, Value, paths
+from lexconv.model import DOC, ROOT, TYPE, Hierarchy, Leaf, Node, Pairs, Path, Value, paths
 from lexconv.model.values import EMPTY_NODE, atom, is_shared, natural_kind, spelling, string
 
 
@@ -72,7 +72,7 @@ class _Typist:
     def _value(self, entry: Node, declared: Value | None, path: Path, text: str) -> Leaf:
         if path == TYPE:
             return atom(text.strip())
-        if _is_word(path.upper(), self._grammar.orth_path):
+        if path == DOC or _is_word(path.upper(), self._grammar.orth_path):
             return string(text)
         if (declared, path) not in self._expected:
             self._expected[declared, path] = self._sort_at(entry, declared, path)

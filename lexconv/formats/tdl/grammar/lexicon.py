@@ -10,7 +10,7 @@ from lexconv.formats.tdl.grammar.instances import blank
 from lexconv.formats.tdl.grammar.kinds import typed
 from lexconv.formats.tdl.grammar.loading import Grammar
 from lexconv.formats.tdl.grammar.rows import body_of, entry_error
-from lexconv.model import ROOT, Hierarchy, Leaf, Node, Pairs, Path, Value
+from lexconv.model import DOC, ROOT, Hierarchy, Leaf, Node, Pairs, Path, Value
 from lexconv.model.values import string
 
 #: Each takes some 30 bytes. The ERG's lexicon expands to 12 million.
@@ -84,8 +84,11 @@ class Builder:
             pairs = template.pairs.copy()
             for path, source in template.blanks:
                 pairs[path] = stated[source]
-            return pairs
-        return self._pairs(entry, self._graph(entry, stated))
+        else:
+            pairs = self._pairs(entry, self._graph(entry, stated))
+        if DOC in stated:
+            pairs[DOC] = stated[DOC]
+        return pairs
 
     def refuse_excess(self, entries: list[Node]) -> None:
         """Raise, before memory runs out, if the entries are too many to hold expanded."""

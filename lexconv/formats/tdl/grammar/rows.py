@@ -6,7 +6,7 @@ from lexconv.errors import LexconvError, Problem
 from lexconv.formats.tdl.grammar.describing import Body
 from lexconv.formats.tdl.grammar.graph import Stated
 from lexconv.formats.tdl.tree import Avm, Conjunction, ConsList, Coreference, Regex, String, Type
-from lexconv.model import TYPE, Group, Leaf, Node, Pairs, Path, Value, paths
+from lexconv.model import DOC, TYPE, Group, Leaf, Node, Pairs, Path, Value, paths
 from lexconv.model.notation import display
 from lexconv.model.values import EMPTY_NODE, OPEN_LIST, is_shared, settled
 
@@ -21,7 +21,7 @@ def body_of(entry: Node, pairs: Pairs) -> Body:
         raise entry_error(entry, message)
     features: list[tuple[tuple[str, ...], Conjunction]] = []
     for path, value in pairs.items():
-        if path != TYPE:
+        if path not in (TYPE, DOC):
             features.append((tuple(paths.split(path)), _terms(entry, path, value)))
         if is_shared(value):
             features.append((tuple(paths.split(value.text)), features[-1][1]))

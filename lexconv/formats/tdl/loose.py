@@ -1,0 +1,204 @@
+"""Types and entries among the definitions that stand in no environment. Names are in lower case.
+
+What nothing uses is an entry, and so is whatever has an orthography.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator
+from itertools import chain
+from operator import attrgetter
+
+from lexconv.errors import raise_errors
+from lexconv.formats.common.source import Source
+from lexconv.formats.tdl.memo import Memo
+from lexconv.formats.tdl.remarks import comment_above
+from lexconv.formats.tdl.spelling import ANY_VALUE, TOP
+from lexconv.formats.tdl.tree import Avm, Begin, Definition, Outline
+from lexconv.formats.tdl.uses import is_bare, string_paths, used_as_values
+
+_Placed = list[tuple[Definition, Begin | None]]
+
+_ORTHOGRAPHY = frozenset({"ORTH", "ORTHOGRAPHY", "PHON", "STEM"})
+#: The comment that lexconv writes above each class.
+_MEMBERS = re.compile(r" (0 entries|1 entry:.*|[\d,]+ entries:.*)\s*")
+_MOST_REPORTED = 10
+
+
+def tell_apart(
+    loose: list[Definition], everything: _Placed, grammar_types: Collection[str], for_classes: bool
+) -> tuple[set[str], set[str]]:
+    """The types, and the entries that are others' supertypes. Raises where nothing decides."""
+    if not loose or (not for_classes and _is_plain(loose, everything, grammar_types)):
+        return set(), set()
+    users = _users(everything, grammar_types)
+    entries = marked_entries(loose)
+    if for_classes:
+        types = {definition.name.lower() for definition in loose} - entries
+    else:
+        entries = entries or _marked_like_the_unused(loose, users)
+        types = types_by_use(loose, everything, grammar_types, entries)
+        if not entries and not any(e and e.kind == "instance" for _, e in everything):
+            _refuse_doubts(loose, everything, types, users)
+    # An entry that is called like its own type shows that the name is a type's too.
+    namesakes = {d.name.lower() for d in loose if d.name.lower() in _parents(d)}
+    return types, (entries - namesakes).intersection(users)
+
+
+def marked_entries(loose: list[Definition]) -> set[str]:
+    """Those that have a string as their orthography, or inherit from one that has."""
+    examples = {definition.outline: definition for definition in loose}
+    spelt = Memo[Outline, bool](
+        lambda outline: any(
+            not _ORTHOGRAPHY.isdisjoint(path) for path in string_paths(examples[outline])
+        )
+    )
+    return _with_heirs([d for d in loose if spelt[d.outline]], loose)
+
+
+def _marked_like_the_unused(loose: list[Definition], used: Collection[str]) -> set[str]:
+    """An orthography under another name: where most unused definitions have strings that differ."""
+    unused = [d for d in loose if d.name.lower() not in used and not is_bare(d)]
+    strings = {d: {p: d.strings[n] for p, n in string_paths(d).items()} for d in loose if d.strings}
+    distinct = {pair for definition in unused for pair in strings.get(definition, {}).items()}
+    counts = Counter(path for path, _ in distinct)
+    path, count = max(counts.items(), key=lambda item: (item[1], item[0]), default=((), 0))
+    if 2 * count <= len(unused):
+        return set()
+    return _with_heirs([d for d, found in strings.items() if path in found], loose)
+
+
+def _with_heirs(marked: list[Definition], loose: list[Definition]) -> set[str]:
+    heirs: dict[str, list[Definition]] = {}
+    for definition in loose:
+        for parent in _parents(definition):
+            heirs.setdefault(parent, []).append(definition)
+    found: set[str] = set()
+    pending = list(marked)
+    while pending:
+        definition = pending.pop()
+        if (name := definition.name.lower()) not in found and not _is_written_class(definition):
+            found.add(name)
+            pending += heirs.get(name, ())
+    return found
+
+
+def _is_written_class(definition: Definition) -> bool:
+    return any(map(_MEMBERS.fullmatch, comment_above(definition)))
+
+
+def _parents(definition: Definition) -> list[str]:
+    return [name.lower() for name in definition.supertypes]
+
+
+def _is_plain(loose: list[Definition], everything: _Placed, grammar_types: Collection[str]) -> bool:
+    """Whether all supertypes are defined elsewhere. A value may then be spelt like an entry."""
+    outlines = {definition.outline for definition, _ in everything}
+    words = chain.from_iterable(outline.supertypes for outline in outlines)
+    used = {word.lower() for word in words if word.lower() not in grammar_types}
+    return TOP not in used and used.isdisjoint(map(str.lower, map(attrgetter("name"), loose)))
+
+
+def _users(everything: _Placed, grammar_types: Collection[str]) -> dict[str, set[Source]]:
+    """The files that name each supertype."""
+    users: dict[str, set[Source]] = {}
+    for definition, _ in everything:
+        for name in _parents(definition):
+            if name != definition.name.lower() and name not in grammar_types:
+                users.setdefault(name, set()).add(definition.source)
+    return users
+
+
+def types_by_use(
+    loose: list[Definition],
+    everything: _Placed,
+    grammar_types: Collection[str] = (),
+    entries: Collection[str] = (),
+) -> set[str]:
+    """Those that others use, and what stands with them, apart from the known `entries`."""
+    if _is_plain(loose, everything, grammar_types):
+        return set()
+    users = _users(everything, grammar_types)
+    definitions = [definition for definition, _ in everything]
+    # An entry may be called like its type, which must then be the grammar's.
+    namesakes = {d.name.lower() for d in definitions if d.name.lower() in _parents(d)}
+    names = {d.name.lower() for d in loose}.difference(namesakes, entries)
+    type_files = _type_files(loose, names, users)
+    in_type_files = {d.name.lower() for d in loose if d.source in type_files}
+    if type_files:
+        return {*users, *in_type_files} & names
+    values = {name for name in used_as_values(definitions) if name not in grammar_types}
+    if TOP not in users:
+        values &= {definition.name.lower() for definition in loose if is_bare(definition)}
+    return {*users, *values, *_unused_values(loose, values, users.keys())} & names
+
+
+def _type_files(
+    loose: list[Definition], unmarked: set[str], users: dict[str, set[Source]]
+) -> set[Source]:
+    """The files that define another's supertypes, and have more spare types than entries."""
+    serving: set[Source] = set()
+    entries, spare = Counter[Source](), Counter[Source]()
+    for definition in loose:
+        name, source = definition.name.lower(), definition.source
+        if name not in unmarked:
+            entries[source] += 1
+        elif name not in users:
+            spare[source] += 1
+        elif users[name] != {source}:
+            serving.add(source)
+    return {source for source in serving if not entries[source] or spare[source] > entries[source]}
+
+
+def _unused_values(loose: list[Definition], values: set[str], parents: Collection[str]) -> set[str]:
+    """Such as `dat := case.` beside a `nom := case.` that is a value."""
+    bare = [(d.name.lower(), _parents(d)[0]) for d in loose if is_bare(d)]
+    families = {parent for name, parent in bare if name in values and name not in parents}
+    families |= {name for name, parent in bare if name in values and parent == TOP}
+    families -= {d.name.lower() for d in loose if not is_bare(d)}
+    for name, parent in bare:
+        if parent in families and parent != TOP:
+            families.add(name)
+    return {name for name, _ in bare if name in families}
+
+
+def _refuse_doubts(
+    loose: list[Definition], everything: _Placed, types: set[str], used: Collection[str]
+) -> None:
+    doubts = list(_doubts(loose, [d for d, _ in everything], types, used))[:_MOST_REPORTED]
+    raise_errors(
+        definition.problem(
+            f"{definition.name} may be a type or an entry: {reason}, and no entry has an "
+            "orthography to go by. Put the types between  :begin :type.  and  :end :type.  and "
+            "the entries between  :begin :instance.  and  :end :instance."
+        )
+        for definition, reason in doubts
+    )
+
+
+def _doubts(
+    loose: list[Definition], definitions: list[Definition], types: set[str], used: Collection[str]
+) -> Iterator[tuple[Definition, str]]:
+    """Where no orthography decides, the supposed types that could as well be entries."""
+    ours = [definition for definition in loose if definition.name.lower() in types]
+    written = {d.source for d in ours if d.name == ANY_VALUE or _is_written_class(d)}
+    defined = {TOP, *(definition.name.lower() for definition in definitions)}
+    values = set(used_as_values(definitions))
+    entry_forms = {_form(d) for d in loose if d.name.lower() not in types and not is_bare(d)}
+    for definition in ours:
+        name = definition.name.lower()
+        if definition.source in written or is_bare(definition) or definition.operator == ":+":
+            continue
+        if name not in used and name not in values:
+            yield definition, "nothing uses it, but its file defines types"
+        elif _form(definition) in entry_forms:
+            yield definition, "another definition uses it, but it looks like an entry"
+        elif not defined.issuperset(_parents(definition)):
+            yield definition, "another definition uses it, but its own type is defined elsewhere"
+
+
+def _form(definition: Definition) -> tuple[frozenset[str], frozenset[str]]:
+    """A definition's supertypes, and the features at its top."""
+    avms = (term for term in definition.shape.terms if isinstance(term, Avm))
+    features = frozenset(path[0].upper() for avm in avms for path, _ in avm.features)
+    return frozenset(_parents(definition)), features
