@@ -48,7 +48,12 @@ _HOMES = {
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'lexconv' has no attribute {name!r}")
-    return getattr(import_module(f"lexconv.{_HOMES[name]}"), name)
+    found = getattr(import_module(f"lexconv.{_HOMES[name]}"), name)
+    if not isinstance(found, type):
+        found = import_module("lexconv.pipeline.arguments").with_checked_arguments(found)
+        # pickle finds a function by its module and name.
+        found.__module__ = __name__
+    return globals().setdefault(name, found)
 
 
 def __dir__() -> list[str]:

@@ -3,13 +3,15 @@
 import io
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from typing import Any
 
 import click
 
 from lexconv.cli.console import report
-from lexconv.errors import LexconvError
+from lexconv.errors import LexconvError, Problem
 
 COMMANDS = ("convert", "diff", "evaluate", "check", "query", "audit", "compare", "add")
 
@@ -24,22 +26,41 @@ class _Commands(click.Group):
         command: click.Command = import_module(f"lexconv.cli.{cmd_name}").command
         return command
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with _errors_reported(ctx):
+            return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> Any:
-        try:
+        with _errors_reported(ctx):
             return super().invoke(ctx)
-        except LexconvError as error:
-            report(error.problems)
-        except MemoryError:
-            click.echo("out of memory; nothing was written", err=True)
-        except KeyboardInterrupt:
-            click.echo("interrupted", err=True)
-            ctx.exit(130)
-        except OSError as error:
-            if not isinstance(error, BrokenPipeError):
-                click.echo(f"{error.filename or '<stdout>'}: {error.strerror}", err=True)
-            # Python would otherwise fail again as it flushes standard output at exit.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-        ctx.exit(2)
+
+
+@contextmanager
+def _errors_reported(ctx: click.Context) -> Iterator[None]:
+    status = 2
+    try:
+        yield
+        return
+    except LexconvError as error:
+        problems = error.problems
+    except MemoryError:
+        problems = (Problem("out of memory; nothing was written"),)
+    except KeyboardInterrupt:
+        problems, status = (Problem("interrupted"),), 130
+    except OSError as error:
+        failure = Problem(str(error.strerror), str(error.filename or "<stdout>"))
+        problems = () if isinstance(error, BrokenPipeError) else (failure,)
+        _discard(1)
+    try:
+        report(problems)
+    except OSError:
+        _discard(2)
+    ctx.exit(status)
+
+
+def _discard(descriptor: int) -> None:
+    """Python would otherwise fail again as it flushes the stream at exit."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

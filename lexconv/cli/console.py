@@ -33,7 +33,7 @@ def counted(number: int, noun: str, plural: str = "") -> str:
 @contextmanager
 def progress_bar() -> Iterator[Callable[[str, int, int], None] | None]:
     """A callback that draws progress, or None unless standard error is a terminal."""
-    if not sys.stderr.isatty():
+    if not (sys.stderr and sys.stderr.isatty()):
         yield None
         return
     from rich.console import Console

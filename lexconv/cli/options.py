@@ -30,7 +30,10 @@ def _number(name: str, least: int, text: str) -> Callable[[Any], Any]:
 
 
 encoding_option = click.option(
-    "--encoding", metavar="NAME", help="For input that is not UTF-8 and does not say what it is."
+    "--encoding",
+    multiple=True,
+    metavar="[FILE=]NAME",
+    help="For input that is not UTF-8 and does not say what it is. Repeatable.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 

@@ -14,7 +14,7 @@ from lexconv.cli.options import encoding_option
 @click.argument("queries", nargs=-1, metavar="['Node:<path>']...")
 @click.option("--trace", is_flag=True, help="Show the equations behind each answer, as comments.")
 @encoding_option
-def command(theory: str, queries: tuple[str, ...], trace: bool, encoding: str | None) -> None:
+def command(theory: str, queries: tuple[str, ...], trace: bool, encoding: tuple[str, ...]) -> None:
     """Print the theorems of a DATR theory, one a line.
 
     A node without a path gives all its theorems, and no query gives those of all entries.
@@ -24,10 +24,12 @@ def command(theory: str, queries: tuple[str, ...], trace: bool, encoding: str | 
     Example:
       lexconv query verbs.dtr 'Sing:<mor past>' --trace
     """
+    from lexconv.pipeline.job import standard_stream
+
     answers = lexconv.query(theory, queries, trace=trace, encoding=encoding)
     report(answers.notes)
     if not queries and not trace:
-        answers.write_dump(sys.stdout)
+        answers.write_dump(standard_stream(sys.stdout, "<stdout>"))
         sys.stdout.flush()
         return
     status = 0

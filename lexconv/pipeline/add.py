@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path as FilePath
 from typing import NamedTuple, Unpack
 
@@ -14,7 +15,7 @@ from lexconv.induction.filing import Filer, overrides_anything, widened, with_en
 from lexconv.induction.settings import Shape
 from lexconv.model import Hierarchy, Node
 from lexconv.model.moulds import Placement
-from lexconv.pipeline.arrivals import in_terms_of
+from lexconv.pipeline.arrivals import in_terms_of, with_atoms_apart
 from lexconv.pipeline.job import STREAM, File, InputKeywords, Job, collector_paused, file_names
 from lexconv.pipeline.placing import put_in_place, recording_inputs, refuse_clashes
 from lexconv.pipeline.reading import Input, open_inputs, read_inputs, read_lexicon, read_sources
@@ -57,9 +58,10 @@ def add(
     refuse_clashes(names, [*file_names(hierarchy), *file_names(new)])
 
     with recording_inputs() as opened:
+        arrivals_job, job = job.with_inputs(new), job.without_presumed_encoding()
         [given] = open_inputs(hierarchy, job)
         old = read_inputs([given], job)
-        arrivals = read_lexicon(new, job)
+        arrivals = read_lexicon(new, replace(job, encodings=arrivals_job.encodings))
         entries, warnings = in_terms_of(old, arrivals)
         notes = [*old.notes, *arrivals.notes, *warnings]
         growth = _Growth(given, old, entries, job, shape)
@@ -79,7 +81,10 @@ class _Growth:
     def __init__(
         self, given: Input, old: Hierarchy, entries: list[Node], job: Job, shape: Shape | None
     ) -> None:
-        self._given, self._old, self._entries, self._job = given, old, entries, job
+        self._given, self._old, self._job = given, old, job
+        if given.format.name == "dtr":
+            entries = with_atoms_apart(entries, self._appender.spaced_forms())
+        self._entries = entries
         asked = shape == "defaults" or (shape is None and given.format.name == "dtr")
         # In a monotonic format, what the hierarchy shows as an override narrows a value.
         self._overriding = (asked and given.format.holds != "monotonic") or (
@@ -90,6 +95,13 @@ class _Growth:
         self.lexicon.layout = widened(old.layout, entries)
         #: What some of the old entries would state, as a measure for the new.
         self.old_costs: list[int] = []
+
+    @cached_property
+    def _appender(self) -> TextAppender:
+        kind, source = self._given
+        options = replace(self._job.options, format=kind.name)
+        appender: TextAppender = kind.module.appender(source, self._old, options)
+        return appender
 
     def afresh(self, targets: list[Output]) -> tuple[list[Placement], dict[str, bytes]]:
         filer = Filer(self._old, overriding=self._may_override(targets))
@@ -113,8 +125,7 @@ class _Growth:
         if not (alike and hasattr(kind.module, "appender")):
             return None
         try:
-            options = replace(self._job.options, format=kind.name)
-            appender: TextAppender = kind.module.appender(source, self._old, options)
+            appender = self._appender
             overriding = self._may_override([t for t in targets if t not in alike])
             more, admits = appender.moulds(), appender.admits
             filer = Filer(self._old, overriding=overriding, more=more, admits=admits)
@@ -137,7 +148,7 @@ class _Growth:
         """The files that it includes must be found from its new place."""
         kind, source = self._given
         folder = source.folder if target.name == STREAM else FilePath(target.name).parent
-        written = Source(target.name, data, self._job.options.encoding, folder)
+        written = Source(target.name, data, self._job.encoding_of(source.name), folder)
         verify(self.lexicon, join_stems(read_sources(kind, [written], self._job)), target.name)
 
 

@@ -1,13 +1,14 @@
 """New entries, put in the terms of the hierarchy that they are added to."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from lexconv.errors import Problem
 from lexconv.flattening.inheritance import class_pairs
 from lexconv.flattening.pairs import reflatten
 from lexconv.flattening.stems import join_stems
-from lexconv.model import ROOT, TYPE, Hierarchy, Leaf, Node, Pairs, Path, Value, paths
+from lexconv.induction.stem_fitting import Words, spells
+from lexconv.model import ROOT, TYPE, Group, Hierarchy, Leaf, Node, Pairs, Path, Value, paths
 from lexconv.model.notation import column_kind
 from lexconv.model.values import is_shared, spelling, string
 
@@ -22,6 +23,38 @@ def in_terms_of(old: Hierarchy, new: Hierarchy) -> tuple[list[Node], list[Proble
         message = f"{paths.label(path)} is taken for the hierarchy's {paths.label(known)}"
         warnings.append(Problem(message, first.file, severity="warning"))
     return _adapted(old, entries), warnings
+
+
+def with_atoms_apart(entries: list[Node], paradigms: Iterable[dict[Path, Group]]) -> list[Node]:
+    """Whole forms, such as `via`, cut as the DATR rules that build them would: `vi a`."""
+    distinct = {tuple(forms.items()): forms for forms in paradigms if forms}.values()
+    spellings = [(forms, {p: _without_spaces(f) for p, f in forms.items()}) for forms in distinct]
+    return [entry.stating(entry.features | _cut_forms(entry, spellings)) for entry in entries]
+
+
+def _without_spaces(form: Group) -> Group:
+    parts = (part.replace(" ", "") if isinstance(part, str) else part for part in form.members)
+    return Group(form.kind, tuple(filter(None, parts)))
+
+
+def _cut_forms(entry: Node, spellings: list[tuple[dict[Path, Group], dict[Path, Group]]]) -> Pairs:
+    """By the paradigm that gives the most forms, and of those by the one with the least stems."""
+    pairs, words = entry.features, Words(entry.features)
+    options: list[tuple[int, int, Pairs]] = []
+    for spaced, joined in spellings:
+        if spaced.keys() <= pairs.keys():
+            stems = words.stems(joined)
+            given = [path for path, form in joined.items() if spells(form, stems, pairs[path])]
+            cut: Pairs = {path: _filled(spaced[path], stems) for path in given}
+            options.append((len(cut), -sum(len(spelling(s) or "") for s in stems.values()), cut))
+    best = max(options, key=lambda option: option[:2])[2] if options else {}
+    # A space that was typed is the entry's own.
+    return {} if any(" " in (spelling(pairs[path]) or "") for path in best) else best
+
+
+def _filled(form: Group, stems: Pairs) -> str:
+    parts = (stems[p.text] if isinstance(p, Leaf) and p.kind == "stem" else p for p in form.members)
+    return "".join(spelling(part) or "" for part in parts)
 
 
 def _by_letter_case(known: list[Path], given: list[Path]) -> dict[Path, Path]:

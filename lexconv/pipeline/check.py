@@ -11,7 +11,7 @@ from lexconv.pipeline.reading import open_inputs, read_inputs
 @collector_paused()
 def check(file: File, **keywords: Unpack[InputKeywords]) -> list[Problem]:
     """The file's errors and warnings. Raises only if it cannot be opened."""
-    job = Job.of(**keywords)
+    job = Job.of(**keywords).with_inputs(file)
     [(kind, source)] = inputs = open_inputs(file, job)
     try:
         if hasattr(kind.module, "check"):

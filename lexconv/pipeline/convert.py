@@ -1,5 +1,6 @@
 """The main job: read, flatten, induce, write, verify, put in place."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -40,7 +41,7 @@ def convert(
     **keywords: Unpack[Keywords],
 ) -> Conversion:
     """Write a hierarchy of the inputs' entries to each output, or raise and write nothing."""
-    job = _titled(Job.of(**keywords), file_names(inputs))
+    job = _titled(Job.of(**keywords).with_inputs(inputs), file_names(inputs))
     targets = plan_outputs(outputs, job)
     names = [target.name for target in targets] + refactoring.extra_files(targets, job)
     refuse_clashes(names, file_names(inputs))
@@ -82,8 +83,8 @@ def convert(
 
 def _titled(job: Job, inputs: list[str]) -> Job:
     stems = [_title_of(name) for name in inputs if name != STREAM]
-    # A file's name may hold bytes that are no text.
-    title = ", ".join(stems).encode(errors="replace").decode()
+    # Python decodes a file's name by the locale, which must not show in the output.
+    title = os.fsencode(", ".join(stems)).decode(errors="replace")
     return replace(job, options=replace(job.options, title=title)) if title else job
 
 

@@ -4,12 +4,13 @@ import gc
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
-from typing import Any, TypedDict, Unpack
+from typing import Any, TextIO, TypedDict, Unpack
 
 from lexconv.errors import LexconvError, Problem
 from lexconv.formats.common.options import Options
+from lexconv.formats.common.source import PresumedEncoding
 from lexconv.induction.settings import Method, Selection, Settings, Shape
 
 File = str | os.PathLike[str]
@@ -23,13 +24,13 @@ _TDAS_ONLY = ("select", "n_best", "exceptions", "no_nil")
 
 class InputKeywords(TypedDict, total=False):
     from_format: str | None
-    encoding: str | None
+    encoding: str | Sequence[str] | None
     only: Sequence[str]
     drop: Sequence[str]
     grammar: File | None
     expand: bool
     name_column: str | None
-    sheet: str | None
+    sheet: str | int | None
     separator: str | None
     header_row: int | None
     no_header: bool
@@ -81,6 +82,8 @@ class Job:
     start: File | None = None
     types: File | None = None
     type_map: File | None = None
+    #: Each file's encoding, by its real path. That of the key None is for all other files.
+    encodings: dict[str | None, str] = field(default_factory=dict)
 
     @classmethod
     def of(cls, **keywords: Unpack[Keywords]) -> "Job":
@@ -91,15 +94,40 @@ class Job:
             for name, value in keywords.items()
             if value is not None and value is not False and value not in ((), [])
         }
-        for name in given.keys() & {"only", "drop", "prefer", "defer", "local"}:
+        for name in given.keys() & {"only", "drop", "prefer", "defer", "local", "encoding"}:
             given[name] = (given[name],) if isinstance(given[name], str) else tuple(given[name])
         if "grammar" in given:
             given["grammar"] = Path(given["grammar"])
+        if "sheet" in given:
+            given["sheet"] = str(given["sheet"])
+        encodings = given["encodings"] = _encodings(given.pop("encoding", ()))
+        # The formats open the grammar themselves.
+        grammar = _real_path(given["grammar"]) if "grammar" in given else None
+        given["encoding"] = encodings.get(grammar, encodings.get(None))
 
         def take(kind: type) -> dict[str, Any]:
             return {f.name: given.pop(f.name) for f in fields(kind) if f.name in given}
 
         return cls(Options(**take(Options)), take(Settings), **given)
+
+    def with_inputs(self, files: File | Sequence[File]) -> "Job":
+        """With a single input, an encoding that names no file is known to be for that one."""
+        names = file_names(files)
+        if len(names) != 1 or None not in self.encodings:
+            return self
+        only: dict[str | None, str] = {_real_path(names[0]): str(self.encodings[None])}
+        return replace(self, encodings={**only, **self.encodings})
+
+    def without_presumed_encoding(self) -> "Job":
+        """The job for the files that an encoding is not meant for unless it names them."""
+        named: dict[str | None, str] = {file: name for file, name in self.encodings.items() if file}
+        options = self.options
+        if isinstance(options.encoding, PresumedEncoding):
+            options = replace(options, encoding=None)
+        return replace(self, encodings=named, options=options)
+
+    def encoding_of(self, file: File) -> str | None:
+        return self.encodings.get(_real_path(file), self.encodings.get(None))
 
     def settings(self, default_shape: Shape = "multiple") -> Settings:
         """A variant of TDAS implies that method, and exceptions imply defaults."""
@@ -122,13 +150,39 @@ class Job:
                 yield Problem(message, severity="warning")
 
 
+def _encodings(given: Sequence[str]) -> dict[str | None, str]:
+    """Each of `given` is NAME or FILE=NAME."""
+    encodings: dict[str | None, str] = {}
+    for file, _, name in (text.rpartition("=") for text in filter(None, given)):
+        if file not in ("", STREAM) and not os.path.exists(file):
+            raise LexconvError(Problem("--encoding names this file, which does not exist", file))
+        key = _real_path(file) if file else None
+        if encodings.setdefault(key, name if file else PresumedEncoding(name)) != name:
+            raise LexconvError("--encoding is given twice; name each file: --encoding FILE=NAME")
+    return encodings
+
+
+def _real_path(file: File) -> str:
+    return STREAM if file == STREAM else os.path.realpath(file)
+
+
 def _option(name: str) -> str:
     return f"--{name.replace('_', '-')}"
 
 
 def file_names(files: File | Sequence[File]) -> list[str]:
     listed = [files] if isinstance(files, str | os.PathLike) else files
-    return [os.fspath(file) for file in listed]
+    names = [os.fspath(file) for file in listed]
+    if any("\0" in name for name in names):
+        raise LexconvError("a file's name cannot hold a null character")
+    return names
+
+
+def standard_stream(stream: TextIO | None, name: str) -> TextIO:
+    """The stream, unless it is closed. Python has None for one that was closed at the start."""
+    if stream is None or stream.closed:
+        raise LexconvError(Problem("this stream is closed", name))
+    return stream
 
 
 @contextmanager

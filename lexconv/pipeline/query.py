@@ -1,6 +1,6 @@
 """Ask a DATR theory."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 from typing import TextIO
@@ -79,13 +79,13 @@ def query(
     queries: str | Iterable[str] = (),
     *,
     trace: bool = False,
-    encoding: str | None = None,
+    encoding: str | Sequence[str] | None = None,
 ) -> Answers:
     """The answers to queries such as `Node:<a b>`. A node alone asks for all its theorems.
 
     With no query, the answers are the theorems of all entries.
     """
-    job = Job.of(from_format="dtr", encoding=encoding)
+    job = Job.of(from_format="dtr", encoding=encoding).with_inputs(theory)
     source = open_inputs(theory, job)[0].source
     loaded = load(source)
     if not loaded.nodes:

@@ -13,10 +13,18 @@ from lexconv.flattening.inheritance import expand
 from lexconv.flattening.selection import select
 from lexconv.flattening.stems import join_stems
 from lexconv.formats.common.names import Namespace, Spelling
-from lexconv.formats.common.source import Source
+from lexconv.formats.common.source import STANDARD_INPUT, Source
 from lexconv.model import MAX_DEPTH, ROOT, Hierarchy, Layout, Node
 from lexconv.pipeline import grammars
-from lexconv.pipeline.job import STREAM, File, InputKeywords, Job, collector_paused, file_names
+from lexconv.pipeline.job import (
+    STREAM,
+    File,
+    InputKeywords,
+    Job,
+    collector_paused,
+    file_names,
+    standard_stream,
+)
 from lexconv.pipeline.suffixes import Format, find_format
 
 if TYPE_CHECKING:
@@ -31,7 +39,7 @@ class Input(NamedTuple):
 @collector_paused()
 def read(files: File | Sequence[File], **keywords: Unpack[InputKeywords]) -> Hierarchy:
     """The entries of the files, in order, under the classes that the files give them."""
-    job = Job.of(**keywords)
+    job = Job.of(**keywords).with_inputs(files)
     inputs = open_inputs(files, job)
     return select(read_inputs(inputs, job, grammar_classes=True), job.only, job.drop)
 
@@ -51,15 +59,25 @@ def open_inputs(files: File | Sequence[File], job: Job) -> list[Input]:
     for name in file_names(files):
         try:
             if name == STREAM:
-                source = Source("<stdin>", sys.stdin.buffer.read(), job.options.encoding)
+                source = _standard_input(job.encoding_of(name))
             else:
-                source = Source.open(Path(name), job.options.encoding)
+                source = Source.open(Path(name), job.encoding_of(name))
             inputs.append(Input(find_format(name, job.from_format, "read"), source))
         except LexconvError as error:
             problems += error.problems
     if problems or not inputs:
         raise LexconvError(*problems or [Problem("no input is named")])
     return inputs
+
+
+def _standard_input(encoding: str | None) -> Source:
+    stream = standard_stream(sys.stdin, STANDARD_INPUT)
+    try:
+        if hasattr(stream, "buffer"):
+            return Source(STANDARD_INPUT, stream.buffer.read(), encoding)
+        return Source(STANDARD_INPUT, stream.read().encode())
+    except OSError as error:
+        raise LexconvError(Problem(f"cannot read: {error.strerror}", STANDARD_INPUT)) from error
 
 
 def read_inputs(inputs: list[Input], job: Job, grammar_classes: bool = False) -> Hierarchy:
@@ -130,6 +148,7 @@ def _side_by_side(parts: list[Hierarchy]) -> Hierarchy:
             whole.classes.append(replace(node, name=renamed[node.name], parents=parents))
         whole.entries += [e.stating(e.features, (renamed[e.parents[0]],)) for e in part.entries]
         whole.notes += part.notes
+    whole.header = next((part.header for part in parts if part.header), None)
     if layouts := [part.layout for part in parts if part.layout]:
         columns = dict.fromkeys(column for layout in layouts for column in layout.columns)
         whole.layout = Layout(layouts[0].name_header, tuple(columns))

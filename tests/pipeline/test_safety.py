@@ -3,6 +3,7 @@
 import errno
 import gzip
 import os
+import shlex
 import signal
 import subprocess
 import sys
@@ -109,3 +110,57 @@ def test_same_bytes_whatever_the_hash_seed_and_locale(samples, tmp_path):
         subprocess.run(command, env=environment, check=True, capture_output=True)
         written.append({file.name: file.read_bytes() for file in (tmp_path / seed).iterdir()})
     assert [name for name in written[0] if written[0][name] != written[1][name]] == []
+
+
+def shell(folder, line):
+    """Runs `lexconv LINE` with the line's redirections."""
+    command = f"{shlex.join(LEXCONV)} {line}"
+    return subprocess.run(command, shell=True, cwd=folder, capture_output=True, text=True)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "convert in.csv --only gender -o out/../in.csv",
+        "convert - --from csv --only gender -o in.csv < in.csv",
+        "convert in.csv --to csv >> in.csv",
+        "add in.csv - --from csv -o old.json < old.json",
+    ],
+)
+def test_an_input_is_known_by_any_route(folder, line):
+    result = shell(folder, line)
+    assert result.returncode == 2 and "never replaces an input" in result.stderr
+    assert untouched(folder)
+
+
+def test_a_read_only_file_is_not_replaced(run, folder):
+    (folder / "old.json").chmod(0o444)
+    result = run("convert", "in.csv", "-o", "new.tsv", "-o", "old.json")
+    assert (
+        result.exit_code == 2 and "old.json: cannot write: this file is read-only" in result.stderr
+    )
+    assert untouched(folder)
+
+
+@pytest.mark.parametrize(
+    ("line", "status", "message"),
+    [
+        ("convert - --from csv --to json <&-", 2, "<stdin>: this stream is closed\n"),
+        ("convert in.csv --to json >&-", 2, "<stdout>: this stream is closed\n"),
+        ("query t.dtr >&-", 2, "<stdout>: this stream is closed\n"),
+        ("convert in.csv -o new.tsv 2>&-", 0, ""),
+        ("convert missing.csv -o new.tsv 2>&-", 2, ""),
+    ],
+)
+def test_a_closed_standard_stream(folder, line, status, message):
+    (folder / "t.dtr").write_text("Tag: <cat> == n. #show <cat>.")
+    result = shell(folder, line)
+    assert (result.returncode, result.stderr) == (status, message)
+
+
+def test_the_title_does_not_depend_on_the_locale(folder):
+    (folder / "in.csv").rename(folder / "wörter.csv")
+    ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    command = [*LEXCONV, "convert", "wörter.csv", "--to", "tex"]
+    result = subprocess.run(command, cwd=folder, env=os.environ | ascii_only, capture_output=True)
+    assert "\\LARGE wörter".encode() in result.stdout

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
-from lexconv.model import Hierarchy
+from lexconv.model import Group, Hierarchy, Path
 from lexconv.model.moulds import Mould, Placement
 
 
@@ -19,6 +19,10 @@ class TextAppender(ABC):
 
     def moulds(self) -> Iterable[Mould]:
         """The places that the file offers besides the hierarchy's classes."""
+        return ()
+
+    def spaced_forms(self) -> Iterable[dict[Path, Group]]:
+        """For each mould, the forms in which a space only stands between parts, as in `ros a`."""
         return ()
 
     def admits(self, placement: Placement) -> bool:

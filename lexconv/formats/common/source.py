@@ -21,12 +21,18 @@ _ALWAYS_ALLOWED = 64 << 20
 _NEVER_ALLOWED = 400 << 20
 _BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
+STANDARD_INPUT = "<stdin>"
+
 #: Where set, collects every file opened, includes too, so that no output replaces one.
 opened_files: ContextVar[list[Path]] = ContextVar("opened_files")
 
 
 def unpacked_limit(packed_size: int) -> int:
     return min(_NEVER_ALLOWED, max(_ALWAYS_ALLOWED, MAX_EXPANSION * packed_size))
+
+
+class PresumedEncoding(str):
+    """The name of an encoding that was given for a whole run, and not for one file."""
 
 
 class Source:
@@ -55,7 +61,25 @@ class Source:
     @cached_property
     def text(self) -> str:
         """The text without a byte order mark. Line ends are as in the file."""
+        if isinstance(self.encoding, PresumedEncoding):
+            self._refuse_if_utf8()
         return self._decoded("strict")[0]
+
+    def _refuse_if_utf8(self) -> None:
+        """Most encodings accept any bytes, so one that is meant for another file would garble."""
+        try:
+            plain = self.data.decode()
+        except UnicodeDecodeError:
+            return
+        if self.data.isascii() or self._decoded("replace")[0] == plain.removeprefix("\ufeff"):
+            return
+        lines = enumerate(plain.splitlines(), 1)
+        number, line = next(((n, line) for n, line in lines if not line.isascii()), (1, ""))
+        message = (
+            f"this file reads as UTF-8, and differently as {self.encoding}; name the file that "
+            f"the encoding is for: --encoding FILE={self.encoding}"
+        )
+        raise LexconvError(Problem(message, self.name, number, 0, line))
 
     def encode(self, text: str) -> bytes:
         """Other text in this file's encoding, after its byte order mark if it has one."""
@@ -80,7 +104,8 @@ class Source:
         codec = self._decoded("replace")[1]
         before = error.object[: error.start].decode(codec, "replace").split("\n")
         after = error.object[error.start :][:80].decode(codec, "replace").split("\n")[0]
-        message = f"not valid {self.encoding or codec}; name the file's encoding with --encoding"
+        option = f"--encoding {'-' if self.name == STANDARD_INPUT else self.name}=NAME"
+        message = f"not valid {self.encoding or codec}; name the file's encoding with {option}"
         if self.data.startswith(_BYTE_ORDER_MARKS):
             message = f"not valid {codec}, which its byte order mark declares; save it again"
         return Problem(message, self.name, len(before), len(before[-1]) + 1, before[-1] + after)

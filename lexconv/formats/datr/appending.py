@@ -60,6 +60,15 @@ class Appender(TextAppender):
                 fixed = frozenset(self._columns[at].path for at in values if shown[at] in stated)
                 yield Mould(entry.parents[0], pairs, node, cost, fixed)
 
+    def spaced_forms(self) -> Iterator[dict[Path, Group]]:
+        for mould in self.moulds():
+            yield {
+                path: value
+                for path, value in mould.pairs.items()
+                if isinstance(value, Group) and value.kind == "concat"
+                if not self._kind(path).is_form
+            }
+
     def _core(self, node: str, row: Row) -> list[tuple[Equation, range]]:
         """The equations that make the row's template, with the numbers of their runs in it."""
         exceptions = {self._dump.paths[position] for position in row.exceptions}
@@ -106,20 +115,19 @@ class Appender(TextAppender):
             + ".\n"
             for placement in placements
         )
-        changes = [self._insertion(nodes)]
+        changes = [self._insertion(nodes, "hide|show|eof")]
         if self._theory.shown is not None and (more := list(self._atoms.values())[known:]):
-            changes.append(self.after_text(f"#show {' '.join(map(spell_path, more))}.\n"))
+            changes.append(self._insertion(f"#show {' '.join(map(spell_path, more))}.\n", "eof"))
         return self.changed(*changes)
 
-    def _insertion(self, nodes: str) -> tuple[int, int, str]:
-        """Before the directives that close the file."""
+    def _insertion(self, addition: str, keywords: str) -> tuple[int, int, str]:
+        """Before the first of these directives that follows the last sentence."""
         sentences = (s for found in self._theory.sentences.values() for s in found)
         last = max((s.offset for s in sentences if s.source is self.source), default=0)
-        if closing := re.compile(r"^#(hide|show|eof)\b", re.MULTILINE).search(
-            self.source.text, last
-        ):
-            return closing.start(), closing.start(), nodes + "\n"
-        return self.after_text(nodes)
+        directive = re.compile(rf"^[ \t]*#[ \t]*({keywords})\b", re.MULTILINE)
+        if closing := directive.search(self.source.text, last):
+            return closing.start(), closing.start(), addition + "\n"
+        return self.after_text(addition)
 
     def _body(self, placement: Placement) -> Iterator[tuple[tuple[Term, ...], str]]:
         entry, mould, stems, stated = placement

@@ -74,8 +74,6 @@ class _Loader:
                 self._sentences.setdefault(statement.node, []).append(statement)
                 continue
             directive, place = statement
-            if directive.keyword == "eof":
-                break
             try:
                 self._obey(directive, place, loading)
             except Fault as fault:

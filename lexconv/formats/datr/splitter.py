@@ -20,6 +20,7 @@ _ANY_ATOM = "''"
 #: Stands for the one atom of a right side. No text has a surrogate.
 _GAP = "\ud800"
 _MOST_REMEMBERED = 4_096
+_END_OF_FILE = re.compile(r"#\s*eof(?![^\s%])")
 
 
 class Body(NamedTuple):
@@ -90,6 +91,8 @@ class Splitter:
             self.forget()
         for match in matches:
             head, text, stop = match.groups()
+            if not head and _END_OF_FILE.match(text):
+                return
             if head and stop:
                 if sentence := self._sentence(source, match):
                     yield sentence
