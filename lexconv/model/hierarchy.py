@@ -1,5 +1,6 @@
 """Classes, entries and the hierarchy that holds them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -50,6 +51,27 @@ class Layout(NamedTuple):
     columns: tuple[Path, ...]
 
 
+class TeiFrame(NamedTuple):
+    """What stood around the entries in TEI files, as XML, so that TEI output can keep it."""
+
+    #: Each `teiHeader`, which holds a licence.
+    headers: tuple[str, ...] = ()
+    front: str = ""
+    back: str = ""
+    #: Whether entries were `entry` elements, and are to be written so again.
+    is_dictionary: bool = False
+
+    @classmethod
+    def joined(cls, frames: Sequence["TeiFrame"]) -> "TeiFrame":
+        """The frame of several inputs: every header, and the first front and back matter."""
+        return cls(
+            tuple(dict.fromkeys(header for frame in frames for header in frame.headers)),
+            next((frame.front for frame in frames if frame.front), ""),
+            next((frame.back for frame in frames if frame.back), ""),
+            any(frame.is_dictionary for frame in frames),
+        )
+
+
 @dataclass(slots=True)
 class Hierarchy:
     """Classes, parents first and only the first without any, and entries with one parent each.
@@ -64,8 +86,7 @@ class Hierarchy:
     notes: list[Problem] = field(default_factory=list, compare=False, repr=False)
     #: The input's order of paths, which moving pairs up to classes would otherwise lose.
     path_order: tuple[Path, ...] = field(default=(), compare=False, repr=False)
-    #: The XML of the `teiHeader` that the lexicon came with, which holds its licence.
-    header: str | None = field(default=None, compare=False, repr=False)
+    tei_frame: TeiFrame = field(default=TeiFrame(), compare=False, repr=False)
 
     @classmethod
     def flat(cls, entries: list[Node], layout: Layout | None = None) -> "Hierarchy":

@@ -1,6 +1,9 @@
 """Small documents and hierarchies for the TEI tests."""
 
+from pathlib import Path
+
 from hypothesis import strategies as st
+from lxml import etree
 
 from lexconv.flattening.inheritance import full_entries
 from lexconv.formats import tei
@@ -9,6 +12,25 @@ from lexconv.formats.common.source import Source
 from lexconv.model import Hierarchy, Node
 from lexconv.model.notation import to_text
 from tests.strategies import lexica, words
+
+CASES = Path(__file__).parent / "cases"
+
+
+def case(name):
+    return (CASES / f"{name}.xml").read_bytes()
+
+
+def outline(data):
+    """Each dictionary entry's elements, attributes and words as lxml sees them, without `fs`."""
+
+    def parts(element):
+        content = (element.text or "").split()
+        for child in element:
+            content += [] if child.tag.endswith("}fs") else [parts(child)]
+            content += (child.tail or "").split()
+        return element.tag, dict(element.attrib), content
+
+    return list(map(parts, etree.fromstring(data).iter("{*}entry", "{*}entryFree")))
 
 
 def source(body):

@@ -24,10 +24,16 @@ def test_a_dictionary_is_read_whole():
             **{"form_lemma|orth": "Hund", "form_lemma|pron": "{variants hUnt|hund}"},
             **{"sense|FIRST|@n": "1", "sense|FIRST|def": "a tame wolf"},
             **{"sense|FIRST|def|hi": "tame", "sense|REST|FIRST|xr|@target": "#e2"},
-            "sense|REST|REST": "{list empty}",
+            **{"sense|REST|REST": "{list empty}", "sense|FIRST|def|{text}": "a <hi/> wolf"},
+            "{order}": "form_inflected form_lemma gramGrp fs sense sense",
         },
         "Katze": {"form|orth": "Katze", "gramGrp|pos": "n"},
-        "Maus": {"orth": "Maus", "@text": "Maus, a mouse"},
+        "Maus": {
+            "orth": "Maus",
+            "@text": "Maus, a mouse",
+            "{text}": "<orth/>, a mouse",
+            "{element}": "entryFree",
+        },
     }
 
 
@@ -47,11 +53,16 @@ def test_a_dictionary_goes_to_other_formats(run, suffix):
 @pytest.mark.parametrize(
     ("content", "pairs"),
     [
-        (f"<g>f</g>{MASCULINE}", {"g": "f", "fs|g": "m"}),
-        ('<p>x<fs type="u"/></p>', {"p": "x", "p|fs": "u"}),
+        (f"<g>f</g>{MASCULINE}", {"g": "f", "fs|g": "m", "{order}": "g fs"}),
+        ('<p>x<fs type="u"/></p>', {"p": "x", "p|fs": "u", "p|{text}": "x<fs/>", "{order}": "p"}),
         (
             MASCULINE + inner("g", "f"),
-            {"fs|FIRST|g": "m", "fs|REST|FIRST|g": "f", "fs|REST|REST": "{list empty}"},
+            {
+                "fs|FIRST|g": "m",
+                "fs|REST|FIRST|g": "f",
+                "fs|REST|REST": "{list empty}",
+                "{order}": "fs fs",
+            },
         ),
         ('<fs type="t"/>', {"X": "a"}),
         ('<fs type="u"/>', {"": "u"}),
@@ -71,7 +82,10 @@ def test_a_long_paradigm_is_a_tuple():
 
 def test_a_super_entry_is_one_entry_only_if_it_says_something_itself():
     two = "<entry><form>a</form></entry><entry><form>b</form></entry>"
-    assert entries(f"<superEntry>{two}</superEntry>") == {"a": {"form": "a"}, "b": {"form": "b"}}
+    assert entries(f"<superEntry>{two}</superEntry>") == {
+        "a": {"form": "a", "{superEntry}": "1"},
+        "b": {"form": "b", "{superEntry}": "2"},
+    }
     [(name, pairs)] = entries(f"<superEntry><form>c</form>{two}</superEntry>").items()
     assert (name, pairs["entry|REST|FIRST|form"]) == ("c", "b")
 

@@ -38,7 +38,7 @@ FAULTS = [
     ('<fs xml:id="a"/>\n<fs feats="#a"/>', "cannot point to #a, which is <fs>"),
     ('<fs xml:id="a">\n<f name="X" fVal="#a"/></fs>', "circular fVal: #a"),
     ('\n<fs xml:id="a" copyOf="#a"/>', "circular copyOf"),
-    ('<fs xml:id="a"/>\n<fs xml:id="a"/>', "ID a already defined"),
+    ('<fs xml:id="a"/><fs xml:id="a"/>\n<fs copyOf="#a"/>', "xml:id on lines 1 and 1"),
     (f"{type_('noun')}\n{type_('t', '', 'nuon')}", "undeclared base type nuon of t; did you mean"),
     (f"\n{type_('t', '', 'u')}{type_('u', '', 't')}", "circular base types: t -> u -> t"),
     (f"\n{type_('t', '', 't')}", "circular base types: t -> t"),
@@ -68,7 +68,7 @@ FAULTS = [
     (misfit(inner("Y", A), inner("Y", inner("Z", A))), r"X\|Y is \[Z: a\]"),
     (f"<fs/><vAlt><fs/>\n{A}</vAlt>", "<symbol> outside a feature"),
     *((f"<fs/>\n<{tag}><fs/></{tag}>", f"<{tag}> outside") for tag in ("vColl", "vNot", "vMerge")),
-    ('<entry>\n<gram type="a|b"/></entry>', r"gram_a\|b holds"),
+    ("<body><entry/>\n<sense/></body>", "<sense> stands outside any entry"),
     ("<fs>\n</f>", "not well-formed XML"),
     (b"<fs>\n\xe4</fs>", "--encoding"),
 ]

@@ -260,7 +260,8 @@ def test_pointers_and_spelt_out_features_give_the_same_library(corpus):
 
 def test_the_other_corpus_files(corpus):
     files = {file.stem: file.read_bytes() for file in (corpus / "tei").glob("*.xml")}
-    assert [name for name, data in files.items() if check(data)] == []
+    assert [name for name, data in files.items() if check(data)] == ["example"]
+    assert {problem.severity for problem in check(files["example"])} == {"warning"}
     assert entries(files["example"])["-ung"] == {
         **{"TYPE": "suffix", "ORIGIN": "native", "CAT": "N", "SUBCAT|CAT": "V"},
         **{"GENDER": "fem", "PLURAL": "-en", "FORM": '"ung"'},

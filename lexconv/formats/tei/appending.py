@@ -9,13 +9,20 @@ from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
 from lexconv.formats.tei.declarations import Declaration, FeatureSystem
 from lexconv.formats.tei.descriptions import Description, Descriptions
+from lexconv.formats.tei.dictionary_markup import DictionaryMarkup
 from lexconv.formats.tei.document import Document
-from lexconv.formats.tei.elements import DICTIONARY_TAGS, GROUP_TAGS, WORD_TAGS
+from lexconv.formats.tei.elements import (
+    DICTIONARY_TAGS,
+    GROUP_TAGS,
+    METADATA_TAGS,
+    WORD_TAGS,
+    tag_of,
+)
 from lexconv.formats.tei.extension import Extender
 from lexconv.formats.tei.markup import attribute
 from lexconv.formats.tei.places import tags_in
 from lexconv.formats.tei.pointers import Pointers
-from lexconv.formats.tei.writer import write
+from lexconv.formats.tei.writer import open_feature, structure_xml
 from lexconv.model import ROOT, TYPE, Hierarchy, Node
 from lexconv.model.moulds import Placement
 from lexconv.model.values import settled
@@ -34,6 +41,7 @@ class Appender(TextAppender):
             pointers.index(document)
         system = FeatureSystem(document, Descriptions(pointers))
         self._extender = Extender(system, document)
+        self._types_in_order = [e for e in document.declarations if tag_of(e) == "fsDecl"]
         declared = [node.name for node in hierarchy.classes if node.file]
         self._declarations: dict[str | None, Declaration] = dict(
             zip(declared, system.types.values(), strict=True)
@@ -53,28 +61,62 @@ class Appender(TextAppender):
 
     def appended(self, placements: list[Placement]) -> bytes:
         text = self.source.text
-        start, end = _last_structure(text)
+        start, end = _last_entry(text)
         margin = text[text.rfind("\n", 0, start) + 1 : start]
         elements = "\n" + "".join(self._elements(placements)).rstrip("\n ")
         changes = [(end, end, elements.replace("\n", f"\n{margin}" if margin.isspace() else "\n"))]
+        changes += self._new_declarations(placements)
         old = len(self.hierarchy.entries)
         if extent := re.search(rf"<extent>({old:,} entr(?:y|ies))</extent>", text):
             changes.append((*extent.span(1), f"{old + len(placements):,} entries"))
         return self.changed(*changes)
 
+    def _declaration(self, placement: Placement) -> Declaration | None:
+        return None if TYPE in placement.stated else self._declarations.get(placement.mould.name)
+
     def _elements(self, placements: list[Placement]) -> Iterator[str]:
         """Each entry as a flat lexicon has it, and then given its class."""
-        entries = [Node(each.entry.name, (ROOT,), each.stems | each.stated) for each in placements]
-        written = write(Hierarchy.flat(entries), self.options).decode()
-        body = written.partition("<fvLib>\n")[2].rpartition("</fvLib>")[0]
-        body = re.sub(f"(?m)^{body[: body.index('<')]}", "", body)
-        for each, rest in zip(placements, re.split(r"(?m)^<fs", body)[1:], strict=True):
-            declaration = None if TYPE in each.stated else self._declarations.get(each.mould.name)
-            yield f"<fs{attribute('type', declaration.spelt) if declaration else ''}{rest}"
+        in_dictionary = self.hierarchy.tei_frame.is_dictionary
+        dictionary = DictionaryMarkup(self.source.text if in_dictionary else "")
+        for number, each in enumerate(placements, len(self.hierarchy.entries) + 1):
+            declaration, own = self._declaration(each), each.stems | each.stated
+            type_ = declaration.spelt if declaration else ""
+            whole = [(each.entry.name, type_, each.mould.pairs | own)]
+            if in_dictionary and (lines := dictionary.entries(whole, number)):
+                yield "\n".join(lines) + "\n"
+            else:
+                rest = structure_xml(Node(each.entry.name, (ROOT,), own)).removeprefix("<fs")
+                yield f"<fs{attribute('type', type_) if type_ else ''}{rest}"
+
+    def _new_declarations(self, placements: list[Placement]) -> Iterator[tuple[int, int, str]]:
+        """An `fDecl` for each feature that a new entry has and its type does not declare."""
+        missing: dict[object, set[str]] = {}
+        for each in placements:
+            if declaration := self._declaration(each):
+                used = {path.partition("|")[0] for path in each.stems | each.stated}
+                missing.setdefault(declaration.element, set()).update(used - declaration.features)
+        text = self.source.text
+        ends = _ends_of_features(text) if any(missing.values()) else ()
+        for element, end in zip(self._types_in_order, ends, strict=False):
+            if end and (names := missing.get(element)):
+                line = text[text.rfind("\n", 0, end) + 1 : end]
+                margin = line[: len(line) - len(line.lstrip())]
+                yield end, end, "".join(f"\n{margin}{open_feature(n)}" for n in sorted(names))
 
 
-def _last_structure(text: str) -> tuple[int, int]:
-    """Where the last outermost `fs` starts and ends."""
+def _ends_of_features(text: str) -> list[int]:
+    """For each `fsDecl`, where its last `fDecl` ends; 0 if it has none."""
+    ends = []
+    for tag in tags_in(text):
+        if tag[2] == "fsDecl" and not tag[1]:
+            ends.append(0)
+        elif tag[2] == "fDecl" and ends:
+            ends[-1] = tag.end()
+    return ends
+
+
+def _last_entry(text: str) -> tuple[int, int]:
+    """Where the last outermost `fs` or dictionary entry starts and ends."""
     opened: list[tuple[str, int]] = []
     found = None
     for tag in tags_in(text):
@@ -83,8 +125,10 @@ def _last_structure(text: str) -> tuple[int, int]:
             opened.append((name, tag.start()))
         if closes or tag[0].endswith("/>"):
             start = opened.pop()[1]
-            if name == "fs":
-                found = start, tag.end(), {outer for outer, _ in opened}
+            if name == "fs" or name in DICTIONARY_TAGS:
+                around = {outer for outer, _ in opened}
+                if around.isdisjoint(METADATA_TAGS):
+                    found = start, tag.end(), around
     if not found or not found[2] or found[2] & _OWNERS:
         raise LexconvError("its entries do not stand in a list that can take more")
     return found[:2]

@@ -1,14 +1,22 @@
 """Declared types and extended entries, restated as what each adds to what it inherits."""
 
+from __future__ import annotations
+
 from collections import Counter
 from collections.abc import Iterator
+from inspect import cleandoc
+from typing import TYPE_CHECKING
 
+from lexconv.formats.common.comments import about_class
 from lexconv.formats.tei.declarations import Declaration, FeatureSystem
-from lexconv.formats.tei.elements import line_of, tag_of
+from lexconv.formats.tei.elements import children, line_of, tag_of
 from lexconv.formats.tei.subsumption import TypeName, is_open, without_type_names
 from lexconv.formats.tei.vocabulary import CLASS, NAMES
-from lexconv.model import ROOT, TYPE, Group, Hierarchy, Layout, Node, Pairs, Path, Value
+from lexconv.model import ROOT, TYPE, About, Group, Hierarchy, Layout, Node, Pairs, Path, Value
 from lexconv.model.values import EMPTY_NODE, atom, is_shared
+
+if TYPE_CHECKING:
+    from lxml.etree import _Element as Element
 
 
 class Classes:
@@ -46,7 +54,8 @@ class Classes:
                 stated = {p: v for p, v in full.items() if p in own or required.get(p) != v}
         self._entries.append((Node(name, (), stated, self._file, line), declaration, own))
 
-    def hierarchy(self, layout: Layout | None) -> Hierarchy:
+    def hierarchy(self, layout: Layout | None, comments: dict[Element, list[str]]) -> Hierarchy:
+        """`comments` has those above each declaration."""
         shown = {name: self._shown(declaration) for name, declaration in self._types.items()}
         for name, type_ in self._declared_types():
             shown[name] = {TYPE: type_} | {p: v for p, v in shown[name].items() if p != TYPE}
@@ -56,9 +65,9 @@ class Classes:
             inherited = _merged([shown[base] for base in reversed(declaration.bases)])
             stated = {p: v for p, v in shown[name].items() if inherited.get(p) != v}
             parents = tuple(names[base] for base in declaration.bases)
-            classes.append(
-                Node(names[name], parents, stated, self._file, line_of(declaration.element))
-            )
+            element = declaration.element
+            about = _about(element, comments[element])
+            classes.append(Node(names[name], parents, stated, self._file, line_of(element), about))
         self._give_one_root(classes)
         under = {name: (names[name],) for name in names}
         under_root = (classes[0].name,)
@@ -116,6 +125,12 @@ class Classes:
         for node in tops:
             node.parents = (name,)
         classes.insert(0, Node(name, (), {}))
+
+
+def _about(declaration: Element, comments: list[str]) -> About | None:
+    lines = [line for comment in comments for line in cleandoc(comment).strip().split("\n")]
+    described = ["".join(map(str, each.itertext())) for each in children(declaration, "fsDescr")]
+    return about_class(lines, cleandoc(described[0]).strip() if described else None)
 
 
 def _merged(parts: list[Pairs]) -> Pairs:

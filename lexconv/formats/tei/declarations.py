@@ -52,6 +52,8 @@ class Declaration:
     element: Element
     bases: list[str]
     own: Pairs = field(default_factory=dict)
+    #: The features that have an `fDecl`.
+    features: set[str] = field(default_factory=set)
     #: What every structure of the type has.
     required: Description = field(default_factory=lambda: Description({}, True))
     #: The paths of `required` that leave a choice.
@@ -73,7 +75,7 @@ class FeatureSystem:
         self.external: set[str] = set()
         #: Each type, with all the types above it.
         self.lineage: dict[str, set[str]] = {}
-        self.order = TypeOrder(self.lineage)
+        self.order = TypeOrder(self.lineage, document.has_type_feature)
         for element in document.declarations:
             try:
                 self._declare(element)
@@ -131,6 +133,7 @@ class FeatureSystem:
         if element.get("name") == vocabulary.NO_FEATURE:
             return []
         name = feature_name(element)
+        declaration.features.add(name)
         optional = not element.get("optional") or truth(element, "optional")
         values = []
         for holder in children(element, "vRange"):
@@ -139,7 +142,8 @@ class FeatureSystem:
             values.append((name, holder[0]))
         if optional or (values and tag_of(values[0][1]) != "symbol"):
             pairs = self._descriptions.values(values, element)
-            if optional or any(map(is_open, pairs.values())):
+            limits = pairs != {name: vocabulary.ANY_VALUE}
+            if limits if optional else any(map(is_open, pairs.values())):
                 ranges = declaration.optional_ranges if optional else declaration.required_ranges
                 ranges.append(Range(name, pairs, line_of(element)))
         for holder in children(element, "vDefault"):
@@ -221,6 +225,7 @@ class FeatureSystem:
             except LexconvError as error:
                 message = f"type {declaration.name} contradicts its base type {base.name}: {error}"
                 self._document.report(declaration.element, message)
+            declaration.features |= base.features
             declaration.defaults = base.defaults | declaration.defaults
             declaration.constraints = _joined(base.constraints, declaration.constraints)
             declaration.optional_ranges = _joined(base.optional_ranges, declaration.optional_ranges)

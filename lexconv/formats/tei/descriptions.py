@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from lexconv.formats.tei import vocabulary
 from lexconv.formats.tei.elements import tag_of
 from lexconv.formats.tei.pointers import Pointers
-from lexconv.formats.tei.structures import Builder, refuse_text
+from lexconv.formats.tei.structures import Builder, label_scope, refuse_text
 from lexconv.formats.tei.subsumption import has_type_name
 from lexconv.formats.tei.vocabulary import plain_name
 from lexconv.model import TYPE, Pairs, Value
@@ -92,9 +92,7 @@ class Descriptions:
     def features(self, features: list[Element], place: Element) -> Pairs:
         builder = Builder(self._pointers)
         for f in features:
-            owner = f.getparent()
-            copied = owner is not None and owner is not place and tag_of(owner) == "fs"
-            builder.scope = owner if copied else None
+            builder.scope = label_scope(f)
             builder.feature(builder.root, f, 1)
         return builder.pairs(place)
 

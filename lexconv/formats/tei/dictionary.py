@@ -2,69 +2,204 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from lexconv.flattening.pairs import TooDeep, flatten
 from lexconv.flattening.structure import Structure
+from lexconv.formats.tei import markup
+from lexconv.formats.tei.dictionary_terms import (
+    ELEMENT,
+    ENTRY_TEXT,
+    NAMESPACE,
+    ORDER,
+    SUPER_ENTRY,
+    TEMPLATE,
+    in_usual_order,
+    token,
+)
 from lexconv.formats.tei.elements import (
+    DICTIONARY_TAGS,
     MAX_NESTING,
     TOO_NESTED,
     VALUE_TAGS,
+    XML,
     Fault,
-    own_text,
-    running_text,
+    id_of,
     tag_of,
 )
-from lexconv.formats.tei.structures import Builder, checked_name, member_value, pairs_of
-from lexconv.model import Group
+from lexconv.formats.tei.pointers import Pointers
+from lexconv.formats.tei.running_text import (
+    SPACE,
+    has_own_text,
+    is_text,
+    running_text,
+    single_spaced,
+    text_in_place,
+)
+from lexconv.formats.tei.structures import Builder, member_value, pairs_of
+from lexconv.model import Group, Pairs
 from lexconv.model.values import EMPTY_LIST
 
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element
 
-#: The feature for text directly in an entry, where a value would be the entry's type.
-_TEXT = "@text"
 #: Each item lengthens the paths of a list, which are limited, so a longer run is a tuple.
 _LONGEST_LIST = 25
+_LEMMA_TYPES = ("lemma", "headword")
 
 
-def headword(entry: Element) -> str:
-    """The spelling of the lemma, or else of the first form. Forms in senses come last."""
-    forms = sorted(
-        entry.iter("{*}form"),
-        key=lambda form: (form.getparent() is not entry, form.get("type") != "lemma"),
-    )
-    spellings = [orth for holder in (*forms, entry) for orth in holder.iter("{*}orth")]
-    return next(filter(None, map(running_text, [*spellings, *filter(own_text, forms)])), "")
+def entry_name(entry: Element, number: int) -> str:
+    """The headword; or else an `n`, the entry's id, or its number in the file."""
+    for spelling in _spellings(entry):
+        if name := running_text(spelling):
+            return name
+    names = [*(fs.get("n") for fs in entry.iterfind("{*}fs")), entry.get("n"), id_of(entry)]
+    return next(filter(None, names), f"entry-{number}")
 
 
-def structure_of(element: Element, builder: Builder, depth: int = 0) -> Structure:
-    if tag_of(element) in VALUE_TAGS:
-        return builder.apart(element, depth)
-    if depth > MAX_NESTING:
-        raise Fault(element, TOO_NESTED)
-    parts: dict[str, list[Structure]] = {}
-    for key, value in element.items():
-        if key != "type" or not depth:
-            parts.setdefault(f"@{_local(key)}", []).append(Structure(value))
-    for child in element:
-        parts.setdefault(_feature(child), []).append(structure_of(child, builder, depth + 1))
-    node = Structure(running_text(element) if own_text(element) else None)
-    if node.value and not depth:
-        parts.setdefault(_TEXT, []).append(node)
-        node = Structure()
-    if len(parts.get("fs", ())) == 1 and _can_describe(parts["fs"][0].current(), node, parts):
-        node.unify(parts.pop("fs")[0])
-    node.features |= {name: _together(values, element) for name, values in parts.items()}
-    return node
+def _spellings(entry: Element) -> Iterator[Element]:
+    """The elements that may spell the headword, the likeliest first."""
+
+    def lemma_first(forms: Iterator[Element]) -> list[Element]:
+        return sorted(forms, key=lambda form: form.get("type") not in _LEMMA_TYPES)
+
+    def of_forms(forms: list[Element]) -> Iterator[Element]:
+        for form in forms:
+            yield from form.iterchildren("{*}orth")
+            if has_own_text(form):
+                yield form
+
+    for form in lemma_first(entry.iterchildren("{*}form")):
+        yield from of_forms(lemma_first(form.iter("{*}form")))
+    yield from entry.iterchildren("{*}orth")
+    yield from of_forms(lemma_first(entry.iter("{*}form")))
+    yield from entry.iter("{*}orth")
 
 
-def _local(name: object) -> str:
-    return str(name).rpartition("}")[2]
+def entry_pairs(entry: Element, pointers: Pointers, number_in_group: int = 0) -> Pairs:
+    """`number_in_group` counts from 1 in a `superEntry` that only groups entries."""
+    reading = _Reading(pointers, _LONGEST_LIST)
+    root = reading.entry(entry, number_in_group)
+    try:
+        pairs = flatten(root)
+    except TooDeep:
+        # Lists inside lists have added up, so all repeated elements are tuples.
+        reading = _Reading(pointers, 1)
+        pairs = pairs_of(reading.entry(entry, number_in_group), entry)
+    reading.builder.raise_faults()
+    return pairs
+
+
+class _Reading:
+    def __init__(self, pointers: Pointers, longest_list: int) -> None:
+        self.builder = Builder(pointers)
+        self._longest_list = longest_list
+
+    def entry(self, entry: Element, number_in_group: int) -> Structure:
+        root, tag = self.builder.root, tag_of(entry)
+        if tag in DICTIONARY_TAGS:
+            root.unify(self._element(entry, 0, False))
+            if tag != "entry":
+                root.features[ELEMENT] = Structure(tag)
+        else:
+            # A part of an entry that stands alone is read as if an `entry` were around it.
+            root.features[_feature(entry)] = self._element(entry, 1, False)
+        if "@lang" not in root.features and (language := _inherited_language(entry)):
+            root.features["@lang"] = Structure(language)
+        if number_in_group and (group := entry.getparent()) is not None:
+            attributes = {name: Structure(value) for name, value in _attributes(group, False)}
+            root.features[SUPER_ENTRY] = Structure(str(number_in_group), attributes)
+        return root
+
+    def _element(self, element: Element, depth: int, keeps_spaces: bool) -> Structure:
+        if tag_of(element) in VALUE_TAGS:
+            return self.builder.apart(element, depth)
+        if depth > MAX_NESTING:
+            raise Fault(element, TOO_NESTED)
+        parts: dict[str, list[Structure]] = {}
+        for name, value in _attributes(element, depth > 0):
+            parts.setdefault(name, []).append(Structure(value))
+            if name == "@space":
+                keeps_spaces = value == "preserve"
+        names = []
+        for child in element:
+            names.append(name := _feature(child))
+            structure = self._element(child, depth + 1, keeps_spaces)
+            if (space := _namespace(child)) != _namespace(element) and name not in VALUE_TAGS:
+                structure.features[NAMESPACE] = Structure(space)
+            parts.setdefault(name, []).append(structure)
+
+        text = None
+        if not names:
+            text = element.text if keeps_spaces else running_text(element)
+        elif in_text := is_text(element):
+            text = running_text(element)
+        node = Structure(text or None)
+        if text and not depth:
+            parts.setdefault(ENTRY_TEXT, []).append(node)
+            node = Structure()
+        if len(parts.get("fs", ())) == 1 and _can_describe(parts["fs"][0].current(), node, parts):
+            fs = parts.pop("fs")[0].current()
+            # A last `fs` needs no record, unless its content could be taken for the element's.
+            alone = len(names) == 1 and in_usual_order(tuple(fs.features))
+            if names[-1] == "fs" and not (alone or (depth and fs.value)) and _ends(element):
+                names.pop()
+            node.unify(fs)
+        for name, values in parts.items():
+            node.features[name] = self._together(values, element)
+        if names and in_text:
+            node.features[TEMPLATE] = Structure(_template(element, names, keeps_spaces))
+        elif names and not _is_usual(names, tuple(node.features)):
+            node.features[ORDER] = Structure(" ".join(map(token, names)))
+        return node
+
+    def _together(self, values: list[Structure], place: Element) -> Structure:
+        if len(values) == 1:
+            return values[0]
+        texts = tuple(v.value for v in values if isinstance(v.value, str) and not v.features)
+        if len(texts) == len(values):
+            return Structure(Group("variants", texts))
+        if len(values) > self._longest_list:
+            members = tuple(member_value(pairs_of(value, place)) for value in values)
+            return Structure(Group("tuple", members))
+        return Structure.of_list(values, Structure(EMPTY_LIST))
+
+
+def _namespace(element: Element) -> str:
+    return str(element.tag).rpartition("}")[0][1:]
+
+
+def _type_in_name(element: Element) -> str:
+    """The `type`, where it can be a part of the feature's name."""
+    kind = element.get("type", "").strip()
+    return "" if "|" in kind else kind
 
 
 def _feature(element: Element) -> str:
-    name, kind = _local(element.tag), element.get("type", "").strip()
-    return checked_name(f"{name}_{kind}", element) if kind and name not in VALUE_TAGS else name
+    name, kind = str(element.tag).rpartition("}")[2], _type_in_name(element)
+    return f"{name}_{kind}" if kind and name not in VALUE_TAGS else name
+
+
+def _attributes(element: Element, named_by_type: bool) -> Iterator[tuple[str, str]]:
+    """Each attribute as a feature and its value. A foreign one comes with its namespace."""
+    declared = set()
+    for key, value in element.items():
+        name = str(key).removeprefix(XML)
+        if name.startswith("{"):
+            space, _, local = name[1:].partition("}")
+            prefix = min(p for p, known in element.nsmap.items() if p and known == space)
+            if prefix not in declared:
+                declared.add(prefix)
+                yield f"{NAMESPACE}:{prefix}", space
+            yield f"@{prefix}:{local}", value
+        elif not (name == "type" and named_by_type and _type_in_name(element)):
+            yield f"@{name}", value
+
+
+def _inherited_language(entry: Element) -> str | None:
+    stated = (outer.get(f"{XML}lang") for outer in entry.iterancestors())
+    return next((language for language in stated if language is not None), None)
 
 
 def _can_describe(fs: Structure, node: Structure, parts: dict[str, list[Structure]]) -> bool:
@@ -72,12 +207,23 @@ def _can_describe(fs: Structure, node: Structure, parts: dict[str, list[Structur
     return None in (fs.value, node.value) and parts.keys().isdisjoint(fs.features)
 
 
-def _together(values: list[Structure], place: Element) -> Structure:
-    if len(values) == 1:
-        return values[0]
-    texts = tuple(v.value for v in values if isinstance(v.value, str) and not v.features)
-    if len(texts) == len(values):
-        return Structure(Group("variants", texts))
-    if len(values) > _LONGEST_LIST:
-        return Structure(Group("tuple", tuple(member_value(pairs_of(v, place)) for v in values)))
-    return Structure.of_list(values, Structure(EMPTY_LIST))
+def _ends(element: Element) -> bool:
+    """Whether no text follows the last child."""
+    return not (element[-1].tail or "").strip(SPACE)
+
+
+def _is_usual(names: list[str], features: tuple[str, ...]) -> bool:
+    """Whether like children stand together, and unlike ones in the usual order."""
+    runs = [name for name, before in zip(names, ["", *names], strict=False) if name != before]
+    return tuple(runs) == in_usual_order(features)
+
+
+def _template(element: Element, names: list[str], keeps_spaces: bool) -> str:
+    pieces = [markup.text(element.text or "", line_ends=False)]
+    for child, name in zip(element, names, strict=False):
+        # A child's own text is stripped, so a space at either end of it moves out here.
+        inside = text_in_place(child) if (len(child) or child.text) and not keeps_spaces else ""
+        before, after = (" " if end and end in SPACE else "" for end in (inside[:1], inside[-1:]))
+        tail = markup.text(child.tail or "", line_ends=False)
+        pieces += before, f"<{markup.text(token(name))}/>", after, tail
+    return "".join(pieces) if keeps_spaces else single_spaced("".join(pieces))

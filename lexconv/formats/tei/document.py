@@ -5,7 +5,8 @@ from __future__ import annotations
 import codecs
 import re
 from collections.abc import Iterator
-from io import BytesIO
+from functools import cached_property
+from itertools import islice, takewhile
 from typing import TYPE_CHECKING
 
 from lexconv.errors import LexconvError, Problem, Severity
@@ -13,16 +14,18 @@ from lexconv.formats.common.source import Source
 from lexconv.formats.tei.elements import (
     DICTIONARY_TAGS,
     GROUP_TAGS,
+    METADATA_TAGS,
     POINTERS,
+    SCRAP_TAGS,
     TOO_NESTED,
     VALUE_TAGS,
     Fault,
-    enclosing,
     line_of,
-    own_text,
     tag_of,
 )
+from lexconv.formats.tei.parsing import Parse
 from lexconv.formats.tei.places import Finding, located
+from lexconv.formats.tei.running_text import has_own_text
 from lexconv.formats.tei.vocabulary import TYPE_FEATURE
 
 if TYPE_CHECKING:
@@ -33,8 +36,14 @@ STREAM_ABOVE = 4 << 20
 
 _INCLUDE = "{http://www.w3.org/2001/XInclude}include"
 _CANDIDATES = GROUP_TAGS | DICTIONARY_TAGS | {"fs"}
+#: Parts of an entry that have no headword, and so belong to no entry where they stand alone.
+_STRAYS = {"sense", "gramGrp", "etym", "def", "xr"}
+#: The elements whose children are the entries of a dictionary.
+_DIVISIONS = {"body", "div", "div1", "div2", "div3"}
+_NO_PLACE_FOR_ENTRIES = DICTIONARY_TAGS | SCRAP_TAGS | METADATA_TAGS
 #: An `fs` in one of these is a value or a condition, not an entry.
 _HOLDERS = VALUE_TAGS | {"f", "vRange", "vDefault", "if", "cond", "bicond"}
+_DESCRIBING = ("fsDecl", "fsdLink", "teiHeader")
 _DECLARED_ENCODING = re.compile(rb"""<\?xml[^>]*\sencoding\s*=\s*["']([\w.-]+)""")
 _FIRST_COMMENT = re.compile(rb"[^<]*(?:<\?[^>]*>\s*)*<!--(.*?)-->", re.DOTALL)
 
@@ -47,6 +56,7 @@ class Document:
     def __init__(self, source: Source) -> None:
         self.source = source
         self.declarations: list[Element] = []
+        self._headers = 0
         self._findings: dict[tuple[Element, str], Finding] = {}
         data = source.data
         wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
@@ -96,32 +106,63 @@ class Document:
         """Parse, and give each structure, group or dictionary entry that lies in no other."""
         from lxml import etree
 
-        events = etree.iterparse(  # type: ignore[call-overload]  # The stubs lack "internal".
-            BytesIO(self._data),
-            tag=[_INCLUDE, *(f"{{*}}{tag}" for tag in (*_CANDIDATES, "fsDecl", "fsdLink"))],
-            encoding="utf-8",
-            resolve_entities="internal",
-            load_dtd=False,
-            no_network=True,
-            remove_comments=True,
-            remove_pis=True,
-            # Long paths need more than the 256 levels that libxml2 allows otherwise.
-            huge_tree=not self._has_entities,
-        )
+        events = self._parse(*_CANDIDATES, *_DIVISIONS, *_DESCRIBING, comments=False)
         try:
-            for _, element in events:
+            for element in events:
                 tag, parent = tag_of(element), element.getparent()
                 if tag in _CANDIDATES and (parent is None or tag_of(parent) not in _HOLDERS):
-                    if next(enclosing(element, DICTIONARY_TAGS), None) is None:
-                        yield from element if _only_groups_entries(element) else [element]
+                    if _stands_alone(element):
+                        yield from self._loose_parts(element.itersiblings(preceding=True))
+                        yield element
+                elif tag in _DIVISIONS and _stands_alone(element):
+                    yield from self._loose_parts(element.iterchildren(reversed=True))
                 elif tag in ("fsDecl", "fsdLink"):
                     self.declarations.append(element)
+                elif tag == "teiHeader":
+                    self._headers += 1
                 elif tag == "include":
                     advice = "lexconv opens no other file; merge them with xmllint --xinclude"
                     self.report(element, f"<include> is not followed: {advice}")
         except etree.XMLSyntaxError as error:
             raise LexconvError(self._syntax_problem(error.msg, *error.position)) from error
         self.root = events.root
+
+    def headers(self) -> list[Element]:
+        """Each `teiHeader`, with its comments."""
+        return [element for element in self._commented if tag_of(element) == "teiHeader"]
+
+    def comments(self) -> dict[Element, list[str]]:
+        """For each declaration, the comments directly above it."""
+        from lxml.etree import _Comment
+
+        found = {}
+        twins = [element for element in self._commented if tag_of(element) != "teiHeader"]
+        for declaration, twin in zip(self.declarations, twins, strict=True):
+            above = takewhile(lambda n: isinstance(n, _Comment), twin.itersiblings(preceding=True))
+            found[declaration] = [comment.text or "" for comment in above][::-1]
+        return found
+
+    @cached_property
+    def _commented(self) -> list[Element]:
+        """The headers and declarations, from a parse that keeps comments and ends with the last."""
+        elements = self._parse(*_DESCRIBING, comments=True)
+        wanted = (element for element in elements if tag_of(element) in _DESCRIBING)
+        return list(islice(wanted, self._headers + len(self.declarations)))
+
+    def _parse(self, *tags: str, comments: bool) -> Parse:
+        named = [_INCLUDE, *(f"{{*}}{tag}" for tag in tags)]
+        # Long paths need more than the 256 levels that libxml2 allows unless `deep`.
+        return Parse(self._data, named, comments, deep=not self._has_entities)
+
+    def _loose_parts(self, backwards: Iterator[Element]) -> list[Element]:
+        """The parts of entries that stand alone among these siblings, back to the last entry."""
+        scraps = []
+        for part in takewhile(lambda sibling: tag_of(sibling) not in _CANDIDATES, backwards):
+            if (tag := tag_of(part)) in SCRAP_TAGS:
+                scraps.append(part)
+            elif tag in _STRAYS:
+                self.report(part, f"<{tag}> stands outside any entry; move it into its <entry>")
+        return scraps[::-1]
 
     def _syntax_problem(self, message: str, line: int, column: int) -> Problem:
         message = re.sub(r",? line \d+, column \d+\Z", "", message).strip()
@@ -136,7 +177,13 @@ class Document:
         return self.source.problem(message, max(line, 1), column)
 
 
-def _only_groups_entries(element: Element) -> bool:
-    if tag_of(element) != "superEntry" or own_text(element):
+def _stands_alone(element: Element) -> bool:
+    """Whether the element is neither metadata nor a part of a dictionary entry."""
+    return not any(tag_of(outer) in _NO_PLACE_FOR_ENTRIES for outer in element.iterancestors())
+
+
+def only_groups_entries(element: Element) -> bool:
+    """Whether this is a `superEntry` that holds entries and nothing else."""
+    if tag_of(element) != "superEntry" or not len(element) or has_own_text(element):
         return False
     return all(tag_of(child) in DICTIONARY_TAGS for child in element)

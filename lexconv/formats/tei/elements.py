@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import TYPE_CHECKING
@@ -10,12 +9,21 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element
 
-XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
+TEI = "http://www.tei-c.org/ns/1.0"
+XML = "{http://www.w3.org/XML/1998/namespace}"
+XML_ID = f"{XML}id"
 POINTERS = ("feats", "fVal", "copyOf")
 SINGLE_VALUE_TAGS = {"symbol", "string", "binary", "numeric", "default"}
 GROUP_TAGS = {"vColl", "vAlt", "vNot", "vMerge", "vLabel"}
 VALUE_TAGS = SINGLE_VALUE_TAGS | GROUP_TAGS | {"fs"}
 DICTIONARY_TAGS = {"entry", "entryFree", "superEntry"}
+#: Parts of an entry that have a headword, and so are entries where they stand alone.
+SCRAP_TAGS = {"dictScrap", "hom", "re", "form"}
+#: What is in these describes the document, a source or a person, or is only an example.
+METADATA_TAGS = {
+    *("teiHeader", "titlePage", "egXML", "bibl", "biblStruct", "biblFull", "msDesc", "witness"),
+    *("person", "personGrp", "org", "place", "event", "taxonomy", "xenoData"),
+}
 WORD_TAGS = {"w", "m"}
 #: The most elements inside each other in one structure, pointers followed.
 MAX_NESTING = 320
@@ -68,18 +76,9 @@ def own_text(element: Element) -> str:
     return "".join([element.text or "", *(child.tail or "" for child in element)]).strip()
 
 
-def running_text(element: Element) -> str:
-    """All the text outside feature structures, with single spaces."""
-    pieces: list[str] = []
-    pending: list[Element | str] = [element]
-    while pending:
-        if isinstance(part := pending.pop(), str):
-            pieces.append(part)
-        elif tag_of(part) not in VALUE_TAGS:
-            pieces.append(part.text or "")
-            pending += [each for child in reversed(part) for each in (child.tail or "", child)]
-    # A no-break space is content, so only XML's own white space is reduced.
-    return re.sub(r"[ \t\r\n]+", " ", "".join(pieces)).strip(" ")
+def is_metadata(element: Element) -> bool:
+    """Whether the element lies in a description of something that is no entry."""
+    return any(tag_of(outer) in METADATA_TAGS for outer in element.iterancestors())
 
 
 def line_of(element: Element) -> int:

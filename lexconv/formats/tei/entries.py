@@ -7,26 +7,29 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from lexconv.formats.tei import vocabulary
 from lexconv.formats.tei.descriptions import Description, Descriptions
-from lexconv.formats.tei.dictionary import headword, structure_of
-from lexconv.formats.tei.document import Document
+from lexconv.formats.tei.dictionary import entry_name, entry_pairs
+from lexconv.formats.tei.document import Document, only_groups_entries
 from lexconv.formats.tei.elements import (
     DICTIONARY_TAGS,
     GROUP_TAGS,
+    SCRAP_TAGS,
     WORD_TAGS,
     Fault,
     enclosing,
     id_of,
+    is_metadata,
     line_of,
-    running_text,
     tag_of,
 )
 from lexconv.formats.tei.pointers import Pointers
-from lexconv.formats.tei.structures import Builder
+from lexconv.formats.tei.running_text import running_text
 from lexconv.formats.tei.subsumption import TypeName
 from lexconv.model import TYPE
 
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element
+
+_IN_DICTIONARY = DICTIONARY_TAGS | SCRAP_TAGS
 
 
 class Entry(NamedTuple):
@@ -36,6 +39,10 @@ class Entry(NamedTuple):
     line: int
     #: In a large file, it has been emptied.
     element: Element
+
+    @property
+    def in_dictionary(self) -> bool:
+        return tag_of(self.element) != "fs"
 
 
 class Entries:
@@ -51,19 +58,28 @@ class Entries:
 
     def read(self, outermost: Iterable[Element]) -> list[Entry]:
         for outer in outermost:
-            first = len(self._found)
-            for element in self._alternatives(outer) if tag_of(outer) in GROUP_TAGS else [outer]:
-                name = self._name(element, outer)
-                try:
-                    self._found.append(self._entry(name, element))
-                except Fault as fault:
-                    self._document.fault(fault, name)
+            entries = self._entries(outer)
+            self._found += entries
             if self._document.streamed:
                 outer.clear(keep_tail=True)
-            elif tag_of(outer) not in DICTIONARY_TAGS:
-                self._given[outer] = self._found[first:]
+            elif tag_of(outer) not in _IN_DICTIONARY:
+                self._given[outer] = entries
         self._add_words()
         return self._found
+
+    def _entries(self, outer: Element) -> list[Entry]:
+        grouped = only_groups_entries(outer)
+        elements = list(outer) if grouped else [outer]
+        entries = []
+        for place, element in enumerate(
+            self._alternatives(outer) if tag_of(outer) in GROUP_TAGS else elements, 1
+        ):
+            name = self._name(element, outer, len(self._found) + place)
+            try:
+                entries.append(self._entry(name, element, place if grouped else 0))
+            except Fault as fault:
+                self._document.fault(fault, name)
+        return entries
 
     def _alternatives(self, group: Element) -> list[Element]:
         """Each structure of a `vAlt` is an entry. A group that is pointed to is only a value."""
@@ -88,33 +104,37 @@ class Entries:
             else:
                 yield member
 
-    def _name(self, element: Element, outer: Element) -> str:
+    def _name(self, element: Element, outer: Element, number: int) -> str:
+        if tag_of(element) in _IN_DICTIONARY:
+            return entry_name(element, number)
         name = element.get("n", outer.get("n"))
-        if tag_of(element) in DICTIONARY_TAGS:
-            own = next((fs.get("n") for fs in element.iterfind("{*}fs[@n]")), None)
-            name = headword(element) or own or name
         if name is None:
-            return id_of(element) or id_of(outer) or self._borrowed_name(outer)
+            return id_of(element) or id_of(outer) or self._borrowed_name(outer, number)
         escaped = "_x" in name and element.get("rend") == vocabulary.ESCAPED
         return vocabulary.TEXT.unescape(name) if escaped else name
 
-    def _borrowed_name(self, element: Element) -> str:
+    def _borrowed_name(self, element: Element, number: int) -> str:
         """The word that a nameless structure describes, or else its place in the file."""
         for word in enclosing(element, WORD_TAGS):
             if name := running_text(word) or word.get("n") or id_of(word):
                 return name
-        return f"{tag_of(element)}-{len(self._found) + 1}"
+        return f"{tag_of(element)}-{number}"
 
-    def _entry(self, name: str, element: Element) -> Entry:
+    def _entry(self, name: str, element: Element, number_in_group: int) -> Entry:
         if tag_of(element) == "fs":
             type_, own = self._descriptions.type_of(element), self._descriptions.entry(element)
         else:
-            builder = Builder(self._pointers)
-            builder.root.unify(structure_of(element, builder))
-            pairs = builder.pairs(element)
+            pairs = entry_pairs(element, self._pointers, number_in_group)
             type_ = str(pairs.pop(TYPE)[1]) if isinstance(pairs.get(TYPE), TypeName) else ""
             own = Description.of(pairs)
         return Entry(name, type_, own, line_of(element), element)
+
+    def _analysis(self, target: Element) -> list[Entry]:
+        """The entries that an `ana` stands for. A library in the header gives none of its own."""
+        in_library = target not in self._given and any(True for _ in enclosing(target, {"fvLib"}))
+        if in_library and tag_of(target) in ("fs", "vAlt") and is_metadata(target):
+            self._given[target] = self._entries(target)
+        return self._given.get(target, [])
 
     def _add_words(self) -> None:
         """Text whose `ana` points to an entry is an entry like it, once however often it occurs."""
@@ -123,9 +143,11 @@ class Entries:
         tags = ["{*}*"] if self._document.has_pointers else [f"{{*}}{tag}" for tag in WORD_TAGS]
         for word in self._document.root.iter(*tags):
             is_word = tag_of(word) in WORD_TAGS
-            if not (is_word or word.get("ana")) or list(enclosing(word, DICTIONARY_TAGS)):
+            if not (is_word or word.get("ana")) or list(enclosing(word, _IN_DICTIONARY)):
                 continue
-            like = [e for fs in self._pointers.analyses(word) for e in self._given.get(fs, ())]
+            if tag_of(word) in _IN_DICTIONARY or is_metadata(word):
+                continue
+            like = [e for fs in self._pointers.analyses(word) for e in self._analysis(fs)]
             if like and (name := running_text(word)):
                 for entry in like:
                     renamed = entry._replace(name=name, line=line_of(word))

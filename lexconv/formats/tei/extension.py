@@ -11,9 +11,11 @@ from lexconv.formats.tei.declarations import Declaration, FeatureSystem
 from lexconv.formats.tei.descriptions import Description
 from lexconv.formats.tei.document import Document
 from lexconv.formats.tei.elements import line_of
+from lexconv.formats.tei.presence import Presence
 from lexconv.formats.tei.structures import GROUPS_TOO_NESTED, MAX_GROUP_NESTING, member_value
 from lexconv.formats.tei.subsumption import (
     TypeName,
+    find,
     has_type_name,
     member_structure,
     paths_above,
@@ -42,7 +44,8 @@ class TooLarge(LexconvError):
 
 class Extender:
     def __init__(self, system: FeatureSystem, document: Document) -> None:
-        self.validator = Validator(system.order, document.has_type_feature)
+        self.validator = Validator(system.order)
+        self._presence = Presence(system)
         self._system = system
         self._order = system.order
         self._limit = self._left = ALWAYS_ALLOWED + VALUES_PER_BYTE * len(document.source.data)
@@ -126,7 +129,7 @@ class Extender:
 
     def _apply(self, declaration: Declaration, node: Structure, path: Path) -> Iterator[Violation]:
         stated = {name: child.current() for name, child in node.features.items()}
-        missing = [f for f in declaration.defaults if f not in stated or stated[f].value == DEFAULT]
+        missing = [f for f in declaration.defaults if f not in stated or _is_blank(stated[f])]
         outside = list(self.validator.outside(declaration.required_ranges, node, path, fatal=True))
         if outside := outside or list(self.validator.misshapen(declaration, node, path)):
             yield from outside
@@ -140,10 +143,13 @@ class Extender:
             # The entry has chosen among the structures that the range offers.
             if (value := child.current().value) is not None and _is_choice(declaration, value):
                 child.current().value = None
-        yield from self._constrain(declaration, node, path)
-        for feature in missing:
-            self._supply(declaration, feature, node)
-        yield from self._constrain(declaration, node, path) if missing else ()
+        if missing:
+            yield from self._constrain(declaration, node, path, final=False)
+            barred = self._barred(declaration, node)
+            for feature in missing:
+                if feature not in barred:
+                    self._supply(declaration, feature, node)
+        yield from self._constrain(declaration, node, path, final=True)
         yield from self.validator.outside(declaration.optional_ranges, node, path, fatal=False)
 
     def _impose(self, pairs: Pairs, node: Structure, path: Path, by: str) -> Violation | None:
@@ -165,35 +171,59 @@ class Extender:
         return None
 
     def _constrain(
-        self, declaration: Declaration, node: Structure, path: Path
+        self, declaration: Declaration, node: Structure, path: Path, final: bool
     ) -> Iterator[Violation]:
+        """`final` says that the defaults are in, so that a feature which is missing stays so."""
         waiting = declaration.constraints
-        while due := [rule for rule in waiting if self._order.subsumes(rule.condition, node)]:
+        barred: list[tuple[Path, str]] = []
+        hold = self._presence.hold
+        while due := [rule for rule in waiting if hold(declaration, rule.condition, node, final)]:
             waiting = [rule for rule in waiting if rule not in due]
             for rule in due:
-                if clash := self._impose(
-                    rule.then, node, path, f"the constraint on line {line_of(rule.element)}"
-                ):
+                by = f"the constraint on line {line_of(rule.element)}"
+                values, present, absent = self._presence.demands(declaration, rule.then)
+                for place, allowed in present.items() if final else ():
+                    if not (found := find(node, place)) or _is_blank(found):
+                        values = values | allowed
+                if clash := self._impose(values, node, path, by):
                     yield clash
+                barred += [(place, by) for place in absent]
+        for place, by in barred if final else ():
+            if (found := find(node, place)) and not _is_blank(found):
+                where = paths.extend(path, place)
+                yield Violation(where, f"{where} has a value, but {by} requires none", True)
+
+    def _barred(self, declaration: Declaration, node: Structure) -> set[Path]:
+        """The paths that a constraint leaves without a value, which so take no default."""
+        return {
+            place
+            for rule in declaration.constraints
+            if self._presence.hold(declaration, rule.condition, node, False)
+            for place in self._presence.demands(declaration, rule.then).absent
+        }
 
     def _supply(self, declaration: Declaration, feature: str, node: Structure) -> None:
         """The first default whose condition holds, unless something stronger has settled it."""
         rules = declaration.defaults[feature]
-        rule = next((r for r in rules if self._order.subsumes(r.condition, node)), None)
+        met = (r for r in rules if self._presence.hold(declaration, r.condition, node, True))
+        rule = next(met, None)
         if rule is None or not feature:
             return
         default = unflatten(rule.then)
         if rule.then == {feature: NOT_APPLICABLE} and any(
             self.validator.outside_ranges(declaration, default)
         ):
-            if (
-                stated := node.current().features.get(feature)
-            ) and stated.current().value == DEFAULT:
+            if (stated := find(node, feature)) and _is_blank(stated):
                 del node.current().features[feature]
             return
         unclaimed = feature not in node.current().features
         if unclaimed or not self._impose(rule.then, unflatten(flatten(node)), TYPE, ""):
             self._impose(rule.then, node, TYPE, "")
+
+
+def _is_blank(node: Structure) -> bool:
+    """Whether a feature is named with no value, or with `default`."""
+    return node.value == DEFAULT or (node.value is None and not node.features)
 
 
 def _only_requires(declaration: Declaration, own: Description) -> bool:

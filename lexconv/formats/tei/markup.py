@@ -7,20 +7,26 @@ from lexconv.flattening.pairs import flatten, member_pairs, unflatten
 from lexconv.flattening.structure import Structure
 from lexconv.formats.tei import vocabulary
 from lexconv.formats.tei.vocabulary import ESCAPED, FORBIDDEN, NAMES, TEXT, TYPE_FEATURE, type_name
-from lexconv.model import Group, Leaf, Path, Value, paths
+from lexconv.model import DOC, Group, Leaf, Path, Value, paths
 from lexconv.model.notation import to_text
 from lexconv.model.values import EMPTY_LIST, EMPTY_NODE, is_shared, settled
 
 Lines = list[str]
 
-_IN_TEXT = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "\r": "&#13;", "\n": "&#10;"})
+_DELIMITERS = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
+_IN_TEXT = _DELIMITERS | str.maketrans({"\r": "&#13;", "\n": "&#10;"})
 _IN_ATTRIBUTE = _IN_TEXT | str.maketrans({'"': "&quot;", "\t": "&#9;"})
 #: These go on one line with their content, where that has only one.
 _WRAPPERS = ("f", "vRange", "vLabel", "vNot")
 
 
-def text(content: str) -> str:
-    return content.translate(_IN_TEXT)
+def text(content: str, line_ends: bool = True) -> str:
+    """The text escaped, perhaps but for its line ends."""
+    return content.translate(_IN_TEXT if line_ends else _DELIMITERS)
+
+
+def on_one_line(lines: Lines) -> str:
+    return "".join(line.lstrip(" ") for line in lines)
 
 
 def attribute(name: str, value: str) -> str:
@@ -80,6 +86,10 @@ class Markup:
         if items and closed and node.value is None and not _any_negated(i.value for i in items):
             content = [line for item in items for line in self.value(item)]
             return element("vColl", ' org="list"', content)
+        return self.structure(node)
+
+    def structure(self, node: Structure) -> Lines:
+        """The node as an `fs`, whose type is the node's value."""
         if name := type_name(node.value):
             return element("fs", f' type="{NAMES.escape(name)}"', self._features(node))
         return element("fs", "", self._type_feature(node) + self._features(node))
@@ -87,7 +97,11 @@ class Markup:
     def _features(self, node: Structure) -> Lines:
         lines = []
         for name, child in node.features.items():
-            lines += element("f", feature_attributes(name), self.value(child))
+            # A docstring of one word is no symbol, and as a string it would be more than text.
+            is_word = name == DOC and isinstance(child.value, str) and type_name(child.value)
+            plain = is_word and not child.features and child not in self._shared
+            content = [str(child.value)] if plain else self.value(child)
+            lines += element("f", feature_attributes(name), content)
         return lines
 
     @staticmethod

@@ -7,7 +7,16 @@ from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
 from lexconv.formats.tei.document import Document
-from lexconv.formats.tei.elements import POINTERS, VALUE_TAGS, Fault, id_of, tag_of
+from lexconv.formats.tei.elements import (
+    POINTERS,
+    VALUE_TAGS,
+    Fault,
+    enclosing,
+    id_of,
+    is_metadata,
+    line_of,
+    tag_of,
+)
 
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element
@@ -24,6 +33,8 @@ MAX_CHAIN = 100
 class Pointers:
     def __init__(self) -> None:
         self._by_id: dict[str, Element] = {}
+        #: For an id that recurs, all the elements that bear it.
+        self._namesakes: dict[str, list[Element]] = {}
         #: What is wrong with an element's pointers.
         self._broken: dict[Element, str] = {}
         #: A target's elements once its pointers are followed, and its longest chain of pointers.
@@ -37,7 +48,8 @@ class Pointers:
     def analyses(self, element: Element) -> list[Element]:
         """What `ana` points to in this file. It may well point elsewhere."""
         names = map(_id, element.get("ana", "").split())
-        return [self._by_id[name] for name in names if name in self._by_id]
+        known = [name for name in names if name in self._by_id]
+        return [each for name in known for each in self._namesakes.get(name, [self._by_id[name]])]
 
     def targets(self, element: Element, attribute: str) -> list[Element]:
         if not (pointers := element.get(attribute)):
@@ -51,14 +63,16 @@ class Pointers:
         pointing = []
         for element in document.root.iter("{*}*"):
             if names := element.keys():
-                if identifier := id_of(element):
-                    self._by_id.setdefault(identifier, element)
+                name = id_of(element)
+                if name and (first := self._by_id.setdefault(name, element)) is not element:
+                    self._namesakes.setdefault(name, [first]).append(element)
                 if any(name in POINTERS for name in names) and _follows_pointers(element):
                     pointing.append(element)
         for element in pointing:
             for message in self._faults(element):
                 self._broken[element] = message
-                document.report(element, message)
+                if not is_metadata(element) or any(True for _ in enclosing(element, {"fsDecl"})):
+                    document.report(element, message)
         total, allowed = 0, max(MAX_COPIED, ELEMENTS_PER_BYTE * len(document.source.data))
         for element in pointing:
             size, _ = self._copied(element, 0)
@@ -75,6 +89,10 @@ class Pointers:
                     yield f"{attribute} points to {pointer}, but lexconv opens no other file"
                 elif target is None:
                     yield f"dangling pointer: {attribute} points to {pointer}, which is no xml:id"
+                elif namesakes := self._namesakes.get(_id(pointer)):
+                    lines = " and ".join(str(line_of(each)) for each in namesakes[:2])
+                    said = f"{attribute} points to {pointer}, which is the xml:id on lines {lines}"
+                    yield f"{said}; give one of them another"
                 elif not _fits(tag_of(element), attribute, tag_of(target)):
                     place = f"{attribute} of <{tag_of(element)}>"
                     yield f"{place} cannot point to {pointer}, which is <{tag_of(target)}>"

@@ -1,10 +1,6 @@
 """A TEI or ISO 24610 document as a hierarchy: each `fsDecl` a class, each outer `fs` an entry."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
-from lexconv.errors import LexconvError, Problem, Severity, raise_errors
+from lexconv.errors import LexconvError, Problem, Severity, raise_errors, suggestion
 from lexconv.formats.common.comments import find_layout
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
@@ -16,19 +12,19 @@ from lexconv.formats.tei.document import Document
 from lexconv.formats.tei.elements import Fault, tag_of
 from lexconv.formats.tei.entries import Entries, Entry
 from lexconv.formats.tei.extension import Extender, TooLarge
+from lexconv.formats.tei.header import read_frame
 from lexconv.formats.tei.pointers import Pointers
+from lexconv.formats.tei.subsumption import TypeName
 from lexconv.formats.tei.validation import Violation
-from lexconv.model import TYPE, Hierarchy
-from lexconv.model.values import atom
-
-if TYPE_CHECKING:
-    pass
+from lexconv.model import TYPE, Hierarchy, paths
+from lexconv.model.values import atom, same_value
 
 
 def read(source: Source, options: Options) -> Hierarchy:
     document = Document(source)
-    hierarchy = _resolve(document, "warning")
-    if not hierarchy.entries and not document.failed:
+    hierarchy = _resolve(document, checking=False)
+    only_classes = options.for_classes and document.declarations
+    if not (hierarchy.entries or only_classes or document.failed):
         _report_no_entries(document)
     hierarchy.notes = document.problems()
     raise_errors(hierarchy.notes)
@@ -39,7 +35,7 @@ def check(source: Source, options: Options) -> list[Problem]:
     """What the schema cannot find. Declarations without entries are a valid document."""
     try:
         document = Document(source)
-        hierarchy = _resolve(document, "error")
+        hierarchy = _resolve(document, checking=True)
         if not (hierarchy.entries or document.declarations or document.failed):
             _report_no_entries(document, "warning")
         return document.problems()
@@ -56,8 +52,9 @@ def _report_no_entries(document: Document, severity: Severity = "error") -> None
     document.report(place, message, severity)
 
 
-def _resolve(document: Document, invalid: Severity) -> Hierarchy:
-    """`invalid` is the severity of a value that breaks a declaration but has a clear meaning."""
+def _resolve(document: Document, checking: bool) -> Hierarchy:
+    """A value that breaks a declaration but has a clear meaning is an error only in a check."""
+    invalid: Severity = "error" if checking else "warning"
     pointers = Pointers()
     descriptions = Descriptions(pointers)
     elements = document.outermost()
@@ -90,14 +87,51 @@ def _resolve(document: Document, invalid: Severity) -> Hierarchy:
             break
         for violation in extension.violations:
             _report(document, entry, violation, invalid)
-        classes.add_entry(entry.name, declaration, own.pairs, extension.pairs, entry.line)
+        stated, full = own.pairs, extension.pairs
+        if declaration and entry.in_dictionary:
+            # A dictionary spells out what its entries inherit.
+            inherited = {
+                path: value
+                for path, value in declaration.required.pairs.items()
+                if path in stated and same_value(value, stated[path])
+            }
+            stated = {path: value for path, value in stated.items() if path not in inherited}
+            full = full | inherited
+        classes.add_entry(entry.name, declaration, stated, full, entry.line)
+    if checking and system.types:
+        _report_undeclared_features(document, system, entries)
     for name, entry in undeclared.items() if system.types else ():
         if name not in system.external:
             message = f"type {name} has no <fsDecl>, so it inherits nothing"
             document.report(entry.element, message, "warning", line=_line(document, entry))
     if document.failed:
         return Hierarchy.flat([])
-    return classes.hierarchy(find_layout(document.first_comment()))
+    hierarchy = classes.hierarchy(find_layout(document.first_comment()), document.comments())
+    hierarchy.tei_frame = read_frame(document, any(entry.in_dictionary for entry in entries))
+    return hierarchy
+
+
+def _report_undeclared_features(
+    document: Document, system: FeatureSystem, entries: list[Entry]
+) -> None:
+    """Warn once of each feature that a structure has and its declared type does not know."""
+    seen = set()
+    for entry in entries:
+        pairs = entry.description.pairs
+        types = {path: value.text for path, value in pairs.items() if isinstance(value, TypeName)}
+        if not entry.in_dictionary:
+            types[TYPE] = entry.type
+        for path in (prefix for stated in pairs for prefix in paths.prefixes(stated)):
+            above, _, feature = path.rpartition("|")
+            declaration = system.types.get(types.get(above, ""))
+            if not declaration or feature in declaration.features:
+                continue
+            # A base type that is defined elsewhere may declare it.
+            if TYPE not in declaration.required.pairs and feature not in seen:
+                seen.add(feature)
+                hint = suggestion(feature, declaration.features)
+                message = f"type {declaration.name} has no <fDecl> for {feature}{hint}"
+                _report(document, entry, Violation(path, message, False), "warning")
 
 
 def _report(

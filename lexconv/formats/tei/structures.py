@@ -42,13 +42,15 @@ _UNTYPED = TypeOrder({})
 
 def feature_name(element: Element) -> str:
     spelt = required(element, "name")
-    return TYPE if spelt == TYPE_FEATURE else checked_name(plain_name(spelt), element)
-
-
-def checked_name(name: str, element: Element) -> str:
-    if "|" in name:
+    if "|" in (name := plain_name(spelt)):
         raise Fault(element, f"the feature name {name} holds |, which parts the features of a path")
-    return name
+    return TYPE if spelt == TYPE_FEATURE else name
+
+
+def label_scope(f: Element) -> Element:
+    """The element within which the labels of a feature reach: its `fs`, or else itself."""
+    owner = f.getparent()
+    return owner if owner is not None and tag_of(owner) == "fs" else f
 
 
 def refuse_text(text: str | None, element: Element | None) -> None:
@@ -76,11 +78,14 @@ class Builder:
         self._member = self._serial = self._groups = 0
 
     def pairs(self, place: Element) -> Pairs:
+        self.raise_faults()
+        return pairs_of(self.root, place)
+
+    def raise_faults(self) -> None:
         if self.faults:
             fault = Fault(*self.faults[0])
             fault.findings = self.faults
             raise fault
-        return pairs_of(self.root, place)
 
     def feature(self, node: Structure, f: Element, depth: int) -> None:
         try:
@@ -88,12 +93,18 @@ class Builder:
         except Fault as fault:
             self.faults += fault.findings
 
+    def _copied_feature(self, node: Structure, f: Element, depth: int, scope: object) -> None:
+        """A feature that a pointer brings in, whose labels are those of `scope`."""
+        outer, self.scope = self.scope, scope
+        self.feature(node, f, depth)
+        self.scope = outer
+
     def _feature(self, node: Structure, f: Element, depth: int) -> None:
         if tag_of(f) != "f":
             raise Fault(f, f"<{tag_of(f)}> inside <fs> has no meaning: only <f> can stand there")
         refuse_text(f.tail, f.getparent())
         for original in self._pointers.targets(f, "copyOf"):
-            self.feature(node, original, depth + 1)
+            self._copied_feature(node, original, depth + 1, object())
             if "name" not in f.attrib:
                 return
         name = feature_name(f)
@@ -154,7 +165,10 @@ class Builder:
             self._unify(node, self.apart(original, depth), fs)
         if name:
             node.value = TypeName("atom", plain_name(name))
-        for f in (*self._pointers.targets(fs, "feats"), *fs):
+        copy = object()
+        for f in self._pointers.targets(fs, "feats"):
+            self._copied_feature(node, f, depth + 1, (copy, label_scope(f)))
+        for f in fs:
             self.feature(node, f, depth + 1)
         return node
 

@@ -5,7 +5,7 @@ from math import inf, trunc
 
 from lexconv.flattening.pairs import member_pairs, unflatten
 from lexconv.flattening.structure import Structure, refuse
-from lexconv.formats.tei.vocabulary import DEFAULT, NUMERIC
+from lexconv.formats.tei.vocabulary import DEFAULT, NUMERIC, type_name
 from lexconv.model import Group, Leaf, Pairs, Path, Value, paths
 from lexconv.model.values import EMPTY_LIST, EMPTY_NODE, is_shared, same_value, spelling, string
 
@@ -56,8 +56,13 @@ def is_open(value: Value) -> bool:
 class TypeOrder:
     """Compares values. `lineage` gives each declared type with all the types above it."""
 
-    def __init__(self, lineage: Mapping[str, Set[str]]) -> None:
+    def __init__(self, lineage: Mapping[str, Set[str]], has_type_feature: bool = False) -> None:
         self._lineage = lineage
+        self._has_type_feature = has_type_feature
+
+    def excludes_features(self, value: Value | None) -> bool:
+        """Where `_type` occurs, any value but a symbol may be the type of a structure."""
+        return is_atomic(value) and (not self._has_type_feature or bool(type_name(value)))
 
     def combine(self, general: Value, specific: Value) -> Value:
         both = self.meet(general, specific)
@@ -106,10 +111,10 @@ class TypeOrder:
     def subsumes(self, general: Pairs, node: Structure) -> bool:
         """Whether `node` has all the values and reentrancies of `general`."""
         for path, value in general.items():
-            if (found := _find(node, path)) is None:
+            if (found := find(node, path)) is None:
                 return False
             if is_shared(value):
-                if found is not _find(node, value.text):
+                if found is not find(node, value.text):
                     return False
             elif value != EMPTY_NODE and (
                 found.value is None or self.meet(value, found.value) != found.value
@@ -131,8 +136,8 @@ class TypeOrder:
         if range_.value is not None and node.value is not None:
             if self.meet(range_.value, node.value) is None:
                 return False
-        elif (is_atomic(range_.value) and node.features) or (
-            is_atomic(node.value) and range_.features
+        elif (self.excludes_features(range_.value) and node.features and not range_.features) or (
+            self.excludes_features(node.value) and range_.features and not node.features
         ):
             return bool(_members(range_.value, "not") or _members(node.value, "not"))
         return all(
@@ -158,7 +163,7 @@ def member_structure(member: Value) -> Structure:
     return Structure(None if member == EMPTY_NODE else member)
 
 
-def _find(node: Structure, path: str) -> Structure | None:
+def find(node: Structure, path: str) -> Structure | None:
     node = node.current()
     for name in paths.split(path):
         if name not in node.features:

@@ -10,10 +10,8 @@ from lexconv.flattening.structure import Structure
 from lexconv.formats.tei.declarations import Declaration, Range
 from lexconv.formats.tei.subsumption import (
     TypeOrder,
-    is_atomic,
     is_open,
 )
-from lexconv.formats.tei.vocabulary import type_name
 from lexconv.model import TYPE, Leaf, Path, Value, paths
 from lexconv.model.notation import display
 from lexconv.model.values import is_shared
@@ -34,9 +32,8 @@ class Violation(NamedTuple):
 
 
 class Validator:
-    def __init__(self, order: TypeOrder, has_type_feature: bool) -> None:
+    def __init__(self, order: TypeOrder) -> None:
         self._order = order
-        self._has_type_feature = has_type_feature
         self._ranges: dict[int, Structure] = {}
 
     def misshapen(
@@ -59,10 +56,9 @@ class Validator:
                     yield Violation(where, f"{said} {wanted}", True)
 
     def _is_single(self, value: Value | None) -> bool:
-        """Where `_type` occurs, any value but a symbol may be the type of a structure."""
-        if value is None or not is_atomic(value) or is_shared(value) or is_open(value):
+        if value is None or is_shared(value) or is_open(value):
             return False
-        return not self._has_type_feature or bool(type_name(value))
+        return self._order.excludes_features(value)
 
     def outside_ranges(self, declaration: Declaration, node: Structure) -> Iterator[Violation]:
         ranges = declaration.optional_ranges + declaration.required_ranges

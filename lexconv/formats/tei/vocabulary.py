@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from lexconv.formats.common.names import Spelling
-from lexconv.model import Leaf, Value
+from lexconv.model import Group, Leaf, Value
 from lexconv.model.values import settled
 
 #: The feature that holds a node's type where `fs/@type` cannot.
@@ -21,6 +21,8 @@ EXTERNAL = "external"
 CLASS = "class"
 
 DEFAULT = Leaf("default", "")
+#: The range of a feature that is declared only to say that entries use it.
+ANY_VALUE = Group("not", (Leaf("atom", NO_FEATURE),))
 
 #: Groups that are a `vColl`, with its `@org`. Where the two differ, `@rend` is the group's kind.
 COLLECTIONS = {"set": "set", "bag": "bag", "variants": "set", "tuple": "list"}

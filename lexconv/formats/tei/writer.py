@@ -3,64 +3,33 @@
 import re
 from collections.abc import Iterable, Iterator
 from io import BytesIO
+from itertools import chain
 
-from lexconv.flattening.inheritance import full_entries
+from lexconv.flattening.inheritance import class_pairs, full_entries
 from lexconv.flattening.pairs import member_pairs, unflatten
 from lexconv.formats.common.comments import class_comments, layout_comment
 from lexconv.formats.common.names import Namespace
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.ranges import value_ranges
 from lexconv.formats.tei import markup, vocabulary
+from lexconv.formats.tei.dictionary_markup import (
+    DictionaryMarkup,
+    is_dictionary_path,
+    super_entries,
+)
+from lexconv.formats.tei.dictionary_terms import ELEMENT
+from lexconv.formats.tei.elements import TEI
+from lexconv.formats.tei.header import header_xml
 from lexconv.formats.tei.markup import Lines, Markup, attribute, element
 from lexconv.formats.tei.subsumption import paths_above
 from lexconv.formats.tei.vocabulary import ESCAPED, FORBIDDEN, NAMES, TEXT, type_name
 from lexconv.model import ROOT, TYPE, Group, Hierarchy, Node, Pairs, Path, Value
-from lexconv.model.values import is_shared
+from lexconv.model.values import is_shared, spelling
 
-_HEADER = """\
-<TEI xmlns="http://www.tei-c.org/ns/1.0">
-  <teiHeader>
-    <fileDesc>
-      <titleStmt>
-        <title>{title}</title>
-      </titleStmt>
-      <extent>{extent}</extent>
-      <publicationStmt>
-        <p>No publication details are recorded.</p>
-      </publicationStmt>
-      <sourceDesc>
-        <p>Converted from a machine-readable lexicon by lexconv.</p>
-      </sourceDesc>
-    </fileDesc>
-    <encodingDesc>
-      <p>Each <gi>fs</gi> of the <gi>fvLib</gi> is an entry, named by <att>n</att>. Where an
-        <gi>fsDecl</gi> declares its <att>type</att>, the entry also has every value that this
-        declaration and its <att>baseTypes</att> require.</p>
-      <p>In the name of a feature or type, _xHHHH_ is the character with that hexadecimal code
-        point, and a final _n2_ tells two bearers of one name apart. The same holds for a
-        <gi>string</gi> or an entry's name where <att>rend</att> is <val>escaped</val>; such a
-        string of the form {{kind content}} is a value for which TEI has no element. The features
-        FIRST and REST are the head and tail of a list, _type is the type of the structure that
-        bears it, and _none is never used: it fills a declaration that would be empty.</p>
-"""
-_MIDDLE = """\
-    </encodingDesc>
-  </teiHeader>
-  <text>
-    <body>
-      <div>
-        <fvLib>
-"""
-_END = """\
-        </fvLib>
-      </div>
-    </body>
-  </text>
-</TEI>
-"""
 _MOST_REMEMBERED = 200_000
 _DECLARATION_MARGIN = " " * 6
 _ENTRY_MARGIN = " " * 10
+_DICTIONARY_MARGIN = " " * 8
 _NO_FEATURE = (
     f'<fDecl name="{vocabulary.NO_FEATURE}" optional="true"><vRange><fs/></vRange></fDecl>'
 )
@@ -73,11 +42,21 @@ def write(hierarchy: Hierarchy, options: Options) -> bytes:
     return output.getvalue()
 
 
+def structure_xml(entry: Node) -> str:
+    """The `fs` of an entry that has no class, with no margin."""
+    written = _Writer(Hierarchy.flat([entry])).structure(entry)
+    return written.removeprefix(_ENTRY_MARGIN).replace(f"\n{_ENTRY_MARGIN}", "\n")
+
+
 class _Writer:
     def __init__(self, hierarchy: Hierarchy) -> None:
         self._hierarchy = hierarchy
         self._rank = {path: rank for rank, path in enumerate(hierarchy.paths())}
         self._flat = hierarchy.classes == [Node(ROOT, (), {})]
+        frame = hierarchy.tei_frame
+        # The mark of a dictionary is lost in other formats, but its paths still show it.
+        is_dictionary = frame.is_dictionary or any(map(is_dictionary_path, self._rank))
+        self._frame = frame._replace(is_dictionary=is_dictionary)
         self._inner = set() if self._flat else _inner_types(hierarchy, self._rank)
         self._grammar_types = [] if self._flat else self._used_types()
         names = Namespace(NAMES, taken=map(NAMES.escape, self._grammar_types))
@@ -90,14 +69,38 @@ class _Writer:
         if layout := self._hierarchy.layout:
             # No comment may hold two hyphens in a row, and JSON has another way to spell one.
             yield "<!-- " + layout_comment(layout).replace("--", "-\\u002d") + " -->\n"
-        count = len(self._hierarchy.entries)
-        title = markup.text("".join(c if c.isprintable() else " " for c in title))
-        yield _HEADER.format(title=title, extent="1 entry" if count == 1 else f"{count:,} entries")
-        if not self._flat:
-            yield _indented(element("fsdDecl", "", self._declarations()), _DECLARATION_MARGIN)
-        yield _MIDDLE
-        yield from map(self._entry, self._hierarchy.entries)
-        yield _END
+        frame, entries = self._frame, self._hierarchy.entries
+        declared = [] if self._flat else element("fsdDecl", "", self._declarations())
+        header = header_xml(frame, title, len(entries), _indented(declared, _DECLARATION_MARGIN))
+        yield f'<TEI xmlns="{TEI}">\n  {header}\n  <text>\n'
+        yield _indented([frame.front] if frame.front else [], "    ")
+        yield "    <body>\n      <div>\n"
+        if frame.is_dictionary:
+            yield from self._dictionary(header + frame.front + frame.back)
+        else:
+            yield "        <fvLib>\n"
+            yield from map(self.structure, entries)
+            yield "        </fvLib>\n"
+        yield "      </div>\n    </body>\n"
+        yield _indented([frame.back] if frame.back else [], "    ")
+        yield "  </text>\n</TEI>\n"
+
+    def _dictionary(self, rest_of_document: str) -> Iterator[str]:
+        """Each entry in full as an `entry`, or as an `fs` if no `entry` would give it back."""
+        dictionary = DictionaryMarkup(rest_of_document)
+        entries = self._hierarchy.entries
+        full = [
+            # The schema gives a `superEntry` no place for an `fs`, so it names no class.
+            (entry.name, "", pairs)
+            if spelling(pairs.get(ELEMENT)) == "superEntry"
+            else (entry.name, *self._typed(entry, pairs))
+            for entry, pairs in zip(entries, full_entries(self._hierarchy), strict=True)
+        ]
+        for start, end in super_entries([pairs for _, _, pairs in full]):
+            if lines := dictionary.entries(full[start:end], start + 1):
+                yield _indented(lines, _DICTIONARY_MARGIN)
+            else:
+                yield from map(self.structure, entries[start:end])
 
     def _used_types(self) -> list[str]:
         nodes = (*self._hierarchy.classes, *self._hierarchy.entries)
@@ -106,13 +109,36 @@ class _Writer:
         values.update(*map(_member_types, groups))
         return sorted({name for value in values if (name := type_name(value))})
 
+    def _types_to_declare(self) -> list[str]:
+        """In a dictionary most values of inner nodes are text, and no type of a grammar."""
+        if not self._frame.is_dictionary:
+            return self._grammar_types
+        values = {value for node in self._hierarchy.classes for value in node.features.values()}
+        values.update(e.features[TYPE] for e in self._hierarchy.entries if TYPE in e.features)
+        return sorted(set(self._grammar_types).intersection(map(type_name, values)))
+
+    def _open_features(self) -> list[str]:
+        """The features that an entry states and none of its classes does."""
+        stated: dict[str, set[Path]] = {}
+        for entry in self._hierarchy.entries:
+            stated.setdefault(entry.parents[0], set()).update(entry.features)
+        inherited = class_pairs(self._hierarchy)
+        left: set[str] = set()
+        for name, used in stated.items():
+            declared = (path for path, value in inherited[name].items() if not is_shared(value))
+            left |= set(map(_first_feature, used)).difference(map(_first_feature, declared))
+        nodes = (*self._hierarchy.classes, *self._hierarchy.entries)
+        values = set(chain.from_iterable(node.features.values() for node in nodes))
+        left.update(_first_feature(value.text) for value in values if is_shared(value))
+        return sorted(left - {TYPE})
+
     def _declarations(self) -> Lines:
         lines = []
-        for name in self._grammar_types:
+        for name in self._types_to_declare():
             names = markup.name_attributes("type", name, NAMES.escape(name))
             content = ["<fsDescr>Defined by the lexicon's grammar.</fsDescr>", _NO_FEATURE]
             lines += element("fsDecl", names + attribute("rend", vocabulary.EXTERNAL), content)
-        comments = class_comments(self._hierarchy)
+        comments = class_comments(self._hierarchy, docstrings=False)
         ranges = value_ranges(self._hierarchy)
         for node in self._hierarchy.classes:
             lines += [f"<!-- {re.sub('-(?=-)', '- ', line)} -->" for line in comments[node.name]]
@@ -132,7 +158,14 @@ class _Writer:
         if bases:
             attributes += attribute("baseTypes", " ".join(bases))
         attributes += attribute("rend", vocabulary.CLASS)
-        content = self._feature_declarations(stated) or [_NO_FEATURE]
+        content = self._feature_declarations(stated)
+        if not node.parents:
+            declared = set(map(_first_feature, stated))
+            content += [open_feature(f) for f in self._open_features() if f not in declared]
+        content = content or [_NO_FEATURE]
+        if node.about and node.about.docstring is not None:
+            described = markup.text(FORBIDDEN.sub(" ", node.about.docstring))
+            content.insert(0, f"<fsDescr>{described}</fsDescr>")
         shared: Pairs = {path: value for path, value in node.features.items() if is_shared(value)}
         if shared:
             # A label reaches no further than its outermost fs, so not from one fDecl to another.
@@ -156,14 +189,16 @@ class _Writer:
             lines += element("fDecl", f'{name} optional="false"', element("vRange", "", value))
         return lines
 
-    def _entry(self, entry: Node) -> str:
-        pairs = entry.features
-        type_ = "" if self._flat else self._class_names[entry.parents[0]]
+    def _typed(self, entry: Node, pairs: Pairs) -> tuple[str, Pairs]:
+        """The `type` of the entry's `fs`, and the pairs that this leaves to be stated."""
         if TYPE in pairs and (name := type_name(pairs[TYPE])):
             root = self._hierarchy.classes[0]
             if entry.parents[0] == root.name and not root.features:
-                type_ = NAMES.escape(name)
-                pairs = {path: value for path, value in pairs.items() if path != TYPE}
+                return NAMES.escape(name), {p: value for p, value in pairs.items() if p != TYPE}
+        return "" if self._flat else self._class_names[entry.parents[0]], pairs
+
+    def structure(self, entry: Node) -> str:
+        type_, pairs = self._typed(entry, entry.features)
         start = f'{_ENTRY_MARGIN}<fs type="{type_}"' if type_ else f"{_ENTRY_MARGIN}<fs"
         if FORBIDDEN.search(entry.name):
             start += attribute("n", TEXT.escape(entry.name)) + attribute("rend", ESCAPED)
@@ -190,7 +225,7 @@ class _Writer:
         if stated not in self._shapes:
             groups: dict[str, list[Path]] = {}
             for path in sorted(stated, key=self._rank.__getitem__):
-                groups.setdefault(path.partition("|")[0], []).append(path)
+                groups.setdefault(_first_feature(path), []).append(path)
             self._shapes[stated] = list(map(tuple, groups.values()))
         return self._shapes[stated]
 
@@ -199,6 +234,16 @@ class _Writer:
 
     def _ordered(self, pairs: Pairs) -> Pairs:
         return {path: pairs[path] for path in sorted(pairs, key=self._rank.__getitem__)}
+
+
+def open_feature(name: str) -> str:
+    """The `fDecl` of a feature that an entry may have, with any value."""
+    allowed = markup.on_one_line(element("vRange", "", markup.leaf(vocabulary.ANY_VALUE)))
+    return f'<fDecl{markup.feature_attributes(name)} optional="true">{allowed}</fDecl>'
+
+
+def _first_feature(path: Path) -> str:
+    return path.partition("|")[0]
 
 
 def _indented(lines: Lines, margin: str) -> str:

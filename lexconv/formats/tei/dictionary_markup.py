@@ -1,0 +1,217 @@
+"""An entry that came from a dictionary, written as an `entry` with its elements again."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from lexconv.errors import LexconvError
+from lexconv.flattening.pairs import unflatten
+from lexconv.flattening.structure import Structure
+from lexconv.formats.tei import markup
+from lexconv.formats.tei.dictionary import entry_name, entry_pairs
+from lexconv.formats.tei.dictionary_terms import (
+    ELEMENT,
+    ENTRY_TEXT,
+    NAMESPACE,
+    ORDER,
+    SUPER_ENTRY,
+    TEMPLATE,
+    in_usual_order,
+    token,
+)
+from lexconv.formats.tei.document import only_groups_entries
+from lexconv.formats.tei.elements import DICTIONARY_TAGS, TEI, VALUE_TAGS, Fault
+from lexconv.formats.tei.markup import Lines, Markup, attribute, on_one_line
+from lexconv.formats.tei.parsing import is_xml_id, parse_fragment
+from lexconv.formats.tei.pointers import Pointers
+from lexconv.formats.tei.subsumption import member_structure
+from lexconv.formats.tei.vocabulary import plain_name
+from lexconv.model import TYPE, Group, Pairs
+from lexconv.model.values import EMPTY_LIST, atom, same_value, settled, spelling
+
+_PLACEHOLDER = re.compile("<([^<>]*)/>")
+_XML_ID = re.compile(r"""xml:id\s*=\s*["']([^"']*)""")
+_XML_ATTRIBUTES = {"@id", "@lang", "@space", "@base"}
+
+
+class _Unfit(Exception):
+    """The features do not describe any element, as when a table of them has been edited."""
+
+
+class DictionaryMarkup:
+    """The entries of one document, in which no `xml:id` may recur."""
+
+    def __init__(self, rest_of_document: str) -> None:
+        self._used_ids = set(_XML_ID.findall(rest_of_document))
+        self._new_ids: set[str] = set()
+        self._shared: set[Structure] = set()
+
+    def entries(self, group: Sequence[tuple[str, str, Pairs]], number: int) -> Lines | None:
+        """One entry, or those of one `superEntry`; None unless they would be read back the same.
+
+        Each is its name, the `type` of its `fs` and its other pairs. `number` is the first one's.
+        """
+        self._new_ids = set()
+        lines = []
+        outer = None
+        try:
+            for _, type_, pairs in group:
+                root = unflatten(pairs)
+                self._shared = root.shared_nodes()
+                if len(group) > 1 or spelling(pairs.get(SUPER_ENTRY)) == "1":
+                    outer = root.features.pop(SUPER_ENTRY)
+                lines += self._entry(root, type_)
+            if outer:
+                lines = markup.element("superEntry", self._attributes(outer.features), lines)
+        except _Unfit:
+            return None
+        if not self._reads_back(lines, group, number, bool(outer)):
+            return None
+        self._used_ids |= self._new_ids
+        return lines
+
+    def _entry(self, root: Structure, type_: str) -> Lines:
+        tag = _take_text(root.features, ELEMENT) or "entry"
+        if tag not in DICTIONARY_TAGS:
+            raise _Unfit
+        text = _take_text(root.features, ENTRY_TEXT)
+        rest = Structure(root.value)
+        return self._element(tag, Structure(text, root.features), rest, type_)
+
+    def _element(self, feature: str, node: Structure, rest: Structure, type_: str = "") -> Lines:
+        """`rest` gathers what is neither an attribute nor a child, and becomes an `fs`."""
+        tag, _, kind = feature.partition("_")
+        features = dict(node.features)
+        attributes = (attribute("type", kind) if kind else "") + self._attributes(features)
+        template, order = _take_text(features, TEMPLATE), _take_text(features, ORDER)
+        pieces = _PLACEHOLDER.split(template or "")
+        if template is not None or order is not None:
+            tokens = pieces[1::2] if order is None else order.split()
+            names = {
+                markup.text(token(name)) if template else token(name): name for name in features
+            }
+            stated = [names.get(each, each) for each in tokens]
+        else:
+            usual = in_usual_order(tuple(features))
+            stated = [name for name in usual for _ in self._repeated(features[name])]
+        children = {
+            name: self._children(name, features.pop(name), count)
+            for name, count in Counter(stated).items()
+            if name in features
+        }
+        text = node.value
+        if "fs" in stated and "fs" not in children and text and not isinstance(text, str):
+            rest.value, text = text, None
+        rest.features = features
+        if "fs" not in children and (features or rest.value or type_ or "fs" in stated):
+            if "fs" not in stated:
+                stated.append("fs")
+                pieces += "fs", ""
+            children["fs"] = iter([_structure(rest, type_)])
+        try:
+            content = [next(children[name]) for name in stated]
+        except (KeyError, StopIteration) as error:
+            raise _Unfit from error
+        if template is not None:
+            pieces[1::2] = map(on_one_line, content)
+            inside = "".join(pieces).replace("\n", "&#10;")
+        elif text is not None:
+            inside = markup.text(spelling(text) or "") + "".join(map(on_one_line, content))
+        else:
+            return markup.element(tag, attributes, [line for lines in content for line in lines])
+        return [f"<{tag}{attributes}>{inside}</{tag}>"]
+
+    def _attributes(self, features: dict[str, Structure]) -> str:
+        """Take the features that can be attributes."""
+        written = ""
+        for name in [name for name in features if name.startswith("@")]:
+            node = features[name]
+            if (value := spelling(node.value)) is None or node.features:
+                continue
+            if name == "@id":
+                if not is_xml_id(value) or value in self._used_ids or value in self._new_ids:
+                    continue
+                self._new_ids.add(value)
+            del features[name]
+            written += attribute(f"xml:{name[1:]}" if name in _XML_ATTRIBUTES else name[1:], value)
+        return written
+
+    def _repeated(self, node: Structure) -> list[Structure]:
+        """The structure of each element that a feature stands for."""
+        if node in self._shared:
+            return []
+        if isinstance(node.value, Group) and node.value.kind in ("variants", "tuple"):
+            return list(map(member_structure, node.value.members))
+        items, end = node.as_list(self._shared)
+        return items if items and end.value == EMPTY_LIST else [node]
+
+    def _children(self, name: str, node: Structure, count: int) -> Iterator[Lines]:
+        for child in self._repeated(node) if count > 1 else [node]:
+            if name == "fs":
+                yield _structure(child, "")
+            elif name in VALUE_TAGS:
+                yield Markup(child).value(child)
+            elif child in self._shared:
+                raise _Unfit
+            else:
+                yield self._element(name, child, Structure())
+
+    def _reads_back(
+        self, lines: Lines, group: Sequence[tuple[str, str, Pairs]], number: int, grouped: bool
+    ) -> bool:
+        from lxml import etree
+
+        try:
+            outer = parse_fragment("".join(lines))
+            if only_groups_entries(outer) != grouped or outer.nsmap[None] != TEI:
+                return False
+            for place, (name, type_, pairs) in enumerate(group):
+                element = outer[place] if grouped else outer
+                wanted = pairs | {TYPE: atom(plain_name(type_))} if type_ else pairs
+                found = entry_pairs(element, Pointers(), place + 1 if grouped else 0)
+                if entry_name(element, number + place) != name or not _same_pairs(wanted, found):
+                    return False
+        except (etree.XMLSyntaxError, Fault, LexconvError):
+            return False
+        return True
+
+
+def is_dictionary_path(path: str) -> bool:
+    """Whether a path records markup, which shows that its lexicon came from a dictionary."""
+    features = path.split("|")
+    return features[-1] in (ORDER, TEMPLATE, NAMESPACE) or features[0] in (ELEMENT, SUPER_ENTRY)
+
+
+def super_entries(entries: Sequence[Pairs]) -> Iterator[tuple[int, int]]:
+    """The start and end of each run of entries that a `superEntry` groups, and of each other."""
+    start = 0
+    while start < len(entries):
+        end = start
+        while (
+            end < len(entries) and spelling(entries[end].get(SUPER_ENTRY)) == f"{end - start + 1}"
+        ):
+            end += 1
+        end = max(end, start + 1)
+        yield start, end
+        start = end
+
+
+def _take_text(features: dict[str, Structure], name: str) -> str | None:
+    if name not in features:
+        return None
+    if (text := spelling(features.pop(name).value)) is None:
+        raise _Unfit
+    return text
+
+
+def _structure(node: Structure, type_: str) -> Lines:
+    if type_:
+        return markup.element("fs", attribute("type", type_), Markup(node).features())
+    return Markup(node).structure(node)
+
+
+def _same_pairs(wanted: Pairs, found: Pairs) -> bool:
+    return wanted == found or (
+        wanted.keys() == found.keys()
+        and all(same_value(value, settled(found[path])) for path, value in wanted.items())
+    )

@@ -1,0 +1,157 @@
+"""What stands around the entries: the header with its licence, and front and back matter."""
+
+from __future__ import annotations
+
+import re
+from copy import deepcopy
+from typing import TYPE_CHECKING
+
+from lexconv.formats.tei import markup
+from lexconv.formats.tei.document import Document
+from lexconv.formats.tei.elements import DICTIONARY_TAGS, TEI, XML, children, tag_of
+from lexconv.formats.tei.parsing import parse_fragment
+from lexconv.formats.tei.running_text import running_text
+from lexconv.model.hierarchy import TeiFrame
+
+if TYPE_CHECKING:
+    from lxml.etree import _Element as Element
+
+_FILE_DESCRIPTION = """\
+<fileDesc>
+      <titleStmt>
+        <title>{title}</title>
+      </titleStmt>
+      <extent>{extent}</extent>
+      <publicationStmt>
+        <p>No publication details are recorded.</p>
+      </publicationStmt>
+      <sourceDesc>
+        <p>Converted from a machine-readable lexicon by lexconv.</p>
+      </sourceDesc>
+    </fileDesc>"""
+_OF_STRUCTURES = """\
+<p>Each <gi>fs</gi> of the <gi>fvLib</gi> is an entry, named by <att>n</att>. Where an
+        <gi>fsDecl</gi> declares its <att>type</att>, the entry also has every value that this
+        declaration and its <att>baseTypes</att> require.</p>"""
+_OF_DICTIONARIES = """\
+<p>Each <gi>entry</gi> is given in full. The <att>type</att> of an <gi>fs</gi> directly in
+        it is its class, whose <gi>fsDecl</gi> says what the members have in common: a feature
+        there is an element, with its <att>type</att> after an underscore, or an attribute.</p>"""
+_OF_NAMES = """\
+<p>In the name of a feature or type, _xHHHH_ is the character with that hexadecimal code
+        point, and a final _n2_ tells two bearers of one name apart. The same holds for a
+        <gi>string</gi> or an entry's name where <att>rend</att> is <val>escaped</val>; such a
+        string of the form {kind content} is a value for which TEI has no element. The features
+        FIRST and REST are the head and tail of a list, _type is the type of the structure that
+        bears it, and _none is never used: it fills a declaration that would be empty.</p>"""
+_OWN_EXTENT = re.compile(r"1 entry|[\d,]+ entries")
+_FILE_PARTS = ("titleStmt", "editionStmt", "extent", "publicationStmt", "seriesStmt", "notesStmt")
+_PUBLISHERS = ("publisher", "distributor", "authority", "p", "ab")
+#: Front or back matter with one of these holds a part of the lexicon, which is written elsewhere.
+_LEXICAL = [
+    f"{{*}}{tag}" for tag in (*DICTIONARY_TAGS, "dictScrap", "fs", "f", "fsDecl", "fsdLink")
+]
+_DECLARATIONS_MARK = "<fsdDecl/>"
+
+
+def read_frame(document: Document, is_dictionary: bool) -> TeiFrame:
+    def matter(tag: str) -> str:
+        found = document.root.find(f"{{*}}text/{{*}}{tag}")
+        if found is None or next(found.iter(*_LEXICAL), None) is not None:
+            return ""
+        return _serialised(deepcopy(found), found)
+
+    headers = tuple(_serialised(deepcopy(header), header) for header in document.headers())
+    return TeiFrame(headers, matter("front"), matter("back"), is_dictionary)
+
+
+def _serialised(copy: Element, original: Element) -> str:
+    """The element's XML without declarations of types, in its language and in TEI's namespace."""
+    from lxml import etree
+
+    for declaration in list(copy.iter("{*}fsdDecl", "{*}fsDecl", "{*}fsdLink")):
+        _remove(declaration)
+    for outer in original.iterancestors():
+        if copy.get(f"{XML}lang") is None and (language := outer.get(f"{XML}lang")):
+            copy.set(f"{XML}lang", language)
+    return _without_namespace(etree.tostring(copy, encoding="unicode", with_tail=False))
+
+
+def _without_namespace(xml: str) -> str:
+    """The document's root declares it."""
+    start, end, rest = xml.partition(">")
+    return start.replace(f' xmlns="{TEI}"', "", 1) + end + rest
+
+
+def header_xml(frame: TeiFrame, title: str, count: int, declarations: str) -> str:
+    """The first header that was read, completed; the others describe sources in it."""
+    from lxml import etree
+
+    extent = "1 entry" if count == 1 else f"{count:,} entries"
+    title = markup.text("".join(c if c.isprintable() else " " for c in title))
+    fresh = _FILE_DESCRIPTION.format(title=title, extent=extent)
+    header, *others = map(
+        parse_fragment, frame.headers or [f"<teiHeader>\n    {fresh}\n  </teiHeader>"]
+    )
+    description = _completed(header, fresh)
+    for stated in children(description, "extent"):
+        if _OWN_EXTENT.fullmatch(stated.text or ""):
+            stated.text = extent
+    for other in others:
+        source = parse_fragment("<sourceDesc><biblFull/></sourceDesc>")
+        source[0].extend(_completed(other, fresh))
+        _insert(description, len(description), source, 3)
+
+    own = {running_text(parse_fragment(p)) for p in (_OF_STRUCTURES, _OF_DICTIONARIES, _OF_NAMES)}
+    for paragraph in header.findall("{*}encodingDesc/{*}p"):
+        if paragraph.find("{*}gi") is not None and running_text(_plain(paragraph)) in own:
+            _remove(paragraph)
+    if not (encodings := children(header, "encodingDesc")):
+        encodings = [parse_fragment("<encodingDesc/>")]
+        _insert(header, header.index(description) + 1, encodings[0], 2)
+    added = [_OF_DICTIONARIES if frame.is_dictionary else _OF_STRUCTURES, _OF_NAMES]
+    for part in [*added, _DECLARATIONS_MARK] if declarations else added:
+        _insert(encodings[0], len(encodings[0]), parse_fragment(part), 3)
+    xml = _without_namespace(etree.tostring(header, encoding="unicode", with_tail=False))
+    return declarations.strip().join(xml.rsplit(_DECLARATIONS_MARK, bool(declarations)))
+
+
+def _plain(element: Element) -> Element:
+    """A copy without comments and processing instructions."""
+    from lxml import etree
+
+    copy = deepcopy(element)
+    etree.strip_tags(copy, etree.Comment, etree.ProcessingInstruction)
+    return copy
+
+
+def _completed(header: Element, fresh: str) -> Element:
+    """The header's `fileDesc`, with the parts that the schema requires and it lacked."""
+    if not children(header, "fileDesc"):
+        _insert(header, 0, parse_fragment(fresh), 2)
+    description = children(header, "fileDesc")[0]
+    for part in parse_fragment(fresh):
+        if (tag := tag_of(part)) != "extent" and not children(description, tag):
+            earlier = _FILE_PARTS[: _FILE_PARTS.index(tag)] if tag in _FILE_PARTS else _FILE_PARTS
+            places = [n + 1 for n, child in enumerate(description) if tag_of(child) in earlier]
+            _insert(description, max(places, default=0), part, 3)
+    publication = children(description, "publicationStmt")[0]
+    if not any(tag_of(child) in _PUBLISHERS for child in publication):
+        _insert(publication, 0, parse_fragment("<publisher/>"), 4)
+    return description
+
+
+def _insert(parent: Element, place: int, child: Element, level: int) -> None:
+    """On a line of its own, indented by `level`."""
+    margin = "\n" + "  " * level
+    child.tail = margin if place < len(parent) else margin[:-2]
+    if place:
+        parent[place - 1].tail = (parent[place - 1].tail or "").rstrip() + margin
+    else:
+        parent.text = (parent.text or "").rstrip() + margin
+    parent.insert(place, child)
+
+
+def _remove(element: Element) -> None:
+    if (parent := element.getparent()) is not None:
+        parent.remove(element)
