@@ -15,6 +15,7 @@ from lexconv.flattening.stems import join_stems
 from lexconv.formats.common.names import Namespace, Spelling
 from lexconv.formats.common.source import STANDARD_INPUT, Source
 from lexconv.model import MAX_DEPTH, ROOT, Hierarchy, Layout, Node
+from lexconv.model.hierarchy import TeiFrame
 from lexconv.pipeline import grammars
 from lexconv.pipeline.job import (
     STREAM,
@@ -148,7 +149,7 @@ def _side_by_side(parts: list[Hierarchy]) -> Hierarchy:
             whole.classes.append(replace(node, name=renamed[node.name], parents=parents))
         whole.entries += [e.stating(e.features, (renamed[e.parents[0]],)) for e in part.entries]
         whole.notes += part.notes
-    whole.header = next((part.header for part in parts if part.header), None)
+    whole.tei_frame = TeiFrame.joined([part.tei_frame for part in parts])
     if layouts := [part.layout for part in parts if part.layout]:
         columns = dict.fromkeys(column for layout in layouts for column in layout.columns)
         whole.layout = Layout(layouts[0].name_header, tuple(columns))

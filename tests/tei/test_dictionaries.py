@@ -1,5 +1,6 @@
 """A dictionary keeps its text, its order and its header. The files in cases/ are model-written."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -10,7 +11,19 @@ from lexconv.flattening.inheritance import expand
 from lexconv.model import TYPE, Hierarchy, Node
 from lexconv.model.hierarchy import TeiFrame
 from lexconv.verification import verify
-from tests.tei.documents import CASES, case, check, entries, f, inner, outline, read, write
+from tests.tei.documents import (
+    CASES,
+    case,
+    check,
+    declare,
+    entries,
+    f,
+    inner,
+    outline,
+    read,
+    symbol,
+    write,
+)
 
 DICTIONARIES = "bad-id choice etym glyph licence nested-form oref range-and-text sibling-order"
 
@@ -170,14 +183,24 @@ def test_the_header_and_the_front_and_back_matter_are_kept(validate):
     assert all(part in text for part in (front, back, "<p>GPL</p>", "<!-- mind -->"))
 
 
-def test_the_headers_of_several_inputs_are_all_kept(validate):
-    one, other = (read(framed(licensed(licence))) for licence in ("GPL", "CC0"))
-    one.tei_frame = TeiFrame.joined([one.tei_frame, other.tei_frame])
-    validate(data := write(one))
-    assert etree.fromstring(data).xpath("//*[local-name()='availability']//text()") == [
-        "GPL",
-        "CC0",
-    ]
+def test_the_headers_of_several_inputs_are_all_kept(tmp_path, validate):
+    files = [tmp_path / "GPL.xml", tmp_path / "CC0.xml"]
+    for file in files:
+        file.write_bytes(framed(licensed(file.stem)))
+    lexconv.convert(files, tmp_path / "out.xml")
+    validate(data := (tmp_path / "out.xml").read_bytes())
+    licences = etree.fromstring(data).xpath("//*[local-name()='availability']//text()")
+    assert licences == ["GPL", "CC0"]
+
+
+@pytest.mark.parametrize("space", ["", ' xmlns="urn:other"', ' xmlns:t="urn:other"'])
+def test_a_header_in_any_namespace_is_written_in_that_of_tei(validate, space):
+    declared = f'<fsDecl type="t">{declare("X", symbol("a"))}</fsDecl>'
+    text = f'<TEI{space}><teiHeader>{licensed("GPL")}{declared}</teiHeader><fs type="t"/></TEI>'
+    if ":t" in space:
+        text = re.sub(r"<(/?)(?=\w)", r"<\1t:", text)
+    validate((output := written(text.encode())).encode())
+    assert "<p>GPL</p>" in output
 
 
 def test_writing_again_adds_nothing_to_the_header(samples):

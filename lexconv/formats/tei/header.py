@@ -59,28 +59,27 @@ def read_frame(document: Document, is_dictionary: bool) -> TeiFrame:
         found = document.root.find(f"{{*}}text/{{*}}{tag}")
         if found is None or next(found.iter(*_LEXICAL), None) is not None:
             return ""
-        return _serialised(deepcopy(found), found)
+        return _serialised(found)
 
-    headers = tuple(_serialised(deepcopy(header), header) for header in document.headers())
+    headers = tuple(map(_serialised, document.headers()))
     return TeiFrame(headers, matter("front"), matter("back"), is_dictionary)
 
 
-def _serialised(copy: Element, original: Element) -> str:
-    """The element's XML without declarations of types, in its language and in TEI's namespace."""
+def _serialised(original: Element) -> str:
+    """The element's XML with its language, and without its namespace or declarations of types."""
     from lxml import etree
 
+    copy = deepcopy(original)
     for declaration in list(copy.iter("{*}fsdDecl", "{*}fsDecl", "{*}fsdLink")):
         _remove(declaration)
     for outer in original.iterancestors():
         if copy.get(f"{XML}lang") is None and (language := outer.get(f"{XML}lang")):
             copy.set(f"{XML}lang", language)
-    return _without_namespace(etree.tostring(copy, encoding="unicode", with_tail=False))
-
-
-def _without_namespace(xml: str) -> str:
-    """The document's root declares it."""
-    start, end, rest = xml.partition(">")
-    return start.replace(f' xmlns="{TEI}"', "", 1) + end + rest
+    own_namespace = str(original.tag).rpartition("}")[0][1:]
+    for element in copy.iter(f"{{{own_namespace}}}*"):
+        element.tag = str(element.tag).rpartition("}")[2]
+    etree.cleanup_namespaces(copy)
+    return etree.tostring(copy, encoding="unicode", with_tail=False)
 
 
 def header_xml(frame: TeiFrame, title: str, count: int, declarations: str) -> str:
@@ -112,7 +111,8 @@ def header_xml(frame: TeiFrame, title: str, count: int, declarations: str) -> st
     added = [_OF_DICTIONARIES if frame.is_dictionary else _OF_STRUCTURES, _OF_NAMES]
     for part in [*added, _DECLARATIONS_MARK] if declarations else added:
         _insert(encodings[0], len(encodings[0]), parse_fragment(part), 3)
-    xml = _without_namespace(etree.tostring(header, encoding="unicode", with_tail=False))
+    xml = etree.tostring(header, encoding="unicode", with_tail=False)
+    xml = xml.replace(f' xmlns="{TEI}"', "", 1)
     return declarations.strip().join(xml.rsplit(_DECLARATIONS_MARK, bool(declarations)))
 
 
