@@ -4,11 +4,14 @@ from collections.abc import Container
 from html import escape
 
 from lexconv.errors import LexconvError, suggestion
+from lexconv.formats.common.names import JOINERS
 from lexconv.formats.common.options import Options
 from lexconv.model import TYPE, Hierarchy, Node, paths
 from lexconv.model.values import spelling
 from lexconv.report.wording import readable
 
+#: Besides the joiners: no-break spaces, the soft hyphen, word breaks and marks of direction.
+_INVISIBLE_TEXT = JOINERS + "\u00a0\u202f\u00ad\u200b\u180e\u200e\u200f"
 #: More than this takes Graphviz minutes, and nobody can read it.
 MAX_BOXES = 600
 _PAGE_LEVELS = 4
@@ -126,7 +129,9 @@ class _Drawing:
         width = _PAGE_CHARACTERS if self._on_page else 1000
         if len(text) > width:
             text = f"{text[: width // 3]}…{text[-(width * 2 // 3) + 1 :]}"
-        visible = "".join(c if c.isprintable() else "\ufffd" for c in text) or " "
+        visible = (
+            "".join(c if c.isprintable() or c in _INVISIBLE_TEXT else "\ufffd" for c in text) or " "
+        )
         # Graphviz gives meaning to backslashes and to entities even after parsing the label.
         return escape(visible.replace("\\", "\\\\"))
 

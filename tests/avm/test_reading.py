@@ -1,6 +1,7 @@
 import pytest
 from hypothesis import given
 
+import lexconv
 from lexconv.errors import LexconvError
 from lexconv.flattening.inheritance import full_entries
 from lexconv.formats import avm
@@ -217,3 +218,18 @@ def test_only_an_opening_comment_gives_a_tables_columns(line_end):
     comment, entry = '% Table columns: ["id", "A"]', "e: [ A: a ]"
     assert read(comment + line_end + entry).layout == ("id", ("A",))
     assert read(entry + line_end + comment).layout is None
+
+
+@pytest.mark.parametrize("pairs", ["SHARE: 50%, POS: n", "SHARE: 50% ", "A: b% POS: n", "A: b%c"])
+def test_a_comment_does_not_swallow_part_of_an_entry(run, tmp_path, pairs):
+    (tmp_path / "t.avm").write_text(f"a: [ {pairs}\n ]")
+    result = run("convert", "t.avm", "--to", "csv")
+    assert result.exit_code == 2
+    assert f"t.avm:1:{6 + pairs.index('%')}: the % after" in result.stderr
+
+
+def test_a_percent_sign_in_quotes_or_before_prose(run, tmp_path):
+    text = "% 50%, or so\na: [ A: '50%', B: n% a noun\n C: \"\\textipa\" ]% done: yes\n"
+    (tmp_path / "t.avm").write_text(text)
+    [entry] = lexconv.read(tmp_path / "t.avm").entries
+    assert [value.text for value in entry.features.values()] == ["50%", "n", "\textipa"]

@@ -32,7 +32,7 @@ COMMANDS = {
     *["wedge", "vee", "neg", "sim", "symbol", "kern", "fbox", "tiny", "footnotesize", "allowbreak"],
     *["textbackslash", "textbraceleft", "textbraceright", "textless", "textgreater", "textbar"],
     *["textasciicircum", "textasciitilde", "textasciigrave", "textquotesingle", "textquotedbl"],
-    "textvisiblespace",
+    *["textvisiblespace", "small"],
 }
 
 
@@ -53,7 +53,7 @@ def list_of(items, path="L"):
 
 def everywhere(words):
     """Each word as a class, an entry, a feature, a type, an atom, a string and an item."""
-    classes = [Node("root", (), {}), *(Node(word, ("root",), {}) for word in words)]
+    classes = [Node("root", (), {}), *(Node(word, ("root",), {}) for word in dict.fromkeys(words))]
     entries = [
         Node(w, (w,), {"X": atom(w), w: string(w), "T": atom(w), "T|Y": A, **list_of([w, w])})
         for w in words
@@ -149,3 +149,11 @@ def test_a_sample_compiles(samples, tmp_path):
     printed = compile_to_text(lexconv.read(samples / "latin-nouns.xml"), "xelatex", tmp_path)
     assert "second-neuter" in printed
     assert "templum" in printed
+
+
+@pytest.mark.parametrize("suffix", ["tex", "dot"])
+def test_the_non_joiner_of_persian_stays(tmp_path, suffix):
+    word = "می\u200cروم"
+    lexconv.write(everywhere([word]), tmp_path / f"t.{suffix}")
+    text = (tmp_path / f"t.{suffix}").read_text()
+    assert word in text and "U+200C" not in text and "\ufffd" not in text

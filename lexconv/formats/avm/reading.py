@@ -19,7 +19,7 @@ def read(source: Source, options: Options) -> Hierarchy:
     reader = MatrixReader(syntax(), source, DIALECT)
     classes: list[Node] = []
     entries: list[Node] = []
-    problems: list[Problem] = []
+    problems = list(_doubtful_comments(source))
     for passage in _passages(reader, problems):
         definitions = passage.tree.children
         offsets = reader.offsets(passage) if len(definitions) > 1 else None
@@ -42,6 +42,24 @@ def read(source: Source, options: Options) -> Hierarchy:
     opening = re.match(r"(?:\s++|%[^\r\n]*+)*+", source.text)
     hierarchy.layout = find_layout(opening[0]) if opening else None
     return hierarchy
+
+
+def _doubtful_comments(source: Source) -> Iterator[Problem]:
+    """A % that touches a word may belong to it, as in `50%`, unless plain prose follows."""
+    text, patterns = source.text, syntax().patterns
+    lines = {source.line_of(sign.start()) for sign in re.finditer(r"%(?<=[^\s%]%)", text)}
+    token = "|".join(patterns[name] for name in ("STRING", "QUOTED", "FORMULA", "COMMENT"))
+    for number in sorted(lines):
+        for found in re.finditer(
+            rf"{token}|({patterns['WORD']})({patterns['COMMENT']})?", source.line(number)
+        ):
+            word, comment = found.groups()
+            if comment and (word[-1].isdigit() or re.search(r"\A%(?!%*\s)|[]:=[>]", comment)):
+                message = (
+                    f"the % after {word} starts a comment; put the whole value in quotes, "
+                    "or a space before the comment"
+                )
+                yield source.problem(message, number, found.start(2) + 1)
 
 
 def _name(definition: Item, passage: Passage, source: Source, line: int) -> str:

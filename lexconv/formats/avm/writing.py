@@ -9,9 +9,9 @@ from lexconv.formats.avm.words import CLASS_SPELLING, spell_encoded, spell_name,
 from lexconv.formats.common.comments import class_comments, layout_comment
 from lexconv.formats.common.names import Namespace
 from lexconv.formats.common.options import Options
-from lexconv.model import ROOT, TYPE, Group, Hierarchy, Leaf, Node, Value
+from lexconv.model import DOC, ROOT, TYPE, Group, Hierarchy, Leaf, Node, Value
 from lexconv.model.paths import FIRST, REST
-from lexconv.model.values import EMPTY_LIST, OPEN_LIST, settled, spelling
+from lexconv.model.values import EMPTY_LIST, OPEN_LIST, settled, spelling, string
 
 _WIDTH = 100
 _INDENT = "  "
@@ -41,9 +41,10 @@ class _Writer:
         self._tags: dict[Structure, str] = {}
 
     def definition(self, heading: str, node: Node) -> str:
-        root = unflatten(
-            {p: node.features[p] for p in sorted(node.features, key=self._rank.__getitem__)}
-        )
+        pairs = {p: node.features[p] for p in sorted(node.features, key=self._rank.__getitem__)}
+        if isinstance(docstring := pairs.get(DOC), str):
+            pairs[DOC] = string(docstring)
+        root = unflatten(pairs)
         self._shared, self._tags = root.shared_nodes(), {}
         names = [self.class_names[parent] for parent in node.parents if self.class_names]
         if root.value is not None:

@@ -9,6 +9,9 @@
 import re
 from collections.abc import Callable, Iterable
 
+#: The zero-width non-joiner and joiner are part of spelling, though Python calls them unprintable.
+JOINERS = "\u200c\u200d"
+
 _PREFIX = "X_"
 _MARK = re.compile(r"_x(10[0-9A-F]{4}|[0-9A-F]{4,5})_|_n[0-9]+_\Z")
 

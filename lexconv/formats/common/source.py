@@ -118,7 +118,7 @@ class Source:
     def line_of(self, offset: int) -> int:
         return bisect_right(self._line_starts, offset)
 
-    def _line(self, number: int) -> str:
+    def line(self, number: int) -> str:
         bounds = self._line_starts[number - 1 : number + 1]
         return self.text[bounds[0] : bounds[1]].rstrip("\r\n") if len(bounds) == 2 else ""
 
@@ -127,14 +127,14 @@ class Source:
         number = self.line_of(offset)
         lines: list[str] = []
         if not self.text[self._line_starts[number - 1] : offset].strip():
-            while (line := self._line(number := number - 1).lstrip()).startswith(sign):
+            while (line := self.line(number := number - 1).lstrip()).startswith(sign):
                 lines.append(line.lstrip(sign))
         return lines[::-1]
 
     def problem(
         self, message: str, line: int = 1, column: int = 0, severity: Severity = "error"
     ) -> Problem:
-        return Problem(message, self.name, line, column, self._line(line), severity)
+        return Problem(message, self.name, line, column, self.line(line), severity)
 
     def problem_at(self, message: str, offset: int, severity: Severity = "error") -> Problem:
         """A problem at a position in `text`."""

@@ -8,15 +8,14 @@ from lexconv.formats.common.source import Source
 from lexconv.formats.datr.derivation import Endless
 from lexconv.formats.datr.dump import Dump
 from lexconv.formats.datr.evaluator import Evaluator
+from lexconv.formats.datr.goals import failure
 from lexconv.formats.datr.loader import load, missing_nodes
 from lexconv.formats.datr.selection import select, select_entries
-from lexconv.formats.datr.spelling import spell_query, spell_terms
-from lexconv.formats.datr.terms import Atoms, Pattern, Rule
+from lexconv.formats.datr.terms import Rule
 from lexconv.formats.datr.theory import Theory
 
 #: A runaway takes long to find, so the search stops after this many endless queries.
 _MOST_ENDLESS = 8
-_ANY_VALUE = ("??",)
 
 
 def check(source: Source, options: Options) -> list[Problem]:
@@ -41,13 +40,15 @@ class _Prober:
         self._evaluator = Evaluator(theory)
         self._loops: dict[frozenset[tuple[str, Rule]], Problem] = {}
         self._endless = 0
+        self._example = theory.variables.example
 
     def problems(self) -> Iterator[Problem]:
         self._ask_left_sides()
         yield from self._failed_goals()
         try:
             if not self._loops:
-                entries, paths, _ = select(self._theory)
+                entries, paths, notes = select(self._theory)
+                yield from (note for note in notes if note.severity == "warning")
                 dump = Dump(self._theory, paths)
                 for node in entries:
                     dump.row(node)
@@ -74,24 +75,17 @@ class _Prober:
                     return
 
     def _failed_goals(self) -> Iterator[Problem]:
-        for node, (rule, runs), place in self._theory.goals:
+        for node, goal, place in self._theory.goals:
             try:
-                value = self._evaluator.value(node, self._example(rule.path))
+                value = self._evaluator.value(node, self._example(goal.rule.path))
             except Endless as error:
                 self._record(error)
                 self._endless += not error.is_cycle
                 if self._endless >= _MOST_ENDLESS:
                     return
                 continue
-            wanted = runs[0] if runs else ()
-            if value is None or wanted not in (value, _ANY_VALUE):
-                found = "undefined" if value is None else spell_terms(value) or "empty"
-                yield place.problem(f"goal fails: {spell_query(node, rule.path)} is {found}")
-
-    def _example(self, pattern: Pattern) -> Atoms:
-        """One path that the pattern matches."""
-        ranges = map(self._theory.variables.range, pattern)
-        return tuple("x" if one.open else next(iter(one.atoms), "x") for one in ranges)
+            if message := failure(node, goal, value):
+                yield place.problem(message)
 
     def _record(self, error: Endless) -> None:
         self._loops.setdefault(error.loop, error.problems[0])

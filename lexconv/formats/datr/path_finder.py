@@ -2,12 +2,13 @@
 
 from collections import deque
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 
 from lexconv.errors import LexconvError
 from lexconv.formats.datr.derivation import Endless
 from lexconv.formats.datr.evaluator import Evaluator, Step
-from lexconv.formats.datr.terms import Atoms, Descriptor, Rule, Variable
+from lexconv.formats.datr.terms import Atoms, Descriptor, Pattern, Rule, Term, Variable, nested
 from lexconv.formats.datr.theory import Shape, Theory
 
 #: The most paths that are tried.
@@ -30,6 +31,8 @@ class PathFinder:
             shape = self._theory.nodes[node].shape
             if shape not in shapes:
                 shapes.add(shape)
+                if () in shape.slots and None in shape.slots[()].rule.terms:
+                    self._found[()] = None
                 self._found.update(dict.fromkeys(self._extensions(node, ())))
                 if shape.links not in explored:
                     explored.add(shape.links)
@@ -88,15 +91,59 @@ class PathFinder:
             if is_part:
                 # There, variables are mostly the letters of a spelling rule, not attributes.
                 longer = [left for left in longer if Variable not in map(type, left[len(path) :])]
-            whole = (p for left in longer for p in self._theory.variables.instances(left, path))
+            instances = self._theory.variables.instances
+            whole = (
+                found
+                for left in longer
+                for found in instances(left, path, partial(self._atoms_for, shape.slots[left].rule))
+            )
             self._below[key] = [p[len(path) :] for p in islice(whole, MAX_FOUND_PATHS + 1)]
         if len(self._below[key]) > MAX_FOUND_PATHS:
             raise self._too_many(node)
         return self._below[key]
 
+    def _atoms_for(self, rule: Rule, variable: Variable) -> list[str]:
+        """For a variable without a range, the atoms that the paths which it is put in can match.
+
+        Where the right side looks nothing up by it, its own name stands for every atom.
+        """
+        uses = [
+            (term, term.path[: term.path.index(variable)])
+            for term in nested(rule.terms)
+            if isinstance(term, Descriptor) and term.path and variable in term.path
+        ]
+        if not uses:
+            # A rule that hands the rest of the path back to its own node is one of spelling.
+            is_recursive = any(
+                isinstance(term, Descriptor) and not term.node and not term.quoted
+                for term in rule.terms
+            )
+            return [] if is_recursive or isinstance(rule.path[0], Variable) else [variable.name]
+        ranges = (
+            self._theory.variables.range(left[len(start)])
+            for descriptor, start in uses
+            for left in self._left_sides(descriptor.node)
+            if len(left) > len(start) and (descriptor.node or start) and _may_match(start, left)
+        )
+        return list(dict.fromkeys(atom for one in ranges if not one.open for atom in one.atoms))
+
+    def _left_sides(self, node: str | None) -> list[Pattern]:
+        """Those of a node and of all that it inherits from; without a node, those of any."""
+        nodes = self._theory.nodes
+        shapes = [nodes[node].shape] if node in nodes else [] if node else list(self._theory.shapes)
+        for shape in shapes if node else ():
+            parents = dict.fromkeys(nodes[name].shape for name in shape.parents() if name in nodes)
+            shapes += [parent for parent in parents if parent not in shapes]
+        return [left for shape in shapes for left in shape.slots]
+
     def _too_many(self, node: str) -> LexconvError:
         message = f"{node} has over {MAX_FOUND_PATHS:,} paths; name those that you want with #show"
         return LexconvError(self._theory.sentences[node][0].place.problem(message))
+
+
+def _may_match(start: tuple[Term, ...], left: Pattern) -> bool:
+    pairs = zip(start, left, strict=False)
+    return all(a == b for a, b in pairs if isinstance(a, str) and isinstance(b, str))
 
 
 def _grouped(paths: list[Atoms]) -> list[Atoms]:

@@ -3,7 +3,7 @@
 import re
 from graphlib import CycleError, TopologicalSorter
 
-from lexconv.errors import LexconvError
+from lexconv.errors import LexconvError, raise_errors
 from lexconv.flattening.inheritance import full_entries
 from lexconv.flattening.pairs import TooDeep, flatten, unflatten
 from lexconv.flattening.stems import stem_paths
@@ -15,8 +15,9 @@ from lexconv.formats.datr.coding import KINDS_NODE, Column, Kind
 from lexconv.formats.datr.decoder import Decoder, kinds_of
 from lexconv.formats.datr.dump import Dump, Template
 from lexconv.formats.datr.factoring import factor
+from lexconv.formats.datr.goals import unkept_goals
 from lexconv.formats.datr.loader import load, missing_nodes
-from lexconv.formats.datr.selection import select
+from lexconv.formats.datr.selection import select, select_for_classes
 from lexconv.formats.datr.spelling import NODE_NAMES
 from lexconv.formats.datr.terms import Atoms
 from lexconv.formats.datr.theory import Definition, Theory
@@ -28,7 +29,11 @@ _OPENING_COMMENTS = re.compile(r"(?:\s++|%[^\r\n]*+)*+")
 
 def read(source: Source, options: Options) -> Hierarchy:
     theory = load(source)
-    entries, shown, notes = select(theory, options.for_classes)
+    entries, shown, notes = (
+        select_for_classes(theory) if options.for_classes else select(theory, doubts="error")
+    )
+    notes += [] if options.for_classes else unkept_goals(theory)
+    raise_errors(notes)
     kinds = kinds_of(theory, shown)
     hierarchy = _with_stems(theory, entries, kinds) or _Builder(theory, entries, kinds).hierarchy()
     opening = _OPENING_COMMENTS.match(source.text)

@@ -1,6 +1,6 @@
 """What variables range over, and the paths that a pattern stands for."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from graphlib import CycleError, TopologicalSorter
 from itertools import product
 from typing import NamedTuple
@@ -74,18 +74,29 @@ class Variables:
     def is_finite(self, pattern: Pattern) -> bool:
         return not any(self.range(term).open for term in pattern)
 
-    def instances(self, pattern: Pattern, start: Atoms = ()) -> Iterator[Atoms]:
-        """The paths of a pattern that begin with `start`; none if they are without end."""
+    def example(self, pattern: Pattern) -> Atoms:
+        """One path that the pattern matches."""
+        ranges = map(self.range, pattern)
+        return tuple("x" if one.open else next(iter(one.atoms), "x") for one in ranges)
+
+    def instances(
+        self,
+        pattern: Pattern,
+        start: Atoms = (),
+        tried: Callable[[Variable], Iterable[str]] = lambda _: (),
+    ) -> Iterator[Atoms]:
+        """The paths of a pattern that begin with `start`.
+
+        A variable whose range has no end takes only the atoms that `tried` gives for it.
+        """
         bound = self.bind(pattern, start)
         if bound is None:
             return
-        free = tuple(
-            dict.fromkeys(t for t in pattern if isinstance(t, Variable) and t not in bound)
-        )
-        if self.is_finite(free):
-            for atoms in product(*(self.range(variable).atoms for variable in free)):
-                values = bound | dict(zip(free, atoms, strict=True))
-                yield tuple(term if isinstance(term, str) else values[term] for term in pattern)
+        free = {t: self.range(t) for t in pattern if isinstance(t, Variable) and t not in bound}
+        choices = (filter(r.holds, tried(v)) if r.open else r.atoms for v, r in free.items())
+        for atoms in product(*choices):
+            values = bound | dict(zip(free, atoms, strict=True))
+            yield tuple(term if isinstance(term, str) else values[term] for term in pattern)
 
     def _union(self, terms: Pattern) -> Range:
         ranges = [self.range(term) for term in terms]

@@ -5,10 +5,12 @@ from collections.abc import Iterator
 
 from lexconv.flattening.pairs import unflatten
 from lexconv.formats.common.comments import class_comments
+from lexconv.formats.common.names import JOINERS
 from lexconv.formats.common.options import Options
 from lexconv.formats.latex.matrices import parts
 from lexconv.formats.latex.text import breakable
-from lexconv.model import ROOT, Hierarchy, Node
+from lexconv.model import DOC, ROOT, Hierarchy, Node
+from lexconv.model.values import spelling
 
 _PREAMBLE = r"""% Compile with xelatex or lualatex; pdflatex prints only Latin letters.
 % Each \avm{...} can be copied into any document that loads langsci-avm.
@@ -23,6 +25,7 @@ _PREAMBLE = r"""% Compile with xelatex or lualatex; pdflatex prints only Latin l
   \usepackage{lmodern}
   \newcommand*\usescharacter[2]{%
     \ifcsname u8:\detokenize{#2}\endcsname\else\DeclareUnicodeCharacter{#1}{\codepoint{#1}}\fi}
+  \newcommand*\usesjoiner[2]{\DeclareUnicodeCharacter{#1}{\textcompwordmark}}
 \else
   \usepackage{fontspec}
   \IfFontExistsTF{Charis SIL}{\setmainfont{Charis SIL}}
@@ -30,8 +33,12 @@ _PREAMBLE = r"""% Compile with xelatex or lualatex; pdflatex prints only Latin l
   \IfFontExistsTF{DejaVu Sans}{\newfontfamily\sparefont{DejaVu Sans}}{\let\sparefont\relax}
   \protected\def\anyglyph#1{\iffontchar\font"#1 \char"#1 \else
     {\sparefont\iffontchar\font"#1 \char"#1 \else\codepoint{#1}\fi}\fi}
-  \newcommand*\usescharacter[2]{\catcode"#1=\active
-    \begingroup\lccode`\~="#1 \lowercase{\endgroup\def~}{\anyglyph{#1}}}
+  % A joiner has no shape, and acts on the letters of the spare font.
+  \protected\def\joiner#1{{\sparefont\iffontchar\font"#1 \char"#1 \fi}}
+  \newcommand*\setcharacter[2]{\catcode"#1=\active
+    \begingroup\lccode`\~="#1 \lowercase{\endgroup\def~}{#2{#1}}}
+  \newcommand*\usescharacter[2]{\setcharacter{#1}\anyglyph}
+  \newcommand*\usesjoiner[2]{\setcharacter{#1}\joiner}
 \fi
 
 \newsavebox\matrixbox
@@ -56,8 +63,16 @@ _NOT_ASCII = re.compile(r"[^\0-\x7f]")
 def write(hierarchy: Hierarchy, options: Options) -> bytes:
     body = "\n".join(_body(hierarchy, options.title))
     used = sorted(set(_NOT_ASCII.findall(body)))
-    characters = "".join(f"\\usescharacter{{{ord(c):04X}}}{{{c}}}\n" for c in used)
+    characters = "".join(
+        f"\\uses{'joiner' if c in JOINERS else 'character'}{{{ord(c):04X}}}{{{c}}}\n" for c in used
+    )
     return f"{_PREAMBLE}{characters}\n\\begin{{document}}\n{body}\n\\end{{document}}\n".encode()
+
+
+def _prose(docstring: str) -> str:
+    """A paragraph for each line, since the lines are often a definition and its examples."""
+    lines = (" ".join(line.split()) for line in docstring.splitlines())
+    return "".join(f"{{\\small {breakable(line)}\\par}}\n" for line in lines if line)
 
 
 def _body(hierarchy: Hierarchy, title: str) -> Iterator[str]:
@@ -66,18 +81,19 @@ def _body(hierarchy: Hierarchy, title: str) -> Iterator[str]:
     known: dict[object, str] = {}
 
     def item(node: Node, remark: str = "") -> str:
-        key = node.parents, tuple(node.features.items())
+        docstring = spelling(node.features.get(DOC))
+        shown = [path for path in node.features if path != DOC or docstring is None]
+        pairs = {path: node.features[path] for path in sorted(shown, key=rank.__getitem__)}
+        key = node.parents, tuple(pairs.items())
         if key not in known:
-            pairs = {
-                path: node.features[path] for path in sorted(node.features, key=rank.__getitem__)
-            }
             known[key] = "".join(
                 f"\\fitted{{\\avm{{\n{part.source}\n}}}}\n"
                 if part.is_matrix
                 else f"{part.source}\\par\n"
                 for part in parts(unflatten(pairs), node.parents if has_classes else ())
             )
-        return f"\\named{{{breakable(node.name)}}}{{{breakable(remark)}}}\n{known[key]}"
+        heading = f"\\named{{{breakable(node.name)}}}{{{breakable(remark)}}}\n"
+        return heading + _prose(docstring or "") + known[key]
 
     yield f"{{\\LARGE {breakable(title)}\\par}}\n"
     if has_classes:

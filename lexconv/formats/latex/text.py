@@ -2,6 +2,8 @@
 
 import re
 
+from lexconv.formats.common.names import JOINERS
+
 _COMMANDS = {
     **{character: f"\\{character}" for character in "#$%&_"},
     # langsci-avm takes brackets for delimiters, even \{, and ! for its switch.
@@ -39,7 +41,7 @@ def _spell(found: re.Match[str]) -> str:
     if character == " ":
         return r"\textvisiblespace{}"
     # LuaTeX takes the replacement character for an encoding error.
-    if character.isprintable() and character != "\ufffd":
+    if (character.isprintable() and character != "\ufffd") or character in JOINERS:
         return character
     return rf"\fbox{{\tiny U+{ord(character):04X}}}"
 
