@@ -8,14 +8,17 @@ from typing import Any, cast, get_args
 
 from lexconv.errors import LexconvError, Problem, raise_errors, suggestion
 from lexconv.flattening.pairs import path_fault, reflatten
+from lexconv.formats.common.comments import about_class, class_comments
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
-from lexconv.model import ROOT, Group, Hierarchy, Layout, Leaf, Node, Pairs, Value
+from lexconv.model import ROOT, About, Group, Hierarchy, Layout, Leaf, Node, Pairs, Value
 from lexconv.model.notation import MAX_GROUP_NESTING
 from lexconv.model.values import GroupKind, LeafKind, atom, natural_kind
 
 FORMAT = 1
 
+_ENTRY_KEYS = {"name", "parents", "features"}
+_CLASS_KEYS = _ENTRY_KEYS | {"comment", "docstring"}
 _dump = json.JSONEncoder(ensure_ascii=False).encode
 _STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]|\\.)*+"|[\[\]{}]')
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
@@ -38,11 +41,24 @@ def write(hierarchy: Hierarchy, options: Options) -> bytes:
 
     encoded = cache(encode)
 
+    described = any(node.about for node in hierarchy.classes)
+    comments = class_comments(hierarchy, docstrings=False) if described else {}
+
+    def about(node: Node) -> dict[str, object]:
+        keys: dict[str, object] = {}
+        if node.about and (comment := comments[node.name][:-1]):
+            keys["comment"] = comment
+        if node.about and node.about.docstring is not None:
+            keys["docstring"] = node.about.docstring
+        return keys
+
     def line(node: Node) -> str:
         features = {
             p: encoded(node.features[p]) for p in sorted(node.features, key=order.__getitem__)
         }
-        return _dump({"name": node.name, "parents": node.parents, "features": features})
+        return _dump(
+            {"name": node.name, "parents": node.parents, **about(node), "features": features}
+        )
 
     lists = [
         f'"{key}": [\n  ' + ",\n  ".join(map(line, nodes)) + "\n ]"
@@ -57,7 +73,7 @@ def write(hierarchy: Hierarchy, options: Options) -> bytes:
 
 
 def read(source: Source, options: Options) -> Hierarchy:
-    document = _load(source)
+    document = _load(source, options.for_classes)
     columns, atoms = document.get("columns", []), document.get("atoms", [])
     for key, texts in (("columns", columns), ("atoms", atoms)):
         if not _is_texts(texts):
@@ -70,7 +86,7 @@ def read(source: Source, options: Options) -> Hierarchy:
     return Hierarchy(classes or [Node(ROOT, (), {})], entries, layout)
 
 
-def _load(source: Source) -> dict[str, Any]:
+def _load(source: Source, for_classes: bool) -> dict[str, Any]:
     def without_repeats(items: list[tuple[str, Any]]) -> dict[str, Any]:
         if len(found := dict(items)) < len(items):
             key = next(key for key, _ in items if found.pop(key, items) is items)
@@ -90,8 +106,13 @@ def _load(source: Source) -> dict[str, Any]:
         raise LexconvError(source.problem("the JSON is nested too deeply")) from error
     except UnicodeEncodeError as error:
         raise LexconvError(source.problem("a \\u escape is half a surrogate pair")) from error
-    if not isinstance(document, dict) or not {"format", "entries"} <= document.keys():
-        raise LexconvError(source.problem('expected an object with "format" and "entries"'))
+    needed = "classes" if for_classes else "entries"
+    if (
+        not isinstance(document, dict)
+        or "format" not in document
+        or document.keys().isdisjoint({needed, "entries"})
+    ):
+        raise LexconvError(source.problem(f'expected an object with "format" and "{needed}"'))
     if document["format"] not in (f"{FORMAT}", f"{FORMAT}.0"):
         message = f"this lexconv reads format {FORMAT}, not {document['format']}"
         raise LexconvError(_at_key(source, "format", message))
@@ -104,6 +125,14 @@ def _at_key(source: Source, key: str, message: str) -> Problem:
 
 def _is_texts(value: object) -> bool:
     return isinstance(value, list) and all(isinstance(item, str) for item in value)
+
+
+def _about(item: dict[str, Any]) -> About | None:
+    comment, docstring = item.get("comment", []), item.get("docstring")
+    if not _is_texts(comment) or not isinstance(docstring, str | None):
+        raise LexconvError('"comment" must be a list of lines, and "docstring" a string')
+    # `about_class` takes off the space that follows a comment sign.
+    return about_class((f" {line}" for line in comment), docstring)
 
 
 class _Reader:
@@ -133,13 +162,19 @@ class _Reader:
             raise LexconvError('expected an object with a "name"')
         parents, features = item.get("parents", []), item.get("features", {})
         try:
-            if unknown := item.keys() - {"name", "parents", "features"}:
+            if unknown := item.keys() - (_CLASS_KEYS if is_class else _ENTRY_KEYS):
                 raise LexconvError(f'unknown key "{min(unknown)}"')
             if not _is_texts(parents) or not isinstance(features, dict):
                 raise LexconvError('"parents" must be a list of names, and "features" an object')
             self._check_parents(name, parents, is_class)
             parents = tuple(dict.fromkeys(parents)) if self._classes or is_class else (ROOT,)
-            return Node(name, parents, self._pairs(features), self._source.name)
+            return Node(
+                name,
+                parents,
+                self._pairs(features),
+                self._source.name,
+                about=_about(item) if is_class else None,
+            )
         except LexconvError as error:
             raise LexconvError(f"{name}: {error}") from error
         finally:

@@ -14,10 +14,15 @@ class Format(NamedTuple):
     #: "defaults": any hierarchy. "monotonic": nothing overridden. "entries": no classes.
     holds: Literal["defaults", "monotonic", "entries"]
     other_names: tuple[str, ...] = ()
+    #: Its module also serves formats that are written, but this one is not.
+    read_only: bool = False
 
     @property
     def module(self) -> ModuleType:
         return import_module(f"lexconv.{self.module_name}")
+
+    def can(self, action: Literal["read", "write"]) -> bool:
+        return hasattr(self.module, action) and not (self.read_only and action == "write")
 
 
 FORMATS = (
@@ -26,9 +31,11 @@ FORMATS = (
     Format("dtr", "formats.datr", "defaults", ("datr",)),
     Format("xml", "formats.tei", "monotonic", ("tei",)),
     Format("csv", "formats.table", "entries"),
-    Format("tsv", "formats.table", "entries"),
+    Format("tsv", "formats.table", "entries", ("txt",)),
     Format("xlsx", "formats.table", "entries"),
-    Format("json", "formats.json", "defaults"),
+    Format("xls", "formats.table", "entries", read_only=True),
+    Format("ods", "formats.table", "entries", read_only=True),
+    Format("json", "pipeline.json_files", "defaults"),
     Format("fcfg", "formats.fcfg", "entries"),
     Format("tex", "formats.latex", "defaults", ("latex",)),
     Format("html", "report.explorer", "defaults"),
@@ -49,10 +56,10 @@ def find_format(file: str, name: str | None, action: Literal["read", "write"]) -
     wanted = (name or stem_and_suffix(file)[1]).lower().removeprefix(".")
     for candidate in FORMATS:
         if wanted in (candidate.name, *candidate.other_names):
-            if hasattr(candidate.module, action):
+            if candidate.can(action):
                 return candidate
             raise LexconvError(Problem(f"cannot {action} the {candidate.name} format", file))
     option = "--from" if action == "read" else "--to"
     cause = f"unknown format {wanted}" if wanted else "no suffix gives the format"
-    known = ", ".join(candidate.name for candidate in FORMATS if hasattr(candidate.module, action))
+    known = ", ".join(candidate.name for candidate in FORMATS if candidate.can(action))
     raise LexconvError(Problem(f"{cause}; give {option} one of {known}", file))

@@ -12,7 +12,8 @@ DIFF_LIST = "diff-list"
 #: Ends the names' header where cells use the shared notation. Elsewhere braces are just text.
 MARKED = "{marked}"
 
-_HEADER = re.compile(rf"(.*?)(?:\s+\{{(atom|string|{WORDS}|{DIFF_LIST})\}})?", re.DOTALL)
+_MARK = re.compile(rf"\s\{{(atom|string|{WORDS}|{DIFF_LIST})\}}\Z")
+_NAME_HEADERS = {"id", "name", "entry", "lemma", "lexeme", "headword", "word"}
 _WORD = re.compile(r"(?:\\[\\ ]|[^ ])+")
 _VERBATIM = "{text "
 
@@ -24,9 +25,9 @@ class Column(NamedTuple):
 
     @classmethod
     def parse(cls, header: str) -> "Column":
-        found = _HEADER.fullmatch(header)
-        assert found  # the pattern matches any text
-        return cls(TYPE if found[1].lower() == TYPE_LABEL else unwrap(found[1]), found[2])
+        found = _MARK.search(header)
+        label, mark = (header[: found.start()].rstrip(), found[1]) if found else (header, None)
+        return cls(TYPE if label.lower() == TYPE_LABEL else unwrap(label), mark)
 
     def header(self) -> str:
         label = paths.label(self.path)
@@ -74,6 +75,11 @@ class Column(NamedTuple):
         if words and all(map(str.strip, words)) and pairs.get(cons[:-1]) == self._end():
             return " ".join(words), [*used, cons[:-1]]
         return None
+
+
+def is_name_header(header: str) -> bool:
+    """Whether this is a usual header for the names. `id2` is written where `id` is taken."""
+    return header.strip().lower().rstrip("0123456789") in _NAME_HEADERS
 
 
 def list_columns(path: Path) -> list[Column]:

@@ -5,14 +5,20 @@ from collections.abc import Iterator
 from functools import cache, partial
 from itertools import chain, count
 
+from lexconv.errors import LexconvError, Problem
 from lexconv.flattening.inheritance import expand
+from lexconv.formats.common.options import Options
 from lexconv.formats.table.columns import MARKED, Column, list_columns, name_cell
-from lexconv.model import TYPE, Hierarchy, Pairs, Path, Value
+from lexconv.formats.table.grid import Grid
+from lexconv.formats.table.naming import naming_column
+from lexconv.formats.table.reading import layout_of
+from lexconv.formats.table.table import Table
+from lexconv.model import DOC, TYPE, Hierarchy, Leaf, Pairs, Path, Value
 from lexconv.model.notation import column_kind, to_text
 from lexconv.model.values import LeafKind, spelling
 
 
-def rows_of(hierarchy: Hierarchy) -> Iterator[list[str]]:
+def rows_of(hierarchy: Hierarchy, options: Options) -> Iterator[list[str]]:
     """The header, then one row for each full entry."""
     lexicon = expand(hierarchy)
     used = lexicon.paths()
@@ -21,25 +27,39 @@ def rows_of(hierarchy: Hierarchy) -> Iterator[list[str]]:
     columns, marked = _columns(lexicon, used, folded)
     name_header = _name_header(lexicon, columns)
     headers = [column.header() for column in columns]
+
+    def rows(marked: bool) -> Iterator[list[str]]:
+        yield [f"{name_header} {MARKED}" if marked else name_header, *headers]
+        position = {column: index for index, column in enumerate(columns, 1)}
+        plain = {
+            column.path: (index, cache(partial(_cell, column.kind, marked)))
+            for column, index in position.items()
+            if not column.is_list
+        }
+        empty = [""] * len(columns)
+        for entry, (pairs, cells) in zip(lexicon.entries, folded, strict=True):
+            row = [name_cell(entry.name) if marked else entry.name, *empty]
+            for path, value in pairs.items():
+                index, spell = plain[path]
+                row[index] = spell(value)
+            for column, cell in cells:
+                row[position[column]] = cell
+            yield row
+
     marked |= any(header.endswith(MARKED) for header in (name_header, *headers))
     marked |= not all(entry.name.strip() for entry in lexicon.entries)
+    return rows(marked or _needs_mark(rows(False), options))
 
-    yield [f"{name_header} {MARKED}" if marked else name_header, *headers]
-    position = {column: index for index, column in enumerate(columns, 1)}
-    plain = {
-        column.path: (index, cache(partial(_cell, column.kind, marked)))
-        for column, index in position.items()
-        if not column.is_list
-    }
-    empty = [""] * len(columns)
-    for entry, (pairs, cells) in zip(lexicon.entries, folded, strict=True):
-        row = [name_cell(entry.name) if marked else entry.name, *empty]
-        for path, value in pairs.items():
-            index, spell = plain[path]
-            row[index] = spell(value)
-        for column, cell in cells:
-            row[position[column]] = cell
-        yield row
+
+def _needs_mark(rows: Iterator[list[str]], options: Options) -> bool:
+    """Whether the reader would doubt the header or the names, or see another layout."""
+    assumed = Options(table_layout="wide" if options.table_layout == "wide" else None)
+    try:
+        table = Table(Grid("", enumerate(rows, 1), lambda message, *_: Problem(message), []))
+        is_wide = table.header_line == 1 and layout_of(table, assumed) == "wide"
+        return not is_wide or naming_column(table, None) != 0
+    except LexconvError:
+        return True
 
 
 def _cell(kind: LeafKind | None, marked: bool, value: Value) -> str:
@@ -51,6 +71,8 @@ _Folded = tuple[Pairs, list[tuple[Column, str]]]
 
 
 def _fold(pairs: Pairs, lists: list[Column]) -> _Folded:
+    if isinstance(docstring := pairs.get(DOC), Leaf) and docstring.kind == "string":
+        pairs = pairs | {DOC: docstring.text}  # a docstring is a string without being marked so
     cells = []
     for column in lists:
         if found := column.fold(pairs):

@@ -1,79 +1,111 @@
-"""What a workbook's XML shows and calamine does not: a sheet's extent and its failed formulas."""
+"""The cells of a workbook's sheets, as text."""
 
+import datetime
 import io
-import posixpath
-import re
-from collections.abc import Iterator
 from zipfile import ZipFile
 
-from lxml import etree
+from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from lexconv.errors import LexconvError, Problem
 from lexconv.formats.common.source import Source, unpacked_limit
+from lexconv.formats.table import ods, xlsx
+from lexconv.formats.table.grid import Range
+from lexconv.formats.table.numbers import plain_number
+from lexconv.formats.table.survey import Remark, Survey
 
 #: Rows times columns of a sheet's used area, which calamine holds in memory whole.
 MAX_CELLS = 20_000_000
 
-_CELL = rb'<(?:\w+:)?c (?=[^>]*?\br="([A-Z]{1,9})([0-9]{1,12})")'
-_FILLED_CELL = re.compile(_CELL + rb"[^>]*(?<!/)>")
-_ERROR_CELL = re.compile(_CELL + rb'[^>]*\bt="e"[^>]*>.{0,2000}?v>(#[^<]*)<', re.DOTALL)
-_UNCOMPUTED_CELL = re.compile(_CELL + rb'(?![^>]*"str")[^>]*><f>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
 
+class Workbook:
+    """An xlsx, xls or ods file, whichever its content is."""
 
-def sheets_with_data(source: Source) -> dict[str, tuple[bool, bytes]]:
-    """For each worksheet, whether it is visible, and its XML if it has any value."""
-    archive = ZipFile(io.BytesIO(source.data))
-    limit = unpacked_limit(len(source.data))
-    if sum(member.file_size for member in archive.infolist()) > limit:
-        message = f"the workbook unpacks to more than the limit of {limit >> 20} MB"
-        raise LexconvError(Problem(message, source.name, 1))
+    def __init__(self, source: Source) -> None:
+        self._file = source.name
+        self._surveys = self._survey(source.data) if source.data.startswith(b"PK") else {}
+        self._book = CalamineWorkbook.from_filelike(io.BytesIO(source.data))
+        sheets = self._book.sheets_metadata
+        self.names = [sheet.name for sheet in sheets]
+        self.visible = {s.name for s in sheets if s.visible == SheetVisibleEnum.Visible}
+        worksheets = [s.name for s in sheets if s.typ == SheetTypeEnum.WorkSheet]
+        self.with_data = list(filter(self._has_data, worksheets))
 
-    def elements(member: str, tag: str) -> Iterator[etree._Element]:
-        parser = etree.XMLParser(resolve_entities=False)
-        return etree.fromstring(archive.read(member), parser).iter(f"{{*}}{tag}")
+    def _survey(self, data: bytes) -> dict[str, Survey]:
+        archive = ZipFile(io.BytesIO(data))
+        limit = unpacked_limit(len(data))
+        if sum(member.file_size for member in archive.infolist()) > limit:
+            message = f"the workbook unpacks to more than the limit of {limit >> 20} MB"
+            raise LexconvError(Problem(message, self._file, 1))
+        if ods.CONTENT not in archive.namelist():
+            return xlsx.survey(archive)
+        surveys = ods.survey(archive)
+        for survey in surveys.values():  # calamine loads all these sheets when it opens the file
+            self._refuse_too_large(survey)
+        return surveys
 
-    members = {
-        link.get("Id"): posixpath.normpath(posixpath.join("/xl", link.get("Target", "")))[1:]
-        for link in elements("xl/_rels/workbook.xml.rels", "Relationship")
-    }
-    sheets = {}
-    for sheet in elements("xl/workbook.xml", "sheet"):
-        link = {etree.QName(key).localname: value for key, value in sheet.items()}["id"]
-        xml = archive.read(members[link])
-        has_values = re.search(rb"<(?:\w+:)?(?:v|is|f)[ >]", xml)
-        visible = sheet.get("state", "visible") == "visible"
-        sheets[sheet.get("name", "")] = visible, xml if has_values else b""
-    return sheets
-
-
-def has_several_columns(xml: bytes) -> bool:
-    columns = (cell[1] for cell in _FILLED_CELL.finditer(xml))
-    first = next(columns, None)
-    return any(column != first for column in columns)
-
-
-def sheet_problems(xml: bytes, file: str) -> Iterator[Problem]:
-    if cells := _FILLED_CELL.findall(xml):
-        width = max(map(_column_number, {column for column, _ in cells}))
-        height = max(map(int, {row for _, row in cells}))
+    def _refuse_too_large(self, survey: Survey) -> None:
+        height, width = survey.extent()
         if width * height > MAX_CELLS:
             span = f"the sheet spans {height:,} rows and {width:,} columns"
-            yield Problem(
-                f"{span}, more than the limit of {MAX_CELLS:,} cells", file, height, width
-            )
-    # Calamine would give these as empty cells.
-    faults = []
-    if b't="e"' in xml:
-        advice = "if it was meant as text, type it after an apostrophe"
-        for column, row, error in _ERROR_CELL.findall(xml):
-            faults.append((column, row, f"shows {error.decode(errors='replace')}; {advice}"))
-    if b"<f>" in xml:
-        advice = "is a formula with no stored result; open the workbook and save it"
-        faults += [(column, row, advice) for column, row in _UNCOMPUTED_CELL.findall(xml)]
-    for column, row, fault in faults:
-        message = f"cell {column.decode()}{int(row)} {fault}"
-        yield Problem(message, file, int(row), _column_number(column))
+            message = f"{span}, more than the limit of {MAX_CELLS:,} cells"
+            raise LexconvError(Problem(message, self._file, height, width))
+
+    def _has_data(self, name: str) -> bool:
+        if survey := self._surveys.get(name):
+            return survey.has_data
+        return self._book.get_sheet_by_name(name, load_merged_cells=False).end is not None
+
+    def cells(self, name: str) -> tuple[list[list[str]], list[Range], list[Problem]]:
+        """A sheet's rows, its merged cells, and a problem for each cell that has no value."""
+        survey = self._surveys.get(name)
+        if survey:
+            self._refuse_too_large(survey)
+        merged = survey.merged if survey else None
+        sheet = self._book.get_sheet_by_name(name, load_merged_cells=merged is None)
+        values = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+        faults: list[Remark] = []
+
+        def text(value: object, row: int, column: int) -> str:
+            if isinstance(value, CellError):
+                faults.append(Remark((row, column), value.value, is_error=True))
+            return _text(value)
+
+        rows = [
+            [cell if type(cell) is str else text(cell, row, n) for n, cell in enumerate(cells)]
+            for row, cells in enumerate(values)
+        ]
+        for remark in survey.remarks() if survey else ():
+            row, column = remark.place
+            if remark.shown is None or remark.is_error:
+                faults.append(remark)
+            else:
+                rows += [[] for _ in range(len(rows), row + 1)]
+                rows[row] += [""] * (column + 1 - len(rows[row]))
+                rows[row][column] = remark.shown
+        width = max(map(len, rows), default=0)
+        for cells in rows:
+            cells.extend([""] * (width - len(cells)))
+        problems = [self._problem(fault) for fault in sorted(faults, key=lambda f: f.place)]
+        return rows, list(sheet.merged_cell_ranges if merged is None else merged), problems
+
+    def _problem(self, remark: Remark) -> Problem:
+        from xlsxwriter.utility import xl_rowcol_to_cell
+
+        if remark.is_error:
+            fault = f"shows {remark.shown}; if it was meant as text, type it after an apostrophe"
+        else:
+            fault = "is a formula with no stored result; recalculate the workbook and save it"
+        row, column = remark.place
+        message = f"cell {xl_rowcol_to_cell(row, column)} {fault}"
+        return Problem(message, self._file, row + 1, column + 1)
 
 
-def _column_number(letters: bytes) -> int:
-    return sum((letter - 64) * 26**place for place, letter in enumerate(letters[::-1]))
+def _text(value: object) -> str:
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, float):
+        return plain_number(value)
+    if isinstance(value, datetime.timedelta):
+        hours, rest = divmod(abs(value), datetime.timedelta(hours=1))
+        return f"{'-' * (value.days < 0)}{hours}{str(rest).removeprefix('0')}"
+    return str(value)

@@ -4,10 +4,11 @@ from collections.abc import Hashable, Iterator
 from functools import cache
 from itertools import compress
 
-from lexconv.errors import LexconvError, Problem, raise_errors, suggestion
+from lexconv.errors import LexconvError, Problem, raise_errors
 from lexconv.flattening.pairs import path_fault, reflatten
-from lexconv.formats.table.columns import MARKED, Column, unwrap
-from lexconv.formats.table.grid import Table, filled
+from lexconv.formats.table.columns import Column, unwrap
+from lexconv.formats.table.naming import naming_column
+from lexconv.formats.table.table import Table
 from lexconv.model import ROOT, Hierarchy, Layout, Node, Pairs, Path, Value
 from lexconv.model.notation import from_text
 from lexconv.model.values import LeafKind, spelling
@@ -28,11 +29,10 @@ class _Values(dict[str, Value]):
 
 
 def read(table: Table, name_column: str | None) -> Hierarchy:
-    marked = any(header.endswith(MARKED) for header in table.headers)
-    if marked:
-        first = next(n for n, header in enumerate(table.headers) if header.endswith(MARKED))
-        table.headers[first] = table.headers[first].removesuffix(MARKED).rstrip()
-    naming = _naming_column(table, name_column)
+    marked = table.marked is not None
+    naming = naming_column(table, name_column)
+    table.point_out_header()
+    _note_names(table, naming)
     columns = {
         position: Column.parse(header)
         for position, header in enumerate(table.headers)
@@ -68,20 +68,14 @@ def read(table: Table, name_column: str | None) -> Hierarchy:
         table.warn("there is only one column; if there should be more, give --separator")
     table.notes += _stray_spaces(table, plain, entries)
     order = tuple(dict.fromkeys(column.first_path for column in columns.values()))
-    return Hierarchy.flat(entries, Layout(table.headers[naming], order))
+    name_header = "id" if table.no_header else table.headers[naming]
+    return Hierarchy.flat(entries, Layout(name_header, order))
 
 
-def _naming_column(table: Table, wanted: str | None) -> int:
-    if wanted is None:
-        return min(filled(cells)[0] for cells in (table.headers, *(c for _, c in table.sample)))
-    known = {str(position + 1): position for position in range(len(table.headers))}
-    known |= {header.casefold(): position for position, header in enumerate(table.headers)}
-    known |= {header: position for position, header in enumerate(table.headers)}
-    for key in (wanted.strip(), wanted.strip().casefold()):
-        if key in known:
-            return known[key]
-    message = f"no column is called {wanted}{suggestion(wanted, table.headers)}"
-    raise LexconvError(table.locate(message, table.header_line, 0))
+def _note_names(table: Table, naming: int) -> None:
+    header = "" if table.no_header else table.headers[naming]
+    column = f"the column {header}" if header else f"column {naming + 1}"
+    table.note(f"{column} names the entries")
 
 
 def _header_problems(table: Table, naming: int, columns: dict[int, Column]) -> Iterator[Problem]:

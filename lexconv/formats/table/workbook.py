@@ -1,15 +1,22 @@
-"""Excel workbooks, in which every cell is read and written as text."""
+"""Workbooks, in which every cell is read and written as text."""
 
 import datetime
 import io
+import re
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from lexconv.errors import LexconvError, Problem, raise_errors, suggestion
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
-from lexconv.formats.table.grid import SAMPLE, Grid, filled
+from lexconv.formats.table.grid import SAMPLE, Grid, Range, filled
 
-_Range = tuple[tuple[int, int], tuple[int, int]]
+if TYPE_CHECKING:
+    from lexconv.formats.table.sheets import Workbook
+
+FORMATS = ("xlsx", "xls", "ods")
+
+_READ_ME = re.compile(r"read[ _-]?me|about|info(rmation)?|notes?|remarks|licen[cs]e", re.IGNORECASE)
 _EXCEL_LIMITS = {
     -1: "a sheet holds at most 1,048,576 rows and 16,384 columns",
     -2: "a cell holds at most 32,767 characters",
@@ -17,30 +24,26 @@ _EXCEL_LIMITS = {
 
 
 def read(source: Source, options: Options) -> Grid:
-    from python_calamine import CalamineWorkbook
-
-    from lexconv.formats.table.sheets import sheet_problems, sheets_with_data
+    from lexconv.formats.table.sheets import Workbook
 
     try:
-        sheets = sheets_with_data(source)
-        name = _sheet_name(sheets, source.name, options.sheet)
-        raise_errors(sheet_problems(sheets[name][1], source.name))
-        book = CalamineWorkbook.from_filelike(io.BytesIO(source.data))
-        sheet = book.get_sheet_by_name(name, load_merged_cells=True)
-        values = sheet.to_python(skip_empty_area=False)
-    except (LexconvError, MemoryError):
+        book = Workbook(source)
+        name = _sheet_name(book, source.name, options.sheet)
+        rows, merged, problems = book.cells(name)
+    except (LexconvError, MemoryError, KeyboardInterrupt):
         raise
-    except Exception as error:  # a damaged archive fails in many ways, in four libraries
-        raise LexconvError(Problem(f"not an xlsx workbook: {error}", source.name, 1)) from error
+    except BaseException as error:  # a damaged file fails in many ways, a Rust panic among them
+        message = f"not an {options.format} workbook: {error}"
+        raise LexconvError(Problem(message, source.name, 1)) from error
+    raise_errors(problems)
 
     def locate(message: str, line: int, cell: int) -> Problem:
         return Problem(message, source.name, line, cell + 1)
 
-    rows = [[cell if type(cell) is str else _text(cell) for cell in row] for row in values]
-    _fill_merged(rows, sheet.merged_cell_ranges)
-    others = ", ".join(other for other, (_, xml) in sheets.items() if xml and other != name)
+    _fill_merged(rows, merged)
+    others = ", ".join(other for other in book.with_data if other != name)
     left_out = Problem(f"read the sheet {name}, and not {others}", source.name, severity="note")
-    return Grid(source.name, enumerate(rows, 1), locate, (left_out,) if others else ())
+    return Grid(source.name, enumerate(rows, 1), locate, [left_out] if others else [], merged)
 
 
 def write(rows: Iterator[list[str]], options: Options) -> bytes:
@@ -72,41 +75,38 @@ def write(rows: Iterator[list[str]], options: Options) -> bytes:
     return output.getvalue()
 
 
-def _text(value: object) -> str:
-    if isinstance(value, bool):
-        return str(value).upper()
-    if isinstance(value, float):
-        return f"{value:.0f}" if value.is_integer() and abs(value) < 1e21 else f"{value:.15g}"
-    return str(value)
+def _fill_merged(rows: list[list[str]], merged: list[Range]) -> None:
+    """A merged cell is seen in each place that it covers, except a title across the table.
 
-
-def _fill_merged(rows: list[list[str]], merged: list[_Range]) -> None:
-    """A merged cell is seen in each place that it covers, except a title across the table."""
+    A row with no cell of its own only makes the row above it taller, and stays empty.
+    """
     first_column = min((used[0] for used in map(filled, rows[:SAMPLE]) if used), default=0)
     for (top, left), (bottom, right) in merged:
-        if (
-            top < len(rows)
-            and left < len(rows[top])
-            and not (left <= first_column and left < right)
-        ):
-            for row in rows[top : bottom + 1]:
-                row[left : right + 1] = [rows[top][left]] * len(row[left : right + 1])
+        if top >= len(rows) or left >= len(rows[top]):
+            continue
+        is_title = left <= first_column and left < right and len(filled(rows[top])) == 1
+        for row in () if is_title else filter(any, rows[top : bottom + 1]):
+            row[left : right + 1] = [cell or rows[top][left] for cell in row[left : right + 1]]
 
 
-def _sheet_name(sheets: dict[str, tuple[bool, bytes]], file: str, wanted: str | None) -> str:
-    from lexconv.formats.table.sheets import has_several_columns
-
+def _sheet_name(book: "Workbook", file: str, wanted: str | None) -> str:
     if wanted is not None:
-        known = {str(number): name for number, name in enumerate(sheets, 1)}
-        known |= {name.casefold(): name for name in sheets}
+        known = {str(number): name for number, name in enumerate(book.names, 1)}
+        known |= {name.casefold(): name for name in book.names}
         if wanted.casefold() in known:
             return known[wanted.casefold()]
-        hint = suggestion(wanted, sheets) or f"; there are {', '.join(sheets)}"
+        hint = suggestion(wanted, book.names) or f"; there are {', '.join(book.names)}"
         raise LexconvError(Problem(f"no sheet is called {wanted}{hint}", file))
-    names = [name for name, (visible, xml) in sheets.items() if visible and xml]
-    # A sheet of one column beside a table is a read-me or a list of remarks.
-    tables = names if len(names) < 2 else [n for n in names if has_several_columns(sheets[n][1])]
+    names = [name for name in book.with_data if name in book.visible] or book.with_data
+    tables = names if len(names) < 2 else [name for name in names if not _is_read_me(book, name)]
     if len(tables) == 1:
         return tables[0]
     several = f"several sheets have data: {', '.join(names)}; choose one with --sheet"
     raise LexconvError(Problem(several if names else "the workbook is empty", file, 1))
+
+
+def _is_read_me(book: "Workbook", name: str) -> bool:
+    """Whether the sheet is named like one and has one column. By shape it could be a word list."""
+    if not _READ_ME.fullmatch(name.strip()):
+        return False
+    return len({column for row in book.cells(name)[0] for column in filled(row)}) < 2

@@ -1,0 +1,154 @@
+"""From text to rows, telling the quotes around a cell from ditto signs and stress marks."""
+
+import csv
+import io
+import re
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from functools import cached_property
+from itertools import islice
+
+from lexconv.errors import LexconvError
+from lexconv.formats.common.source import Source
+from lexconv.formats.table.grid import MAX_TITLE_ROWS, SAMPLE, Row, filled
+from lexconv.formats.table.titles import starts_like_comment
+
+_SIZE_LIMIT_LOCK = threading.RLock()
+_AMBIGUOUS = (
+    'this " could be text, or open a cell that takes in {}; if it is text, put quotes around its '
+    'cell and double it, as in """"; if not, put quotes around the first header'
+)
+
+
+@contextmanager
+def cells_of_any_size() -> Iterator[None]:
+    """Lift the csv module's limit, which the whole process shares, and put it back."""
+    with _SIZE_LIMIT_LOCK:
+        before = csv.field_size_limit(2**31 - 1)
+        try:
+            yield
+        finally:
+            csv.field_size_limit(before)
+
+
+def lines_of(text: str) -> Iterator[str]:
+    return io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", newline="")
+
+
+def first_rows(lines: Iterable[str], separator: str, spaced: bool) -> list[list[str]]:
+    """A sample of the rows that are not empty, up to any fault in the quoting."""
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=spaced, strict=True)
+    sample = []
+    with suppress(csv.Error):
+        for cells in islice(filter(filled, reader), SAMPLE):
+            sample.append(cells)
+    return sample
+
+
+def is_well_quoted(text: str, separator: str) -> bool:
+    """Whether every quote stands around a whole cell, or doubled within such a cell."""
+    edge = rf"[^{re.escape(separator)}\r\n]"
+    return bool(re.fullmatch(rf'(?:[^"]*+(?<!{edge})(?:"[^"]*+")++(?!{edge}))*+[^"]*+', text))
+
+
+def could_be_rows(lines: list[str], cells: list[str], separator: str, width: int) -> bool:
+    """Whether the quotes of this record could be text, and each of its lines a row."""
+    if len(lines) == 1:
+        return len(cells) < width and (
+            separator in cells or (separator == "\t" and "\t" in "".join(cells))
+        )
+    spanning = [cell for cell in cells if "\n" in cell or "\r" in cell]
+    if any(cell[0] in f"{separator}\r\n" and cell[-1] == separator for cell in spanning):
+        return True  # two ditto signs
+    # A comma with a space after it is punctuation, unless the rows are typed so too.
+    if separator != "\t" and f"{separator} " not in lines[0].partition('"')[0]:
+        splits = any(re.search(f"{re.escape(separator)}(?! )", cell) for cell in spanning)
+    else:
+        splits = any(separator in cell for cell in spanning)
+    if not splits or len(cells) < width:
+        return splits or width == 1
+    ends = [line.split(separator) for line in (lines[0], lines[-1])]
+    return all(len(end) >= width and not filled(end[width:]) for end in ends)
+
+
+class QuotedText:
+    """The rows of a text that has quotes."""
+
+    def __init__(self, source: Source, separator: str, spaced: bool) -> None:
+        self._source = source
+        self._separator = separator
+        self._spaced = spaced
+        self._lines = list(lines_of(source.text))
+        top = first_rows(self._lines, separator, spaced)
+        top = [cells for cells in top if not starts_like_comment(cells)][: MAX_TITLE_ROWS + 1]
+        self._width = max((filled(cells)[-1] + 1 for cells in top), default=1)
+        # A quoted first cell shows that quotes are meant as quotes.
+        first_cell = rf'"[^"{re.escape(separator)}\r\n][^"]*+(?:"[^"]*+)*?"'
+        self._declared = bool(re.match(first_cell, self._lines[0].rstrip("\r\n")))
+
+    def rows(self) -> Iterator[Row]:
+        lines, at = self._lines, 0
+        while at < len(lines):
+            start = at
+            reader = csv.reader(
+                map(lines.__getitem__, range(start, len(lines))),
+                delimiter=self._separator,
+                skipinitialspace=self._spaced,
+                strict=True,
+            )
+            try:
+                for cells in reader:
+                    end = start + reader.line_num
+                    if '"' in lines[at] and self._quotes_are_text(at, end, cells):
+                        break
+                    yield at + 1, cells
+                    at = end
+                else:
+                    return
+            except csv.Error as error:
+                if self._separator != "\t":
+                    fault = "is never closed, or is followed by more text"
+                    advice = 'quote the whole cell and double each " in it'
+                    raise self._error(f"a quoted cell {fault}; {advice}", at) from error
+            yield at + 1, lines[at].rstrip("\r\n").split("\t")
+            at += 1
+
+    def _quotes_are_text(self, at: int, end: int, cells: list[str]) -> bool:
+        if self._declared:
+            return False
+        lines, tabbed = self._lines[at:end], self._separator == "\t"
+        if not could_be_rows(lines, cells, self._separator, self._width):
+            needless = len(lines) == 1 and '""' not in lines[0] and "\t" not in "".join(cells)
+            return tabbed and needless and self._has_stray_quotes
+        if tabbed and (len(cells) < self._width or self._has_stray_quotes):
+            return True
+        if tabbed and self._width > 1:
+            header, *rest = self._tabs
+            if rest == [header - 1]:
+                return False  # an empty last header also declares the quotes
+            if len(set(rest)) <= 1 or self._have_one_width(lines):
+                return True
+        taken = f"the lines up to {end}" if len(lines) > 1 else "the separator"
+        raise self._error(_AMBIGUOUS.format(taken), at)
+
+    def _have_one_width(self, lines: list[str]) -> bool:
+        """Whether the lines are whole rows, in a file whose other rows no program has padded."""
+        return self._is_ragged and len({line.count("\t") for line in lines if line.strip()}) == 1
+
+    @cached_property
+    def _is_ragged(self) -> bool:
+        return len(set(map(len, csv.reader(self._lines, delimiter="\t")))) > 1
+
+    @cached_property
+    def _has_stray_quotes(self) -> bool:
+        return not is_well_quoted(self._source.text, self._separator)
+
+    @cached_property
+    def _tabs(self) -> list[int]:
+        """The number of tabs in the first line, and each number that a later line has."""
+        first, *rest = (line.count("\t") for line in self._lines if line.strip())
+        return [first, *set(rest)]
+
+    def _error(self, message: str, at: int) -> LexconvError:
+        return LexconvError(self._source.problem(message, at + 1, self._lines[at].find('"') + 1))

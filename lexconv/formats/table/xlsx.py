@@ -1,0 +1,107 @@
+"""An xlsx file's extents, number formats and formulas without results."""
+
+import io
+import posixpath
+import re
+from collections.abc import Iterator
+from functools import cache, partial
+from zipfile import ZipFile
+
+from lxml import etree
+
+from lexconv.formats.table.grid import Place
+from lexconv.formats.table.numbers import formatted, plain_number
+from lexconv.formats.table.survey import Remark, Survey
+
+_FILLED_CELL = re.compile(rb'<(?:\w+:)?c\s(?=[^>]*?\br="([A-Z]{1,9})([0-9]{1,12})")[^>]*(?<!/)>')
+_VALUE = re.compile(rb"<(?:\w+:)?(?:v|is|f)[\s>/]")
+_FORMULA = re.compile(rb"[<:]f[\s>/]")
+_REFERENCE = re.compile(r"([A-Z]+)([0-9]+)")
+_BUILT_IN_FORMATS = {"2": "0.00", "3": "#,##0", "4": "#,##0.00", "9": "0%", "10": "0.00%"}
+_BUILT_IN_FORMATS |= dict.fromkeys(map(str, (*range(14, 23), 45, 46, 47)), "yyyy-mm-dd")
+
+
+def survey(archive: ZipFile) -> dict[str, Survey]:
+    def elements(member: str, tag: str) -> list[etree._Element]:
+        parser = etree.XMLParser(resolve_entities=False)
+        return list(etree.fromstring(archive.read(member), parser).iter(f"{{*}}{tag}"))
+
+    members = {
+        link.get("Id"): posixpath.normpath(posixpath.join("/xl", link.get("Target", "")))[1:]
+        for link in elements("xl/_rels/workbook.xml.rels", "Relationship")
+    }
+    styles = (
+        elements("xl/styles.xml", "styleSheet") if "xl/styles.xml" in archive.namelist() else []
+    )
+    codes = _format_codes(styles[0]) if styles else {}
+    # A program that cannot calculate stores 0 for each result, and asks for this.
+    stale = any(
+        settings.get("fullCalcOnLoad") in ("1", "true")
+        for settings in elements("xl/workbook.xml", "calcPr")
+    )
+    surveys = {}
+    for sheet in elements("xl/workbook.xml", "sheet"):
+        link = {etree.QName(key).localname: value for key, value in sheet.items()}["id"]
+        xml = archive.read(members[link])
+        surveys[sheet.get("name", "")] = Survey(
+            bool(_VALUE.search(xml)), partial(_extent, xml), partial(_remarks, xml, codes, stale)
+        )
+    return surveys
+
+
+def _format_codes(styles: etree._Element) -> dict[str, str]:
+    """The format code of each cell style that shows a number in a way of its own."""
+    codes = _BUILT_IN_FORMATS | {
+        entry.get("numFmtId", ""): entry.get("formatCode", "")
+        for entry in styles.iterfind("{*}numFmts/{*}numFmt")
+    }
+    return {
+        str(number): code
+        for number, style in enumerate(styles.iterfind("{*}cellXfs/{*}xf"))
+        if (code := codes.get(style.get("numFmtId", ""), "@")).lower() not in ("@", "general")
+    }
+
+
+def _extent(xml: bytes) -> tuple[int, int]:
+    cells = _FILLED_CELL.findall(xml)
+    columns = {column.decode() for column in {column for column, _ in cells}}
+    height = max(map(int, {row for _, row in cells}), default=0)
+    return height, max(map(_column_number, columns), default=0)
+
+
+def _remarks(xml: bytes, codes: dict[str, str], stale: bool) -> Iterator[Remark]:
+    if not codes and not _FORMULA.search(xml):
+        return
+
+    @cache
+    def show(stored: str, style: str) -> str | None:
+        number = float(stored)
+        # No date is negative, and calamine would give midnight for it.
+        return formatted(number, codes[style]) or (plain_number(number) if number < 0 else None)
+
+    for place, cell in _cells(xml):
+        kind, style = cell.get("t", "n"), cell.get("s", "0")
+        parts = {str(part.tag).rpartition("}")[2]: part.text or "" for part in cell}
+        value = parts.get("v")
+        computed = "is" in parts or bool(value) or (value == "" and kind == "str")
+        if "f" in parts and (not computed or (stale and kind == "n" and value == "0")):
+            yield Remark(place, None)
+        elif kind == "n" and value and style in codes and (shown := show(value, style)):
+            yield Remark(place, shown)
+
+
+def _cells(xml: bytes) -> Iterator[tuple[Place, etree._Element]]:
+    """Each cell that is a number or a formula. One with no reference follows the one before."""
+    line = 0
+    for _, row in etree.iterparse(io.BytesIO(xml), tag="{*}row", resolve_entities=False):
+        line, column = int(row.get("r", line + 1)), 0
+        for cell in row.iterchildren("{*}c"):
+            reference = _REFERENCE.fullmatch(cell.get("r", ""))
+            column = _column_number(reference[1]) if reference else column + 1
+            if cell.get("t") != "s":
+                yield (line - 1, column - 1), cell
+        row.clear()
+
+
+def _column_number(letters: str) -> int:
+    return sum((ord(letter) - 64) * 26**place for place, letter in enumerate(letters[::-1]))
