@@ -2,6 +2,7 @@
 
 import datetime
 import io
+from collections.abc import Sequence
 from zipfile import ZipFile
 
 from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
@@ -62,6 +63,7 @@ class Workbook:
             self._refuse_too_large(survey)
         merged = survey.merged if survey else None
         sheet = self._book.get_sheet_by_name(name, load_merged_cells=merged is None)
+        values: Sequence[Sequence[object]]
         values = sheet.to_python(skip_empty_area=False, preserve_errors=True)
         faults: list[Remark] = []
 
