@@ -28,8 +28,8 @@ def command(inputs: tuple[str, ...], outputs: tuple[str, ...], **keywords: Any) 
     """Read a lexicon, induce a hierarchy and write it. Each output is read back and compared with
     the input before it is put in place.
 
-    Reads and writes .avm .tdl .dtr .xml .csv .tsv .xlsx .json, also gzipped. Reads .fcfg. Writes
-    .html .svg .dot .tex.
+    Reads and writes .avm .tdl .dtr .xml .csv .tsv .xlsx .json, also gzipped. Reads .xls .ods .txt
+    .fcfg and Paralex packages. Writes .html .svg .dot .tex.
 
     \b
     Examples:

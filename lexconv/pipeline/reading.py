@@ -62,7 +62,8 @@ def open_inputs(files: File | Sequence[File], job: Job) -> list[Input]:
             if name == STREAM:
                 source = _standard_input(job.encoding_of(name))
             else:
-                source = Source.open(Path(name), job.encoding_of(name))
+                source = Source.open(Path(name))
+                source.encoding = job.encoding_of(name)
             inputs.append(Input(find_format(name, job.from_format, "read"), source))
         except LexconvError as error:
             problems += error.problems

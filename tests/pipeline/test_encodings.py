@@ -5,7 +5,7 @@ import pytest
 import lexconv
 from lexconv.formats.common.source import Source
 
-MARKED = ["utf-8", "utf-16-le", "utf-16-be"]
+MARKED = ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le"]
 
 
 @pytest.mark.parametrize("named", [None, "cp1252", "utf-16"])
@@ -85,3 +85,11 @@ def test_add_keeps_the_encoding_of_the_hierarchy(run, files, tmp_path, codec, op
     (tmp_path / "h.dtr").write_text("Bär: <gender> == m.\n", codec)
     assert run("add", "h.dtr", "utf8.csv", *options.split(), "-o", "more.dtr").exit_code == 0
     assert (tmp_path / "more.dtr").read_text(codec).startswith("Bär: <gender> == m.\n\nTür:")
+
+
+def test_a_loaded_file_is_not_garbled(run, tmp_path):
+    (tmp_path / "top.dtr").write_text("#load part.\nKäse: <g> == m.\n", "cp1252")
+    for codec, status in (("cp1252", 0), ("utf-8-sig", 0), ("utf-8", 2)):
+        (tmp_path / "part.dtr").write_text("Bär: <g> == m.\n", codec)
+        result = run("convert", "top.dtr", "--encoding", "cp1252", "--to", "csv")
+        assert (result.exit_code, "Bär,m" in result.stdout) == (status, status == 0)

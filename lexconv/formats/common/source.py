@@ -32,7 +32,7 @@ def unpacked_limit(packed_size: int) -> int:
 
 
 class PresumedEncoding(str):
-    """The name of an encoding that was given for a whole run, and not for one file."""
+    """The name of an encoding that was given for a whole run, or for another file."""
 
 
 class Source:
@@ -49,6 +49,7 @@ class Source:
 
     @classmethod
     def open(cls, path: Path, encoding: str | None = None) -> "Source":
+        """A file that another includes need not share its encoding, so that is only presumed."""
         try:
             data = path.read_bytes()
         except OSError as error:
@@ -56,7 +57,7 @@ class Source:
         opened_files.get([]).append(path)
         if path.suffix.lower() == ".gz":
             data = _gunzip(data, str(path))
-        return cls(str(path), data, encoding, path.parent)
+        return cls(str(path), data, encoding and PresumedEncoding(encoding), path.parent)
 
     @cached_property
     def text(self) -> str:
@@ -77,7 +78,8 @@ class Source:
         number, line = next(((n, line) for n, line in lines if not line.isascii()), (1, ""))
         message = (
             f"this file reads as UTF-8, and differently as {self.encoding}; name the file that "
-            f"the encoding is for: --encoding FILE={self.encoding}"
+            f"the encoding is for with --encoding FILE={self.encoding}, or save this one with a "
+            "byte order mark"
         )
         raise LexconvError(Problem(message, self.name, number, 0, line))
 
@@ -92,6 +94,9 @@ class Source:
         name = self.encoding or "utf-8"
         try:
             "".encode(name)  # Python also has codecs that are not for text, such as hex.
+            if self.data.startswith(codecs.BOM_UTF32_LE):
+                # The web has no UTF-32, so the library would take this mark for UTF-16's.
+                return self.data.decode("utf-32", errors), "utf-32-le"
             given = webencodings.Encoding(name, codecs.lookup(name))
             text, used = webencodings.decode(self.data, given, errors)
         except UnicodeDecodeError as error:

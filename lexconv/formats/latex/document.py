@@ -32,9 +32,10 @@ _PREAMBLE = r"""% Compile with xelatex or lualatex; pdflatex prints only Latin l
     {\IfFontExistsTF{DejaVu Serif}{\setmainfont{DejaVu Serif}}{}}
   \IfFontExistsTF{DejaVu Sans}{\newfontfamily\sparefont{DejaVu Sans}}{\let\sparefont\relax}
   \protected\def\anyglyph#1{\iffontchar\font"#1 \char"#1 \else
-    {\sparefont\iffontchar\font"#1 \char"#1 \else\codepoint{#1}\fi}\fi}
+    {\sparefont\iffontchar\font"#1 \char"#1 \else
+      \upshape\iffontchar\font"#1 \char"#1 \else\codepoint{#1}\fi\fi}\fi}
   % A joiner has no shape, and acts on the letters of the spare font.
-  \protected\def\joiner#1{{\sparefont\iffontchar\font"#1 \char"#1 \fi}}
+  \protected\def\joiner#1{{\sparefont\upshape\iffontchar\font"#1 \char"#1 \fi}}
   \newcommand*\setcharacter[2]{\catcode"#1=\active
     \begingroup\lccode`\~="#1 \lowercase{\endgroup\def~}{#2{#1}}}
   \newcommand*\usescharacter[2]{\setcharacter{#1}\anyglyph}
