@@ -163,6 +163,12 @@ def test_a_language_is_inherited_and_a_scrap_is_an_entry():
     }
 
 
+def test_a_part_of_an_entry_is_an_entry_unless_prose_only_shows_it():
+    body = f"""<p>Read <form>x</form> and <def>y</def> so.</p><form>a</form>
+        <div><entry><form>b</form></entry></div><p><form>c{inner("X", "x")}</form></p>"""
+    assert list(entries(body)) == ["a", "b", "c"]
+
+
 def framed(header, text='<body><fs n="e"/></body>'):
     return (
         f'<TEI xmlns="http://www.tei-c.org/ns/1.0"><teiHeader>{header}</teiHeader>'
@@ -181,6 +187,12 @@ def test_the_header_and_the_front_and_back_matter_are_kept(validate):
     text = written(framed(licensed("GPL"), f'{front}<body><fs n="e"/></body>{back}'))
     validate(text.encode())
     assert all(part in text for part in (front, back, "<p>GPL</p>", "<!-- mind -->"))
+
+
+def test_a_notice_before_the_root_moves_into_the_header():
+    assert "<!-- © A --><!-- B --></teiHeader>" in written(
+        "<!-- © A --><!-- B -->".encode() + framed("")
+    )
 
 
 def test_the_headers_of_several_inputs_are_all_kept(tmp_path, validate):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from lexconv.flattening.pairs import TooDeep, flatten
@@ -117,16 +118,21 @@ class _Reading:
             return self.builder.apart(element, depth)
         if depth > MAX_NESTING:
             raise Fault(element, TOO_NESTED)
+        has_attributes = bool(element.keys())
+        if depth and not (has_attributes or len(element) or keeps_spaces):
+            return Structure(single_spaced(element.text or "") or None)
         parts: dict[str, list[Structure]] = {}
-        for name, value in _attributes(element, depth > 0):
+        for name, value in _attributes(element, depth > 0) if has_attributes else ():
             parts.setdefault(name, []).append(Structure(value))
             if name == "@space":
                 keeps_spaces = value == "preserve"
         names = []
+        own_space = _namespace_and_name(element.tag)[0]
         for child in element:
             names.append(name := _feature(child))
             structure = self._element(child, depth + 1, keeps_spaces)
-            if (space := _namespace(child)) != _namespace(element) and name not in VALUE_TAGS:
+            space = _namespace_and_name(child.tag)[0]
+            if space != own_space and name not in VALUE_TAGS:
                 structure.features[NAMESPACE] = Structure(space)
             parts.setdefault(name, []).append(structure)
 
@@ -150,7 +156,7 @@ class _Reading:
             node.features[name] = self._together(values, element)
         if names and in_text:
             node.features[TEMPLATE] = Structure(_template(element, names, keeps_spaces))
-        elif names and not _is_usual(names, tuple(node.features)):
+        elif names and not _is_usual(tuple(names), tuple(node.features)):
             node.features[ORDER] = Structure(" ".join(map(token, names)))
         return node
 
@@ -166,8 +172,10 @@ class _Reading:
         return Structure.of_list(values, Structure(EMPTY_LIST))
 
 
-def _namespace(element: Element) -> str:
-    return str(element.tag).rpartition("}")[0][1:]
+@lru_cache(maxsize=256)
+def _namespace_and_name(tag: str) -> tuple[str, str]:
+    space, _, name = tag.rpartition("}")
+    return space[1:], name
 
 
 def _type_in_name(element: Element) -> str:
@@ -177,7 +185,7 @@ def _type_in_name(element: Element) -> str:
 
 
 def _feature(element: Element) -> str:
-    name, kind = str(element.tag).rpartition("}")[2], _type_in_name(element)
+    name, kind = _namespace_and_name(element.tag)[1], _type_in_name(element)
     return f"{name}_{kind}" if kind and name not in VALUE_TAGS else name
 
 
@@ -212,7 +220,8 @@ def _ends(element: Element) -> bool:
     return not (element[-1].tail or "").strip(SPACE)
 
 
-def _is_usual(names: list[str], features: tuple[str, ...]) -> bool:
+@lru_cache(maxsize=1 << 12)
+def _is_usual(names: tuple[str, ...], features: tuple[str, ...]) -> bool:
     """Whether like children stand together, and unlike ones in the usual order."""
     runs = [name for name, before in zip(names, ["", *names], strict=False) if name != before]
     return tuple(runs) == in_usual_order(features)

@@ -36,10 +36,9 @@ STREAM_ABOVE = 4 << 20
 
 _INCLUDE = "{http://www.w3.org/2001/XInclude}include"
 _CANDIDATES = GROUP_TAGS | DICTIONARY_TAGS | {"fs"}
-#: Parts of an entry that have no headword, and so belong to no entry where they stand alone.
-_STRAYS = {"sense", "gramGrp", "etym", "def", "xr"}
-#: The elements whose children are the entries of a dictionary.
-_DIVISIONS = {"body", "div", "div1", "div2", "div3"}
+#: Parts of an entry. Those with no headword belong to no entry where they stand alone.
+_PARTS = SCRAP_TAGS | {"sense", "gramGrp", "etym", "def", "xr"}
+_PROSE = {"p", "note", "head", "cit", "quote", "cell"}
 _NO_PLACE_FOR_ENTRIES = DICTIONARY_TAGS | SCRAP_TAGS | METADATA_TAGS
 #: An `fs` in one of these is a value or a condition, not an entry.
 _HOLDERS = VALUE_TAGS | {"f", "vRange", "vDefault", "if", "cond", "bicond"}
@@ -106,16 +105,21 @@ class Document:
         """Parse, and give each structure, group or dictionary entry that lies in no other."""
         from lxml import etree
 
-        events = self._parse(*_CANDIDATES, *_DIVISIONS, *_DESCRIBING, comments=False)
+        events = self._parse(*_CANDIDATES, *_PARTS, *_DESCRIBING, comments=False)
         try:
             for element in events:
                 tag, parent = tag_of(element), element.getparent()
                 if tag in _CANDIDATES and (parent is None or tag_of(parent) not in _HOLDERS):
                     if _stands_alone(element):
-                        yield from self._loose_parts(element.itersiblings(preceding=True))
                         yield element
-                elif tag in _DIVISIONS and _stands_alone(element):
-                    yield from self._loose_parts(element.iterchildren(reversed=True))
+                elif tag in _PARTS:
+                    if not _stands_alone(element) or _is_quoted(element):
+                        continue
+                    if tag in SCRAP_TAGS:
+                        yield element
+                    else:
+                        advice = "move it into its <entry>"
+                        self.report(element, f"<{tag}> stands outside any entry; {advice}")
                 elif tag in ("fsDecl", "fsdLink"):
                     self.declarations.append(element)
                 elif tag == "teiHeader":
@@ -154,16 +158,6 @@ class Document:
         # Long paths need more than the 256 levels that libxml2 allows unless `deep`.
         return Parse(self._data, named, comments, deep=not self._has_entities)
 
-    def _loose_parts(self, backwards: Iterator[Element]) -> list[Element]:
-        """The parts of entries that stand alone among these siblings, back to the last entry."""
-        scraps = []
-        for part in takewhile(lambda sibling: tag_of(sibling) not in _CANDIDATES, backwards):
-            if (tag := tag_of(part)) in SCRAP_TAGS:
-                scraps.append(part)
-            elif tag in _STRAYS:
-                self.report(part, f"<{tag}> stands outside any entry; move it into its <entry>")
-        return scraps[::-1]
-
     def _syntax_problem(self, message: str, line: int, column: int) -> Problem:
         message = re.sub(r",? line \d+, column \d+\Z", "", message).strip()
         if re.search("entity (amplification|nesting|reference loop)", message):
@@ -179,7 +173,16 @@ class Document:
 
 def _stands_alone(element: Element) -> bool:
     """Whether the element is neither metadata nor a part of a dictionary entry."""
-    return not any(tag_of(outer) in _NO_PLACE_FOR_ENTRIES for outer in element.iterancestors())
+    outer = element.getparent()
+    while outer is not None and tag_of(outer) not in _NO_PLACE_FOR_ENTRIES:
+        outer = outer.getparent()
+    return outer is None
+
+
+def _is_quoted(part: Element) -> bool:
+    """Whether a part of an entry is only shown in prose, as in a preface."""
+    in_prose = any(tag_of(outer) in _PROSE for outer in part.iterancestors())
+    return in_prose and tag_of(part) != "dictScrap" and part.find(".//{*}fs") is None
 
 
 def only_groups_entries(element: Element) -> bool:

@@ -6,6 +6,7 @@ import re
 from copy import deepcopy
 from typing import TYPE_CHECKING
 
+from lexconv.formats.common.comments import find_layout
 from lexconv.formats.tei import markup
 from lexconv.formats.tei.document import Document
 from lexconv.formats.tei.elements import DICTIONARY_TAGS, TEI, XML, children, tag_of
@@ -61,7 +62,12 @@ def read_frame(document: Document, is_dictionary: bool) -> TeiFrame:
             return ""
         return _serialised(found)
 
-    headers = tuple(map(_serialised, document.headers()))
+    originals = document.headers()
+    for first in originals[:1]:
+        # A licence may stand in a comment before the root.
+        notices = list(first.getroottree().getroot().itersiblings(preceding=True))
+        first[:0] = [deepcopy(each) for each in notices[::-1] if not find_layout(each.text or "")]
+    headers = tuple(map(_serialised, originals))
     return TeiFrame(headers, matter("front"), matter("back"), is_dictionary)
 
 
