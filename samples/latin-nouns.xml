@@ -28,6 +28,12 @@
               </vAlt>
             </vRange>
           </fDecl>
+          <fDecl name="STEM">
+            <vRange><string/></vRange>
+          </fDecl>
+          <fDecl name="GLOSS">
+            <vRange><string/></vRange>
+          </fDecl>
           <fDecl name="ANIMATE">
             <vRange>
               <vAlt>

@@ -127,11 +127,11 @@ class _Reading:
             if name == "@space":
                 keeps_spaces = value == "preserve"
         names = []
-        own_space = _namespace_and_name(element.tag)[0]
+        own_space = _namespace_and_name(str(element.tag))[0]
         for child in element:
             names.append(name := _feature(child))
             structure = self._element(child, depth + 1, keeps_spaces)
-            space = _namespace_and_name(child.tag)[0]
+            space = _namespace_and_name(str(child.tag))[0]
             if space != own_space and name not in VALUE_TAGS:
                 structure.features[NAMESPACE] = Structure(space)
             parts.setdefault(name, []).append(structure)
@@ -185,7 +185,7 @@ def _type_in_name(element: Element) -> str:
 
 
 def _feature(element: Element) -> str:
-    name, kind = _namespace_and_name(element.tag)[1], _type_in_name(element)
+    name, kind = _namespace_and_name(str(element.tag))[1], _type_in_name(element)
     return f"{name}_{kind}" if kind and name not in VALUE_TAGS else name
 
 
