@@ -9,7 +9,7 @@ from lexconv.formats import datr
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
 from lexconv.formats.datr.coding import Column
-from lexconv.formats.datr.derivation import Endless
+from lexconv.formats.datr.derivation import Derivation, Endless
 from lexconv.model import Group
 from tests.datr.theories import theories
 
@@ -119,3 +119,19 @@ def test_paths_are_found_through_the_parts_of_a_form(default):
     pairs = entries(read(text))["Rosa"]
     assert (pairs["form|sg|gen"], pairs["form|pl|gen"]) == ("ros ae", "ros arum")
     assert not {"form|sg|y", "form|sg|pl"} & pairs.keys()
+
+
+def test_a_chain_of_parents_takes_steps_in_proportion(monkeypatch):
+    frames = []
+    push = Derivation.push
+    monkeypatch.setattr(Derivation, "push", lambda *given: frames.append(push(*given)))
+    text = '#show <a>. N0: <a> == "<b>" x <b> == y. N400: <> == N399 <b> == z.'
+    found = entries(read(text + "".join(f" N{n}: <> == N{n - 1}." for n in range(1, 400))))
+    assert (found["N399"], found["N400"]) == ({"a": "y x"}, {"a": "z x"})
+    assert len(frames) < 400 * 80
+
+
+def test_a_long_cycle_of_parents_is_found():
+    text = "#show <a>. " + " ".join(f"N{n}: <> == N{(n + 1) % 50}." for n in range(50))
+    with pytest.raises(Endless, match="never ends"):
+        read(text)

@@ -13,6 +13,8 @@ from lexconv.formats.datr.theory import Definition, Slot, Theory
 #: The most atoms in a value.
 MAX_VALUE = 1_000_000
 _MOST_REMEMBERED = 1_000_000
+#: Deeper in a derivation, a chain of parents is one step. Else a long one takes quadratic time.
+_LINKS_FOLLOWED = 12
 
 #: The name under which `Evaluator.stand_in` is asked. No node has it.
 STAND_IN = ""
@@ -54,6 +56,7 @@ class Evaluator:
         self._free: dict[tuple[str, Atoms], Atoms | None] = {}
         #: Values under the global context that they were found in, kept for one node's queries.
         self._bound: dict[State, Atoms | None] = {}
+        self._givers: dict[tuple[str, Atoms], str] = {}
         self._asked = STAND_IN
         self._consulted: set[Atoms] = set()
         self._trace: list[Step] | None = None
@@ -72,8 +75,8 @@ class Evaluator:
         """None if the query is undefined. A trace gets every lookup, so it remembers nothing."""
         if node != self._asked or len(self._bound) > _MOST_REMEMBERED:
             self._asked, self._bound = node, {}
-        if len(self._free) > _MOST_REMEMBERED:
-            self._free = {}
+        if len(self._free) + len(self._givers) > _MOST_REMEMBERED:
+            self._free, self._givers = {}, {}
         derivation = Derivation(self._theory, path)
         self._trace, self._open_paths = trace, 0
         stack = derivation.stack
@@ -117,9 +120,30 @@ class Evaluator:
             return None
         if slot.is_plain:
             return definition.runs[slot.first_run] if slot.rule.terms else ()
-        work = self._right_side(slot, definition, state)
+        is_deep = len(derivation.stack) > _LINKS_FOLLOWED and self._trace is None
+        if is_deep and (parent := slot.rule.parent):
+            work = _value_of((self._giver(parent, path), *state[1:]))
+        else:
+            work = self._right_side(slot, definition, state)
         derivation.push(Frame(state, slot.rule, work, self.global_uses))
         return _PENDING
+
+    def _giver(self, start: str, path: Atoms) -> str:
+        """The first node, from `start` upwards, that does not just pass the path on."""
+        node, passed = start, set[str]()
+        while (node, path) not in self._givers and (definition := self._theory.nodes.get(node)):
+            slot = definition.shape.match(path, self._theory.variables)
+            if not (slot and slot.rule.parent):
+                break
+            if node in passed:
+                # A cycle is reported with all its links.
+                self._givers.update({(name, path): name for name in passed})
+                return start
+            passed.add(node)
+            node = slot.rule.parent
+        giver = self._givers.get((node, path), node)
+        self._givers.update({(name, path): giver for name in passed})
+        return giver
 
     def _right_side(
         self, slot: Slot, definition: Definition, state: State
@@ -163,3 +187,7 @@ class Evaluator:
             return to_node or global_node, to_path, to_node or global_node, to_path
 
         return values(slot.rule.terms)
+
+
+def _value_of(state: State) -> Generator[State, Atoms, Atoms]:
+    return (yield state)
