@@ -107,7 +107,6 @@ def test_all_errors_of_a_file_are_found_in_one_run():
         ("a := b. #| c := d.", 9, "this comment is never closed"),
         ("a := b & [ F x G y ].", 16, "unexpected 'G'"),
         ("a := b & [ F /x ].", 14, "unexpected '/'"),
-        ("a := b. ; x\rc := d.", 12, "the lines end in CR alone"),
         ("a := b & [ F x ]\nc := d.", 17, "this statement lacks its final dot"),
         (":begin :types.", 13, "unexpected 's'"),
     ],
@@ -115,6 +114,12 @@ def test_all_errors_of_a_file_are_found_in_one_run():
 def test_errors_say_where_and_what(text, column, message):
     _, found_column, found_message = errors(text)[0]
     assert (found_column, found_message[: len(message)]) == (column, message)
+
+
+def test_an_unclosed_comment_is_no_fault_of_the_statement_before_it():
+    assert errors("a := b & [ F < c > ].\n#| old\nd := e.") == [
+        (2, 1, "this comment is never closed")
+    ]
 
 
 def test_deep_nesting_is_refused():

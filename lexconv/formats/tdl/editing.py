@@ -13,6 +13,7 @@ Span = tuple[int, int]
 
 _DOCSTRING = '"""'
 _COMMENTS = (";", "#|")
+_REMARKS = (_DOCSTRING, *_COMMENTS)
 _INSIDE_LIST = re.compile(r"\|(FIRST|REST|LIST|LAST)(\|.*)?\Z", re.DOTALL)
 
 
@@ -43,13 +44,23 @@ def plan_edit(
     stated = {path.upper() for path in stated}
     above = {prefix for path in stated for prefix in paths.prefixes(path)}
     tagged = {_INSIDE_LIST.sub("", path.upper()) for path in shared}
-    if definition.affix or "" in tagged:
+    if "" in tagged or (definition.long_docstrings and _has_inner_docstring(definition)):
         return None
     walk = _Walk(definition, stated, above, () if above.isdisjoint(tagged) else tagged)
     cuts = walk.conjunction("").cuts
-    if walk.supertype and (walk.gains or not must_gain) and not walk.has_inner_docstring:
+    if walk.supertype and (walk.gains or not must_gain):
         return Edit(walk.supertype, cuts)
     return None
+
+
+def _has_inner_docstring(definition: Definition) -> bool:
+    """One inside brackets cannot stay where the value beside it goes."""
+    depth = 0
+    for token in patterns().token.findall(definition.text):
+        depth += (token in ("[", "<")) - (token in ("]", ">"))
+        if depth and token.startswith(_DOCSTRING):
+            return True
+    return False
 
 
 def edited(definition: Definition, edit: Edit, supertype: str, line_end: str) -> str:
@@ -82,7 +93,7 @@ def _remarks(text: str, start: int, end: int, line_end: str) -> str:
         if token.startswith(";"):
             line = text[text.rfind("\n", 0, end) + 1 : end]
             kept += token.rstrip("\r") + line_end + line[: len(line) - len(line.lstrip(" \t"))]
-        elif token.startswith((_DOCSTRING, *_COMMENTS)):
+        elif token.startswith(_REMARKS):
             kept += token + " "
     if not kept or text[start - 1].isspace():
         return kept
@@ -97,11 +108,10 @@ class _Walk:
     ) -> None:
         self._stated, self._above, self._pinned = stated, above, pinned
         found = patterns().token.finditer(definition.source.text, definition.start, definition.end)
-        self._tokens = [token for token in found if not token[0].startswith(_COMMENTS)]
+        self._tokens = [token for token in found if not token[0].startswith(_REMARKS)]
         self._next = 2
         self.supertype: Span | None = None
         self.gains = False
-        self.has_inner_docstring = False
 
     def conjunction(self, path: Path) -> _Part:
         terms = [self._term(path)]
@@ -110,8 +120,7 @@ class _Walk:
         return _sequence(terms)
 
     def _term(self, path: Path) -> _Part:
-        while (token := self._take())[0].startswith(_DOCSTRING):
-            self.has_inner_docstring |= bool(path)
+        token = self._take()
         if token[0] == "[" and not self._skips("]"):
             features = [self._feature(path)]
             while self._skips(",") and self._tokens[self._next][0] != "]":
@@ -122,7 +131,6 @@ class _Walk:
         while depth:
             word = self._take()[0]
             depth += (word == "<") - (word == ">")
-            self.has_inner_docstring |= word.startswith(_DOCSTRING)
         stays = self._stays(path, token[0]) if path else self._stays_on_top(token)
         self.gains |= bool(path) and not stays
         return _Part(token.start(), self._tokens[self._next - 1].end(), stays, [])

@@ -8,12 +8,13 @@ from lexconv.errors import LexconvError, Problem
 from lexconv.formats.common.source import Source
 
 _CODING = re.compile(rb"(?:.*\n)??[ \t]*;(.*?)coding[:=][ \t]*(\w[\w.-]*)", re.IGNORECASE)
+_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _EMACS_LINE_ENDS = re.compile(r"-(unix|dos|mac)\Z")
 
 
 def obey_coding_comment(source: Source) -> None:
     """A byte order mark wins over the comment, and the comment over --encoding."""
-    if source.data.startswith(codecs.BOM_UTF8):
+    if source.data.startswith(_MARKS):
         source.encoding = "utf-8"
     elif declared := _CODING.match(source.data[:1000]):
         name = _EMACS_LINE_ENDS.sub("", declared[2].decode().lower())

@@ -33,6 +33,8 @@ from lexconv.formats.tdl.tree import (
 from lexconv.model import MAX_DEPTH
 
 _AFTER_BODY = {"DOT", "AMPERSAND", "_DOCSTRING", "_STATUS"}
+#: It ends a line, and so a comment, as it does on the screen.
+_LONE_CR = re.compile(r"\r(?!\n)")
 _BLANK = '"_"'
 #: Quotation marks that open no string are hidden as lone surrogates, which no text holds.
 _HIDE, _SHOW = str.maketrans("\"'", "\ud800\ud801"), str.maketrans("\ud800\ud801", "\"'")
@@ -42,12 +44,7 @@ _UNCLOSED = {'"""': "docstring", '"': "string", "#|": "comment", "^": "regular e
 def parse_leniently(source: Source) -> tuple[list[Statement], list[Problem]]:
     """The statements that are well formed, and an error for each that is not."""
     obey_coding_comment(source)
-    text = source.text
-    if "\n" not in text and "\r" in text.strip():
-        message = (
-            "the lines end in CR alone, so a comment would hide the rest; save with LF or CRLF"
-        )
-        return [], [source.problem_at(message, text.index("\r"))]
+    text = source.text = _LONE_CR.sub("\n", source.text)
     statements: list[Statement] = []
     problems: list[Problem] = []
     match_statement, split = patterns().statement.match, patterns().string.split

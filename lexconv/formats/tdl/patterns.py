@@ -17,7 +17,7 @@ class Patterns:
         opaque = "|".join(map(terminal, ["REGEX", "AFFIX_PATTERN", "COREFERENCE"]))
         gap = rf"\s*+(?:{comment}\s*+)*+"
         head = rf"((?>{name})){gap}({operator})"
-        next_statement = rf"{gap}(?:(?>{name}){gap}{operator}|[:%]|\Z)"
+        next_statement = rf"{gap}(?:(?>{name}){gap}{operator}|[:%]|#\||\Z)"
         run = r'[^.:";#^(]*+'
         # The first choice is only a quick way to pass the dots of a path.
         inner_dot = rf"\.(?=\w){run}(?![:;#])|\.(?!{next_statement})"
@@ -32,7 +32,7 @@ class Patterns:
         self.string = re.compile(f"({string})")
         self.string_or_symbol = re.compile(f"({string}|{symbol})")
         # A name that ends a term is a type. Any other is left in the shape, as features are.
-        ends_term = r'\s*+(?:[,\]>&!]|"{6}|\.\Z)'
+        ends_term = r'\s*+(?:"{6}\s*+)*+(?:[,\]>&!]|\.\Z)'
         word = rf"{string}|{name}|\.\Z"
         signs = r"[\s,&\[\]<>]*+"
         path = rf"(?>{name}(?:\.{name}){{0,{MAX_DEPTH}}})(?!{ends_term})"

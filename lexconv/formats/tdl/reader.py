@@ -8,11 +8,12 @@ from lexconv.flattening.structure import Clash
 from lexconv.formats.common.comments import find_layout
 from lexconv.formats.common.source import Source
 from lexconv.formats.tdl.class_types import class_types
+from lexconv.formats.tdl.list_ends import with_lists_unified
 from lexconv.formats.tdl.memo import Memo
 from lexconv.formats.tdl.patterns import leading_comments
 from lexconv.formats.tdl.remarks import about_type, docstring_of
 from lexconv.formats.tdl.roles import Named, Roles
-from lexconv.formats.tdl.spelling import BUILT_IN_RANGES, KEEP_CASE, NAMES, TEXT, TOP
+from lexconv.formats.tdl.spelling import BUILT_IN_RANGES, KEEP_CASE, NAMES, SELF, TEXT, TOP
 from lexconv.formats.tdl.subtypes import Subtypes, parents_first
 from lexconv.formats.tdl.templates import Filler, Template
 from lexconv.formats.tdl.tree import Avm, Definition, Outline, Shape, Type
@@ -29,7 +30,11 @@ _Readings = Mapping[Outline, tuple[tuple[str, ...], Filler]]
 def hierarchy_of(roles: Roles, sources: Sequence[Source], for_classes: bool = False) -> Hierarchy:
     """With `for_classes`, a type need have no entries below it to be a class."""
     heads = "\n".join(leading_comments(source.text) for source in sources)
-    hierarchy = _Reader(roles, KEEP_CASE in heads).hierarchy(for_classes)
+    reader = _Reader(roles, KEEP_CASE in heads)
+    hierarchy = reader.hierarchy(for_classes)
+    # Where lexconv has written *SELF*, the end of a list is a value like any other.
+    if reader.may_join_lists() and not any(SELF in source.text for source in sources):
+        hierarchy = with_lists_unified(hierarchy)
     hierarchy.layout = find_layout(heads)
     hierarchy.notes = roles.notes
     return hierarchy
@@ -91,6 +96,12 @@ class _Reader:
             classes[0].parents = ()
             return Hierarchy(classes, nodes)
         return Hierarchy([Node(root_name, (), {}), *classes], nodes)
+
+    def may_join_lists(self) -> bool:
+        """Whether an entry that was read may have two descriptions of one list."""
+        if self._classes or self._models or self._roles.entries.addenda:
+            return True
+        return any(template.has_items_past_an_end for template in self._templates.values())
 
     def _models_first(self) -> list[str]:
         """The entries that others inherit from, each after those that it inherits from."""

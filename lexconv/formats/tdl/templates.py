@@ -41,6 +41,12 @@ class Template:
             if isinstance(value, Group) or value[0] == "atom"
         ]
 
+    @property
+    def has_items_past_an_end(self) -> bool:
+        ends = [p for p, value in self._pairs.items() if value in (OPEN_LIST, EMPTY_LIST)]
+        below = tuple(f"{path}|" for path in ends)
+        return any(path.startswith(below) for path in self._pairs)
+
     def filler(self, outline: Outline, values: Words, start: Pairs) -> Filler:
         """Its pairs are those of `start`, and then those of a definition with this outline."""
         typed: dict[Path, Any] = start | self._pairs
