@@ -3,7 +3,10 @@ import json
 import pytest
 
 import lexconv
-from lexconv.model import Leaf
+from lexconv.formats import json as json_format
+from lexconv.formats.common.options import Options
+from lexconv.formats.common.source import Source
+from lexconv.model import About, Leaf
 from lexconv.model.values import atom, string
 from tests.strategies import lexicon_of
 
@@ -42,9 +45,30 @@ def test_atoms_are_strings_and_the_rest_is_tagged(tmp_path):
         (TOP + '{"name": "a", "parents": ["top"], "feature": {}}]}', 'unknown key "feature"'),
         (TOP + '{"name": "a", "features": {"X": "1", "X": "2"}}]}', 'key "X" twice'),
         (TOP + '{"name": "\\ud800", "parents": ["top"]}]}', "surrogate"),
+        (TOP + '{"name": "a", "parents": ["top"], "comment": []}]}', 'unknown key "comment"'),
+        (TOP.replace('"top",', '"top", "comment": "x",') + "]}", '"comment" must be a list'),
     ],
 )
 def test_bad_input_is_located(tmp_path, text, message):
     (tmp_path / "a.json").write_text(text)
     with pytest.raises(lexconv.LexconvError, match=message):
         lexconv.read(tmp_path / "a.json")
+
+
+def test_a_class_keeps_its_comment_and_docstring(tmp_path):
+    lexicon = lexicon_of([("keit", {"A": "n"})])
+    lexicon.classes[0].about = About(("Checked.", "  indented"), "All\nentries.")
+    lexconv.write(lexicon, tmp_path / "a.json")
+    [written] = json.loads((tmp_path / "a.json").read_text())["classes"]
+    assert (written["comment"], written["docstring"]) == (
+        ["Checked.", "  indented"],
+        "All\nentries.",
+    )
+    assert lexconv.read(tmp_path / "a.json").classes[0].about == lexicon.classes[0].about
+
+
+def test_a_file_read_for_its_classes_needs_no_entries():
+    source = Source("a.json", b'{"format": 1, "classes": [{"name": "top"}]}')
+    assert json_format.read(source, Options(for_classes=True)).classes[0].name == "top"
+    with pytest.raises(lexconv.LexconvError, match='"format" and "entries"'):
+        json_format.read(source, Options())

@@ -12,3 +12,15 @@ def entries_of(tmp_path):
         return [(e.name, e.features) for e in lexconv.read(tmp_path / name, **options).entries]
 
     return read
+
+
+@pytest.fixture
+def write_and_read(tmp_path):
+    """The names and pairs that a lexicon has after it was written to a file of this name."""
+
+    def write(lexicon, name):
+        lexconv.write(lexicon, tmp_path / name)
+        back = lexconv.read(tmp_path / name)
+        return [(entry.name, entry.features) for entry in back.entries]
+
+    return write

@@ -43,3 +43,48 @@ def test_paralex_keeps_each_column_and_lines_up_variants(entries_of):
         "phon_form|pst": Group("variants", ("d r i m d", "")),
         "orth_form|pst": Group("variants", ("dreamed", "dreamt")),
     }
+
+
+@pytest.mark.parametrize("first", ["N", "GEN", "n;GEN"])
+def test_unimorph_is_known_by_all_its_rows(entries_of, first):
+    text = f"goose\tgeese\t{first}\ngoose\tgoose's\tN;GEN;SG\nox\toxen\tN;PL\n"
+    assert entries_of(text, "eng.tsv") == [
+        ("goose", {first.replace(";", "|"): "geese", "N|GEN|SG": "goose's"}),
+        ("ox", {"N|PL": "oxen"}),
+    ]
+
+
+def test_unimorph_loses_no_row_to_a_title(entries_of):
+    text = "a\ta\tN;SG\n\nb\tb\tN;SG\tb\nb\tbs\tN;PL\tb|s\nc\tc\tN;SG\tc\n"
+    assert [name for name, _ in entries_of(text, "eng.tsv")] == ["a", "b", "c"]
+
+
+def test_segmented_tags_are_kept(entries_of):
+    [(_, pairs)] = entries_of("eat\teats\tV|PRS;3;SG\teat|s\neat\tate\tV;PST\t-\n", "eng.tsv")
+    assert pairs == {
+        "V|PRS|3|SG": "eats",
+        "segmentation|V|PRS|3|SG": "eat|s",
+        "segmented_tags|V|PRS|3|SG": "V|PRS;3;SG",
+        "V|PST": "ate",
+        "segmentation|V|PST": "-",
+    }
+
+
+def test_a_bundle_is_a_set(entries_of):
+    text = (
+        "ring\trang\tV;PST\nring\trings\tV;PRS;3;SG\nsing\tsang\tPST;V\nsing\tsings\tV;3;SG;PRS\n"
+    )
+    assert entries_of(text, "eng.tsv")[1] == ("sing", {"V|PST": "sang", "V|PRS|3|SG": "sings"})
+
+
+@pytest.mark.parametrize("bundle", ["V;1;{};3;{}", "V;NOM(1;{});ACC(3;{})"])
+def test_two_arguments_keep_their_numbers(entries_of, bundle):
+    text = f"a\tb\t{bundle.format('SG', 'PL')}\na\tc\t{bundle.format('PL', 'SG')}\n"
+    assert list(entries_of(text, "a.tsv")[0][1].values()) == ["b", "c"]
+
+
+def test_derivations_keep_every_row(entries_of):
+    assert entries_of("bake\tbaker\tV:N\t-er\nkind\tunkind\tADJ:ADJ\tun-\n", "eng.tsv") == [
+        ("bake", {"V:N": "baker", "affix|V:N": "-er"}),
+        ("kind", {"ADJ:ADJ": "unkind", "affix|ADJ:ADJ": "un-"}),
+    ]

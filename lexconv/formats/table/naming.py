@@ -53,10 +53,16 @@ def _header_is_like_entries(table: Table, naming: int) -> bool:
     recurring = [(header, column) for header, column in others if header in column]
     if not recurring or len(recurring) == len(others):
         return bool(recurring)
-    # A column of flags, which has its header or nothing in each cell, shows nothing.
-    common = any(10 * c.count(h) >= len(c) and set(c) != {h, ""} for h, c in recurring)
+    common = any(_is_usual_value(header, column) for header, column in recurring)
     rest = (Counter(filter(None, column)) for header, column in others if header not in column)
     return common and all(2 * len(values) > values.total() for values in rest)
+
+
+def _is_usual_value(cell: str, column: tuple[str, ...]) -> bool:
+    """Whether the cell is frequent or one of few values, and the column is not one of flags."""
+    values = set(column)
+    usual = 10 * column.count(cell) >= len(column) or 10 * len(values) <= len(column)
+    return usual and values != {cell, ""}
 
 
 def _first_that_tells_apart(table: Table, first: int) -> int:

@@ -102,6 +102,8 @@ def _columns(
         columns += [column for column in list_columns(path) if column in lists]
         if path in values or path in unused:
             kind = column_kind(values[path])
+            if path == DOC and any(isinstance(value, Leaf) for value in values[path]):
+                kind = "atom"  # without a mark, they would come back as strings
             columns.append(Column(path, kind))
             marked |= not kind and any(map(_needs_notation, set(values[path])))
     return columns, marked

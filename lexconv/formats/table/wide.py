@@ -9,7 +9,7 @@ from lexconv.flattening.pairs import path_fault, reflatten
 from lexconv.formats.table.columns import Column, unwrap
 from lexconv.formats.table.naming import naming_column
 from lexconv.formats.table.table import Table
-from lexconv.model import ROOT, Hierarchy, Layout, Node, Pairs, Path, Value
+from lexconv.model import DOC, ROOT, Hierarchy, Layout, Leaf, Node, Pairs, Path, Value
 from lexconv.model.notation import from_text
 from lexconv.model.values import LeafKind, spelling
 
@@ -19,11 +19,12 @@ class _Values(dict[str, Value]):
 
     def __init__(self, kind: LeafKind | None, marked: bool) -> None:
         self.kind = kind
-        self.marked = marked or kind is not None
+        self.marked = marked
         self.structural = False
 
     def __missing__(self, cell: str) -> Value:
-        value = self[cell] = from_text(cell, self.kind) if self.marked else cell
+        bare = Leaf(self.kind, cell) if self.kind else cell
+        value = self[cell] = from_text(cell, self.kind) if self.marked else bare
         self.structural |= spelling(value) is None
         return value
 
@@ -39,8 +40,14 @@ def read(table: Table, name_column: str | None) -> Hierarchy:
         if header and position != naming
     }
     problems = list(_header_problems(table, naming, columns))
-    by_kind = {kind: _Values(kind, marked) for kind in {c.kind for c in columns.values()}}
-    plain = {p: (c.path, by_kind[c.kind]) for p, c in columns.items() if not c.is_list}
+    kinds = {c.kind for c in columns.values()}
+    by_kind = {kind: _Values(kind, marked or kind is not None) for kind in kinds}
+    docstrings = _Values("string", marked)
+    plain = {
+        position: (column.path, docstrings if column == Column(DOC) else by_kind[column.kind])
+        for position, column in columns.items()
+        if not column.is_list
+    }
     entries = []
     under_root = (ROOT,)
     positions = range(1 << 30)
@@ -61,7 +68,7 @@ def read(table: Table, name_column: str | None) -> Hierarchy:
             unnamed = table.locate("the row has no name", line, naming)
             table.notes.append(unnamed._replace(severity="warning"))
         entries.append(Node(unwrap(name) if marked else name, under_root, pairs, table.file, line))
-    if any(values.structural for values in by_kind.values()):
+    if any(values.structural for _, values in plain.values()):
         problems += _settle_reentrancies(table, entries)
     raise_errors(problems)
     if not columns:

@@ -1,0 +1,104 @@
+import csv
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import lexconv
+from lexconv.model import DOC
+from lexconv.model.values import spelling, string
+from tests.strategies import lexicon_of
+
+SAMPA = 'lemma\tsampa\tpos\tnote\nTag\t"ta:k\tn\nHund\thUnt\tn\nGast\tgast"\tn\nFrau\tfraU\tn\n'
+DITTO = 'lemma,gender,pos\nTag,m,n\nHund,",n\nGast,",n\nFrau,f,n\n'
+
+
+def test_a_quote_is_a_word(entries_of):
+    assert entries_of('form\tlemma\tpos\n"\t"\tpunct\noars\toar\tnoun\n', "a.tsv") == [
+        ('"', {"lemma": '"', "pos": "punct"}),
+        ("oars", {"lemma": "oar", "pos": "noun"}),
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [SAMPA, SAMPA.replace("\tnote", ""), "Nouns\n" + SAMPA.replace("\tnote", "")],
+    ids=["short rows", "whole rows", "title"],
+)
+def test_stress_marks_swallow_no_row(entries_of, text):
+    sampa = [pairs["sampa"] for _, pairs in entries_of(text, "a.tsv")]
+    assert sampa == ['"ta:k', "hUnt", 'gast"', "fraU"]
+
+
+def test_a_file_with_stray_quotes_keeps_its_paired_ones(entries_of):
+    assert entries_of('id\tx\ty\na\t"ta\nb\t"hello"\tc\n', "a.tsv") == [
+        ("a", {"x": '"ta'}),
+        ("b", {"x": '"hello"', "y": "c"}),
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [DITTO, DITTO.replace(",", ";"), DITTO.replace('",n\nG', '"\nG'), DITTO.replace("\n", "\r\n")],
+)
+def test_ditto_signs_in_csv_are_refused(entries_of, text):
+    with pytest.raises(lexconv.LexconvError, match=r'a\.csv:3:6: this " could be text.*line.* 4'):
+        entries_of(text)
+
+
+def test_either_edit_settles_ditto_signs(entries_of):
+    assert len(entries_of(DITTO.replace('"', '""""'))) == 4
+    assert entries_of(DITTO.replace("lemma", '"lemma"'))[1][1]["gender"] == ",n\nGast,"
+
+
+def test_prose_over_two_lines_is_one_cell(entries_of):
+    assert entries_of('id,gloss\nTag,"day\nera, age"\n') == [("Tag", {"gloss": "day\nera, age"})]
+
+
+def test_an_empty_last_header_declares_the_quotes(entries_of):
+    assert entries_of('id\tx\t\nb\t"\nc\t"\n', "a.tsv") == [("b", {"x": "\nc\t"})]
+
+
+def test_a_semicolon_in_every_row_is_written_as_csv(write_and_read):
+    rows = [("Tag", {"N;PL": "Tage; Täge"})]
+    assert write_and_read(lexicon_of(rows), "a.csv") == rows
+
+
+def test_a_huge_cell_leaves_the_limit_of_the_csv_module_alone(entries_of):
+    assert csv.field_size_limit() == 131_072
+    assert entries_of(f"id,x\na,{'y' * 200_000}\n") == [("a", {"x": "y" * 200_000})]
+    with pytest.raises(lexconv.LexconvError):
+        entries_of('id,x\na,"')
+    assert csv.field_size_limit() == 131_072
+
+
+@pytest.mark.parametrize("suffix", ["csv", "tsv", "xlsx"])
+def test_docstrings_are_a_column(write_and_read, suffix):
+    texts = ["dog", '\n  A "dog",\tor hound.\r\n\n- pet\n', "a\nb,c", "a\nb\tc", "", " ", "=1"]
+    for given_texts in (texts, ["dog", "{not used}"]):
+        for kind in (str, string):
+            lexicon = lexicon_of(("e", {DOC: kind(text)}) for text in given_texts)
+            back = write_and_read(lexicon, f"a.{suffix}")
+            assert [spelling(pairs[DOC]) for _, pairs in back] == given_texts
+
+
+def test_a_docstring_needs_no_mark(entries_of):
+    assert entries_of("id,{doc}\na,{not used}\n") == [("a", {DOC: string("{not used}")})]
+
+
+pieces = st.sampled_from([*'a",;\t\n\r #', "'", "-", "N;PL", "id", "sep=;"])
+cells = st.lists(pieces, min_size=1, max_size=4).map("".join)
+
+
+@given(
+    st.lists(cells, max_size=3, unique=True),
+    st.lists(st.lists(cells, min_size=1, max_size=4), min_size=1, max_size=4),
+    cells,
+    st.sampled_from(["csv", "tsv"]),
+)
+def test_whatever_is_written_reads_back(tmp_path_factory, headers, rows, name_header, suffix):
+    lexicon = lexicon_of((name, zip(headers, rest, strict=False)) for name, *rest in rows)
+    lexicon.layout = lexconv.model.Layout(name_header.strip(), tuple(headers))
+    file = tmp_path_factory.getbasetemp() / f"written.{suffix}"
+    lexconv.write(lexicon, file)
+    assert lexconv.read(file) == lexicon
