@@ -73,7 +73,7 @@ def compile_lexicon(file: Path, folder: Path) -> Compiled:
     """
     text = file.read_text("utf-8")
     types = text.partition("\n:end :type.")[0]
-    root = re.search(r"^;;; Classes\n\n;.*\n(\S+) :=", types, re.MULTILINE)[1]
+    root = re.search(r"^;;; Classes\n\n(?:;.*\n)+(\S+) :=", types, re.MULTILINE)[1]
     missing = [
         f"{name} := {body}.\n" for name, body in _BASICS.items() if f"\n{name} :=" not in types
     ]
