@@ -65,6 +65,7 @@ def test_a_file_of_types_keeps_the_entries_among_them():
     "texts",
     [
         ["dog := n_le & [ A x ].\npuppy := dog & [ B y ]."],
+        ["dog := noun.\ncat := noun.\npuppy := dog & [ B y ].\nnoun := *top* & [ A x ]."],
         ["dog := noun & [ A x ].\ncat := noun & [ A y ].\npuppy := dog.\nnoun := *top*."],
         ["dog := noun & [ A x ].\nnoun := *top* & [ B y ].", "cat := noun & [ A y ]."],
     ],

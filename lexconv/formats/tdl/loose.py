@@ -184,10 +184,11 @@ def _doubts(
     written = {d.source for d in ours if d.name == ANY_VALUE or _is_written_class(d)}
     defined = {TOP, *(definition.name.lower() for definition in definitions)}
     values = set(used_as_values(definitions))
-    entry_forms = {_form(d) for d in loose if d.name.lower() not in types and not is_bare(d)}
+    entry_forms = {_form(d) for d in loose if d.name.lower() not in types}
     for definition in ours:
         name = definition.name.lower()
-        if definition.source in written or is_bare(definition) or definition.operator == ":+":
+        is_value = is_bare(definition) and name not in used
+        if definition.source in written or is_value or definition.operator == ":+":
             continue
         if name not in used and name not in values:
             yield definition, "nothing uses it, but its file defines types"
