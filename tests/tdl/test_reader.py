@@ -99,7 +99,7 @@ def test_every_clash_is_reported_at_its_entry():
 
 
 def test_a_cycle_of_types_is_an_error():
-    [(line, message)] = errors("a := b.\nb := a.\ne := a.")
+    [(line, message)] = errors("a := b.\nb := a.\ne := a & [ F x ].")
     assert line in (1, 2) and "inherits from itself" in message
 
 
