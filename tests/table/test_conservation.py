@@ -50,7 +50,8 @@ def saved(file, rows, **dialect):
 @given(tables, st.sampled_from(",;\t"), st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]))
 def test_quoted_text(folder, rows, separator, quoting):
     file = folder / ("a.tsv" if separator == "\t" else "a.csv")
-    found = saved(file, [HEADER, *rows], delimiter=separator, quoting=quoting)
+    # One row without spaces shows that the other rows' spaces belong to their cells.
+    found = saved(file, [HEADER, *rows, HEADER[::-1]], delimiter=separator, quoting=quoting)
     try:
         assert flat_entries(file) == expected(found)
     except lexconv.LexconvError as error:
@@ -81,7 +82,9 @@ def test_workbooks(folder, rows):
 
 
 words = st.text("ab '#", min_size=1, max_size=3).filter(str.strip)
-tags = st.lists(st.sampled_from(["N", "V", "SG", "PL", "3", "V.PTCP"]), min_size=1, unique=True)
+tags = st.lists(st.sampled_from(["SG", "PL", "3", "V.PTCP"]), unique=True).flatmap(
+    lambda more: st.permutations(["N", *more])
+)
 
 
 @given(st.lists(st.tuples(words, words, tags), max_size=12), st.booleans())

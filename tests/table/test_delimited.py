@@ -31,6 +31,8 @@ AS_PEOPLE_SAVE_IT = {
     "spaces around headers": CLEAN.replace("id,cat,", " id , cat ,"),
     "spaces after commas": CLEAN.replace(",", ", "),
     "spaces in the rows only": CLEAN.replace(",", ", ").replace(", ", ",", 2),
+    "no space before a quote": CLEAN.replace(",", ", ").replace(", v", ',"v"'),
+    "pasted from Markdown": f"```csv\n{CLEAN}```\n",
     "no last line end": CLEAN.strip(),
     "no header for the names": CLEAN.removeprefix("id"),
 }

@@ -100,7 +100,7 @@ def test_the_summary_tells_of_the_names_and_the_guards(run):
     result = run("convert", "-", "--from", "csv", "--to", "tsv", stdin="lemma,x\n'-a,'=b\n")
     assert result.stdout == "lemma\tx\n-a\t=b\n"
     assert "the column lemma names the entries" in result.stderr
-    assert "took the guarding apostrophe off 2 cells" in result.stderr
+    assert "took the guarding apostrophe off cells such as '-a" in result.stderr
 
 
 def test_excels_unicode_text_is_a_table(entries_of):

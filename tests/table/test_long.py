@@ -45,7 +45,7 @@ def test_paralex_keeps_each_column_and_lines_up_variants(entries_of):
     }
 
 
-@pytest.mark.parametrize("first", ["N", "GEN", "n;GEN"])
+@pytest.mark.parametrize("first", ["N", "GEN", "n;GEN", "RARE"])
 def test_unimorph_is_known_by_all_its_rows(entries_of, first):
     text = f"goose\tgeese\t{first}\ngoose\tgoose's\tN;GEN;SG\nox\toxen\tN;PL\n"
     assert entries_of(text, "eng.tsv") == [

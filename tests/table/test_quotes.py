@@ -30,6 +30,11 @@ def test_stress_marks_swallow_no_row(entries_of, text):
     assert sampa == ['"ta:k', "hUnt", 'gast"', "fraU"]
 
 
+def test_a_short_row_with_a_stress_mark_does_not_run_into_a_whole_one(entries_of):
+    entries = entries_of(SAMPA.replace('gast"\tn', 'gast"\tn\trare'), "a.tsv")
+    assert [name for name, _ in entries] == ["Tag", "Hund", "Gast", "Frau"]
+
+
 def test_a_file_with_stray_quotes_keeps_its_paired_ones(entries_of):
     assert entries_of('id\tx\ty\na\t"ta\nb\t"hello"\tc\n', "a.tsv") == [
         ("a", {"x": '"ta'}),

@@ -251,7 +251,7 @@ def test_a_workbook_reads_the_same_after_libreoffice_saved_it(tmp_path, suffix):
     command = ["soffice", profile, "--headless", "--convert-to", suffix]
     inputs = [f"{name}.xlsx" for name in files]
     subprocess.run([*command, *inputs], cwd=tmp_path, check=True, capture_output=True)
-    for name in ("merged", "numbers") if suffix == "ods" else ("merged",):
+    for name in ("merged", "numbers"):
         assert lexconv.diff(tmp_path / f"{name}.xlsx", tmp_path / f"{name}.{suffix}") == []
     with pytest.raises(lexconv.LexconvError, match="B2 shows #DIV/0!"):
         lexconv.read(tmp_path / f"failed.{suffix}")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import filterfalse
 
 from lexconv.errors import LexconvError, Problem
 from lexconv.formats.table.grid import Grid, Row
@@ -25,14 +26,15 @@ def without_guards(grid: Grid, text: str, apostrophes: str | None) -> Grid:
 
 def _unguarded_rows(grid: Grid, told: bool) -> Iterator[Row]:
     first: dict[bool, tuple[str, int, int]] = {}
-    guards = 0
+    seen: set[str] = set()
+    unguarded: dict[str, str] = {}
     for line, cells in grid.rows:
-        for position, cell in enumerate(cells):
-            if cell and _FORMULA.match(cell):
-                first.setdefault(cell[0] == "'", (cell, line, position))
-                if cell[0] == "'":
-                    cells[position] = cell[1:]
-                    guards += 1
+        for cell in filter(_FORMULA.match, filterfalse(seen.__contains__, cells)):
+            if (cell[0] == "'") not in first:
+                first[cell[0] == "'"] = cell, line, cells.index(cell)
+            if cell[0] == "'":
+                unguarded[cell] = cell[1:]
+        seen.update(cells)
         if len(first) == 2 and not told:
             (cell, *place), (bare, bare_line, _) = first[True], first[False]
             message = (
@@ -40,8 +42,10 @@ def _unguarded_rows(grid: Grid, told: bool) -> Iterator[Row]:
                 "--apostrophes text to keep them, or --apostrophes guards to take them off"
             )
             raise LexconvError(grid.locate(message, *place))
-        yield line, cells
-    if guards:
-        count = "1 cell" if guards == 1 else f"{guards:,} cells"
-        message = f"took the guarding apostrophe off {count}; --apostrophes text keeps it"
+        yield line, list(map(unguarded.get, cells, cells))
+    if unguarded:
+        example = first[True][0]
+        message = (
+            f"took the guarding apostrophe off cells such as {example}; --apostrophes text keeps it"
+        )
         grid.notes.append(Problem(message, grid.file, severity="note"))

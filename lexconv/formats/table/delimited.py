@@ -95,8 +95,11 @@ def _find_separator(source: Source, options: Options) -> str:
     if own == "\t" and "\t" in source.text:
         return own
     fits = {separator: _fit(source.text, separator) for separator in _SEPARATORS}
-    best = [separator for separator, fit in fits.items() if fit == max(fits.values())]
-    if not any(fits[best[0]]):
+    splitting = [separator for separator, fit in fits.items() if any(fit)]
+    if len(splitting) > 1 and '"' in source.text:
+        splitting = [s for s in splitting if is_well_quoted(source.text, s)] or splitting
+    best = [s for s in splitting if fits[s] == max(fits[other] for other in splitting)]
+    if not best:
         return own
     if len(best) > 1 and "\t" not in best:
         names = " or by ".join(f"{_SEPARATORS[separator]}s" for separator in best)
@@ -105,17 +108,16 @@ def _find_separator(source: Source, options: Options) -> str:
     return best[-1]
 
 
-def _fit(text: str, separator: str) -> tuple[bool, int, int]:
+def _fit(text: str, separator: str) -> tuple[int, int]:
     """How well the separator splits the rows. One that is only in a few of a list's is text."""
     if separator not in text:
-        return False, 0, 0
+        return 0, 0
     sample = first_rows(lines_of(text), separator, separator != "\t")
     sample = [cells for cells in sample if not starts_like_comment(cells)] or sample
     widths = Counter(len(cells) for cells in sample if len(cells) > 1)
     if not sample or (2 * widths.total() < len(sample) and _is_list(sample)):
-        return False, 0, 0
-    quoted = '"' in text and bool(widths) and is_well_quoted(text, separator)
-    return quoted, widths.total(), max(widths.values(), default=0)
+        return 0, 0
+    return widths.total(), max(widths.values(), default=0)
 
 
 def _is_list(rows: list[list[str]]) -> bool:
@@ -127,9 +129,9 @@ def _is_spaced(source: Source, separator: str) -> bool:
     """Whether the rows were typed with a space after every separator."""
     if separator == "\t" or f"{separator} " not in source.text:
         return False
-    unquoted = re.sub(r'"[^"]*"', "x", source.text).strip().partition("\n")[2]
+    unquoted = re.sub(r'"[^"]*"', '"', source.text).strip().partition("\n")[2]
     return f"{separator} " in unquoted and not re.search(
-        rf"{re.escape(separator)}[^\s{re.escape(separator)}]", unquoted
+        rf'{re.escape(separator)}[^\s"{re.escape(separator)}]', unquoted
     )
 
 

@@ -3,6 +3,10 @@
 import re
 from decimal import Decimal
 
+#: The codes that a file gives by number alone. Of a date's, only that it is one matters.
+BUILT_IN_FORMATS = {"2": "0.00", "3": "#,##0", "4": "#,##0.00", "9": "0%", "10": "0.00%"}
+BUILT_IN_FORMATS |= dict.fromkeys(map(str, (*range(14, 23), 45, 46, 47)), "yyyy-mm-dd")
+
 _TOKEN = re.compile(r'"[^"]*"|[\\_*].|\[[^\]]*\]|general|.', re.IGNORECASE | re.DOTALL)
 _DIGITS = {"0", "#", "?"}
 _BARE_LITERALS = set("$€£¥-+():!^&'~{}<>= %")

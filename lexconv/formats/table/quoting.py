@@ -11,6 +11,7 @@ from itertools import islice
 
 from lexconv.errors import LexconvError
 from lexconv.formats.common.source import Source
+from lexconv.formats.table.columns import MARKED
 from lexconv.formats.table.grid import MAX_TITLE_ROWS, SAMPLE, Row, filled
 from lexconv.formats.table.titles import starts_like_comment
 
@@ -68,8 +69,17 @@ def could_be_rows(lines: list[str], cells: list[str], separator: str, width: int
         splits = any(separator in cell for cell in spanning)
     if not splits or len(cells) < width:
         return splits or width == 1
-    ends = [line.split(separator) for line in (lines[0], lines[-1])]
-    return all(len(end) >= width and not filled(end[width:]) for end in ends)
+    first, last = lines[0].split(separator), lines[-1].split(separator)
+    return len(last) >= width and not filled(first[width:] + last[width:])
+
+
+def declares_quotes(text: str, separator: str) -> bool:
+    """Whether the first cell is quoted in a way that no ditto sign or stress mark would be."""
+    cell = re.match(rf'((?:"[^"]*+")++)(?![^{re.escape(separator)}\r\n])', text)
+    content = cell[1][1:-1] if cell else separator
+    return content.endswith(MARKED) or not (
+        content[:1] == separator or re.search("[\t\r\n]", content)
+    )
 
 
 class QuotedText:
@@ -81,14 +91,15 @@ class QuotedText:
         self._spaced = spaced
         self._lines = list(lines_of(source.text))
         top = first_rows(self._lines, separator, spaced)
-        top = [cells for cells in top if not starts_like_comment(cells)][: MAX_TITLE_ROWS + 1]
+        top = [
+            cells for cells in top if len(cells) == len(top[-1]) or not starts_like_comment(cells)
+        ]
+        del top[MAX_TITLE_ROWS + 1 :]
         self._width = max((filled(cells)[-1] + 1 for cells in top), default=1)
-        # A quoted first cell shows that quotes are meant as quotes.
-        first_cell = rf'"[^"{re.escape(separator)}\r\n][^"]*+(?:"[^"]*+)*?"'
-        self._declared = bool(re.match(first_cell, self._lines[0].rstrip("\r\n")))
+        self._declared = declares_quotes(source.text, separator)
 
     def rows(self) -> Iterator[Row]:
-        lines, at = self._lines, 0
+        lines, at, checked = self._lines, 0, not self._declared
         while at < len(lines):
             start = at
             reader = csv.reader(
@@ -100,7 +111,7 @@ class QuotedText:
             try:
                 for cells in reader:
                     end = start + reader.line_num
-                    if '"' in lines[at] and self._quotes_are_text(at, end, cells):
+                    if checked and '"' in lines[at] and self._quotes_are_text(at, end, cells):
                         break
                     yield at + 1, cells
                     at = end
@@ -115,11 +126,10 @@ class QuotedText:
             at += 1
 
     def _quotes_are_text(self, at: int, end: int, cells: list[str]) -> bool:
-        if self._declared:
-            return False
         lines, tabbed = self._lines[at:end], self._separator == "\t"
         if not could_be_rows(lines, cells, self._separator, self._width):
-            needless = len(lines) == 1 and '""' not in lines[0] and "\t" not in "".join(cells)
+            # Beside stray quotes, only a doubled quote or a line break is a reason to quote.
+            needless = '""' not in lines[0] if len(lines) == 1 else "\t" in "".join(cells)
             return tabbed and needless and self._has_stray_quotes
         if tabbed and (len(cells) < self._width or self._has_stray_quotes):
             return True
@@ -127,18 +137,16 @@ class QuotedText:
             header, *rest = self._tabs
             if rest == [header - 1]:
                 return False  # an empty last header also declares the quotes
-            if len(set(rest)) <= 1 or self._have_one_width(lines):
+            if len(set(rest)) <= 1 or self._is_ragged:
                 return True
         taken = f"the lines up to {end}" if len(lines) > 1 else "the separator"
         raise self._error(_AMBIGUOUS.format(taken), at)
 
-    def _have_one_width(self, lines: list[str]) -> bool:
-        """Whether the lines are whole rows, in a file whose other rows no program has padded."""
-        return self._is_ragged and len({line.count("\t") for line in lines if line.strip()}) == 1
-
     @cached_property
     def _is_ragged(self) -> bool:
-        return len(set(map(len, csv.reader(self._lines, delimiter="\t")))) > 1
+        """Whether the rows differ in length, as those of a program that quotes do not."""
+        below_header = islice(csv.reader(self._lines, delimiter="\t"), 1, None)
+        return len(set(map(len, below_header))) > 1
 
     @cached_property
     def _has_stray_quotes(self) -> bool:

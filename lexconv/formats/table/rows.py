@@ -47,6 +47,8 @@ def rows_of(hierarchy: Hierarchy, options: Options) -> Iterator[list[str]]:
             yield row
 
     marked |= any(header.endswith(MARKED) for header in (name_header, *headers))
+    # Quotes around such a header would not show that the file's quotes are meant as quotes.
+    marked |= name_header.startswith(",") or any(sign in name_header for sign in "\t\r\n")
     marked |= not all(entry.name.strip() for entry in lexicon.entries)
     return rows(marked or _needs_mark(rows(False), options))
 

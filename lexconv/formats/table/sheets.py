@@ -2,16 +2,17 @@
 
 import datetime
 import io
-from collections.abc import Sequence
+from collections.abc import Iterator
+from typing import cast
 from zipfile import ZipFile
 
 from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from lexconv.errors import LexconvError, Problem
 from lexconv.formats.common.source import Source, unpacked_limit
-from lexconv.formats.table import ods, xlsx
+from lexconv.formats.table import ods, xls, xlsx
 from lexconv.formats.table.grid import Range
-from lexconv.formats.table.numbers import plain_number
+from lexconv.formats.table.numbers import formatted, plain_number
 from lexconv.formats.table.survey import Remark, Survey
 
 #: Rows times columns of a sheet's used area, which calamine holds in memory whole.
@@ -23,6 +24,7 @@ class Workbook:
 
     def __init__(self, source: Source) -> None:
         self._file = source.name
+        self._data = source.data
         self._surveys = self._survey(source.data) if source.data.startswith(b"PK") else {}
         self._book = CalamineWorkbook.from_filelike(io.BytesIO(source.data))
         sheets = self._book.sheets_metadata
@@ -63,20 +65,18 @@ class Workbook:
             self._refuse_too_large(survey)
         merged = survey.merged if survey else None
         sheet = self._book.get_sheet_by_name(name, load_merged_cells=merged is None)
-        values: Sequence[Sequence[object]]
-        values = sheet.to_python(skip_empty_area=False, preserve_errors=True)
-        faults: list[Remark] = []
-
-        def text(value: object, row: int, column: int) -> str:
-            if isinstance(value, CellError):
-                faults.append(Remark((row, column), value.value, is_error=True))
-            return _text(value)
-
-        rows = [
-            [cell if type(cell) is str else text(cell, row, n) for n, cell in enumerate(cells)]
+        values = cast(
+            list[list[object]], sheet.to_python(skip_empty_area=False, preserve_errors=True)
+        )
+        rows = [[cell if type(cell) is str else _text(cell) for cell in cells] for cells in values]
+        faults = [
+            Remark((row, column), cell.value, is_error=True)
             for row, cells in enumerate(values)
+            if cells != rows[row]
+            for column, cell in enumerate(cells)
+            if isinstance(cell, CellError)
         ]
-        for remark in survey.remarks() if survey else ():
+        for remark in survey.remarks() if survey else self._xls_remarks(name, values):
             row, column = remark.place
             if remark.shown is None or remark.is_error:
                 faults.append(remark)
@@ -89,6 +89,16 @@ class Workbook:
             cells.extend([""] * (width - len(cells)))
         problems = [self._problem(fault) for fault in sorted(faults, key=lambda f: f.place)]
         return rows, list(sheet.merged_cell_ranges if merged is None else merged), problems
+
+    def _xls_remarks(self, name: str, values: list[list[object]]) -> Iterator[Remark]:
+        if not any(type(cell) in (int, float) for cells in values for cell in cells):
+            return
+        for (row, column), code in xls.number_formats(self._data, self.names.index(name)):
+            value = values[row][column]
+            if isinstance(value, bool) or not isinstance(value, int | float):
+                continue
+            if shown := formatted(float(value), code):
+                yield Remark((row, column), shown)
 
     def _problem(self, remark: Remark) -> Problem:
         from xlsxwriter.utility import xl_rowcol_to_cell

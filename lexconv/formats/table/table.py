@@ -11,6 +11,7 @@ from lexconv.model import paths
 
 #: How many rows show the layout, and whether the first row is a header.
 _EVIDENCE = 1000
+_FENCE = "```"
 
 
 class Table:
@@ -32,6 +33,9 @@ class Table:
             skipped, self.header_may_be_comment = count_comments(start)
             if not no_header and (titles := count_titles(start[skipped : skipped + SAMPLE])):
                 skipped, self.header_may_be_comment = skipped + titles, False
+        if any(cells[0].startswith(_FENCE) for _, cells in start[:skipped]):
+            # A table pasted from Markdown also ends in such a line.
+            start[skipped + 1 :] = filter(_is_no_fence, [*start[skipped + 1 :], *rows])
         #: The comments and titles.
         self.above = start[:skipped]
         self.header_line = start[skipped][0]
@@ -100,6 +104,10 @@ class Table:
             message += f"; if line {self.header_line} is a title, give --header-row"
             message += ", and if it is an entry, --no-header"
         return self.locate(message, line, position)
+
+
+def _is_no_fence(row: Row) -> bool:
+    return "".join(row[1]).strip() != _FENCE
 
 
 def _marked_column(headers: list[str]) -> int | None:

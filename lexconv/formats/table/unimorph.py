@@ -6,6 +6,7 @@ from functools import cache
 from itertools import chain
 
 from lexconv.errors import Problem, raise_errors
+from lexconv.formats.table.columns import is_name_header
 from lexconv.formats.table.grid import SAMPLE, Row, filled
 from lexconv.formats.table.long import Form, cell_path, gather, note_layout
 from lexconv.formats.table.table import Table
@@ -34,7 +35,11 @@ def recognises(table: Table) -> bool:
     if table.no_header or _has_tag(table.raw_headers):
         return True
     known = {tag for bundle in bundles for tag in _tags(bundle)}
-    return _has_shape(table.raw_headers) and not known.isdisjoint(_tags(table.headers[2]))
+    if not _has_shape(table.raw_headers):
+        return False
+    lemma = table.raw_headers[0]
+    recurs = not is_name_header(lemma) and any(cells[0] == lemma for cells in rows)
+    return recurs or not known.isdisjoint(_tags(table.headers[2]))
 
 
 def read(table: Table) -> Hierarchy:

@@ -10,15 +10,13 @@ from zipfile import ZipFile
 from lxml import etree
 
 from lexconv.formats.table.grid import Place
-from lexconv.formats.table.numbers import formatted, plain_number
+from lexconv.formats.table.numbers import BUILT_IN_FORMATS, formatted, plain_number
 from lexconv.formats.table.survey import Remark, Survey
 
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c\s(?=[^>]*?\br="([A-Z]{1,9})([0-9]{1,12})")[^>]*(?<!/)>')
 _VALUE = re.compile(rb"<(?:\w+:)?(?:v|is|f)[\s>/]")
-_FORMULA = re.compile(rb"[<:]f[\s>/]")
+_FORMULA = re.compile(rb"f[\s>/](?<=[<:]f.)", re.DOTALL)
 _REFERENCE = re.compile(r"([A-Z]+)([0-9]+)")
-_BUILT_IN_FORMATS = {"2": "0.00", "3": "#,##0", "4": "#,##0.00", "9": "0%", "10": "0.00%"}
-_BUILT_IN_FORMATS |= dict.fromkeys(map(str, (*range(14, 23), 45, 46, 47)), "yyyy-mm-dd")
 
 
 def survey(archive: ZipFile) -> dict[str, Survey]:
@@ -51,7 +49,7 @@ def survey(archive: ZipFile) -> dict[str, Survey]:
 
 def _format_codes(styles: etree._Element) -> dict[str, str]:
     """The format code of each cell style that shows a number in a way of its own."""
-    codes = _BUILT_IN_FORMATS | {
+    codes = BUILT_IN_FORMATS | {
         entry.get("numFmtId", ""): entry.get("formatCode", "")
         for entry in styles.iterfind("{*}numFmts/{*}numFmt")
     }
