@@ -8,6 +8,7 @@ from lexconv.formats.common.names import JOINERS
 from lexconv.formats.common.options import Options
 from lexconv.model import TYPE, Hierarchy, Node, paths
 from lexconv.model.values import spelling
+from lexconv.report.descriptions import descriptions
 from lexconv.report.wording import readable
 
 #: Besides the joiners: no-break spaces, the soft hyphen, word breaks and marks of direction.
@@ -21,6 +22,8 @@ _PAGE_LINES = 62
 _PAGE_BOXES = 26
 _PAGE_PAIRS = 5
 _PAGE_CHARACTERS = 30
+#: A condition has the width of both a path and a value.
+_PAGE_CONDITION_CHARACTERS = 48
 
 
 def write(hierarchy: Hierarchy, options: Options) -> bytes:
@@ -43,6 +46,10 @@ class _Drawing:
         self._on_page = options.levels is None
         self._order = {path: position for position, path in enumerate(hierarchy.paths())}
         self._counts = {name: len(members) for name, members in hierarchy.members().items()}
+        self._definitions = {
+            name: each.conditions or [each.definition] if each.definition else []
+            for name, each in descriptions(hierarchy).items()
+        }
         self._children: dict[str, list[str]] = {node.name: [] for node in hierarchy.classes}
         for node in hierarchy.classes:
             for parent in node.parents:
@@ -73,7 +80,8 @@ class _Drawing:
         for node in candidates[:_PAGE_BOXES]:
             for parent in node.parents[:1]:
                 ends.pop(parent, None)
-            ends[node.name] = min(len(node.features), _PAGE_PAIRS) + 3
+            pairs = min(len(node.features), _PAGE_PAIRS)
+            ends[node.name] = len(self._definitions[node.name]) + pairs + 3
             if sum(ends.values()) > _PAGE_LINES:
                 break
             shown.append(node)
@@ -107,6 +115,9 @@ class _Drawing:
             f'<TD ALIGN="LEFT" BGCOLOR="#e4ebf3" COLSPAN="2"><B>{self._text(node.name)}</B></TD>'
             f'<TD ALIGN="RIGHT" BGCOLOR="#e4ebf3"><B>{self._counts[node.name]:,}</B></TD>'
         ]
+        for line in self._definitions[node.name]:
+            text = f'<FONT POINT-SIZE="8">{self._text(line, _PAGE_CONDITION_CHARACTERS)}</FONT>'
+            rows.append(f'<TD ALIGN="LEFT" BGCOLOR="#e4ebf3" COLSPAN="3">{text}</TD>')
         for path in listed:
             label, value = self._text(paths.label(path)), self._text(readable(node.features[path]))
             # In colour, since Graphviz sets italics on another baseline.
@@ -125,8 +136,8 @@ class _Drawing:
         table = 'BORDER="1" COLOR="#6b7785" CELLBORDER="0" CELLSPACING="0" CELLPADDING="2"'
         return f"<TABLE {table}>{''.join(f'<TR>{row}</TR>' for row in rows)}</TABLE>"
 
-    def _text(self, text: str) -> str:
-        width = _PAGE_CHARACTERS if self._on_page else 1000
+    def _text(self, text: str, width_on_page: int = _PAGE_CHARACTERS) -> str:
+        width = width_on_page if self._on_page else 1000
         if len(text) > width:
             text = f"{text[: width // 3]}…{text[-(width * 2 // 3) + 1 :]}"
         visible = (

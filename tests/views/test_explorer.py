@@ -1,7 +1,8 @@
 import pytest
 
 import lexconv
-from lexconv.model import Group, Hierarchy, Leaf, Node
+from lexconv.model import DOC, About, Group, Hierarchy, Leaf, Node
+from lexconv.model.definitions import Condition
 from lexconv.model.values import EMPTY_LIST, string
 from tests.browser import CHROMIUM, browser
 from tests.strategies import AWKWARD, lexicon_of
@@ -158,3 +159,30 @@ def test_a_deep_class_is_scrolled_into_view(explore):
     page = explore(Hierarchy(chain, [Node("e", ("c39",), {})]), "#entry=e")
     name, pane = (page.locator(s).bounding_box() for s in ("[aria-selected] .name", "nav"))
     assert 0 <= name["x"] < name["x"] + name["width"] <= pane["width"]
+
+
+def described(about):
+    classes = [Node("word", (), {}), Node("noun", ("word",), {}, about=about)]
+    return Hierarchy(
+        classes, [Node("Tag", ("noun",), {"CAT": "n", DOC: string("\n  A <b>day.\n")})]
+    )
+
+
+def test_a_class_shows_its_definition_and_what_a_person_wrote(explore):
+    comment = ("<b>Count</b> nouns", "only", "Definition: outdated", "12 entries: a, b, ...")
+    definition = (Condition("CAT", "<i>n"), Condition("STEM", present=False))
+    page = explore(
+        described(About(comment, "\n  See &amp;\n  below.\n", definition)), "#class=noun"
+    )
+    assert all_of(page, ".definition") == ["Definition: word, CAT = <i>n, no STEM"]
+    assert all_of(page, ".prose") == ["<b>Count</b> nouns\nonly", "See &amp;\nbelow."]
+
+
+def test_a_class_that_was_read_shows_the_definition_in_its_comment(explore):
+    page = explore(described(About(("Definition: word, CAT = n", "1 entry: Tag"))), "#class=noun")
+    assert all_of(page, ".definition, .prose") == ["Definition: word, CAT = n"]
+
+
+def test_an_entrys_docstring_stands_outside_its_matrix(explore):
+    page = explore(described(None), "#entry=Tag")
+    assert all_of(page, ".definition, .prose, .feature") == ["A <b>day.", "CAT"]

@@ -2,7 +2,8 @@ import pytest
 from lxml import etree
 
 import lexconv
-from lexconv.model import Hierarchy, Node
+from lexconv.model import About, Hierarchy, Node
+from lexconv.model.definitions import Condition
 from tests.strategies import AWKWARD
 
 pytest.importorskip("pygraphviz")
@@ -52,3 +53,16 @@ def test_a_grammar_is_drawn_from_where_its_entries_divide(samples, tmp_path):
     drawn = set(texts(tmp_path / "a.svg"))
     assert {"word", "verb-word", "transitive-word"} <= drawn
     assert drawn.isdisjoint({"avm", "{type}"})
+
+
+def test_a_box_has_the_conditions_of_its_definition(tmp_path):
+    conditions = (Condition("CAT", "<B>&lt;"), Condition("STEM", present=False))
+    classes = [
+        Node("top", (), {}, about=About(definition=())),
+        Node("a", ("top",), {}, about=About(("A remark",), definition=conditions)),
+        Node("b", ("top",), {}, about=About(("Definition: top, with X",))),
+        Node("c", ("a", "b"), {}, about=About(definition=())),
+    ]
+    lexconv.write(Hierarchy(classes, [Node("e", ("c",), {})]), tmp_path / "a.svg")
+    drawn = [text for text in texts(tmp_path / "a.svg") if text != "1"]
+    assert drawn == ["top", "a", "CAT = <B>&lt;", "no STEM", "b", "with X", "c", "a and b"]

@@ -1,14 +1,16 @@
 """A hierarchy as the lists of numbers that lexicon.js reads."""
 
 from collections.abc import Iterator
+from inspect import cleandoc
 from itertools import chain
 
 from lexconv.flattening.inheritance import class_pairs, full_entries
 from lexconv.flattening.stems import join_stems, stem_paths
-from lexconv.model import TYPE, Group, Hierarchy, Leaf, Pairs, Path, Value
+from lexconv.model import DOC, TYPE, Group, Hierarchy, Leaf, Pairs, Path, Value
 from lexconv.model.notation import to_text
 from lexconv.model.values import spelling
 from lexconv.report.audit import suspects
+from lexconv.report.descriptions import descriptions
 from lexconv.report.metrics import baseline, measure
 from lexconv.report.wording import readable
 
@@ -31,10 +33,20 @@ def page_data(hierarchy: Hierarchy) -> dict[str, object]:
     complex_values = {n: v for (_, v), n in pair_number.items() if spelling(v) is None}
     with_whole_forms = join_stems(hierarchy)
     base = baseline(with_whole_forms)
+    described = descriptions(hierarchy).values()
+    entry_docstrings = {
+        number: cleandoc(text).rstrip()
+        for number, entry in enumerate(hierarchy.entries, len(hierarchy.classes))
+        if (text := spelling(entry.features.get(DOC)))
+    }
     return {
         "classCount": len(hierarchy.classes),
         "names": [node.name for node in nodes],
         "parents": [[class_number[parent] for parent in node.parents] for node in nodes],
+        "definitions": [each.definition for each in described],
+        "comments": [each.comment for each in described],
+        "docstrings": dict(enumerate(each.docstring for each in described)) | entry_docstrings,
+        "docstringPath": path_number.get(DOC),
         "stated": stated,
         "unified": unified,
         "paths": list(path_number),

@@ -6,7 +6,8 @@ let focusable;
 
 function treeItem(node) {
   const several = parents[node].length > 1 && element("span", "faint", `${parents[node].length} parents`);
-  const name = Object.assign(element("span", "name", names[node]), { title: names[node] });
+  const title = [names[node], data.definitions[node]].filter(Boolean).join("\n");
+  const name = Object.assign(element("span", "name", names[node]), { title });
   const row = element("div", "row", element("span", "twisty"), name, several, countOf(node));
   const item = element("li", "", row);
   item.setAttribute("role", "treeitem");

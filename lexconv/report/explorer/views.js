@@ -12,8 +12,16 @@ function ancestry(node) {
   return section("Inherits from", ancestors.slice(0, -1), labelled, "names lineage");
 }
 
+const definitionOf = (node) =>
+  data.definitions[node] && element("p", "definition", element("span", "faint", "Definition: "), data.definitions[node]);
+
+// What a person wrote about the node: a comment, a docstring or both.
+const prose = (node) =>
+  [data.comments[node], data.docstrings[node]].filter(Boolean).map((text) => element("p", "prose", text));
+
 function figure(node, doubtedPaths = []) {
-  const facts = factsOf(node);
+  const isInProse = (fact) => data.docstrings[node] && pathOf(fact.pair) === data.docstringPath;
+  const facts = factsOf(node).filter((fact) => !isInProse(fact));
   if (!facts.length) return [remark("It states nothing and inherits nothing.")];
   const key = `Bold: stated by this ${isClass(node) ? "class" : "entry"}. A label names the class that a value comes from.`;
   return [matrixOf(node, facts, doubtedPaths), remark(key)];
@@ -24,6 +32,8 @@ function classView(node) {
   return [
     heading(names[node]),
     remark(`Class of ${sizes}`),
+    definitionOf(node),
+    ...prose(node),
     section("Parents", parents[node], nodeItem),
     ...figure(node),
     section("Subclasses", subclasses[node], nodeItem),
@@ -41,6 +51,7 @@ function entryView(node) {
   return [
     heading(names[node]),
     remark("Entry of class ", nodeLink(parents[node][0])),
+    ...prose(node),
     ...serious.map((doubt) => doubtNote(doubt, "Possible mistake", "doubt")),
     ...figure(node, serious.map((doubt) => doubt.path)),
     ...doubts.slice(serious.length).map((doubt) => doubtNote(doubt, "A slight doubt", "doubt slight")),
