@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from lexconv.pipeline.evaluate import Trial
 
 _FIGURES = ("Feat", "APL", "Nodes", "classes", "links", "size", "redundancy", "seconds")
+_SHARES = ("defined", "minority")
 
 
 @click.command("evaluate", short_help="Measure every method and variant on a lexicon.")
@@ -22,11 +23,13 @@ _FIGURES = ("Feat", "APL", "Nodes", "classes", "links", "size", "redundancy", "s
 @click.option("--max-classes", type=click.IntRange(1), metavar="N", help="Try this limit too.")
 @input_options
 def command(inputs: tuple[str, ...], as_json: bool, **keywords: Any) -> None:
-    """Measure each variant of TDAS, each shape of the compact method and the cohesive method, and
-    then size against number of classes (for --shape).
+    """Measure the cohesive and compact methods in each shape and each variant of TDAS, and then the
+    cohesive method by number of classes (for --shape).
 
     Feat is the pairs stated, APL the mean path length from the root to an entry, and Nodes the
-    classes and entries. Size is Feat + links, and redundancy is size - floor.
+    classes and entries. Size is Feat + links, and redundancy is size - floor. Defined is the share
+    of classes that two conditions pick out of their parents. Minority is the share of the classes'
+    values that fewer than half of their members have.
 
     \b
     Example:
@@ -44,10 +47,10 @@ def command(inputs: tuple[str, ...], as_json: bool, **keywords: Any) -> None:
     entries = counted(base.entries, "entry", "entries")
     click.echo(f"{entries}, {counted(base.flat, 'pair')} when flat, floor {base.floor:,}\n")
     rows = [[t.settings.method, t.variant, *_cells(t, base.floor)] for t in methods]
-    print_table(["method", "variant", *_FIGURES], rows, text_columns=2)
+    print_table(["method", "variant", *_FIGURES, *_SHARES], rows, text_columns=2)
     click.echo()
     rows = [[t.settings.shape, t.variant, *_cells(t, base.floor)] for t in by_classes]
-    print_table(["shape", "--max-classes", *_FIGURES], rows, text_columns=2)
+    print_table(["shape", "--max-classes", *_FIGURES, *_SHARES], rows, text_columns=2)
 
 
 def _figures(trial: "Trial", floor: int) -> tuple[float, ...]:
@@ -57,7 +60,8 @@ def _figures(trial: "Trial", floor: int) -> tuple[float, ...]:
 
 
 def _cells(trial: "Trial", floor: int) -> list[str]:
-    return [f"{n:,}" if isinstance(n, int) else f"{n:.2f}" for n in _figures(trial, floor)]
+    figures = [f"{n:,}" if isinstance(n, int) else f"{n:.2f}" for n in _figures(trial, floor)]
+    return figures + ["-" if share is None else f"{share:.1%}" for share in trial.meaning]
 
 
 def _record(trial: "Trial", floor: int) -> dict[str, object]:
@@ -67,4 +71,5 @@ def _record(trial: "Trial", floor: int) -> dict[str, object]:
         "variant": trial.variant,
         **{name: getattr(settings, name) for name in ("method", "shape", *shown, "max_classes")},
         **dict(zip(map(str.lower, _FIGURES), _figures(trial, floor), strict=True)),
+        **{name: share and round(share, 6) for name, share in trial.meaning._asdict().items()},
     }

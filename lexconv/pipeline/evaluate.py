@@ -10,6 +10,7 @@ from lexconv.induction.settings import Progress, Selection, Settings, Shape
 from lexconv.model import TYPE, Hierarchy
 from lexconv.pipeline.job import File, Job, Keywords, collector_paused
 from lexconv.pipeline.reading import read_lexicon
+from lexconv.report.meaning import Meaning, meaning
 from lexconv.report.metrics import Baseline, Metrics, baseline, measure
 
 _SELECTIONS: tuple[Selection, ...] = ("noc", "iig")
@@ -22,12 +23,13 @@ class Trial(NamedTuple):
     settings: Settings
     metrics: Metrics
     seconds: float
+    meaning: Meaning
 
 
 class Evaluation(NamedTuple):
     baseline: Baseline
     methods: list[Trial]
-    #: The compact method under growing limits on the number of classes.
+    #: The cohesive method under growing limits on the number of classes.
     by_classes: list[Trial]
 
 
@@ -36,7 +38,7 @@ def evaluate(
     files: File | Sequence[File], *, progress: Progress | None = None, **keywords: Unpack[Keywords]
 ) -> Evaluation:
     """`shape` is for the trials by number of classes, `exceptions` for non-monotonic TDAS."""
-    job = Job.of(**keywords)
+    job = Job.of(**keywords).with_inputs(files)
     lexicon = read_lexicon(files, job)
     asked = Settings(**job.induction)
     common = replace(asked, max_classes=None)
@@ -49,21 +51,30 @@ def evaluate(
             start = time.perf_counter()
             hierarchy = induce(lexicon, settings)
             seconds = time.perf_counter() - start
-            trials.append(Trial(variant, settings, measure(hierarchy), seconds))
+            trials.append(Trial(variant, settings, measure(hierarchy), seconds, meaning(hierarchy)))
         return trials
 
     methods = run(list(_variants(common)), "Trying each method")
-    compact = replace(common, method="compact", exceptions=None, no_nil=False)
-    unlimited = next(trial for trial in methods if trial.settings == compact)
-    limits = [n for n in _CLASS_LIMITS if _fewest_classes(lexicon) <= n < unlimited.metrics.classes]
+    cohesive = replace(common, method="cohesive", exceptions=None, no_nil=False)
+    unlimited = next(trial for trial in methods if trial.settings == cohesive)
+    # Given a limit, the method may make more classes than it would by itself.
+    fewest = _fewest_classes(lexicon)
+    limits = [n for n in _CLASS_LIMITS if fewest <= n < len(lexicon.entries)]
     limits = sorted({*limits, *filter(None, [asked.max_classes])})
-    plan = [(f"at most {limit:,}", replace(compact, max_classes=limit)) for limit in limits]
-    by_classes = [*run(plan, "Limiting the classes"), unlimited._replace(variant="no limit")]
+    plan = [(f"at most {limit:,}", replace(cohesive, max_classes=limit)) for limit in limits]
+    by_classes: list[Trial] = []
+    for trial in run(plan, "Limiting the classes"):
+        is_repeat = bool(by_classes) and trial.metrics == by_classes[-1].metrics
+        if not is_repeat or trial.settings.max_classes == asked.max_classes:
+            by_classes.append(trial)
+    by_classes.append(unlimited._replace(variant="no limit"))
     return Evaluation(baseline(lexicon), methods, by_classes)
 
 
 def _variants(common: Settings) -> Iterator[tuple[str, Settings]]:
     plain = replace(common, exceptions=None, no_nil=False)
+    for shape in _SHAPES:
+        yield shape, replace(plain, method="cohesive", shape=shape)
     yield "no hierarchy", replace(plain, method="flat", shape="tree")
     for selection in _SELECTIONS:
         tdas = replace(plain, method="tdas", shape="tree", select=selection, no_nil=common.no_nil)
@@ -74,7 +85,6 @@ def _variants(common: Settings) -> Iterator[tuple[str, Settings]]:
         yield f"{selection.upper()} simple non-monotonic", with_defaults
     for shape in _SHAPES:
         yield shape, replace(plain, method="compact", shape=shape)
-    yield "multiple", replace(plain, method="cohesive", shape="multiple")
 
 
 def _fewest_classes(lexicon: Hierarchy) -> int:

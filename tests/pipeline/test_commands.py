@@ -121,7 +121,7 @@ def test_evaluate(run):
     report = json.loads(run("evaluate", "in.csv", "--json").stdout)
     assert (report["entries"], report["flat"], report["floor"]) == (5, 13, 11)
     trials = {trial["variant"]: trial for trial in report["methods"]}
-    assert len(report["methods"]) == 13
+    assert len(report["methods"]) == 15
     flat, best = trials["no hierarchy"], trials["tree"]
     assert [flat[key] for key in ("feat", "apl", "nodes", "links", "size")] == [13, 1, 6, 5, 18]
     assert [best[key] for key in ("feat", "apl", "nodes", "links", "size")] == [7, 1.6, 7, 6, 13]
