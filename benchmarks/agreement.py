@@ -1,104 +1,83 @@
-"""How well induced classes agree with those that people wrote.
+"""How well induced classes agree with reference classes, by the F of `lexconv compare`.
 
-    python benchmarks/agreement.py [CORPUS]
+    python benchmarks/agreement.py [--method METHOD]... [--seed N] [CONFIG]...
 
-The grammars' entries are those of expanded.txt.gz, without their root type. Their reference
-classes are the grammar's own types, read by PyDelphin.
+The reference for samples/morphs.avm is samples/morphs-reference.avm, which is model-written. That
+for a grammar is its own types. Its lexicon is a sample of 2 to 12 entries of each lexical type that
+has two or more, expanded and without `{type}`. The default grammars are the corpus's ERG and
+NorSource. Times are of induction alone, in seconds of CPU.
 """
 
-import gzip
-import os
-import re
-import sys
+import argparse
+import random
 import time
-import warnings
-from graphlib import TopologicalSorter
+from collections import defaultdict
 from pathlib import Path
-from typing import Any
+from statistics import mean
 
-from delphin import tdl
+from timing import CORPUS, print_header, print_row
 
 import lexconv
-from lexconv.model import ROOT, Hierarchy, Leaf, Node
-from lexconv.model.values import atom, string
+from lexconv.formats.tdl.grammar import expand_entries, grammar_hierarchy
+from lexconv.model import ROOT, TYPE, Hierarchy
+from lexconv.pipeline.job import Job
+from lexconv.pipeline.reading import grammar_of_inputs, open_inputs, read_inputs
 from lexconv.report.comparison import comparison
 
 SAMPLES = Path(__file__).parents[1] / "samples"
-SETTINGS: list[dict[str, Any]] = [
-    {"method": "tdas", "shape": "tree", "select": "noc"},
-    {"method": "tdas", "shape": "tree", "select": "iig"},
-    {"method": "compact", "shape": "tree"},
-    {"method": "cohesive"},
-]
+GRAMMARS = [CORPUS / "tdl" / name / "ace/config.tdl" for name in ("erg", "norsource")]
+MOST_OF_A_TYPE = 12
 
 
-def expanded_entries(grammar: Path) -> list[Node]:
-    """Each entry with its lexical type for a parent."""
-    entries: list[Node] = []
-    with gzip.open(grammar / "expanded.txt.gz", "rt", encoding="utf-8") as lines:
-        for line in filter(str.strip, lines):
-            if not line.startswith(" "):
-                name, lexical_type, _ = line.split()
-                entries.append(Node(name, (lexical_type.removeprefix("lextype=").lower(),), {}))
-                continue
-            path, sign, text = line.strip().split(" ", 2)
-            value = string(text[1:-1]) if text.startswith('"') else atom(text)
-            shared = Leaf("same", text.upper().replace(".", "|"))
-            entries[-1].features[path.upper().replace(".", "|")] = shared if sign == "==" else value
-    return entries
-
-
-def supertypes(file: Path, found: dict[str, list[str]], among_types: bool = False) -> None:
-    outer = []
-    for event, item, _ in tdl.iterparse(file):
-        if event == "BeginEnvironment":
-            outer.append(among_types)
-            among_types = isinstance(item, tdl.TypeEnvironment)
-        elif event == "EndEnvironment":
-            among_types = outer.pop()
-        elif event == "FileInclude" and among_types:
-            supertypes(item.path, found, among_types)
-        elif event in ("TypeDefinition", "TypeAddendum") and among_types:
-            name = item.identifier.lower()
-            earlier = found.get(name, []) if event == "TypeAddendum" else []
-            found[name] = earlier + [str(parent).lower() for parent in item.supertypes]
-
-
-def grammar_task(grammar: Path) -> tuple[Hierarchy, Hierarchy]:
+def grammar_task(config, seed):
     """The flat lexicon and its reference."""
-    config = (grammar / "ace" / "config.tdl").read_text("utf-8")
-    top = re.findall(r'^grammar-top\s*:=\s*"?([^"\s]+?)"?\.\s*$', config, re.MULTILINE)[0]
-    parents: dict[str, list[str]] = {}
-    with warnings.catch_warnings(action="ignore"):
-        supertypes(grammar / "ace" / top, parents)
-    order = TopologicalSorter(parents).static_order()
-    classes = [Node(name, tuple(parents.get(name, ())), {}) for name in order]
-    entries = expanded_entries(grammar)
-    lexicon = Hierarchy.flat([entry.stating(entry.features, (ROOT,)) for entry in entries])
-    return lexicon, Hierarchy(classes, entries)
+    job = Job.of()
+    inputs = open_inputs(config, job)
+    by_type = defaultdict(list)
+    for entry in read_inputs(inputs, job).entries:
+        by_type[entry.features[TYPE]].append(entry.stating(entry.features, (ROOT,)))
+    rng = random.Random(seed)
+    groups = [group for group in by_type.values() if len(group) > 1]
+    drawn = [entry for g in groups for entry in rng.sample(g, min(MOST_OF_A_TYPE, len(g)))]
+    sample, grammar = Hierarchy.flat(drawn), grammar_of_inputs(inputs, job)
+    lexicon = expand_entries(sample, grammar)
+    untyped = [
+        e.stating({p: v for p, v in e.features.items() if p != TYPE}) for e in lexicon.entries
+    ]
+    return Hierarchy.flat(untyped), grammar_hierarchy(sample, grammar, expand=False)
 
 
-def sample_task() -> tuple[Hierarchy, Hierarchy]:
-    return lexconv.read(SAMPLES / "morphs.avm"), lexconv.read(SAMPLES / "morphs-reference.avm")
+def score(name, lexicon, reference, method):
+    """Print one row, and return its F."""
+    start = time.process_time()
+    induced = lexconv.induce(lexicon, method=method)
+    seconds = time.process_time() - start
+    found = comparison(induced, reference)
+    counts = (f"{n:,}" for n in (found.entries, found.classes_a, found.classes_b))
+    shares = (f"{share:.2f}" for share in (found.precision, found.recall, found.f))
+    print_row(name, method, *counts, *shares, f"{seconds:.1f}")
+    return found.f
 
 
-def main() -> None:
-    corpus = Path(sys.argv[1] if sys.argv[1:] else os.environ["LEXCONV_CORPUS"])
-    tasks = {name: grammar_task(corpus / "tdl" / name) for name in ("erg", "norsource")}
-    print("| lexicon | setting | classes | reference | precision | recall | F | seconds |")
-    print("|---|---|---|---|---|---|---|---|")
-    for name, (lexicon, reference) in (tasks | {"morphs.avm": sample_task()}).items():
-        for setting in SETTINGS:
-            start = time.process_time()
-            induced = lexconv.induce(lexicon, **setting)
-            seconds = time.process_time() - start
-            found = comparison(induced, reference)
-            options = " ".join(f"--{k.replace('_', '-')} {v}" for k, v in setting.items())
-            print(
-                f"| {name} | `{options}` | {found.classes_a} | {found.classes_b} "
-                f"| {found.precision:.2f} | {found.recall:.2f} | {found.f:.2f} | {seconds:.1f} |",
-                flush=True,
-            )
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("configs", nargs="*", type=Path, default=GRAMMARS)
+    parser.add_argument("--method", action="append", choices=["cohesive", "compact", "tdas"])
+    parser.add_argument("--seed", type=int, default=1)
+    arguments = parser.parse_args()
+    scores = {method: [] for method in arguments.method or ["cohesive"]}
+    columns = ("entries", "classes", "reference", "precision", "recall", "F", "seconds")
+    print_header("Agreement with reference classes", "lexicon", "method", *columns)
+    morphs = [lexconv.read(SAMPLES / name) for name in ("morphs.avm", "morphs-reference.avm")]
+    for method in scores:
+        score("morphs.avm", *morphs, method)
+    for config in arguments.configs:
+        task = grammar_task(config, arguments.seed)
+        for method, found in scores.items():
+            found.append(score(config.resolve().parents[1].name, *task, method))
+    print()
+    for method, found in scores.items():
+        print(f"Mean F of {method} over the grammars: {mean(found):.2f}")
 
 
 if __name__ == "__main__":

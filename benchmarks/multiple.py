@@ -105,7 +105,8 @@ def print_gaps(arguments):
         best = optimum(rows)
         assert lower_bound(lexicon) <= best
         shapes = ("multiple", "tree")
-        found = [size(lexconv.induce(lexicon, shape=s, effort=arguments.effort)) for s in shapes]
+        options = {"method": "compact", "effort": arguments.effort}
+        found = [size(lexconv.induce(lexicon, shape=s, **options)) for s in shapes]
         results.append((best, *found))
     print("| shape | optimal | mean gap | largest gap |\n|---|---|---|---|")
     for number, shape in enumerate(shapes, 1):
@@ -121,7 +122,7 @@ def print_sizes(arguments):
         lexicon = read(table)
         start = time.process_time()
         options = {"effort": arguments.effort, "max_glb": arguments.max_glb}
-        found = lexconv.induce(lexicon, shape="multiple", **options)
+        found = lexconv.induce(lexicon, method="compact", shape="multiple", **options)
         seconds = time.process_time() - start
         counts = lower_bound(lexicon), size(found), len(found.classes), count_glbs(found)
         print(f"| {table} | {' | '.join(f'{n:,}' for n in counts)} | {seconds:.1f} |", flush=True)

@@ -20,7 +20,9 @@ SHAPES = ["defaults", "tree", "multiple"]
 
 
 def read(table):
-    file = table if Path(table).is_file() else CORPUS / "tables" / f"{table}.tsv"
+    """A file, or a table of the corpus by its name without suffixes."""
+    in_corpus = () if Path(table).is_file() else (CORPUS / "tables").glob(f"{table}.tsv*")
+    file = min(in_corpus, default=table)
     return lexconv.flatten(lexconv.read(file))
 
 
@@ -56,7 +58,9 @@ def main():
         for shape in arguments.shape or SHAPES:
             limits = {"max_classes": arguments.max_classes}
             start = time.process_time()
-            found = lexconv.induce(lexicon, shape=shape, effort=arguments.effort, **limits)
+            found = lexconv.induce(
+                lexicon, method="compact", shape=shape, effort=arguments.effort, **limits
+            )
             seconds = time.process_time() - start
             tdas = best_tdas(lexicon, shape, **limits)
             share = (size(found) - floor) / max(1, tdas - floor)

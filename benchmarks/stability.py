@@ -63,7 +63,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tables", nargs="*", default=TABLES)
     parser.add_argument("--shape", action="append", choices=SHAPES)
-    parser.add_argument("--method", default="compact")
+    parser.add_argument("--method", default="cohesive")
     parser.add_argument("--edits", type=int, default=6)
     arguments = parser.parse_args()
     print(
