@@ -1,5 +1,6 @@
 """The top of a hierarchy as a Graphviz drawing."""
 
+from collections import Counter
 from collections.abc import Container
 from html import escape
 
@@ -61,7 +62,7 @@ class _Drawing:
         # A class has no more members than its parent, so parents still come first.
         within = [node for node in hierarchy.classes if 0 < levels.get(node.name, 0) <= last]
         within.sort(key=lambda node: -self._counts[node.name])
-        self._shown = self._fitting(within) if self._on_page else within
+        self._shown = self._fitting(within, levels) if self._on_page else within
         if len(self._shown) > MAX_BOXES:
             size = f"{len(within):,} classes, more than the limit of {MAX_BOXES}"
             raise LexconvError(f"the picture would have {size}; give fewer --levels, or --below")
@@ -73,16 +74,18 @@ class _Drawing:
         levels = _levels(hierarchy, tops or whole[-1:])
         return {name: level for name, level in levels.items() if level == 1 or name not in whole}
 
-    def _fitting(self, candidates: list[Node]) -> list[Node]:
-        """Levels run left to right, so the picture is as tall as the boxes that end a branch."""
+    def _fitting(self, candidates: list[Node], levels: dict[str, int]) -> list[Node]:
+        """Levels run left to right, so the branches' ends or the fullest level set the height."""
         shown: list[Node] = []
         ends: dict[str, int] = {}
+        heights: Counter[int] = Counter()
         for node in candidates[:_PAGE_BOXES]:
-            for parent in node.parents[:1]:
+            for parent in node.parents:
                 ends.pop(parent, None)
             pairs = min(len(node.features), _PAGE_PAIRS)
             ends[node.name] = len(self._definitions[node.name]) + pairs + 3
-            if sum(ends.values()) > _PAGE_LINES:
+            heights[levels[node.name]] += ends[node.name]
+            if max(sum(ends.values()), *heights.values()) > _PAGE_LINES:
                 break
             shown.append(node)
         names = {node.name for node in shown}
