@@ -125,3 +125,20 @@ def test_several_tables_are_one_lexicon_and_all_their_faults_are_told(tmp_path):
         file.write_text(text)
     with pytest.raises(lexconv.LexconvError, match=r"(?s)a\.csv.*empty.*b\.csv.*no entries"):
         lexconv.read(files)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Verb,aux\nsein,aux\ngehen,main\n",
+        "Wort,transitiv,reflexiv\nsehen,transitiv,\nwaschen,transitiv,reflexiv\n",
+        "Wort,gloss\nGlosse,gloss\nTag,day\n",
+        "Wort,en\nen,en\n" + "".join(f"w{n},e{n}\n" for n in range(20)),
+        "#\nTag\nHund\n",
+        "# words\nTag\nHund\n",
+    ],
+    ids=["kind of entry", "flags", "field", "once in many", "sign alone", "sign and word"],
+)
+def test_an_unusual_header_is_still_the_header(entries_of, text):
+    names = [line.partition(",")[0] for line in text.splitlines()[1:]]
+    assert [name for name, _ in entries_of(text)] == names

@@ -107,3 +107,33 @@ def test_whatever_is_written_reads_back(tmp_path_factory, headers, rows, name_he
     file = tmp_path_factory.getbasetemp() / f"written.{suffix}"
     lexconv.write(lexicon, file)
     assert lexconv.read(file) == lexicon
+
+
+@pytest.mark.parametrize(("separator", "name"), [(",", "a.csv"), (";", "a.csv"), ("\t", "a.tsv")])
+@pytest.mark.parametrize("cell", ["a,b\nc,d", "a,b\nc,d,e,f\ng,h", "day\n\nera,age"])
+def test_a_quoted_cell_whose_lines_only_have_the_width_of_rows(entries_of, separator, name, cell):
+    cell = cell.replace(",", separator)
+    text = 'lemma,gloss,pos\nTag,"{}",n\nFrau,"wife\nwoman",n\n'.replace(",", separator)
+    assert entries_of(text.format(cell), name) == [
+        ("Tag", {"gloss": cell, "pos": "n"}),
+        ("Frau", {"gloss": "wife\nwoman", "pos": "n"}),
+    ]
+
+
+def test_such_a_cell_is_pointed_out(tmp_path):
+    (tmp_path / "a.csv").write_text('id,gloss\nTag,"day\nera,age"\n')
+    warnings = [n for n in lexconv.read(tmp_path / "a.csv").notes if n.severity == "warning"]
+    assert [(warning.line, warning.column) for warning in warnings] == [(2, 5)]
+
+
+def test_a_word_list_with_a_name_of_two_lines(entries_of):
+    assert entries_of('id\n"a\nb"\nc\n') == [("a\nb", {}), ("c", {})]
+
+
+def test_the_line_ends_of_a_spreadsheet_show_its_cells(entries_of):
+    assert entries_of('id,x,y\r\na,",n\nb,",n\r\n') == [("a", {"x": ",n\nb,", "y": "n"})]
+
+
+def test_quotes_that_enclose_the_values_of_other_columns_are_refused(entries_of):
+    with pytest.raises(lexconv.LexconvError, match="could be text"):
+        entries_of(SAMPA.replace("\tnote", "").replace("\t", ","))

@@ -34,13 +34,15 @@ def read(source: Source, options: Options) -> Grid:
         separator = declared[1] if declared else _find_separator(source, options)
     spaced = options.format == "csv" and _is_spaced(source, separator)
     records: Iterator[Row]
+    notes: list[Problem] = []
     if '"' in source.text:
-        records = QuotedText(source, separator, spaced).rows()
+        quoted = QuotedText(source, separator, spaced)
+        records, notes = quoted.rows(), quoted.notes
     else:
         lines = lines_of(source.text)
         records = enumerate(csv.reader(lines, delimiter=separator, skipinitialspace=spaced), 1)
     rows = islice(records, 1 if declared else 0, None)
-    grid = Grid(source.name, rows, partial(_locate, source, separator), [])
+    grid = Grid(source.name, rows, partial(_locate, source, separator), notes)
     if options.format == "csv":
         return without_guards(grid, source.text, options.apostrophes)
     return grid

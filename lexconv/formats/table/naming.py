@@ -8,6 +8,16 @@ from lexconv.formats.table.columns import is_name_header
 from lexconv.formats.table.grid import SAMPLE, Row, filled
 from lexconv.formats.table.table import Table
 
+_KINDS_OF_ENTRY = {
+    *("noun", "verb", "adjective", "adverb", "pronoun", "infinitive", "term", "item", "concept"),
+    *("morph", "morpheme", "affix", "prefix", "suffix", "root", "stem"),
+}
+_FIELDS = {
+    *("pos", "cat", "category", "class", "type", "gender", "case", "tense", "declension"),
+    *("conjugation", "gloss", "meaning", "translation", "definition", "example", "note", "notes"),
+}
+_MARKS = ("{type}", "{doc}", " {string}", " {atom}", " {words}", " {diff-list}")
+
 
 def naming_column(table: Table, wanted: str | None) -> int:
     """The position of the names. Raises where that or the header would be a guess."""
@@ -51,11 +61,24 @@ def _header_is_like_entries(table: Table, naming: int) -> bool:
     columns = zip(table.raw_headers, _columns(rows), strict=False)
     others = [(h, column) for p, (h, column) in enumerate(columns) if p != naming and h.strip()]
     recurring = [(header, column) for header, column in others if header in column]
-    if not recurring or len(recurring) == len(others):
-        return bool(recurring)
+    if not recurring or _has_words_of_a_header(table, naming):
+        return False
     common = any(_is_usual_value(header, column) for header, column in recurring)
+    if len(recurring) == len(others):
+        # A column of flags holds its header or nothing.
+        if all(set(column) <= {header, ""} for header, column in recurring):
+            return not any("" in column for _, column in recurring)
+        return common or len(recurring) > 1
     rest = (Counter(filter(None, column)) for header, column in others if header not in column)
     return common and all(2 * len(values) > values.total() for values in rest)
+
+
+def _has_words_of_a_header(table: Table, naming: int) -> bool:
+    """Whether the row has a word that heads such a column far more often than it stands in it."""
+    words = [header.casefold() for header in table.headers]
+    return words.pop(naming) in _KINDS_OF_ENTRY or any(
+        word in _FIELDS or word.endswith(_MARKS) for word in words
+    )
 
 
 def _is_usual_value(cell: str, column: tuple[str, ...]) -> bool:

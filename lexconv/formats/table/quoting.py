@@ -4,21 +4,23 @@ import csv
 import io
 import re
 import threading
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from itertools import islice
 
-from lexconv.errors import LexconvError
+from lexconv.errors import LexconvError, Problem
 from lexconv.formats.common.source import Source
 from lexconv.formats.table.columns import MARKED
 from lexconv.formats.table.grid import MAX_TITLE_ROWS, SAMPLE, Row, filled
 from lexconv.formats.table.titles import starts_like_comment
 
 _SIZE_LIMIT_LOCK = threading.RLock()
+_EDIT = 'put quotes around its cell and double it, as in """"'
 _AMBIGUOUS = (
-    'this " could be text, or open a cell that takes in {}; if it is text, put quotes around its '
-    'cell and double it, as in """"; if not, put quotes around the first header'
+    'this " could be text, or open a cell that takes in {}; '
+    f"if it is text, {_EDIT}; if not, put quotes around the first header"
 )
 
 
@@ -97,6 +99,9 @@ class QuotedText:
         del top[MAX_TITLE_ROWS + 1 :]
         self._width = max((filled(cells)[-1] + 1 for cells in top), default=1)
         self._declared = declares_quotes(source.text, separator)
+        #: Filled as the rows are taken.
+        self.notes: list[Problem] = []
+        self._has_warned = False
 
     def rows(self) -> Iterator[Row]:
         lines, at, checked = self._lines, 0, not self._declared
@@ -133,20 +138,64 @@ class QuotedText:
             return tabbed and needless and self._has_stray_quotes
         if tabbed and (len(cells) < self._width or self._has_stray_quotes):
             return True
+        if len(lines) > 1 and lines[-1].endswith("\r\n") and not lines[0].endswith("\r\n"):
+            return False  # a spreadsheet ends its rows otherwise than the lines of a cell
+        is_regular = self._is_regular
         if tabbed and self._width > 1:
             header, *rest = self._tabs
-            if rest == [header - 1]:
+            if rest == [header - 1] and not is_regular:
                 return False  # an empty last header also declares the quotes
-            if len(set(rest)) <= 1 or self._is_ragged:
+            if rest == [header] or (not is_regular and (len(rest) <= 1 or self._is_ragged)):
                 return True
+        if is_regular and not self._resemble_rows(lines):
+            if not self._has_warned:
+                self._has_warned = True
+                message = f'the lines up to {end} are read as one row; if this " is text, {_EDIT}'
+                self.notes.append(self._problem(message, at)._replace(severity="warning"))
+            return False
         taken = f"the lines up to {end}" if len(lines) > 1 else "the separator"
         raise self._error(_AMBIGUOUS.format(taken), at)
+
+    def _resemble_rows(self, lines: list[str]) -> bool:
+        """Whether the quotes stand alone like ditto signs, or enclose values of other columns."""
+        rows = [line.rstrip("\r\n").split(self._separator) for line in lines if line.strip()]
+        first, last = rows[0], rows[-1]
+        width = len(self._records[0])
+        if len(last) != width or any(len(cells) > width for cells in rows):
+            return False
+        if '"' in first and '"' in last:
+            return True
+        opening = next(column for column, cell in enumerate(first) if '"' in cell)
+        enclosed = [
+            *islice(enumerate(first), opening + 1, None),
+            *(placed for cells in rows[1:-1] for placed in enumerate(cells)),
+        ]
+        known = any(column and cell in self._values[column] for column, cell in enclosed if cell)
+        return known and all(len(cells) == width for cells in rows)
+
+    @cached_property
+    def _records(self) -> list[list[str]]:
+        """The rows, if every quote is taken for one."""
+        return list(filter(None, csv.reader(self._lines, delimiter=self._separator)))
+
+    @cached_property
+    def _values(self) -> dict[int, set[str]]:
+        """The cells of each column."""
+        values = defaultdict(set)
+        for cells in self._records[1:]:
+            for column, cell in enumerate(cells):
+                values[column].add(cell)
+        return values
 
     @cached_property
     def _is_ragged(self) -> bool:
         """Whether the rows differ in length, as those of a program that quotes do not."""
-        below_header = islice(csv.reader(self._lines, delimiter="\t"), 1, None)
-        return len(set(map(len, below_header))) > 1
+        return len(set(map(len, self._records[1:]))) > 1
+
+    @cached_property
+    def _is_regular(self) -> bool:
+        """Whether a program that quotes could have written the text."""
+        return not self._has_stray_quotes and len(set(map(len, self._records))) == 1
 
     @cached_property
     def _has_stray_quotes(self) -> bool:
@@ -159,4 +208,7 @@ class QuotedText:
         return [first, *set(rest)]
 
     def _error(self, message: str, at: int) -> LexconvError:
-        return LexconvError(self._source.problem(message, at + 1, self._lines[at].find('"') + 1))
+        return LexconvError(self._problem(message, at))
+
+    def _problem(self, message: str, at: int) -> Problem:
+        return self._source.problem(message, at + 1, self._lines[at].find('"') + 1)

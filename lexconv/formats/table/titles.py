@@ -25,6 +25,8 @@ def count_comments(rows: list[Row]) -> tuple[int, bool]:
     first_words = _COMMENT_SIGN.sub("", last[0], count=1)
     if fits and is_name_header(first_words):
         return signed - 1, False
+    if signed == 1 and all(len(cells) == 1 for _, cells in rows) and not is_name_header(below[0]):
+        return 0, False  # the header of a list, whose first word would otherwise be lost
     if not fits or is_name_header(below[0]):
         return signed, False
     if all(len(cell.split()) < 2 for cell in (first_words, *last[1:])):
