@@ -32,9 +32,15 @@ class Problem(NamedTuple):
         return [shown, " " * (3 + self.column - start) + "^"] if self.column else [shown]
 
 
+#: Invisible, but a part of the spelling in Persian and in Indic scripts.
+_JOINERS = "\u200c\u200d"
+
+
 def _printable(text: str) -> str:
     """Keep the input's control characters from acting on the terminal."""
-    return "".join(c if c.isprintable() else " " if c.isspace() else "\ufffd" for c in text)
+    return "".join(
+        c if c.isprintable() or c in _JOINERS else " " if c.isspace() else "\ufffd" for c in text
+    )
 
 
 class LexconvError(Exception):

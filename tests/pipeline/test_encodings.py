@@ -93,3 +93,15 @@ def test_a_loaded_file_is_not_garbled(run, tmp_path):
         (tmp_path / "part.dtr").write_text("Bär: <g> == m.\n", codec)
         result = run("convert", "top.dtr", "--encoding", "cp1252", "--to", "csv")
         assert (result.exit_code, "Bär,m" in result.stdout) == (status, status == 0)
+
+
+def test_a_plain_encoding_yields_to_an_xml_declaration(files, tmp_path):
+    file = tmp_path / "a.xml"
+    file.write_text('<?xml version="1.0" encoding="ISO-8859-1"?><fs n="Bär"/>', "latin-1")
+    lexicon = lexconv.read([file, tmp_path / "koi8.csv"], encoding="koi8-r")
+    assert [entry.name for entry in lexicon.entries] == ["Bär", "сыр"]
+
+
+def test_a_message_shows_joiners_and_no_control_character():
+    problem = lexconv.errors.Problem("wrong", "a.csv", 1, 1, "a\u200cb\u200dc\x1b")
+    assert "a\u200cb\u200dc\ufffd" in str(problem)

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from lexconv.formats.tei import document
-from tests.tei.documents import declare, entries, f, inner, read, symbol
+from tests.tei.documents import check, declare, entries, f, inner, read, symbol, write
 
 MASCULINE = inner("g", "m")
 DICTIONARY = f"""<entry xml:id="e1" type="main">
@@ -109,3 +109,23 @@ def test_a_word_is_an_entry_once_for_each_structure_that_it_points_to():
     [note] = read(text).notes
     assert (note.severity, note.line) == ("note", 2)
     assert note.message.endswith("2 left out")
+
+
+def test_the_attributes_of_a_structure_are_kept():
+    body = f"""<fs n="Hund" xml:id="h" xml:lang="de" corresp="#dog">{f("g", "m")}</fs>
+        <fs xml:id="dog">{f("g", "n")}</fs>"""
+    kept = {"Hund": {"g": "m", "@id": "h", "@lang": "de", "@corresp": "#dog"}, "dog": {"g": "n"}}
+    assert entries(body) == kept
+    again = entries(write(read(body)))
+    assert again == kept | {"Hund": kept["Hund"] | {"@corresp": '"#dog"'}}
+
+
+def test_an_attribute_needs_no_declaration():
+    declared = f'<fsDecl type="w">{declare("g", symbol("m"))}</fsDecl>'
+    assert check(f'{declared}<fs type="w" n="Hund" xml:lang="de"/>') == []
+
+
+def test_the_description_of_a_feature_joins_the_comment_of_its_class():
+    feature = declare("g", symbol("m")).replace("<vRange>", "<fDescr>gender</fDescr><vRange>")
+    hierarchy = read(f'<fsDecl type="w">{feature}</fsDecl><fs type="w" n="Hund"/>')
+    assert hierarchy.classes[0].about.comment == ("g: gender",)

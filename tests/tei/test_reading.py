@@ -250,6 +250,8 @@ def test_the_english_half_of_the_slovene_library_is_the_table(corpus):
     assert len(hierarchy.entries) == 2 * len(rows) == 3800
     for row, entry, pairs in zip(rows, hierarchy.entries, full_entries(hierarchy), strict=False):
         assert entry.name == row.pop("id")
+        assert pairs["@corresp"].startswith("#")
+        row |= {"@lang": "en", "@corresp": pairs["@corresp"]}
         assert {p: spelling(v) for p, v in pairs.items()} == {p: v for p, v in row.items() if v}
 
 

@@ -11,7 +11,7 @@ from lexconv.formats.common.comments import about_class
 from lexconv.formats.tei.declarations import Declaration, FeatureSystem
 from lexconv.formats.tei.elements import children, line_of, tag_of
 from lexconv.formats.tei.subsumption import TypeName, is_open, without_type_names
-from lexconv.formats.tei.vocabulary import CLASS, NAMES
+from lexconv.formats.tei.vocabulary import CLASS, NAMES, plain_name
 from lexconv.model import ROOT, TYPE, About, Group, Hierarchy, Layout, Node, Pairs, Path, Value
 from lexconv.model.values import EMPTY_NODE, atom, is_shared
 
@@ -129,8 +129,17 @@ class Classes:
 
 def _about(declaration: Element, comments: list[str]) -> About | None:
     lines = [line for comment in comments for line in cleandoc(comment).strip().split("\n")]
-    described = ["".join(map(str, each.itertext())) for each in children(declaration, "fsDescr")]
+    lines += [
+        f"{plain_name(feature.get('name', ''))}: {' '.join(_text(description).split())}"
+        for feature in children(declaration, "fDecl")
+        for description in children(feature, "fDescr")
+    ]
+    described = list(map(_text, children(declaration, "fsDescr")))
     return about_class(lines, cleandoc(described[0]).strip() if described else None)
+
+
+def _text(element: Element) -> str:
+    return "".join(map(str, element.itertext()))
 
 
 def _merged(parts: list[Pairs]) -> Pairs:

@@ -109,7 +109,7 @@ class _Reading:
         if "@lang" not in root.features and (language := _inherited_language(entry)):
             root.features["@lang"] = Structure(language)
         if number_in_group and (group := entry.getparent()) is not None:
-            attributes = {name: Structure(value) for name, value in _attributes(group, False)}
+            attributes = {name: Structure(value) for name, value in attribute_pairs(group, False)}
             root.features[SUPER_ENTRY] = Structure(str(number_in_group), attributes)
         return root
 
@@ -122,7 +122,7 @@ class _Reading:
         if depth and not (has_attributes or len(element) or keeps_spaces):
             return Structure(single_spaced(element.text or "") or None)
         parts: dict[str, list[Structure]] = {}
-        for name, value in _attributes(element, depth > 0) if has_attributes else ():
+        for name, value in attribute_pairs(element, depth > 0) if has_attributes else ():
             parts.setdefault(name, []).append(Structure(value))
             if name == "@space":
                 keeps_spaces = value == "preserve"
@@ -189,7 +189,7 @@ def _feature(element: Element) -> str:
     return f"{name}_{kind}" if kind and name not in VALUE_TAGS else name
 
 
-def _attributes(element: Element, named_by_type: bool) -> Iterator[tuple[str, str]]:
+def attribute_pairs(element: Element, named_by_type: bool) -> Iterator[tuple[str, str]]:
     """Each attribute as a feature and its value. A foreign one comes with its namespace."""
     declared = set()
     for key, value in element.items():

@@ -10,7 +10,7 @@ from itertools import islice, takewhile
 from typing import TYPE_CHECKING
 
 from lexconv.errors import LexconvError, Problem, Severity
-from lexconv.formats.common.source import Source
+from lexconv.formats.common.source import PresumedEncoding, Source
 from lexconv.formats.tei.elements import (
     DICTIONARY_TAGS,
     GROUP_TAGS,
@@ -60,9 +60,9 @@ class Document:
         data = source.data
         wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
         declared = _DECLARED_ENCODING.match(data)
-        source.encoding = (
-            "utf-16" if wide else source.encoding or (declared and declared[1].decode()) or "utf-8"
-        )
+        if declared and (not source.encoding or isinstance(source.encoding, PresumedEncoding)):
+            source.encoding = declared[1].decode()
+        source.encoding = "utf-16" if wide else source.encoding or "utf-8"
         self._data = data if source.encoding.lower() == "utf-8" else source.text.encode()
         self._has_entities = b"<!ENTITY" in self._data
         self.has_pointers = (

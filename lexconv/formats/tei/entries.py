@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from lexconv.formats.tei import vocabulary
 from lexconv.formats.tei.descriptions import Description, Descriptions
-from lexconv.formats.tei.dictionary import entry_name, entry_pairs
+from lexconv.formats.tei.dictionary import attribute_pairs, entry_name, entry_pairs
 from lexconv.formats.tei.document import Document, only_groups_entries
 from lexconv.formats.tei.elements import (
     DICTIONARY_TAGS,
     GROUP_TAGS,
+    POINTERS,
     SCRAP_TAGS,
     WORD_TAGS,
     Fault,
@@ -25,11 +26,14 @@ from lexconv.formats.tei.pointers import Pointers
 from lexconv.formats.tei.running_text import running_text
 from lexconv.formats.tei.subsumption import TypeName
 from lexconv.model import TYPE
+from lexconv.model.values import same_value
 
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element
 
 _IN_DICTIONARY = DICTIONARY_TAGS | SCRAP_TAGS
+#: The attributes that give an `fs` its name, type and features.
+_DEFINING = {"n", "type", *POINTERS}
 
 
 class Entry(NamedTuple):
@@ -123,6 +127,8 @@ class Entries:
     def _entry(self, name: str, element: Element, number_in_group: int) -> Entry:
         if tag_of(element) == "fs":
             type_, own = self._descriptions.type_of(element), self._descriptions.entry(element)
+            if not _DEFINING.issuperset(element.keys()):
+                own = _with_attributes(own, element, name)
         else:
             pairs = entry_pairs(element, self._pointers, number_in_group)
             type_ = str(pairs.pop(TYPE)[1]) if isinstance(pairs.get(TYPE), TypeName) else ""
@@ -158,3 +164,15 @@ class Entries:
         if bare:
             message = f"a <w> with no <fs>, in it or by ana, is no entry: {len(bare):,} left out"
             self._document.report(bare[0], message, "note")
+
+
+def _with_attributes(own: Description, fs: Element, name: str) -> Description:
+    """The description with the other attributes of the `fs`, named as a dictionary entry's are."""
+    pairs = dict(own.pairs)
+    for feature, value in attribute_pairs(fs, False):
+        is_spent = (feature, value) in (("@id", name), ("@rend", vocabulary.ESCAPED))
+        if is_spent or feature[1:] in _DEFINING:
+            continue
+        if not same_value(pairs.setdefault(feature, value), value):
+            raise Fault(fs, f"{feature} is an attribute, and a feature with another value")
+    return Description(pairs, own.simple)

@@ -124,7 +124,7 @@ def _report_undeclared_features(
         for path in (prefix for stated in pairs for prefix in paths.prefixes(stated)):
             above, _, feature = path.rpartition("|")
             declaration = system.types.get(types.get(above, ""))
-            if not declaration or feature in declaration.features:
+            if not declaration or feature in declaration.features or feature.startswith("@"):
                 continue
             # A base type that is defined elsewhere may declare it.
             if TYPE not in declaration.required.pairs and feature not in seen:
