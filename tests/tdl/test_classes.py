@@ -58,3 +58,20 @@ def test_a_comment_and_a_docstring_are_written_again_once():
     assert b"; Reviewed.\n;\n;   Twice.\n; 1 entry: sand\nnoun :=" in once
     assert once.count(b"Nouns.") == once.count(b'"""Nouns."""') == 1
     assert written(once) == once
+
+
+@pytest.mark.parametrize(
+    ("definition", "is_kept"),
+    [
+        ("; No plural.\nmass := n_le.", True),
+        ('mass := n_le """No plural.""".', True),
+        ("; 1 entry: milk\nmass := n_le.", False),
+    ],
+)
+def test_a_class_with_only_a_declared_type_stays_if_it_is_described(tmp_path, definition, is_kept):
+    text = f':begin :type.\n{definition}\n:end :type.\nmilk := mass & [ ORTH "milk" ].\n'
+    (tmp_path / "in.tdl").write_text(text)
+    lexconv.convert([tmp_path / "in.tdl"], [tmp_path / "h.json"], method="keep")
+    lexconv.convert([tmp_path / "h.json"], [tmp_path / "out.tdl"], method="keep")
+    written = (tmp_path / "out.tdl").read_text()
+    assert ("milk := mass" in written) == ("No plural." in written) == is_kept

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterable
 
-from lexconv.model import About, Hierarchy, Layout
+from lexconv.model import About, Hierarchy, Layout, Node
 from lexconv.model.definitions import DEFINITION, describe
 
 _EXAMPLES = 3
@@ -42,6 +42,15 @@ def about_class(comment: Iterable[str], docstring: str | None = None) -> About |
     lines = tuple(line.removeprefix(" ").rstrip() for line in comment)
     lines = tuple(line for line in lines if not _COLUMNS_LINE.search(line))
     return About(lines, docstring) if lines or docstring is not None else None
+
+
+def is_described(node: Node) -> bool:
+    """Whether a class has a docstring, or a comment beyond the lines that lexconv generates."""
+    comment, docstring, _ = node.about or About()
+    return docstring is not None or any(
+        line and not (_MEMBERS_LINE.fullmatch(line) or line.startswith(DEFINITION))
+        for line in comment
+    )
 
 
 def _one_line(text: str) -> str:

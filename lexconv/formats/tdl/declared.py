@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
+from lexconv.formats.common.comments import is_described
 from lexconv.formats.common.names import Namespace
 from lexconv.formats.tdl.definitions import Definitions, feature_spellings
 from lexconv.formats.tdl.layout import LIST_ENDS, Layout
@@ -77,14 +78,16 @@ def _conjuncts(value: Value) -> tuple[Value, ...]:
 
 
 def without_bare_classes(hierarchy: Hierarchy) -> Hierarchy:
-    """A class that says no more than its declared type is that type."""
+    """A class that says no more than its declared type is that type, unless it is described."""
     root, *classes = hierarchy.classes
     bare: dict[str, Pairs] = {
         node.name: node.features
         for node in classes
-        if node.parents == (root.name,) and node.features.keys() == {TYPE}
+        if node.parents == (root.name,)
+        and node.features.keys() == {TYPE}
+        and not is_described(node)
     }
-    if root.features.keys() == {TYPE}:
+    if root.features.keys() == {TYPE} and not is_described(root):
         bare = {root.name: root.features}
         root = root.stating({})
     if root.features or not bare:
