@@ -202,7 +202,7 @@ def test_the_rules_of_a_theory_are_used(run, samples):
         "Lay,verb,subject,lay,lay s,lay ing,laid,lay ed\n"
     )
     addition = lexconv.add(samples / "english-verbs.dtr", "new.csv", "out.dtr")
-    assert addition.notes == []
+    assert [note.message for note in addition.notes] == ["the column id names the entries"]
     assert "Jump:\n    <> == VERB\n    <root> == jump\n.\n" in Path("out.dtr").read_text("utf-8")
     assert is_kept(samples / "english-verbs.dtr", "out.dtr")
 
@@ -215,7 +215,8 @@ def test_entries_of_a_grammar(run, samples):
         entry.name += "_new"
     lexconv.write(Hierarchy.flat(copies), "new.csv")
     options = {"grammar": "grammar/ace/config.tdl"}
-    assert lexconv.add("grammar/lexicon.tdl", "new.csv", "out.tdl", **options).notes == []
+    addition = lexconv.add("grammar/lexicon.tdl", "new.csv", "out.tdl", **options)
+    assert {(note.file, note.severity) for note in addition.notes} == {("new.csv", "note")}
     assert is_kept("grammar/lexicon.tdl", "out.tdl")
 
 
