@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from lexconv.flattening.inheritance import expand
 from lexconv.induction.settings import Progress, Settings
+from lexconv.induction.steering import steering
 from lexconv.model import Hierarchy
 
 __all__ = ["Progress", "Settings", "induce"]
@@ -17,7 +18,15 @@ def induce(lexicon: Hierarchy, settings: Settings, progress: Progress | None = N
     lexicon = expand(lexicon)
     if settings.method == "flat" or not lexicon.entries:
         return lexicon
-    # The searches take a while to import, which a run without them is spared.
-    from lexconv.induction.stages import run
+    known = lexicon.paths()
+    steered = steering(settings, known)
+    # The methods take a while to import, which a run without them is spared.
+    if settings.method == "cohesive":
+        from lexconv.induction.cohesive import cohesive_hierarchy
 
-    return replace(run(lexicon, settings, progress), path_order=tuple(lexicon.paths()))
+        hierarchy = cohesive_hierarchy(lexicon, settings, steered)
+    else:
+        from lexconv.induction.stages import run
+
+        hierarchy = run(lexicon, settings, steered, progress)
+    return replace(hierarchy, path_order=tuple(known), notes=steered.warnings + hierarchy.notes)

@@ -15,11 +15,9 @@ from lexconv.induction.graph import Graph
 from lexconv.induction.settings import Shape
 from lexconv.induction.table import ABSENT
 from lexconv.induction.telling import Teller, Telling
-from lexconv.induction.words import Words, is_sign, spell
+from lexconv.induction.words import Words, is_sign, spell, taken_names
 from lexconv.model import ROOT, Group, Hierarchy, Value
-from lexconv.model.values import spelling
 
-_BUILT_IN = ("string", "list", "cons", "null", "top", "avm")
 _LONGEST_NAME = 40
 _MOST_WORDS = 4
 _MOST_TRIES = 12
@@ -53,9 +51,7 @@ class _Namer:
         self._words = Words(coding)
         self._teller = Teller(graph, stated, coding, wishes.shape)
         self._preferred = wishes.preferred
-        self._reserved = {
-            name.casefold() for name in (*_BUILT_IN, *wishes.reserved, *_names_in(lexicon))
-        }
+        self._reserved = taken_names(lexicon, wishes.reserved)
         self._holders: dict[str, int] = {}
         self._marks = [sum(coding.table.marks[pair] for pair in pairs) for pairs in graph.intents]
         self._kinds, self._members = _kinds(graph, coding)
@@ -160,20 +156,6 @@ def _category(coding: Coding) -> int | None:
     return Categories(
         table, coding.counts, [a for a in coding.attributes.values() if signs[a] < 2]
     ).main()
-
-
-def _names_in(lexicon: Hierarchy) -> Iterator[str]:
-    values: set[Value] = set()
-    for entry in lexicon.entries:
-        yield entry.name
-        values.update(entry.features.values())
-    pending = list(values)
-    while pending:
-        value = pending.pop()
-        if isinstance(value, Group):
-            pending += value.members
-        elif text := spelling(value):
-            yield text
 
 
 def _has_stem(value: Value) -> bool:

@@ -6,7 +6,7 @@ from typing import Literal, get_args
 
 from lexconv.errors import LexconvError
 
-Method = Literal["compact", "tdas", "cohesive", "keep", "flat"]
+Method = Literal["cohesive", "compact", "tdas", "keep", "flat"]
 Shape = Literal["tree", "defaults", "multiple"]
 Selection = Literal["noc", "iig"]
 
@@ -20,7 +20,7 @@ _LEAST = {"n_best": 1, "max_classes": 1, "min_members": 1, "max_glb": 0, "effort
 class Settings:
     """The command line's options of the same names. None leaves the choice to the method."""
 
-    method: Method = "compact"
+    method: Method = "cohesive"
     shape: Shape = "multiple"
 
     select: Selection = "noc"

@@ -1,4 +1,4 @@
-"""The steps from a flat lexicon to a hierarchy, in order."""
+"""The steps from a flat lexicon to the hierarchy of TDAS or of the compact method."""
 
 from dataclasses import dataclass, replace
 from math import inf
@@ -15,7 +15,7 @@ from lexconv.induction.parts import Builder, rebuild
 from lexconv.induction.pruning import drop_small, prune
 from lexconv.induction.settings import Progress, Settings, Shape
 from lexconv.induction.splitting import split_first
-from lexconv.induction.steering import steering
+from lexconv.induction.steering import Steering
 from lexconv.induction.table import Table
 from lexconv.induction.tdas import USUAL_EXCEPTIONS, Tdas
 from lexconv.induction.tree import Branch, as_graph, drop_empty
@@ -25,15 +25,16 @@ from lexconv.model import TYPE, Hierarchy
 _TOP_LEVELS = 3
 
 
-def run(lexicon: Hierarchy, settings: Settings, progress: Progress | None) -> Hierarchy:
+def run(
+    lexicon: Hierarchy, settings: Settings, steered: Steering, progress: Progress | None
+) -> Hierarchy:
     known = lexicon.paths()
-    steered = steering(settings, known)
-    local, notes = set(steered.local), steered.warnings
-    has_defaults = settings.shape == "defaults" and settings.method != "cohesive"
+    local, notes = set(steered.local), []
+    has_defaults = settings.shape == "defaults"
     coding = encode(lexicon, [path for path in known if path not in local], defaults=has_defaults)
     preferred = [coding.attributes[path] for path in steered.prefer]
     deferred = {coding.attributes[path] for path in steered.defer}
-    if deferred and not preferred and TYPE not in known and settings.method != "cohesive":
+    if deferred and not preferred and TYPE not in known:
         others = [number for number in coding.attributes.values() if number not in deferred]
         early = coding.table.restricted(set(others).__contains__)
         preferred = Categories(early, coding.counts, others).levels(_TOP_LEVELS)
@@ -81,10 +82,6 @@ class _Stages:
 
     def _builder(self) -> Builder | None:
         settings = self.settings
-        if settings.method == "cohesive":
-            from lexconv.induction.cohesive import cohesive_classes
-
-            return cohesive_classes
         if settings.method == "compact" and settings.shape == "multiple" and settings.effort != 0:
             from lexconv.induction.multiple import refine
 
@@ -106,7 +103,7 @@ class _Stages:
         """Sort the rows of each of the `tops` into new classes, within the limits."""
         settings = self.settings
         tdas = self._tdas(table)
-        for done, top in enumerate(tops if settings.method != "cohesive" else ()):
+        for done, top in enumerate(tops):
             if self.progress:
                 self.progress("Splitting", done, len(tops))
             tdas.grow(top)
@@ -130,10 +127,8 @@ class _Stages:
 
 
 def _searched_shape(settings: Settings) -> Shape:
-    """TDAS only splits, and the cohesive method has no defaults."""
-    if settings.method == "tdas" or (settings.method, settings.shape) == ("cohesive", "defaults"):
-        return "tree"
-    return settings.shape
+    """TDAS only splits."""
+    return "tree" if settings.method == "tdas" else settings.shape
 
 
 def _slack(settings: Settings) -> float:

@@ -1,17 +1,25 @@
-"""A word for each pair, to build class names from: `noun`, `native`, `non-nasal`, `person-3`."""
+"""A word for each condition, to build class names from: `noun`, `non-nasal`, `person-3`."""
 
 import re
 import unicodedata
+from collections import Counter
 
 from lexconv.induction.coding import Coding
-from lexconv.model import TYPE, Group, Path, Value, paths
-from lexconv.model.values import EMPTY_LIST, is_shared
+from lexconv.induction.glossary import (
+    BINARY_FEATURES,
+    PARTS_OF_SPEECH,
+    SELECTING,
+    SELF_EVIDENT,
+    VAGUE,
+)
+from lexconv.model import TYPE, Group, Hierarchy, Leaf, Path, Value, paths
+from lexconv.model.definitions import Condition
+from lexconv.model.values import EMPTY_LIST, is_shared, spelling
 
 _YES = frozenset({"+", "yes", "true", "plus"})
 _NO = frozenset({"-", "−", "no", "false", "minus"})
-#: Values that say nothing without their feature.
-_VAGUE = frozenset({"none", "any", "all", "both", "other", "unknown", "full", "null"})
 _SIGNS = {"+": "plus", "-": "minus", "¨": "umlaut", "*": "any", "?": "unknown"}
+_BUILT_IN = ("string", "list", "cons", "null", "top", "avm")
 _LONGEST_WORD = 24
 _LONGEST_TYPE = 32
 
@@ -21,56 +29,117 @@ class Words(dict[int, str]):
 
     def __init__(self, coding: Coding) -> None:
         self._pairs = coding.pairs
-        # Where a feature or a value recurs, only its commonest use goes by the short word.
-        # Counts are rounded, so that an edit seldom changes which use that is.
-        commonest_last = sorted(
-            coding.pairs, key=lambda code: (coding.counts[code].bit_length(), -code)
-        )
-        self._main_use = {_text(coding.pairs[code][1]).casefold(): code for code in commonest_last}
-        deepest_first = sorted(coding.attributes, key=lambda path: -path.count("|"))
-        self._main_path = {_features(path)[-1]: path for path in deepest_first}
+        self._texts: dict[Path, Counter[str]] = {path: Counter() for path in coding.attributes}
+        for code, (path, value) in coding.pairs.items():
+            self._texts[path][_text(value).casefold()] += coding.counts[code]
+        #: The paths that end in each feature, the shortest first.
+        self._namesakes: dict[str, list[Path]] = {}
+        for path in sorted(coding.attributes, key=lambda path: path.count("|")):
+            self._namesakes.setdefault(_features(path)[-1], []).append(path)
+        self._made: dict[tuple[Condition, bool], str] = {}
 
     def __missing__(self, code: int) -> str:
-        self[code] = self._word(code)
-        return self[code]
+        return self.of(Condition(*self._pairs[code]))
 
-    def _word(self, code: int) -> str:
-        path, value = self._pairs[code]
-        text = _text(value).casefold()
+    def of(self, condition: Condition, full: bool = False) -> str:
+        """Give the word. In `full`, it spells out all that might tell it from another."""
+        if (condition, full) not in self._made:
+            self._made[condition, full] = self._word(condition, full)
+        return self._made[condition, full]
+
+    def _word(self, condition: Condition, full: bool) -> str:
+        path, value, present = condition
         if path == TYPE:
-            return spell(text, _LONGEST_TYPE) or "type"
-        feature = self._feature(path)
+            return spell(_text(value or "").casefold(), _LONGEST_TYPE) or "untyped"
+        *context, last = self._feature(path, full)
+        feature = "-".join([*context, last])
+        if value is None:
+            return f"with-{feature}" if present else f"no-{feature}"
         if is_shared(value):
             return f"shared-{feature}"
         if value == EMPTY_LIST:
             items = paths.split(path).count(paths.REST)
-            return f"{feature}-of-{items}" if items else f"no-{feature}"
-        if text in _YES:
-            return feature
-        if text in _NO:
-            return f"non-{feature}"
-        word = spell(text) or spell("-".join(_SIGNS.get(sign, "") for sign in text))
-        speaks_for_itself = len(word) > 2 and text[0].isalpha() and text not in _VAGUE
-        if speaks_for_itself and self._main_use[text] == code:
-            return word
+            return f"{feature}-of-{items}" if items else f"empty-{feature}"
+        text, texts = _text(value).casefold(), self._texts[path]
+        if text in _YES | _NO and self._is_binary(texts) and not (full and len(text) > 1):
+            return "-".join([*context, *["non"] * (text in _NO), BINARY_FEATURES.get(last, last)])
+        if len(texts.keys() & {"n", "nn", "v", "adj", "adv"}) > 1 and not full:
+            text = PARTS_OF_SPEECH.get(text, text)
+        signs = spell(re.sub(r"[-+¨*?]", lambda sign: f" {_SIGNS[sign[0]]} ", text))
+        word = signs if full else spell(text) or signs
+        is_word = len(word) > 2 and text[0].isalpha() and text not in VAGUE
+        if is_word and not full and is_self_evident(path):
+            return "-".join([*context, word])
+        # One says "final stress" and "en-plural", but "person 3" and "class B".
+        if word.isalpha() and text not in VAGUE and (is_word or _text(value).islower()):
+            return "-".join([*context, word, last])
         return f"{feature}-{word}" if word else feature
 
-    def _feature(self, path: Path) -> str:
-        features = _features(path)
-        shown = features[-1:] if self._main_path[features[-1]] == path else features[-2:]
-        word = "-".join(filter(None, (spell(feature.casefold()) for feature in shown)))
-        return word if word[:1].isalpha() else f"f{word}"
+    @staticmethod
+    def _is_binary(texts: Counter[str]) -> bool:
+        """Whether `+` means yes here. Among endings such as `+en`, it is a value like them."""
+        return not any(len(text) > 1 and text[0] in "+-" and spell(text) for text in texts)
+
+    def _feature(self, path: Path, full: bool) -> list[str]:
+        """The last feature, after any that it would mean something else without."""
+        *above, last = features = _features(path)
+        shortest, *others = self._namesakes[last]
+        rival = shortest if shortest != path else next(iter(others), None)
+        context = [feature for feature in above if feature.casefold() in SELECTING][:1]
+        if not context and rival and rival.count("|") <= path.count("|"):
+            context = [feature for feature in above if feature not in _features(rival)][-1:]
+        shown = features[-4:] if full else [*context, last]
+        words = ["-".join(words_of_feature(feature)) or "feature" for feature in shown]
+        if paths.FIRST in (steps := paths.split(path)) and len(words) > 1:
+            place = steps[: steps.index(paths.FIRST)].count(paths.REST) + 1
+            words[0] += str(place) if place > 1 else ""
+        return words if words[0][0].isalpha() else [f"f{words[0]}", *words[1:]]
 
 
 def is_sign(value: Value) -> bool:
     return _text(value).casefold() in _YES | _NO
 
 
+def is_self_evident(path: Path) -> bool:
+    """Whether the attribute is a well-known category, whose values need no feature beside them."""
+    return not SELF_EVIDENT.isdisjoint(words_of_feature(_features(path)[-1])[-1:])
+
+
+def words_of_feature(feature: str) -> list[str]:
+    """Split a feature into its words.
+
+    >>> words_of_feature("SegmentClass"), words_of_feature("MORPH|KIND")
+    (['segment', 'class'], ['morph', 'kind'])
+    """
+    spaced = re.sub("(?<=[a-z])(?=[A-Z])|_", " ", feature)
+    return [word for word in spell(spaced.casefold(), _LONGEST_TYPE).split("-") if word]
+
+
 def spell(text: str, longest: int = _LONGEST_WORD) -> str:
     """Letters without their accents, digits, underscores and single hyphens."""
     letters = unicodedata.normalize("NFD", text[: 4 * longest].replace("¨", "umlaut "))
     bare = unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", letters))
-    return re.sub(r"\W+", "-", bare).strip("-_")[:longest].rstrip("-_")
+    whole = re.sub(r"\W+", "-", bare).strip("-_")
+    if len(whole) > longest:
+        whole = whole[: longest + 1].rpartition("-")[0] or whole[:longest]
+    return whole.rstrip("-_")
+
+
+def taken_names(lexicon: Hierarchy, reserved: frozenset[str]) -> set[str]:
+    """Give the case-folded names that no class may take: in TDL, a value or an entry has them."""
+    names = {*_BUILT_IN, *reserved}
+    values: set[Value] = set()
+    for entry in lexicon.entries:
+        names.add(entry.name)
+        values.update(entry.features.values())
+    pending = list(values)
+    while pending:
+        value = pending.pop()
+        if isinstance(value, Group):
+            pending += value.members
+        elif text := spelling(value):
+            names.add(text)
+    return set(map(str.casefold, names))
 
 
 def _features(path: Path) -> list[str]:
@@ -80,5 +149,8 @@ def _features(path: Path) -> list[str]:
 
 def _text(value: Value) -> str:
     if isinstance(value, Group):
-        return ("not " if value.kind == "not" else "") + " ".join(map(_text, value.members))
+        members = [m for m in value.members if not (isinstance(m, Leaf) and m.kind == "stem")]
+        if value.kind == "concat" and not members:
+            return "bare"
+        return ("not " if value.kind == "not" else "") + " ".join(map(_text, members))
     return value if isinstance(value, str) else value.text

@@ -1,98 +1,131 @@
-"""The cohesive method: the few classes that a linguist is likeliest to write, not the smallest.
+"""The cohesive method: classes that each have a definition, and a name made from it.
 
-The most cohesive sets of entries are taken first. A set that crosses earlier ones needs joins,
-which count against it.
+It follows how Lüngen and Sporleder say a linguist works. A class is partitioned by its dimension,
+and what recurs in several branches becomes a class beside the main line.
 """
 
-from dataclasses import replace
-from heapq import heapify, heappop, heappush
-from math import inf
+from collections import Counter
+from collections.abc import Sequence
 
-from lexconv.induction.cohesive.candidates import Candidate, Extents, candidates
-from lexconv.induction.cohesive.lattice import Family, join_sizes
-from lexconv.induction.glb import count_missing
-from lexconv.induction.graph import Graph, Part
-from lexconv.induction.settings import Progress, Settings
+import numpy as np
 
-#: From this Jaccard index, two sets are versions of one class.
-_ALIKE = 0.8
-
-
-def cohesive_classes(
-    parts: list[Part], settings: Settings, progress: Progress | None
-) -> list[Graph]:
-    """A monotonic hierarchy for each part. The limits in `settings` hold for all together."""
-    extents = [Extents(part) for part in parts]
-    offers = []
-    for number, part in enumerate(parts):
-        if progress:
-            progress("Measuring cohesion", number, len(parts))
-        offers.append(candidates(part, extents[number]))
-
-    def choose(settings: Settings, max_glb: int | None = None) -> list[Graph]:
-        families = list(map(Family, parts, extents))
-        _fill(families, offers, settings, max_glb)
-        return [family.graph() for family in families]
-
-    def size(graphs: list[Graph]) -> int:
-        return sum(g.size(part.rows, part.weights) for g, part in zip(graphs, parts, strict=True))
-
-    # A later class can be the very type that earlier ones lacked, so the budget is first ignored.
-    budget, free = settings.max_glb, choose(settings)
-    if sum(count_missing(graph.parents, budget) for graph in free) <= budget:
-        return free
-    # Under a tight budget, early overlaps can shut out most of the classes that a tree would get.
-    return min(choose(settings, budget), choose(replace(settings, shape="tree")), key=size)
+from lexconv.flattening.inheritance import class_pairs
+from lexconv.induction.coding import encode
+from lexconv.induction.cohesive.cross import CrossClassifier, recurring_dimensions
+from lexconv.induction.cohesive.lattice import Class, in_reading_order
+from lexconv.induction.cohesive.limits import Limits, limits_for
+from lexconv.induction.cohesive.main_line import MainLine
+from lexconv.induction.cohesive.names import name_classes
+from lexconv.induction.cohesive.profiles import Indices, Profiles, profiles_of
+from lexconv.induction.cohesive.statements import Values, homes_of
+from lexconv.induction.settings import Settings
+from lexconv.induction.steering import Steering
+from lexconv.model import TYPE, About, Hierarchy, Node, Pairs
 
 
-def _fill(
-    families: list[Family],
-    offers: list[tuple[list[Candidate], int]],
-    settings: Settings,
-    max_glb: int | None,
-) -> None:
-    """Add the best candidates, and pass over each one that would break a limit."""
-    fewest = settings.min_members or 1
-    queue, quotas = [], []
-    for number, (found, facts) in enumerate(offers):
-        queue += [
-            (-each.cohesion, each.cohesion, number, each.members)
-            for each in found
-            if each.members.bit_count() >= max(2, fewest)
-        ]
-        # The richer the entries, the more of their facts are echoes of the same classes.
-        quotas.append(inf if settings.max_classes else 2 * facts ** (2 / 3))
-    heapify(queue)
+def cohesive_hierarchy(
+    lexicon: Hierarchy, settings: Settings, steered: Steering, filed: Hierarchy | None = None
+) -> Hierarchy:
+    """Induce classes over a flat lexicon. `filed` has its entries under reviewed classes."""
+    known, local = lexicon.paths(), set(steered.local)
+    used = [path for path in known if path not in local]
+    coding = encode(lexicon, used, defaults=settings.shape == "defaults")
+    given = [TYPE] * (TYPE in coding.attributes) + steered.prefer
+    homes = None
+    if filed:
+        numbers = {node.name: number for number, node in enumerate(filed.classes)}
+        homes = [numbers[entry.parents[0]] for entry in filed.entries]
+    profiles = profiles_of(coding, known, given, homes)
+    pairs = sum(len(entry.features) for entry in lexicon.entries)
+    types = len(profiles.codes[profiles.paths.index(TYPE)]) if TYPE in given else 0
+    limits = limits_for(settings, len(lexicon.entries), pairs, types)
 
-    room = (settings.max_classes or inf) - len(families)
-    glbs = [0] * len(families)
-    while queue and room > 0:
-        priority, cohesion, number, members = heappop(queue)
-        family = families[number]
-        if quotas[number] < 1 or any(_alike(members, other) for other in family.classes[1:]):
+    def grow(profiles: Profiles, limits: Limits) -> tuple[MainLine, list[Class]]:
+        columns = {path: column for column, path in enumerate(profiles.paths)}
+        deferred = [columns[path] for path in steered.defer if path in columns]
+        everything = (1 << len(profiles)) - 1
+        root = Class(everything, direct=everything)
+        classes = _reviewed(filed, homes, profiles) if filed and homes else [root]
+        line = MainLine(profiles, classes, limits, deferred)
+        tops = line.split_on([columns[path] for path in given], TYPE in given)
+        line.grow(tops)
+        return line, tops
+
+    line, tops = grow(profiles, limits)
+    if limits.whole_signs and TYPE not in given:
+        # In a grammar, any difference is one of type, unless entries state it for themselves.
+        ignored = np.setdiff1d(_idiosyncratic(line), [*map(profiles.paths.index, given)])
+        line, tops = grow(profiles.without(ignored.astype(int), homes), limits.without_evidence())
+    if settings.shape == "multiple" and not filed:
+        cross = CrossClassifier(line, settings.max_glb)
+        if not limits.whole_signs:
+            cross.add_dimensions(recurring_dimensions(line, tops))
+        cross.add_bundles(tops)
+    return _hierarchy(line, lexicon, settings, filed)
+
+
+def _reviewed(filed: Hierarchy, homes: Sequence[int], profiles: Profiles) -> list[Class]:
+    home_of = np.zeros(len(profiles), np.intp)
+    home_of[profiles.of_entry] = homes
+    classes: dict[str, Class] = {}
+    for number, node in enumerate(filed.classes):
+        direct = profiles.as_bits(np.flatnonzero(home_of == number))
+        each = Class(0, [classes[name] for name in node.parents], direct=direct, reviewed=node)
+        for above in each.lineage():
+            above.members |= direct
+        classes[node.name] = each
+    return list(classes.values())
+
+
+def _idiosyncratic(line: MainLine) -> Indices:
+    """Find the columns that often set one entry apart from the rest of a lowest class."""
+    profiles = line.profiles
+    varying: Counter[int] = Counter()
+    lone: Counter[int] = Counter()
+    for each in line.classes:
+        if each.direct == each.members != 0:
+            rows = profiles.as_rows(each.members)
+            cells = profiles.cells[rows]
+            for column in np.flatnonzero((cells != cells[0]).any(axis=0)).tolist():
+                varying[column] += 1
+                lone[column] += 1 in np.bincount(cells[:, column], profiles.weights[rows])
+    return np.array([c for c, times in lone.items() if times > 1 and 3 * times >= varying[c]])
+
+
+def _hierarchy(
+    line: MainLine, lexicon: Hierarchy, settings: Settings, filed: Hierarchy | None
+) -> Hierarchy:
+    profiles = line.profiles
+    classes = in_reading_order(line.classes)
+    homes = homes_of(classes, profiles)
+    names = name_classes(classes, profiles, lexicon, settings.reserved_names)
+    values = Values(classes, homes, profiles)
+    reviewed_pairs = class_pairs(filed) if filed else {}
+    held: dict[Class, Pairs] = {}
+    nodes = []
+    for each in classes:
+        if each.reviewed:
+            held[each] = reviewed_pairs[each.reviewed.name]
+            nodes.append(each.reviewed)
             continue
-        if settings.shape != "multiple" and family.is_crossed_by(members):
-            continue
-        before, after = join_sizes(family.homes), join_sizes(family.homes_with(members))
-        added = 1 + len(after) - len(before)
-        if added > room or min(after, default=fewest) < fewest:
-            continue
-        # A join for a single entry groups nothing, so a reader passes over it.
-        groups = added - after.count(1) + before.count(1)
-        worth = cohesion / max(1, groups)
-        if worth < -priority:
-            heappush(queue, (-worth, cohesion, number, members))
-        elif groups <= quotas[number]:
-            grown = family.with_class(members)
-            if max_glb is not None:
-                allowed = max_glb - sum(glbs) + glbs[number]
-                if (needed := grown.glbs(allowed)) > allowed:
-                    continue
-                glbs[number] = needed
-            families[number] = grown
-            room -= added
-            quotas[number] -= groups
+        inherited: Pairs = {}
+        for parent in each.parents:
+            inherited |= held[parent]
+        # The types are a grammar's, and no new class can stand above them.
+        is_bare = not each.parents and profiles.coding.table.typed
+        stated = {} if is_bare else values.stated(each, inherited)
+        held[each] = inherited | stated
+        tests = [each.test] if each.test and each.needs_test() else []
+        about = About(definition=tuple(map(profiles.condition, tests)))
+        nodes.append(Node(names[each], tuple(names[p] for p in each.parents), stated, about=about))
 
-
-def _alike(members: int, others: int) -> bool:
-    return (members & others).bit_count() >= _ALIKE * (members | others).bit_count()
+    places = [(held[each].get, (names[each],), bool(each.reviewed)) for each in classes]
+    entries = []
+    for position, (entry, home) in enumerate(zip(lexicon.entries, homes, strict=True)):
+        given, parents, is_reviewed = places[home]
+        if filed and is_reviewed:
+            entries.append(filed.entries[position])
+        else:
+            own = {path: value for path, value in entry.features.items() if given(path) != value}
+            entries.append(entry.stating(own, parents))
+    return lexicon.with_nodes(nodes, entries)
