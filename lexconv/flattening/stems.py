@@ -42,8 +42,7 @@ def factor_stems(lexicon: Hierarchy) -> Hierarchy:
 
 def join_stems(hierarchy: Hierarchy) -> Hierarchy:
     """Flat entries with whole forms and without stems; the hierarchy itself if it has no stems."""
-    nodes = (*hierarchy.classes, *hierarchy.entries)
-    stems = stem_paths(chain.from_iterable(node.features.values() for node in nodes))
+    stems = stems_of(hierarchy)
     if not stems:
         return hierarchy
     flat = expand(hierarchy)
@@ -52,6 +51,11 @@ def join_stems(hierarchy: Hierarchy) -> Hierarchy:
         for entry in flat.entries
     ]
     return flat.with_nodes(flat.classes, entries)
+
+
+def stems_of(hierarchy: Hierarchy) -> set[Path]:
+    nodes = (*hierarchy.classes, *hierarchy.entries)
+    return stem_paths(chain.from_iterable(node.features.values() for node in nodes))
 
 
 def stem_paths(values: Iterable[Value]) -> set[Path]:

@@ -20,11 +20,21 @@ def induce(lexicon: Hierarchy, settings: Settings, progress: Progress | None = N
         return lexicon
     known = lexicon.paths()
     steered = steering(settings, known)
+    filed = None
+    if start := settings.reviewed:
+        from lexconv.induction.filing import overrides_anything
+        from lexconv.induction.starting import filed_under
+
+        has_defaults = settings.reviewed_has_defaults and settings.shape == "defaults"
+        filed = filed_under(start, lexicon, overriding=has_defaults or overrides_anything(start))
+        # The reviewed classes may have given the entries stems, which stay in them.
+        lexicon = expand(filed)
+        steered.local.extend(set(lexicon.paths()).difference(known))
     # The methods take a while to import, which a run without them is spared.
     if settings.method == "cohesive":
         from lexconv.induction.cohesive import cohesive_hierarchy
 
-        hierarchy = cohesive_hierarchy(lexicon, settings, steered)
+        hierarchy = cohesive_hierarchy(lexicon, settings, steered, filed)
     else:
         from lexconv.induction.stages import run
 

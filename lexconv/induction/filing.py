@@ -7,6 +7,7 @@ import numpy as np
 from lexconv.flattening.inheritance import class_pairs, full_entries
 from lexconv.flattening.pairs import flatten, unflatten
 from lexconv.flattening.stems import stem_paths
+from lexconv.induction.definitions import Definitions
 from lexconv.induction.postings import Postings, keys_of
 from lexconv.induction.stem_fitting import Words, forms_of, spells
 from lexconv.model import ROOT, TYPE, Hierarchy, Layout, Leaf, Node, Pairs, Path, Value, paths
@@ -39,7 +40,13 @@ class Filer:
     ) -> None:
         self._overriding = overriding
         self._admits = admits
-        self._moulds = [*(Mould(*item) for item in class_pairs(hierarchy).items()), *more]
+        moulds = [*(Mould(*item) for item in class_pairs(hierarchy).items()), *more]
+        self._definitions = Definitions(hierarchy, [mould.name for mould in moulds])
+        # Nothing overrides a defining value.
+        self._moulds = [
+            mould._replace(fixed=mould.fixed | defining)
+            for mould, defining in zip(moulds, self._definitions.paths, strict=True)
+        ]
         self._forms = [forms_of(mould.pairs) for mould in self._moulds]
         self._stems = [sorted(stem_paths(forms.values())) for forms in self._forms]
         # An empty node demands only that the entry have something there.
@@ -55,25 +62,29 @@ class Filer:
         self._costs = np.array([mould.cost for mould in self._moulds])
 
     def place(self, entry: Node) -> Placement:
-        """Ties go to the class with fewer values to override, and then to the earlier one."""
+        """An entry goes as far down as definitions lead it, and then where it states least.
+
+        Ties go to the class with fewer values to override, and then to the earlier one.
+        """
         pairs = entry.features
-        fitting = self._paths.counts(pairs) == self._sizes
+        fitting = (self._paths.counts(pairs) == self._sizes) & self._definitions.met_by(pairs)
         given = self._pairs.counts(keys_of(pairs)) + self._form_counts
         if not self._overriding:
             fitting &= given == self._sizes
         numbers = np.flatnonzero(fitting)
         least_costs = (len(pairs) - given + self._costs + (self._form_counts > 0))[numbers]
         least_overridden = (self._sizes - given)[numbers]
-        order = np.lexsort((least_overridden, least_costs))
+        heights = -self._definitions.depths[numbers]
+        order = np.lexsort((least_overridden, least_costs, heights))
         words = Words(pairs)
-        best, best_rank = Placement(entry, OUTSIDE, {}, pairs), (np.inf, 0, 0)
+        best, best_rank = Placement(entry, OUTSIDE, {}, pairs), (1, 0, 0, 0)
         for place in order.tolist():
             number = int(numbers[place])
-            if (least_costs[place], least_overridden[place], number) > best_rank:
+            if (heights[place], least_costs[place], least_overridden[place], number) > best_rank:
                 break
             stems = words.stems(self._forms[number])
             if found := self._in_mould(entry, number, stems):
-                rank = found.cost, len(found.overridden), number
+                rank = heights[place], found.cost, len(found.overridden), number
                 if rank < best_rank and self._admits(found):
                     best, best_rank = found, rank
         return best

@@ -1,10 +1,11 @@
 """What kind of hierarchy to induce."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, get_args
 
 from lexconv.errors import LexconvError
+from lexconv.model import Hierarchy
 
 Method = Literal["cohesive", "compact", "tdas", "keep", "flat"]
 Shape = Literal["tree", "defaults", "multiple"]
@@ -35,6 +36,10 @@ class Settings:
     min_members: int | None = None
     max_glb: int = 2000
     effort: int | None = None
+
+    #: The hierarchy to build on, and whether its format lets an entry override a class.
+    reviewed: Hierarchy | None = field(default=None, compare=False, repr=False)
+    reviewed_has_defaults: bool = False
 
     #: What the output formats ask for: exact paths, and case-folded names.
     required_local: frozenset[str] = frozenset()

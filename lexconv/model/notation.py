@@ -27,7 +27,7 @@ _KINDS = "|".join(("text", *get_args(LeafKind), *_GROUP_KINDS))
 _MARKED = re.compile(rf"\{{({_KINDS}) (.*)\}}", re.DOTALL)
 _MEMBER = re.compile(r"(?:\\.?|[^\\|])+", re.DOTALL)
 MAX_GROUP_NESTING = 16
-_BRACKETS: dict[Value, str] = {EMPTY_LIST: "< >", OPEN_LIST: "< ... >", EMPTY_NODE: "[ ]"}
+BRACKETS: dict[Value, str] = {EMPTY_LIST: "< >", OPEN_LIST: "< ... >", EMPTY_NODE: "[ ]"}
 
 
 def to_text(value: Value, assumed: LeafKind | None = None) -> str:
@@ -69,4 +69,4 @@ def display(value: Value) -> str:
     """A value for people to read: strings in quotes, the rest as bare as it can be."""
     if isinstance(value, Leaf) and value.kind == "string":
         return f'"{value.text}"'
-    return _BRACKETS.get(value) or to_text(value, "atom")
+    return BRACKETS.get(value) or to_text(value, "atom")

@@ -8,7 +8,7 @@ from typing import NamedTuple, Unpack
 
 from lexconv.errors import Problem
 from lexconv.flattening.selection import select
-from lexconv.flattening.stems import factor_stems
+from lexconv.flattening.stems import factor_stems, stems_of
 from lexconv.induction import induce
 from lexconv.induction.settings import Progress, Settings
 from lexconv.model import Hierarchy
@@ -56,7 +56,7 @@ def convert(
         settings = settings_for(lexicon, targets, job, grammar_of_inputs(sources, job))
         if settings.method == "keep":
             start = select(as_read, job.only, job.drop)
-        elif job.stem:
+        elif job.stem and not (settings.reviewed and stems_of(settings.reviewed)):
             start = factor_stems(lexicon)
             # Two words may share a stem, but that makes no class.
             stems = set(start.paths()).difference(lexicon.paths())

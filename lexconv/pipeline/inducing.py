@@ -4,11 +4,13 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Unpack
 
 from lexconv import induction
+from lexconv.errors import LexconvError, Problem
 from lexconv.flattening.inheritance import expand
-from lexconv.formats.common.options import Requirements
+from lexconv.formats.common.options import Options, Requirements
 from lexconv.induction.settings import Progress, Settings
 from lexconv.model import Hierarchy
 from lexconv.pipeline.job import InductionKeywords, Job, collector_paused
+from lexconv.pipeline.reading import open_inputs, read_sources
 from lexconv.pipeline.writing import Output
 
 if TYPE_CHECKING:
@@ -26,7 +28,23 @@ def induce(
     lexicon: Hierarchy, *, progress: Progress | None = None, **keywords: Unpack[InductionKeywords]
 ) -> Hierarchy:
     """A new hierarchy over the lexicon's entries."""
-    return induction.induce(lexicon, Job.of(**keywords).settings(), progress)
+    job = Job.of(**keywords)
+    return induction.induce(lexicon, with_start(job.settings(), job), progress)
+
+
+def with_start(settings: Settings, job: Job) -> Settings:
+    """Add the hierarchy that --start names. The options for the lexicon's input are not for it."""
+    if not job.start:
+        return settings
+    encodings = job.without_presumed_encoding().encodings
+    plain = Job(Options(for_classes=True, grammar=job.options.grammar), {}, encodings=encodings)
+    [given] = open_inputs(job.start, plain)
+    if given.format.holds == "entries":
+        message = f"--start needs a hierarchy, and the {given.format.name} format has no classes"
+        raise LexconvError(Problem(message, given.source.name))
+    reviewed = read_sources(given.format, [given.source], plain)
+    has_defaults = given.format.holds == "defaults"
+    return replace(settings, reviewed=reviewed, reviewed_has_defaults=has_defaults)
 
 
 def settings_for(
@@ -46,7 +64,7 @@ def settings_for(
     if grammar:
         needs.append(Requirements(reserved_names=grammar.names))
     return replace(
-        settings,
+        with_start(settings, job),
         required_local=frozenset().union(*(need.local for need in needs)),
         reserved_names=frozenset().union(*(need.reserved_names for need in needs)),
     )

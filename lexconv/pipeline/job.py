@@ -137,6 +137,8 @@ class Job:
             raise LexconvError(f"{_option(variants[0])} is for --method tdas")
         if given.get("exceptions") and given.setdefault("shape", "defaults") != "defaults":
             raise LexconvError("--exceptions overrides values, so it needs --shape defaults")
+        if self.start and given.get("method", "cohesive") != "cohesive":
+            raise LexconvError("--start is for --method cohesive")
         given.setdefault("shape", default_shape)
         return Settings(**given)
 

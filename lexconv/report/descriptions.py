@@ -34,10 +34,9 @@ def _description(node: Node, lines: list[str]) -> Description:
         worded = list(map(_worded, about.definition))
         definition, conditions = describe(node.parents, worded), list(map(str, worded))
     else:
-        # A class that was read from a file has its definition only as a line of its comment.
+        # A person may have worded the definition in some other way.
         definition = written[-1].removeprefix(DEFINITION) if written else ""
-        rest = definition.removeprefix(f"{describe(node.parents, ())}, ")
-        conditions = [rest] if rest else []
+        conditions = []
     comment = "\n".join(line for line in lines if line not in written[-1:]).strip("\n")
     return Description(definition, conditions, comment, cleandoc(about.docstring or "").rstrip())
 

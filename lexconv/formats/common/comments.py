@@ -2,10 +2,10 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from lexconv.model import About, Hierarchy, Layout, Node
-from lexconv.model.definitions import DEFINITION, describe
+from lexconv.model.definitions import DEFINITION, conditions_in, describe
 
 _EXAMPLES = 3
 _EXAMPLE_WIDTH = 30
@@ -14,10 +14,13 @@ _COLUMNS = "Table columns: "
 _COLUMNS_LINE = re.compile(rf"{_COLUMNS}(\[.*\])")
 
 
-def class_comments(hierarchy: Hierarchy, docstrings: bool = True) -> dict[str, list[str]]:
+def class_comments(
+    hierarchy: Hierarchy, docstrings: bool = True, names: Mapping[str, str] | None = None
+) -> dict[str, list[str]]:
     """The lines above each class: a person's own, its definition, and `12 entries: keit, ...`.
 
-    A format that has docstrings of its own passes False, and writes them itself.
+    A format that has docstrings of its own passes False, and writes them itself. `names`
+    has the format's own spelling of any class.
     """
     comments = {}
     for node, members in zip(hierarchy.classes, hierarchy.members().values(), strict=True):
@@ -27,7 +30,8 @@ def class_comments(hierarchy: Hierarchy, docstrings: bool = True) -> dict[str, l
             lines += docstring.strip().splitlines()
         if definition is not None and node.parents:
             lines = [line for line in lines if not line.startswith(DEFINITION)]
-            lines.append(DEFINITION + describe(node.parents, definition))
+            parents = [(names or {}).get(parent, parent) for parent in node.parents]
+            lines.append(DEFINITION + describe(parents, definition))
         examples = [hierarchy.entries[m].name[:_EXAMPLE_WIDTH] for m in members[:_EXAMPLES]]
         if len(members) > _EXAMPLES:
             examples.append("...")
@@ -41,7 +45,9 @@ def about_class(comment: Iterable[str], docstring: str | None = None) -> About |
     """What a reader found above a class: each line of the comment, without its comment sign."""
     lines = tuple(line.removeprefix(" ").rstrip() for line in comment)
     lines = tuple(line for line in lines if not _COLUMNS_LINE.search(line))
-    return About(lines, docstring) if lines or docstring is not None else None
+    worded = [line.removeprefix(DEFINITION) for line in lines if line.startswith(DEFINITION)]
+    definition = conditions_in(worded[-1]) if worded else None
+    return About(lines, docstring, definition) if lines or docstring is not None else None
 
 
 def is_described(node: Node) -> bool:

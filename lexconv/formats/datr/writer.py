@@ -136,7 +136,7 @@ class _Writer:
         yield "% Written by lexconv. The entries are the nodes that #hide does not name.\n" + (
             f"% {layout_comment(hierarchy.layout)}\n" if hierarchy.layout else ""
         )
-        comments = class_comments(hierarchy) if self._classes else {}
+        comments = class_comments(hierarchy, names=self._class_names) if self._classes else {}
         for node in self._classes:
             body = self._body(node, self._held[node.name]) or f"{_INDENT}<{CLASS_ATOM}> == empty\n"
             comment = "".join(f"% {line}\n" for line in comments[node.name])
@@ -160,7 +160,9 @@ class _Writer:
         # The parent that gives most stands at the empty path, and the others need pointers.
         main = max(parents, key=lambda name: len(parents[name]), default="")
         inherited = parents.pop(main, {})
-        new = [path for path, value in pairs.items() if inherited.get(path) != value]
+        # A class states the value that defines it, even where that is the default above.
+        defining = {c.path for c in (node.about and node.about.definition) or () if not parents}
+        new = [p for p, value in pairs.items() if inherited.get(p) != value or p in defining]
         new.sort(key=self._columns.rank.__getitem__)
         equations: list[tuple[Atoms, str]] = [((), main)] if main else []
         shared: Pairs = {}

@@ -87,7 +87,7 @@ class Scorer:
         shares = counts / weights.sum()
 
         def summed(terms: Reals) -> Reals:
-            return np.bincount(self._column_of, terms)[columns]
+            return np.bincount(self._column_of, terms)[columns].astype(np.float64)
 
         entropy = summed(-shares * np.log(np.maximum(shares, 1e-300)))
         sizes = summed(np.sign(counts)).astype(np.intp)
@@ -136,7 +136,8 @@ class Scorer:
 
         def saved(terms: Indices, size: Indices | int) -> Indices:
             lengths = log_gamma[totals + size * _ALPHA] - log_gamma[size * _ALPHA] - terms
-            return np.maximum(0, lengths[0] - np.add.reduceat(lengths[1:], firsts))
+            saving: Indices = lengths[0] - np.add.reduceat(lengths[1:], firsts)
+            return saving.clip(0)
 
         def term(counts: Indices) -> Indices:
             found: Indices = log_gamma[counts + _ALPHA] - log_gamma[_ALPHA]

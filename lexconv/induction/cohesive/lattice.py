@@ -177,4 +177,6 @@ class Lattice:
 
 
 def _main_line_first(each: Class, parents: list[Class]) -> list[Class]:
-    return sorted(parents, key=lambda parent: (each.origin not in parent.lineage(), parent.cross))
+    return sorted(
+        parents, key=lambda parent: (each.origin not in set(parent.lineage()), parent.cross)
+    )

@@ -53,7 +53,7 @@ class Limits:
     whole_signs: bool
 
     def pays(self, merit: Merit) -> bool:
-        """Whether a partition is made. Much evidence makes up for a small saving, and vice versa."""
+        """Whether a partition is made. Evidence and saving make up for each other."""
         classes = max(2, merit.classes)
         evidence, saved = merit.evidence / classes, merit.saved / classes
         worth = saved * (evidence / self.usual_evidence) ** _EVIDENCE_POWER

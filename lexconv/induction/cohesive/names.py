@@ -43,7 +43,7 @@ class _Namer:
         self._noun = self._root_noun(classes[0], lexicon)
 
     def _root_noun(self, root: Class, lexicon: Hierarchy) -> str:
-        """What all the entries are, if the names' header or the top dimension says: `MORPH|KIND`."""
+        """What the entries are, if the names' header or the top dimension says: `MORPH|KIND`."""
         said = words_of_feature(lexicon.layout.name_header) if lexicon.layout else []
         if root.dimension is not None:
             words = words_of_feature(self._profiles.paths[root.dimension])
@@ -73,7 +73,7 @@ class _Namer:
             conditions = [self._profiles.condition(test) for test in tests if test in chosen]
             words = [self._words.of(condition, full) for condition in conditions]
             if base.parents:
-                words.append(spell(names[base], _LONGEST_NAME))
+                words.append(spell(names[base].casefold(), _LONGEST_NAME))
             elif noun or not words or self._needs_noun(words[-1], conditions[-1].path):
                 words.append(self._noun)
             name = "-".join(dict.fromkeys(words))

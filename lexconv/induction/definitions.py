@@ -1,0 +1,44 @@
+"""Which classes' definitions an entry meets."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexconv.flattening.stems import stem_paths
+from lexconv.induction.postings import Postings, keys_of
+from lexconv.model import Hierarchy, Pairs
+from lexconv.model.definitions import Condition
+
+
+class Definitions:
+    """Holds, for each of the `names`, the conditions of that class and of all those above it."""
+
+    def __init__(self, hierarchy: Hierarchy, names: Sequence[str | None]) -> None:
+        defined: dict[str | None, dict[str, tuple[Condition, ...]]] = {None: {}}
+        for node in hierarchy.classes:
+            lineage = defined[node.name] = {}
+            for parent in node.parents:
+                lineage |= defined[parent]
+            if node.parents and node.about and node.about.definition is not None:
+                lineage[node.name] = node.about.definition
+        conditions = [[c for own in defined[name].values() for c in own] for name in names]
+        #: How many classes with a definition each one is, or is below.
+        self.depths = np.array([len(defined[name]) for name in names])
+        #: The paths whose values define each one.
+        self.paths = [frozenset(c.path for c in each if c.value is not None) for each in conditions]
+        # A form that is made of stems can be tested only when the stems are known.
+        values = [
+            {c.path: c.value for c in each if c.value is not None and not stem_paths([c.value])}
+            for each in conditions
+        ]
+        self._values = Postings(map(keys_of, values))
+        self._sizes = np.array(list(map(len, values)))
+        self._presences = Postings([c for c in each if c.value is None] for each in conditions)
+        self._tested = {c for each in conditions for c in each if c.value is None}
+
+    def met_by(self, pairs: Pairs) -> NDArray[np.bool_]:
+        failed = (condition for condition in self._tested if not condition.holds(pairs))
+        met: NDArray[np.bool_] = self._values.counts(keys_of(pairs)) == self._sizes
+        met &= self._presences.counts(failed) == 0
+        return met

@@ -1,0 +1,112 @@
+"""Filing a lexicon under a hierarchy that a person has reviewed, and saying what no longer fits."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from lexconv.errors import Problem
+from lexconv.flattening.inheritance import class_pairs, full_entries
+from lexconv.flattening.stems import join_stems
+from lexconv.induction.filing import Filer, with_entries
+from lexconv.induction.postings import keys_of
+from lexconv.model import Hierarchy, Node, Pairs, Path, Value, paths
+from lexconv.model.moulds import Mould, Placement
+from lexconv.model.notation import display
+from lexconv.model.values import same_value
+
+_EXAMPLES = 3
+
+
+def filed_under(start: Hierarchy, lexicon: Hierarchy, *, overriding: bool) -> Hierarchy:
+    """Put the flat lexicon's entries under the classes of `start`, which stay as they are.
+
+    An entry that `start` has too, unchanged, keeps its class there.
+    """
+    start = _with_values_of(lexicon, start)
+    held = class_pairs(start)
+    filer = Filer(start, overriding=overriding)
+    earlier: dict[str, list[tuple[Node, Pairs]]] = {}
+    for old, pairs in zip(start.entries, full_entries(join_stems(start)), strict=True):
+        earlier.setdefault(old.name, []).append((old, pairs))
+    # For each class, those below it that a person added and left without entries.
+    awaiting: dict[str, set[str]] = {}
+    members = start.members()
+    for node in reversed(start.classes):
+        for parent in () if members[node.name] else node.parents:
+            awaiting.setdefault(parent, set()).update([node.name], awaiting.get(node.name, ()))
+
+    def place(entry: Node) -> Placement:
+        namesakes = earlier.get(entry.name, [])
+        for number, (old, pairs) in enumerate(namesakes):
+            if pairs == entry.features:
+                del namesakes[number]
+                home = old.parents[0]
+                lower = filer.place(entry) if home in awaiting else None
+                if lower and lower.mould.name in awaiting[home]:
+                    return lower
+                return Placement(entry, Mould(home, held[home]), {}, old.features)
+        return filer.place(entry)
+
+    classes_alone = lexicon.with_nodes(start.classes, [])
+    filed = with_entries(classes_alone, list(map(place, lexicon.entries)))
+    filed.notes += _misfits(start, filed)
+    return filed
+
+
+def _with_values_of(lexicon: Hierarchy, start: Hierarchy) -> Hierarchy:
+    """A table's text comes back from TDL as an atom. Give each value as the lexicon has it."""
+    pairs = {pair: None for entry in lexicon.entries for pair in entry.features.items()}
+    own = {keys_of({path: value})[0]: value for path, value in pairs}
+
+    def converted(node: Node) -> Node:
+        features: Pairs = {}
+        for key, (path, value) in zip(keys_of(node.features), node.features.items(), strict=True):
+            is_known = (path, value) not in pairs and key in own and same_value(own[key], value)
+            features[path] = own[key] if is_known else value
+        return node.stating(features)
+
+    return replace(
+        start, classes=[*map(converted, start.classes)], entries=[*map(converted, start.entries)]
+    )
+
+
+def _misfits(start: Hierarchy, filed: Hierarchy) -> Iterator[Problem]:
+    members = {name: set(found) for name, found in filed.members().items()}
+    entries = list(full_entries(filed))
+    before = {
+        name: {start.entries[position].name for position in found}
+        for name, found in start.members().items()
+    }
+    held = class_pairs(filed)
+    for node in start.classes:
+        ours = members[node.name]
+        around = set.intersection(*(members[p] for p in node.parents or [filed.classes[0].name]))
+        definition = node.about.definition if node.about else None
+        if definition is None and node.parents:
+            left = before[node.name] - {filed.entries[member].name for member in ours}
+            due = {n for n in around if filed.entries[n].name in left} | ours
+        else:
+            due = {n for n in around if all(c.holds(entries[n]) for c in definition or ())}
+
+        def named(positions: set[int]) -> str:
+            shown = [filed.entries[n].name for n in sorted(positions)[:_EXAMPLES]]
+            more = len(positions) - len(shown)
+            return ", ".join(shown) + (f" and {more:,} more" if more else "")
+
+        faults = [] if ours else ["has no members now"]
+        if missed := due - ours:
+            first = entries[min(missed)]
+            lacking = [pair for pair in held[node.name].items() if first.get(pair[0]) != pair[1]]
+            reason = f", for lack of {_worded(lacking[0])}" if lacking else ""
+            faults.append(f"no longer fits {named(missed)}{reason}")
+        if strays := ours - due:
+            faults.append(f"holds {named(strays)}, against its definition")
+        for path, value in node.features.items():
+            if 2 * sum(entries[n].get(path, value) != value for n in ours) > len(ours):
+                faults.append(f"states {_worded((path, value))}, which most members override")
+        if faults:
+            message = f"the class {node.name} {', and '.join(faults)}; it is kept"
+            yield Problem(message, node.file, node.line, severity="warning")
+
+
+def _worded(pair: tuple[Path, Value]) -> str:
+    return f"{paths.label(pair[0])} = {display(pair[1])}"
