@@ -24,12 +24,13 @@ KINDS_OF_ENTRY = frozenset(PARTS_OF_SPEECH.values()).union(
     ("adposition", "segment", "phoneme", "sound", "consonant", "vowel", "tone"),
 )
 
+#: Features that say what kind of thing something is.
+CLASSIFYING = frozenset(("kind", "type", "class", "sort", "category"))
+
 #: Features whose values are understood alone: `weak` needs no `class`, but `final` needs `stress`.
-SELF_EVIDENT = frozenset(
-    ("kind", "type", "class", "sort", "pos", "cat", "category", "maj", "head", "gram")
-).union(
-    ("gender", "gen", "genus", "case", "number", "num", "tense", "mood", "voice", "aspect"),
-    ("degree", "vform", "manner", "place", "animacy", "transitivity"),
+SELF_EVIDENT = CLASSIFYING.union(
+    ("pos", "cat", "maj", "head", "gender", "gen", "genus", "case", "number", "num"),
+    ("tense", "mood", "voice", "aspect", "degree", "vform", "manner", "place", "articulator"),
 )
 
 #: Below one of these, a feature describes what the entry selects, and not the entry itself.
@@ -40,3 +41,7 @@ BINARY_FEATURES = {"nat": "native", "aux": "auxiliary", "anim": "animate", "def"
 
 #: Values that say nothing without their feature.
 VAGUE = frozenset({"none", "any", "all", "both", "other", "unknown", "full", "null"})
+
+_GENDERS = {"m": "masculine", "f": "feminine", "n": "neuter"}
+#: The usual one-letter values of some features.
+LETTERS = {"gender": _GENDERS, "genus": _GENDERS, "number": {"s": "singular", "p": "plural"}}

@@ -7,6 +7,8 @@ from collections import Counter
 from lexconv.induction.coding import Coding
 from lexconv.induction.glossary import (
     BINARY_FEATURES,
+    CLASSIFYING,
+    LETTERS,
     PARTS_OF_SPEECH,
     SELECTING,
     SELF_EVIDENT,
@@ -50,7 +52,9 @@ class Words(dict[int, str]):
     def _word(self, condition: Condition, full: bool) -> str:
         path, value, present = condition
         if path == TYPE:
-            return spell(_text(value or "").casefold(), _LONGEST_TYPE) or "untyped"
+            return (
+                spell(self._value(path, value or "", full), _LONGEST_TYPE * (1 + full)) or "untyped"
+            )
         *context, last = self._feature(path, full)
         feature = "-".join([*context, last])
         if value is None:
@@ -63,17 +67,33 @@ class Words(dict[int, str]):
         text, texts = _text(value).casefold(), self._texts[path]
         if text in _YES | _NO and self._is_binary(texts) and not (full and len(text) > 1):
             return "-".join([*context, *["non"] * (text in _NO), BINARY_FEATURES.get(last, last)])
-        if len(texts.keys() & {"n", "nn", "v", "adj", "adv"}) > 1 and not full:
-            text = PARTS_OF_SPEECH.get(text, text)
-        signs = spell(re.sub(r"[-+¨*?]", lambda sign: f" {_SIGNS[sign[0]]} ", text))
+        text = self._value(path, value, full)
+        signs = re.sub(r"[-+¨*?]", lambda sign: f" {_SIGNS[sign[0]]} ", text)
+        signs = spell(signs, _LONGEST_WORD * (4 if full else 1))
         word = signs if full else spell(text) or signs
         is_word = len(word) > 2 and text[0].isalpha() and text not in VAGUE
         if is_word and not full and is_self_evident(path):
             return "-".join([*context, word])
         # One says "final stress" and "en-plural", but "person 3" and "class B".
-        if word.isalpha() and text not in VAGUE and (is_word or _text(value).islower()):
+        is_code = any(map(str.isdigit, word)) or not (is_word or _text(value).islower())
+        if word == last:
+            return feature
+        if word and not is_code and text not in VAGUE:
             return "-".join([*context, word, last])
         return f"{feature}-{word}" if word else feature
+
+    def _value(self, path: Path, value: Value, full: bool) -> str:
+        """The value's text: a part of speech spelt out, and a long list cut to its rarest items."""
+        text, texts = _text(value).casefold(), self._texts[path]
+        if full:
+            return text
+        if len(texts.keys() & {"n", "nn", "v", "adj", "adv"}) > 1 and text in PARTS_OF_SPEECH:
+            return PARTS_OF_SPEECH[text]
+        text = LETTERS.get(_features(path)[-1].casefold(), {}).get(text, text)
+        items = text.split(",")
+        if len(text) > _LONGEST_WORD and len(items) > 1:
+            items.sort(key=lambda item: sum(n for other, n in texts.items() if item in other))
+        return ",".join(items)
 
     @staticmethod
     def _is_binary(texts: Counter[str]) -> bool:
@@ -102,7 +122,9 @@ def is_sign(value: Value) -> bool:
 
 def is_self_evident(path: Path) -> bool:
     """Whether the attribute is a well-known category, whose values need no feature beside them."""
-    return not SELF_EVIDENT.isdisjoint(words_of_feature(_features(path)[-1])[-1:])
+    words = words_of_feature(_features(path)[-1])
+    # The owner's number is not the word's own, but a segment's class is.
+    return bool(words) and words[-1] in (SELF_EVIDENT if len(words) == 1 else CLASSIFYING)
 
 
 def words_of_feature(feature: str) -> list[str]:

@@ -17,6 +17,7 @@ from lexconv.induction.cohesive.profiles import FIRST_VALUE, Test
 _ALIKE = 0.9
 #: A recurring dimension has at most this many values, which cover this share of the entries.
 _MOST_VALUES, _LEAST_COVERED = 4, 0.9
+_NEARLY_ALL = 0.98
 _LEAST_BRANCHES = 2
 _JOINS_A_RECURRENCE = 1.0
 
@@ -92,7 +93,8 @@ class CrossClassifier:
                 for each in place.cut
             ]
             # The joins of two dimensions are the senseless classes that the paper warns of.
-            if joins and any(scope.members & other.members for other in joined):
+            is_second = any(scope.members & other.members for other in joined)
+            if joins and (is_second or not self._partitions(scope, list(sets.values()))):
                 continue
             spared = sum(
                 value in self._lattice.stated(each)
@@ -109,6 +111,14 @@ class CrossClassifier:
                 if self._lattice.add(scope, sets, idle):
                     done.append(Recurring(scope, values))
                     joined += [scope] * bool(joins)
+
+    def _partitions(self, scope: Class, sets: list[int]) -> bool:
+        """Whether the sets divide all of the scope, so that no join is just its parent again."""
+        sizes, whole = (
+            list(map(self._profiles.entries, sets)),
+            self._profiles.entries(scope.members),
+        )
+        return sum(sizes) >= _NEARLY_ALL * whole and max(sizes) <= _ALIKE * whole
 
     def _not_worth_joins(self, scope: Class, sets: list[int]) -> list[Class]:
         """Find the lowest partitions that no longer pay, beside what the joins give anyway."""

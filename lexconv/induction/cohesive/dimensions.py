@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from lexconv.induction.cohesive.profiles import ABSENT, FIRST_VALUE, RARE, Indices, Profiles, Test
 from lexconv.induction.glossary import VAGUE
 from lexconv.induction.words import is_self_evident, is_sign
-from lexconv.model import Group, Leaf, Value
+from lexconv.model import Group, Leaf, Value, paths
 from lexconv.model.values import spelling
 
 Reals = NDArray[np.float64]
@@ -35,6 +35,9 @@ _PARENTS_SAY = 0.5
 _UNUSED_VALUES = 0.15
 _RECURRING = 1.25
 _CATEGORY = 1.3
+_IN_A_LIST = 0.7
+_BALANCED = 0.15
+_LONG_VALUE = 24
 
 #: How well a condition would do in a name. A word is 1.
 CODE, _ODD_CODE, _PRESENCE, _ABSENCE = 0.85, 0.6, 0.4, 0.3
@@ -87,7 +90,7 @@ class Scorer:
         shares = counts / weights.sum()
 
         def summed(terms: Reals) -> Reals:
-            return np.bincount(self._column_of, terms)[columns].astype(np.float64)
+            return np.asarray(np.bincount(self._column_of, terms)[columns], np.float64)
 
         entropy = summed(-shares * np.log(np.maximum(shares, 1e-300)))
         sizes = summed(np.sign(counts)).astype(np.intp)
@@ -98,7 +101,11 @@ class Scorer:
         appeal *= standing[columns] * eligible[columns]
         # A dimension is at home where all its values occur.
         appeal *= np.minimum(1, sizes / np.maximum(1, self._values[columns])) ** _UNUSED_VALUES
-        appeal = appeal.round(9)
+        # An attribute that only sets a few odd entries apart does not partition a class.
+        entries = self._profiles.weights[rows]
+        bearers = np.bincount(keys.ravel(), np.repeat(entries, len(columns)), self._starts[-1])
+        largest = np.maximum.reduceat(bearers, self._starts[:-1])[columns] / entries.sum()
+        appeal = (appeal * np.minimum(1, (1 - largest) / _BALANCED)).round(9)
 
         distinct, copies = _distinct_partitions(keys, appeal, int(self._starts[-1]))
         kept = _within(np.round(entropy[distinct] * copies, 9), sizes[distinct], _MOST_PREDICTED)
@@ -196,6 +203,7 @@ def _namabilities(profiles: Profiles) -> Iterator[float]:
         values = [profiles.coding.pairs[code][1] for code in codes]
         # An attribute's only value says no more than that it is there.
         factor = _CATEGORY if is_self_evident(path) else 1
+        factor *= _IN_A_LIST if paths.FIRST in paths.split(path) else 1
         yield from (factor * _namability(v) for v in values) if len(values) != 1 else [_PRESENCE]
 
 
@@ -203,7 +211,7 @@ def _namability(value: Value) -> float:
     text = spelling(value)
     if not text or (isinstance(value, Leaf) and value.kind == "string"):
         return _ODD_CODE if isinstance(value, Group) else _PRESENCE
-    if text.casefold() in VAGUE:
+    if text.casefold() in VAGUE or len(text) > _LONG_VALUE:
         return _ODD_CODE
     if is_sign(value) or (len(text) > 1 and text[0].isalpha()):
         return 1
