@@ -102,19 +102,41 @@ def grammar_of_inputs(inputs: list[Input], job: Job) -> "Grammar | None":
 
 
 def _read_all(inputs: list[Input], job: Job) -> Hierarchy:
-    parts: list[Hierarchy] = []
+    placed: dict[int, Hierarchy] = {}
     problems: list[Problem] = []
-    for kind, group in groupby(inputs, lambda item: item.format):
-        sources = [item.source for item in group]
-        together = hasattr(kind.module, "read_together")
-        for batch in [sources] if together else [[source] for source in sources]:
-            try:
-                parts.append(_checked(read_sources(kind, batch, job), batch[0], job))
-            except LexconvError as error:
-                problems += error.problems
+    for batch in _batches(inputs):
+        try:
+            for position, part in _read_batch([inputs[n] for n in batch], job).items():
+                placed[batch[position]] = _checked(part, inputs[batch[position]].source, job)
+        except LexconvError as error:
+            problems += error.problems
+    parts = [placed[position] for position in sorted(placed)]
     if problems:
         raise LexconvError(*problems)
     return parts[0] if len(parts) == 1 else _side_by_side(parts)
+
+
+def _batches(inputs: list[Input]) -> list[list[int]]:
+    """The positions of the inputs that are read at once: all tables, or a run of TDL files."""
+    batches: list[list[int]] = []
+    tables: list[int] = []
+    for kind, group in groupby(range(len(inputs)), lambda position: inputs[position].format):
+        if hasattr(kind.module, "read_each"):
+            tables += group
+        elif hasattr(kind.module, "read_together"):
+            batches.append(list(group))
+        else:
+            batches += ([position] for position in group)
+    return sorted([*batches, tables]) if tables else batches
+
+
+def _read_batch(batch: list[Input], job: Job) -> dict[int, Hierarchy]:
+    """The hierarchies, each by the position in the batch of the first file that gives it."""
+    kind = batch[0].format
+    if not hasattr(kind.module, "read_each"):
+        return {0: read_sources(kind, [item.source for item in batch], job)}
+    each = [(item.source, replace(job.options, format=item.format.name)) for item in batch]
+    return cast(dict[int, Hierarchy], kind.module.read_each(each))
 
 
 def read_sources(kind: Format, sources: list[Source], job: Job) -> Hierarchy:

@@ -85,3 +85,13 @@ def test_lexconvs_own_json_is_read_under_a_packages_name(tmp_path):
     file = tmp_path / "datapackage.json"
     file.write_text('{"format": 1, "entries": [{"name": "resources"}]}')
     assert [entry.name for entry in lexconv.read(file).entries] == ["resources"]
+
+
+def test_tables_are_joined_across_formats_and_other_inputs(dataset):
+    files = {
+        "lexemes.tsv": FILES["lexemes.csv"].replace(",", "\t"),
+        "a.json": '{"format": 1, "entries": [{"name": "et"}]}',
+        "b.csv": "id,pos\nad,p\n",
+    }
+    entries = dataset(files, named=["f1.csv", "a.json", "lexemes.tsv", "b.csv", "f2.csv"])
+    assert entries == [*ENTRIES, ("et", {}), ("ad", {"pos": "p"})]

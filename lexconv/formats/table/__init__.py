@@ -2,11 +2,11 @@
 
 from lexconv.formats.common.options import Options
 from lexconv.formats.table import delimited, workbook
-from lexconv.formats.table.reading import read, read_together
+from lexconv.formats.table.reading import read, read_each
 from lexconv.formats.table.rows import rows_of
 from lexconv.model import Hierarchy
 
-__all__ = ["read", "read_together", "write"]
+__all__ = ["read", "read_each", "write"]
 
 
 def write(hierarchy: Hierarchy, options: Options) -> bytes:

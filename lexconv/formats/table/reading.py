@@ -9,41 +9,38 @@ from lexconv.formats.table import delimited, paralex, unimorph, wide, workbook
 from lexconv.formats.table.grid import Grid
 from lexconv.formats.table.quoting import cells_of_any_size
 from lexconv.formats.table.table import Table
-from lexconv.model import Hierarchy, Layout
+from lexconv.model import Hierarchy
 
 
 def read(source: Source, options: Options) -> Hierarchy:
-    return read_together([source], options)
+    return read_each([(source, options)])[0]
 
 
 @cells_of_any_size()
-def read_together(sources: Sequence[Source], options: Options) -> Hierarchy:
-    """The entries of the tables, in order. Those of a Paralex dataset are joined by lexeme."""
-    tables, problems = [], list[Problem]()
-    for source in sources:
+def read_each(inputs: Sequence[tuple[Source, Options]]) -> dict[int, Hierarchy]:
+    """Each table's entries, by its position. A Paralex dataset stands where its first table is."""
+    tables, problems = dict[int, Table](), list[Problem]()
+    for position, (source, options) in enumerate(inputs):
         try:
-            tables.append(Table(grid_of(source, options), options.header_row, options.no_header))
+            grid = grid_of(source, options)
+            tables[position] = Table(grid, options.header_row, options.no_header)
         except LexconvError as error:
             problems += error.problems
-    dataset = _paralex_tables(tables, options)
-    parts = []
-    for table in tables:
+    forms = [t for p, t in tables.items() if layout_of(t, inputs[p][1]) == "paralex"]
+    dataset = [t for t in tables.values() if forms and (t in forms or paralex.has_its_key(t))]
+    parts = {}
+    for position, table in tables.items():
         try:
             if table not in dataset:
-                parts.append(_read_alone(table, options))
+                parts[position] = _read_alone(table, inputs[position][1])
+                parts[position].notes = table.notes
             elif table is dataset[0]:
-                parts.append(paralex.read(dataset))
+                parts[position] = paralex.read(dataset)
+                parts[position].notes = [note for joined in dataset for note in joined.notes]
         except LexconvError as error:
             problems += error.problems
     raise_errors(problems)
-    layouts = [part.layout for part in parts if part.layout]
-    columns = dict.fromkeys(column for layout in layouts for column in layout.columns)
-    lexicon = Hierarchy.flat(
-        [entry for part in parts for entry in part.entries],
-        Layout(layouts[0].name_header, tuple(columns)) if layouts else None,
-    )
-    lexicon.notes = [note for table in tables for note in table.notes]
-    return lexicon
+    return parts
 
 
 def grid_of(source: Source, options: Options) -> Grid:
@@ -58,12 +55,6 @@ def layout_of(table: Table, options: Options) -> str:
     if paralex.is_forms_table(table):
         return "paralex"
     return "unimorph" if unimorph.recognises(table) else "wide"
-
-
-def _paralex_tables(tables: list[Table], options: Options) -> list[Table]:
-    if not any(layout_of(table, options) == "paralex" for table in tables):
-        return []
-    return [t for t in tables if layout_of(t, options) == "paralex" or paralex.has_its_key(t)]
 
 
 def _read_alone(table: Table, options: Options) -> Hierarchy:
