@@ -142,3 +142,53 @@ def test_several_tables_are_one_lexicon_and_all_their_faults_are_told(tmp_path):
 def test_an_unusual_header_is_still_the_header(entries_of, text):
     names = [line.partition(",")[0] for line in text.splitlines()[1:]]
     assert [name for name, _ in entries_of(text)] == names
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Tag,+,-\nHund,+,\nFrau,,-\n",
+        "Tag,+,-\nHund,-,-\nFrau,+,+\n",
+        "Tag,x\nHund,\nFrau,x\n",
+        "Tag,masc,count\nHund,masc,\nFrau,,count\n",
+        "Tag,+,day\nHund,,dog\nFrau,+,woman\n",
+    ],
+)
+def test_a_first_row_of_flags_is_refused(entries_of, text):
+    with pytest.raises(lexconv.LexconvError, match=r"a\.csv:1:1: .*--no-header"):
+        entries_of(text)
+    assert [name for name, _ in entries_of(text, no_header=True)] == ["Tag", "Hund", "Frau"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "#tag,x\n#a,1\nb,2\n",
+        "#tag,x,y\n#a,,\n# b c,1,\nd,2,3\n",
+        "# no,part of speech,plural form\n1,n,Tage\n2,v,\n",
+        "# no,part of speech\n#1,n\n2,v\n",
+        "# entry no,pos\n#1,n\n2,v\n",
+        "#tags\n#a\nb\nc\n",
+    ],
+)
+def test_the_header_and_the_names_may_both_start_like_comments(entries_of, text):
+    assert entries_of(text) == entries_of(text, header_row=1)
+    assert len(entries_of(text)) == text.count("\n") - 1
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# my tags,x\n#a,1\nb,2\n",
+        "#tag,x\nword,1\nb,2\n",
+        "# my tags\n#a\nb\nc\n",
+        "#no\nword\nb\n",
+    ],
+)
+def test_such_a_header_is_refused_where_it_could_be_a_comment(entries_of, text):
+    with pytest.raises(lexconv.LexconvError, match=r"a\.csv:1:1: .*comment.*--header-row"):
+        entries_of(text)
+
+
+def test_a_comment_above_a_word_list_is_no_header(entries_of):
+    assert entries_of("# German nouns\n# draft\nword\nTag\n") == [("Tag", {})]

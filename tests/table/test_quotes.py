@@ -57,7 +57,9 @@ def test_either_edit_settles_ditto_signs(entries_of):
 
 
 def test_prose_over_two_lines_is_one_cell(entries_of):
-    assert entries_of('id,gloss\nTag,"day\nera, age"\n') == [("Tag", {"gloss": "day\nera, age"})]
+    assert entries_of('id,gloss\nTag,"day, date\nera, age"\n') == [
+        ("Tag", {"gloss": "day, date\nera, age"})
+    ]
 
 
 def test_an_empty_last_header_declares_the_quotes(entries_of):
@@ -110,8 +112,8 @@ def test_whatever_is_written_reads_back(tmp_path_factory, headers, rows, name_he
 
 
 @pytest.mark.parametrize(("separator", "name"), [(",", "a.csv"), (";", "a.csv"), ("\t", "a.tsv")])
-@pytest.mark.parametrize("cell", ["a,b\nc,d", "a,b\nc,d,e,f\ng,h", "day\n\nera,age"])
-def test_a_quoted_cell_whose_lines_only_have_the_width_of_rows(entries_of, separator, name, cell):
+@pytest.mark.parametrize("cell", ["a\nb", "a,b\nc,d,e,f\ng,h", "day\n\nera,age"])
+def test_a_quoted_cell_whose_lines_lack_the_width_of_rows(entries_of, separator, name, cell):
     cell = cell.replace(",", separator)
     text = 'lemma,gloss,pos\nTag,"{}",n\nFrau,"wife\nwoman",n\n'.replace(",", separator)
     assert entries_of(text.format(cell), name) == [
@@ -120,14 +122,36 @@ def test_a_quoted_cell_whose_lines_only_have_the_width_of_rows(entries_of, separ
     ]
 
 
-def test_such_a_cell_is_pointed_out(tmp_path):
-    (tmp_path / "a.csv").write_text('id,gloss\nTag,"day\nera,age"\n')
+def test_a_cell_whose_lines_could_be_short_rows_is_pointed_out(tmp_path):
+    (tmp_path / "a.csv").write_text('id,gloss,pos\nTag,"day\nera,age",n\n')
     warnings = [n for n in lexconv.read(tmp_path / "a.csv").notes if n.severity == "warning"]
     assert [(warning.line, warning.column) for warning in warnings] == [(2, 5)]
 
 
-def test_a_word_list_with_a_name_of_two_lines(entries_of):
-    assert entries_of('id\n"a\nb"\nc\n') == [("a\nb", {}), ("c", {})]
+@pytest.mark.parametrize(
+    "text",
+    [
+        'id,sampa,gloss\nTag,"ta:k,day\nHund,hUnt,dog\n\nGast,gast",guest\n',
+        'id;gloss\nTag;"day\nZoll;1"\n',
+        'id,gloss\nTag,"day\nZoll, 1"\n',
+        'id,gloss,sampa\nTag,"day,era","ta:k\nGast,guest,gast"\n',
+        'id,gloss,,\nTag,"day,,\nZoll,1",,\n',
+        'id,gloss,{doc}\nTag,"day,a\nZoll,1",b\n',
+        'id\n"a\nb"\nc\n',
+    ],
+)
+def test_a_cell_whose_lines_each_have_the_width_of_rows_is_refused(entries_of, text):
+    with pytest.raises(lexconv.LexconvError, match=r"a\.csv:2:.*could be text.*first header"):
+        entries_of(text)
+    assert "\\n" in repr(entries_of(text.replace("id", '"id"', 1))[0])
+
+
+def test_a_docstring_may_have_lines_of_any_width(entries_of):
+    assert entries_of('id,{doc}\na,"b\nc,d"\n') == [("a", {DOC: string("b\nc,d")})]
+
+
+def test_a_spreadsheets_last_row_needs_no_line_end(entries_of):
+    assert entries_of('id,x\r\na,"b\nc,d"') == [("a", {"x": "b\nc,d"})]
 
 
 def test_the_line_ends_of_a_spreadsheet_show_its_cells(entries_of):

@@ -14,6 +14,10 @@ MARKED = "{marked}"
 
 _MARK = re.compile(rf"\s\{{(atom|string|{WORDS}|{DIFF_LIST})\}}\Z")
 _NAME_HEADERS = {"id", "name", "entry", "lemma", "lexeme", "headword", "word"}
+_FIELD_HEADERS = {
+    *("pos", "cat", "category", "class", "type", "gender", "case", "tense", "declension"),
+    *("conjugation", "gloss", "meaning", "translation", "definition", "example", "note", "notes"),
+}
 _WORD = re.compile(r"(?:\\[\\ ]|[^ ])+")
 _VERBATIM = "{text "
 
@@ -80,6 +84,11 @@ class Column(NamedTuple):
 def is_name_header(header: str) -> bool:
     """Whether this is a usual header for the names. `id2` is written where `id` is taken."""
     return header.strip().lower().rstrip("0123456789") in _NAME_HEADERS
+
+
+def is_field_header(header: str) -> bool:
+    """Whether this is a usual header for a column other than the names."""
+    return header.strip().casefold() in _FIELD_HEADERS
 
 
 def list_columns(path: Path) -> list[Column]:

@@ -4,18 +4,16 @@ from collections import Counter
 from itertools import zip_longest
 
 from lexconv.errors import LexconvError, suggestion
-from lexconv.formats.table.columns import is_name_header
+from lexconv.formats.table.columns import is_field_header, is_name_header
 from lexconv.formats.table.grid import SAMPLE, Row, filled
 from lexconv.formats.table.table import Table
 
 _KINDS_OF_ENTRY = {
     *("noun", "verb", "adjective", "adverb", "pronoun", "infinitive", "term", "item", "concept"),
     *("morph", "morpheme", "affix", "prefix", "suffix", "root", "stem"),
+    *("wort", "lexem", "woord", "mot", "palabra", "palavra", "parola"),
 }
-_FIELDS = {
-    *("pos", "cat", "category", "class", "type", "gender", "case", "tense", "declension"),
-    *("conjugation", "gloss", "meaning", "translation", "definition", "example", "note", "notes"),
-}
+_TRUTH_WORDS = {"yes", "true", "false", "nein", "oui", "non"}
 _MARKS = ("{type}", "{doc}", " {string}", " {atom}", " {words}", " {diff-list}")
 
 
@@ -65,10 +63,8 @@ def _header_is_like_entries(table: Table, naming: int) -> bool:
         return False
     common = any(_is_usual_value(header, column) for header, column in recurring)
     if len(recurring) == len(others):
-        # A column of flags holds its header or nothing.
-        if all(set(column) <= {header, ""} for header, column in recurring):
-            return not any("" in column for _, column in recurring)
-        return common or len(recurring) > 1
+        only_flags = all(set(column) <= {header, ""} for header, column in recurring)
+        return only_flags or common or len(recurring) > 1
     rest = (Counter(filter(None, column)) for header, column in others if header not in column)
     return common and all(2 * len(values) > values.total() for values in rest)
 
@@ -77,13 +73,16 @@ def _has_words_of_a_header(table: Table, naming: int) -> bool:
     """Whether the row has a word that heads such a column far more often than it stands in it."""
     words = [header.casefold() for header in table.headers]
     return words.pop(naming) in _KINDS_OF_ENTRY or any(
-        word in _FIELDS or word.endswith(_MARKS) for word in words
+        is_field_header(word) or word.endswith(_MARKS) for word in words
     )
 
 
 def _is_usual_value(cell: str, column: tuple[str, ...]) -> bool:
-    """Whether the cell is frequent or one of few values, and the column is not one of flags."""
+    """Whether the cell is frequent or one of few values, and is no flag's name over its column."""
     values = set(column)
+    is_sign = len(cell) <= 2 or cell.casefold() in _TRUTH_WORDS
+    if is_sign and len(values - {""}) <= 2:
+        return True
     usual = 10 * column.count(cell) >= len(column) or 10 * len(values) <= len(column)
     return usual and values != {cell, ""}
 

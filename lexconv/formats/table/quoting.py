@@ -12,9 +12,10 @@ from itertools import islice
 
 from lexconv.errors import LexconvError, Problem
 from lexconv.formats.common.source import Source
-from lexconv.formats.table.columns import MARKED
+from lexconv.formats.table.columns import MARKED, Column
 from lexconv.formats.table.grid import MAX_TITLE_ROWS, SAMPLE, Row, filled
 from lexconv.formats.table.titles import starts_like_comment
+from lexconv.model import DOC
 
 _SIZE_LIMIT_LOCK = threading.RLock()
 _EDIT = 'put quotes around its cell and double it, as in """"'
@@ -55,12 +56,26 @@ def is_well_quoted(text: str, separator: str) -> bool:
     return bool(re.fullmatch(rf'(?:[^"]*+(?<!{edge})(?:"[^"]*+")++(?!{edge}))*+[^"]*+', text))
 
 
+def _each_has_width(lines: list[str], separator: str, *widths: int) -> bool:
+    """Whether there are several lines, and each that is not empty has one of these widths."""
+    sign = re.escape(separator)
+    whole_cell = rf'(?<![^{sign}])(?:"[^"]*+")++(?![^{sign}\r\n])'
+    return len(lines) > 1 and all(
+        line.count(separator) + 1 in widths
+        or re.sub(whole_cell, "", line).count(separator) + 1 in widths
+        for line in lines
+        if line.strip()
+    )
+
+
 def could_be_rows(lines: list[str], cells: list[str], separator: str, width: int) -> bool:
     """Whether the quotes of this record could be text, and each of its lines a row."""
     if len(lines) == 1:
         return len(cells) < width and (
             separator in cells or (separator == "\t" and "\t" in "".join(cells))
         )
+    if _each_has_width(lines, separator, width, len(cells)):
+        return True
     spanning = [cell for cell in cells if "\n" in cell or "\r" in cell]
     if any(cell[0] in f"{separator}\r\n" and cell[-1] == separator for cell in spanning):
         return True  # two ditto signs
@@ -98,6 +113,12 @@ class QuotedText:
         ]
         del top[MAX_TITLE_ROWS + 1 :]
         self._width = max((filled(cells)[-1] + 1 for cells in top), default=1)
+        self._docstring_columns = {
+            position
+            for cells in top
+            for position, cell in enumerate(cells)
+            if DOC in cell and Column.parse(cell.strip()).path == DOC
+        }
         self._declared = declares_quotes(source.text, separator)
         #: Filled as the rows are taken.
         self.notes: list[Problem] = []
@@ -138,8 +159,8 @@ class QuotedText:
             return tabbed and needless and self._has_stray_quotes
         if tabbed and (len(cells) < self._width or self._has_stray_quotes):
             return True
-        if len(lines) > 1 and lines[-1].endswith("\r\n") and not lines[0].endswith("\r\n"):
-            return False  # a spreadsheet ends its rows otherwise than the lines of a cell
+        if len(lines) > 1 and self._is_evidently_one_row(lines, cells):
+            return False
         is_regular = self._is_regular
         if tabbed and self._width > 1:
             header, *rest = self._tabs
@@ -147,7 +168,8 @@ class QuotedText:
                 return False  # an empty last header also declares the quotes
             if rest == [header] or (not is_regular and (len(rest) <= 1 or self._is_ragged)):
                 return True
-        if is_regular and not self._resemble_rows(lines):
+        are_whole = _each_has_width(lines, self._separator, self._width, len(cells))
+        if is_regular and not are_whole and not self._resemble_rows(lines):
             if not self._has_warned:
                 self._has_warned = True
                 message = f'the lines up to {end} are read as one row; if this " is text, {_EDIT}'
@@ -155,6 +177,14 @@ class QuotedText:
             return False
         taken = f"the lines up to {end}" if len(lines) > 1 else "the separator"
         raise self._error(_AMBIGUOUS.format(taken), at)
+
+    def _is_evidently_one_row(self, lines: list[str], cells: list[str]) -> bool:
+        """Whether the line breaks are a docstring's, or differ from those that end the rows."""
+        ended = lines[-1] if lines[-1].endswith(("\n", "\r")) else self._lines[0]
+        if ended.endswith("\r\n") and not lines[0].endswith("\r\n"):
+            return True
+        spanning = {n for n, cell in enumerate(cells) if "\n" in cell or "\r" in cell}
+        return spanning <= self._docstring_columns
 
     def _resemble_rows(self, lines: list[str]) -> bool:
         """Whether the quotes stand alone like ditto signs, or enclose values of other columns."""

@@ -2,7 +2,7 @@
 
 import re
 
-from lexconv.formats.table.columns import is_name_header
+from lexconv.formats.table.columns import is_field_header, is_name_header
 from lexconv.formats.table.grid import MAX_TITLE_ROWS, Row, filled
 
 _COMMENT_SIGN = re.compile(r"\s*(?:#+|%+|//+)\s*")
@@ -19,21 +19,50 @@ def count_comments(rows: list[Row]) -> tuple[int, bool]:
     signed = next((n for n, (_, cells) in enumerate(rows) if not starts_like_comment(cells)), 0)
     if not signed:
         return 0, False
-    # Only the last of them can be a header with a comment sign before it.
-    last, below = rows[signed - 1][1], rows[signed][1]
-    fits = len(filled(last)) > 1 and filled(below)[-1] <= filled(last)[-1] < len(below)
-    first_words = _COMMENT_SIGN.sub("", last[0], count=1)
-    if fits and is_name_header(first_words):
-        return signed - 1, False
-    if signed == 1 and all(len(cells) == 1 for _, cells in rows) and not is_name_header(below[0]):
-        return 0, False  # the header of a list, whose first word would otherwise be lost
-    if not fits or is_name_header(below[0]):
+    below = rows[signed][1]
+    if all(len(cells) == 1 for _, cells in rows):
+        return _count_above_list([cells for _, cells in rows[:signed]], below[0])
+    # The first that could be the header is it, since names may start with such a sign too.
+    fitting = [n for n in range(signed) if _could_be_header(rows[n][1], below)]
+    if not fitting:
         return signed, False
-    if all(len(cell.split()) < 2 for cell in (first_words, *last[1:])):
-        return signed - 1, False
-    if _has_prose_commas(last) and not _has_prose_commas(below):
+    cells = rows[fitting[0]][1]
+    if is_name_header(_without_sign(cells)):
+        return fitting[0], False
+    has_fields, fields_below = (any(map(is_field_header, row[1:])) for row in (cells, below))
+    if is_name_header(below[0]) and fields_below and not has_fields:
         return signed, False
-    return signed - 1, True
+    has_rival = is_name_header(below[0]) or any(
+        is_name_header(_without_sign(rows[n][1])) for n in fitting[1:]
+    )
+    is_evident = has_fields or (len(_without_sign(cells).split()) < 2 and not fields_below)
+    return fitting[0], has_rival or not is_evident
+
+
+def _count_above_list(signed: list[list[str]], below: str) -> tuple[int, bool]:
+    """The same for one column, where a header taken for a comment would cost the first word."""
+    first = _without_sign(signed[0])
+    if is_name_header(first):
+        return 0, False
+    is_one_word = len(first.split()) == 1
+    if not is_name_header(below):
+        return 0, len(signed) > 1 and not is_one_word
+    return (0, True) if is_one_word or (len(signed) == 1 and not first) else (len(signed), False)
+
+
+def _without_sign(cells: list[str]) -> str:
+    """The first cell of a row that starts like a comment, without the comment sign."""
+    return _COMMENT_SIGN.sub("", cells[0], count=1)
+
+
+def _could_be_header(cells: list[str], below: list[str]) -> bool:
+    """Whether a row that starts like a comment has the table's width, and is no prose."""
+    used, first = filled(cells), _without_sign(cells)
+    if len(used) < 2 or not filled(below)[-1] <= used[-1] < len(below):
+        return False
+    if is_name_header(first) or not _has_prose_commas(cells) or _has_prose_commas(below):
+        return True
+    return not is_name_header(below[0]) and all(len(c.split()) < 2 for c in (first, *cells[1:]))
 
 
 def _has_prose_commas(cells: list[str]) -> bool:
