@@ -169,9 +169,14 @@ def _features(path: Path) -> list[str]:
     return [f for f in features if f not in (paths.FIRST, paths.REST)] or features
 
 
+def _is_first_stem(value: Value) -> bool:
+    """Whether it is the stem that goes without saying. Further stems have a number."""
+    return isinstance(value, Leaf) and value.kind == "stem" and not value.text[-1:].isdigit()
+
+
 def _text(value: Value) -> str:
     if isinstance(value, Group):
-        members = [m for m in value.members if not (isinstance(m, Leaf) and m.kind == "stem")]
+        members = [member for member in value.members if not _is_first_stem(member)]
         if value.kind == "concat" and not members:
             return "bare"
         return ("not " if value.kind == "not" else "") + " ".join(map(_text, members))

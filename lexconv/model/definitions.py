@@ -13,7 +13,8 @@ from lexconv.model.values import Value, same_value, spelling
 #: How the line of a comment that gives a definition starts.
 DEFINITION = "Definition: "
 
-_NEEDS_QUOTES = re.compile(r'^[" ]| $|- -|(^| )(and|is|=)( |$)')
+# A TDL comment escapes the signs of a block comment, which only a quoted word gets back.
+_NEEDS_QUOTES = re.compile(r'^[" ]| $|- -|#\||\|#|(^| )(and|is|=)( |$)')
 _WORD = r'"(?:[^"\\]|\\.)*"|[^"].*?'
 _CONDITION = re.compile(rf"({_WORD}) (?:= ({_WORD})|is (present|absent))(?: and |$)")
 

@@ -158,11 +158,23 @@ def test_a_value_is_narrowed_but_not_contradicted_in_tdl(run):
 
 @pytest.mark.parametrize("suffix", ["dtr", "json", "tdl"])
 def test_a_new_word_gives_only_its_stem(run, samples, suffix):
-    lexconv.convert(samples / "nouns.tsv", f"nouns.{suffix}", stem=True)
+    lexconv.convert(samples / "nouns.tsv", f"nouns.{suffix}", stem=True, method="compact")
     header = (samples / "nouns.tsv").read_text("utf-8").splitlines()[0]
     Path("new.tsv").write_text("\t".join([f"{header}\nZofe", "f", *["Zofe"] * 4, *["Zofen"] * 4]))
     [filed] = lexconv.add(f"nouns.{suffix}", "new.tsv", f"out.{suffix}").filed
     assert filed.stated == 1
+    assert "Zofen" not in Path(f"out.{suffix}").read_text("utf-8")
+
+
+@pytest.mark.parametrize("suffix", ["json", "tdl", "dtr"])
+def test_a_new_word_is_filed_like_an_old_one_of_its_paradigm(run, samples, suffix):
+    lexconv.convert(samples / "nouns.tsv", f"nouns.{suffix}", stem=True)
+    header = (samples / "nouns.tsv").read_text("utf-8").splitlines()[0]
+    Path("new.tsv").write_text("\t".join([f"{header}\nZofe", "f", *["Zofe"] * 4, *["Zofen"] * 4]))
+    lexconv.add(f"nouns.{suffix}", "new.tsv", f"out.{suffix}")
+    entries = {entry.name: entry for entry in lexconv.read(f"out.{suffix}").entries}
+    assert entries["Zofe"].parents == entries["Blume"].parents
+    assert entries["Zofe"].features.keys() == entries["Blume"].features.keys()
     assert "Zofen" not in Path(f"out.{suffix}").read_text("utf-8")
 
 
