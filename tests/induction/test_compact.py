@@ -26,8 +26,8 @@ from tests.induction.test_tdas import table
 )
 def test_sizes_on_real_tables(corpus, name, defaults, tree):
     lexicon = lexconv.read(corpus / "tables" / f"{name}.tsv")
-    assert size(induce(lexicon, Settings(shape="defaults"))) <= defaults
-    assert size(induce(lexicon, Settings(shape="tree"))) <= tree
+    assert size(induce(lexicon, Settings("compact", shape="defaults"))) <= defaults
+    assert size(induce(lexicon, Settings("compact", shape="tree"))) <= tree
 
 
 def random_table(entries, letters):
@@ -41,14 +41,14 @@ def random_table(entries, letters):
 def test_a_lexicon_cut_into_blocks_loses_nothing(monkeypatch, shape, letters, max_classes):
     monkeypatch.setattr(search, "MOST_LOAD", 900)
     lexicon = random_table(300, letters)
-    found = induce(lexicon, Settings(shape=shape, effort=2, max_classes=max_classes))
+    found = induce(lexicon, Settings("compact", shape=shape, effort=2, max_classes=max_classes))
     assert list(full_entries(found)) == [entry.features for entry in lexicon.entries]
     assert size(found) <= size(induce(lexicon, Settings("tdas", shape, max_classes=max_classes)))
 
 
 def test_the_root_holds_the_values_of_the_majority_where_that_is_free():
     rare = ["aaaa", "aaab", "aabb", "aabb", "abbb", "abbb"]
-    found = induce(table(*rare, *["bbbb"] * 30), Settings(shape="defaults"))
+    found = induce(table(*rare, *["bbbb"] * 30), Settings("compact", shape="defaults"))
     assert set(found.classes[0].features.values()) == {"b"}
 
 
@@ -56,7 +56,7 @@ def test_the_root_holds_the_values_of_the_majority_where_that_is_free():
 def test_entries_with_the_same_forms_are_joined_across_their_classes(monkeypatch, shape):
     monkeypatch.setattr(search, "MOST_LOAD", 2000)
     lexicon = table(*(gender + chr(0x100 + stem) * 8 for gender in "mf" for stem in range(40)))
-    found = induce(lexicon, Settings(shape=shape))
+    found = induce(lexicon, Settings("compact", shape=shape))
     assert list(full_entries(found)) == [entry.features for entry in lexicon.entries]
     assert max(len(entry.features) for entry in found.entries) == 1
 
@@ -66,7 +66,7 @@ def test_the_search_frees_its_memory_without_the_collector(shape):
     gc.collect()
     gc.disable()
     try:
-        induce(random_table(50, "abc"), Settings(shape=shape))
+        induce(random_table(50, "abc"), Settings("compact", shape=shape))
         assert not any(isinstance(thing, Knot) for thing in gc.get_objects())
     finally:
         gc.enable()
@@ -74,7 +74,9 @@ def test_the_search_frees_its_memory_without_the_collector(shape):
 
 def test_progress_counts_up_to_its_total():
     calls = []
-    induce(random_table(50, "abc"), Settings(shape="tree"), lambda *call: calls.append(call))
+    induce(
+        random_table(50, "abc"), Settings("compact", shape="tree"), lambda *call: calls.append(call)
+    )
     done = [done for task, done, _ in calls if task == "Searching"]
     assert done == sorted(set(done))
     assert len(done) > 5
@@ -86,7 +88,8 @@ def test_the_result_does_not_depend_on_the_hash_seed(samples):
         "import lexconv, sys\n"
         "for options in {}, {'max_classes': 20, 'defer': ['*BOUND*']}:\n"
         "    lexicon = lexconv.read(sys.argv[1])\n"
-        "    print(lexconv.induce(lexicon, shape='defaults', effort=2, **options))"
+        "    options |= {'method': 'compact', 'shape': 'defaults', 'effort': 2}\n"
+        "    print(lexconv.induce(lexicon, **options))"
     )
     outputs = {
         subprocess.check_output(

@@ -67,7 +67,7 @@ def test_depth_is_no_obstacle():
 @needs_ace
 def test_count_is_that_of_ace(samples, tmp_path):
     source, kept = samples / "morphs.avm", tmp_path / "kept.json"
-    lexconv.convert([source], [tmp_path / "new.tdl", kept], effort=2)
+    lexconv.convert([source], [tmp_path / "new.tdl", kept], method="compact", effort=2)
     count = count_glbs(lexconv.read(kept))
     assert count > 0
     assert compile_lexicon(tmp_path / "new.tdl", tmp_path / "grammar").glbs == count

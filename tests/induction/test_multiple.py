@@ -166,6 +166,8 @@ def test_appraisal_of_a_lowest_join_is_the_change_in_the_exact_count(seed):
     ("table", "most"), [("smor-affix", 3230), ("mte-sl", 4720), ("whitaker-inflects", 7200)]
 )
 def test_corpus_sizes(corpus, table, most):
-    found = lexconv.induce(lexconv.read(corpus / "tables" / f"{table}.tsv"), shape="multiple")
+    found = lexconv.induce(
+        lexconv.read(corpus / "tables" / f"{table}.tsv"), method="compact", shape="multiple"
+    )
     assert sum(len(n.features) + len(n.parents) for n in found.classes + found.entries) <= most
     assert count_glbs(found) <= 2000

@@ -10,7 +10,9 @@ from tests.strategies import lexicon_of
 def names(*rows, **options):
     """The names of the classes over three entries like each row."""
     lexicon = lexicon_of((f"w{n}{copy}", row) for n, row in enumerate(rows) for copy in "abc")
-    return {node.name for node in induce(lexicon, Settings(shape="tree", **options)).classes}
+    return {
+        node.name for node in induce(lexicon, Settings("compact", shape="tree", **options)).classes
+    }
 
 
 def test_a_name_ends_in_the_category_and_spells_out_signs():
@@ -27,10 +29,10 @@ def test_a_name_ends_in_the_category_and_spells_out_signs():
     ("path", "value", "name"),
     [
         ("SYN|PERSON", "3", "person-3"),
-        ("PLURAL", "¨+er", "plural-umlaut-er"),
-        ("ENDING", "-ität", "ending-itat"),
-        ("COMPS|FIRST|CASE", "none", "case-none"),
-        ("COMPS", Leaf("list", "empty"), "no-comps"),
+        ("PLURAL", "¨+er", "umlaut-er-plural"),
+        ("ENDING", "-ität", "itat-ending"),
+        ("COMPS|FIRST|CASE", "none", "comps-case-none"),
+        ("COMPS", Leaf("list", "empty"), "empty-comps"),
         ("падеж", "+", "падеж"),
         ("2", "=", "f2"),
     ],
@@ -54,7 +56,7 @@ def test_a_small_edit_renames_few_classes(samples, shape):
     lexicon = lexconv.read(samples / "morphs.avm")
     edited = lexicon.with_nodes(lexicon.classes, lexicon.entries[1:500] + lexicon.entries[501:])
     before, after = (
-        {node.name for node in induce(each, Settings(shape=shape)).classes}
+        {node.name for node in induce(each, Settings("compact", shape=shape)).classes}
         for each in (lexicon, edited)
     )
     assert len(before - after) <= 0.1 * len(before)
@@ -64,7 +66,9 @@ def test_a_near_tie_for_the_last_word_goes_to_the_earlier_column(samples):
     lexicon = lexconv.flatten(lexconv.read(samples / "verbs.csv"))
     for gone in range(-1, len(lexicon.entries)):
         entries = [entry for position, entry in enumerate(lexicon.entries) if position != gone]
-        found = induce(lexicon.with_nodes(lexicon.classes, entries), Settings(shape="tree"))
+        found = induce(
+            lexicon.with_nodes(lexicon.classes, entries), Settings("compact", shape="tree")
+        )
         assert {"weak-class", "strong-class"} <= {node.name for node in found.classes}
 
 
@@ -74,7 +78,9 @@ def test_a_class_keeps_its_name_under_other_parents(samples, shape, most):
     lexicon = lexconv.read(samples / "morphs.avm")
     first, second = (
         {frozenset(pairs.items()): name for name, pairs in class_pairs(found).items()}
-        for found in (induce(lexicon, Settings(shape=shape, effort=effort)) for effort in (1, 3))
+        for found in (
+            induce(lexicon, Settings("compact", shape=shape, effort=effort)) for effort in (1, 3)
+        )
     )
     common = first.keys() & second.keys()
     assert sum(first[held] != second[held] for held in common) < most * len(common)

@@ -15,6 +15,9 @@ def test_the_exhaustive_search_agrees_with_a_case_worked_out_on_paper():
 @pytest.mark.parametrize("shape", ["defaults", "tree"])
 def test_compact_is_almost_always_optimal_on_small_lexica(shape):
     lexica = [random_rows(seed, 7) for seed in range(40)]
-    gaps = [induced_size(rows, Settings(shape=shape)) - optimum(rows, shape) for rows in lexica]
+    gaps = [
+        induced_size(rows, Settings("compact", shape=shape)) - optimum(rows, shape)
+        for rows in lexica
+    ]
     assert set(gaps) <= {0, 1}
     assert sum(gaps) <= 2

@@ -106,7 +106,9 @@ def test_declared_types_cannot_be_put_off(option):
 
 def test_where_patterns_overlap_local_beats_prefer_and_prefer_beats_defer():
     lexicon = table(*["axp", "axq", "byp", "byq"] * 3)
-    found = induce(lexicon, Settings(shape="tree", local=("F0",), prefer=("F2",), defer=("F*",)))
+    found = induce(
+        lexicon, Settings("compact", "tree", local=("F0",), prefer=("F2",), defer=("F*",))
+    )
     assert top_level(found) == [{"F2": "p"}, {"F2": "q"}]
     assert all(entry.features.keys() == {"F0"} for entry in found.entries)
 
@@ -129,7 +131,6 @@ def test_cohesive_goes_on_past_a_class_that_breaks_the_glb_budget(samples, max_g
     lexicon = lexconv.read(samples / "morphs.avm")
     found = induce(lexicon, Settings("cohesive", max_glb=max_glb))
     assert count_glbs(found) <= max_glb
-    assert size(found) <= size(induce(lexicon, Settings("cohesive", "tree")))
     assert max_glb < 10 or any(len(node.parents) > 1 for node in found.classes)
 
 

@@ -23,10 +23,13 @@ def test_standard_streams(run):
 @pytest.mark.parametrize(
     ("options", "summary"),
     [
-        ("-o a.dtr", "compact, defaults"),
-        ("-o a.dtr -o a.tsv", "compact, defaults"),
-        ("-o a.dtr -o a.tdl", "compact, multiple"),
-        ("-o a.xml --shape defaults", "a.xml cannot hold defaults, so they move down: size"),
+        ("-o a.dtr", "cohesive, defaults"),
+        ("-o a.dtr -o a.tsv", "cohesive, defaults"),
+        ("-o a.dtr -o a.tdl", "cohesive, multiple"),
+        (
+            "-o a.xml --shape defaults --method compact",
+            "a.xml cannot hold defaults, so they move down: size",
+        ),
         (
             "-o a.json --method keep --max-classes 2",
             "--max-classes has no effect with --method keep",
