@@ -250,9 +250,9 @@ def test_no_input_is_replaced_and_errors_leave_no_file(run):
     assert not Path("out.avm").exists()
 
 
-def halves(lexicon, shape):
+def halves(lexicon, shape, method="cohesive"):
     middle = (len(lexicon.entries) + 1) // 2
-    old = lexconv.induce(Hierarchy.flat(lexicon.entries[:middle] * 2), shape=shape)
+    old = lexconv.induce(Hierarchy.flat(lexicon.entries[:middle] * 2), method=method, shape=shape)
     return old, lexicon.entries[middle:]
 
 
@@ -268,8 +268,8 @@ def test_new_entries_expand_to_themselves(lexicon, shape):
 
 
 @given(tables(), shapes)
-def test_no_class_leaves_less_to_state(lexicon, shape):
-    old, new = halves(lexicon, shape)
+def test_no_class_without_a_definition_leaves_less_to_state(lexicon, shape):
+    old, new = halves(lexicon, shape, "compact")
     for entry in new:
         pairs = entry.features
         costs = [
