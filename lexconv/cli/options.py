@@ -85,7 +85,11 @@ search_options = _all(
     _paths("--local", "Leave these paths in the entry."),
     _number("--min-members", 1, "The fewest entries that a class may have."),
     _number("--max-glb", 0, "The most greatest lower bounds for a TDL compiler to add (2000)."),
-    _number("--effort", 0, "How long to search. Default: by the size of the lexicon."),
+    _number(
+        "--effort",
+        0,
+        "How many classes: 10 is usual, 0 is none. Compact: rounds of search.",
+    ),
 )
 
 induction_options = _all(

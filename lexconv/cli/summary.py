@@ -30,7 +30,9 @@ def summary(conversion: Conversion) -> Iterator[str]:
         if to_tdl or any(len(node.parents) > 1 for node in hierarchy.classes):
             yield _glb_line(hierarchy)
         monotonic = [output.name for output in outputs if output.format.holds == "monotonic"]
-        may_override = settings.shape == "defaults" or settings.method == "keep"
+        may_override = (
+            settings.shape == "defaults" or settings.method == "keep" or settings.reviewed
+        )
         if monotonic and may_override and (pushed := push_down(hierarchy)) is not hierarchy:
             size = measure(pushed).size
             yield f"{', '.join(monotonic)} cannot hold defaults, so they move down: size {size:,}"

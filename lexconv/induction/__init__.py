@@ -1,7 +1,9 @@
 """Inducing a hierarchy over a flat lexicon."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
+from lexconv.errors import Problem
 from lexconv.flattening.inheritance import expand
 from lexconv.induction.settings import Progress, Settings
 from lexconv.induction.steering import steering
@@ -26,7 +28,8 @@ def induce(lexicon: Hierarchy, settings: Settings, progress: Progress | None = N
         from lexconv.induction.starting import filed_under
 
         has_defaults = settings.reviewed_has_defaults and settings.shape == "defaults"
-        filed = filed_under(start, lexicon, overriding=has_defaults or overrides_anything(start))
+        overriding = has_defaults or overrides_anything(start)
+        filed = filed_under(start, lexicon, overriding=overriding, joining=settings.effort != 0)
         # The reviewed classes may have given the entries stems, which stay in them.
         lexicon = expand(filed)
         steered.local.extend(set(lexicon.paths()).difference(known))
@@ -39,4 +42,16 @@ def induce(lexicon: Hierarchy, settings: Settings, progress: Progress | None = N
         from lexconv.induction.stages import run
 
         hierarchy = run(lexicon, settings, steered, progress)
-    return replace(hierarchy, path_order=tuple(known), notes=steered.warnings + hierarchy.notes)
+    notes = [*steered.warnings, *hierarchy.notes, *_about_start(hierarchy, settings)]
+    return replace(hierarchy, path_order=tuple(known), notes=notes)
+
+
+def _about_start(hierarchy: Hierarchy, settings: Settings) -> Iterator[Problem]:
+    if not settings.reviewed:
+        return
+    reviewed = {node.name for node in settings.reviewed.classes}
+    added = [node.name for node in hierarchy.classes if node.name not in reviewed]
+    yield Problem(f"classes added to --start: {', '.join(added) or 'none'}", severity="note")
+    if settings.max_classes and len(reviewed) > settings.max_classes:
+        message = f"the {len(reviewed):,} classes of --start are all kept, despite --max-classes"
+        yield Problem(message, severity="warning")

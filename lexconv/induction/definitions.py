@@ -23,8 +23,10 @@ class Definitions:
             if node.parents and node.about and node.about.definition is not None:
                 lineage[node.name] = node.about.definition
         conditions = [[c for own in defined[name].values() for c in own] for name in names]
+        # Any form can be cut so as to meet a condition on stems, so those lead no entry anywhere.
+        leads = not stem_paths(c.value for each in conditions for c in each if c.value)
         #: How many classes with a definition each one is, or is below.
-        self.depths = np.array([len(defined[name]) for name in names])
+        self.depths = np.array([len(defined[name]) * leads for name in names])
         #: The paths whose values define each one.
         self.paths = [frozenset(c.path for c in each if c.value is not None) for each in conditions]
         # A form that is made of stems can be tested only when the stems are known.

@@ -3,12 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+import numpy as np
+
 from lexconv.errors import Problem
 from lexconv.flattening.inheritance import class_pairs, full_entries
 from lexconv.flattening.stems import join_stems
+from lexconv.induction.definitions import Definitions
 from lexconv.induction.filing import Filer, with_entries
 from lexconv.induction.postings import keys_of
-from lexconv.model import Hierarchy, Node, Pairs, Path, Value, paths
+from lexconv.model import About, Hierarchy, Node, Pairs, Path, Value, paths
 from lexconv.model.moulds import Mould, Placement
 from lexconv.model.notation import display
 from lexconv.model.values import same_value
@@ -16,10 +19,13 @@ from lexconv.model.values import same_value
 _EXAMPLES = 3
 
 
-def filed_under(start: Hierarchy, lexicon: Hierarchy, *, overriding: bool) -> Hierarchy:
+def filed_under(
+    start: Hierarchy, lexicon: Hierarchy, *, overriding: bool, joining: bool
+) -> Hierarchy:
     """Put the flat lexicon's entries under the classes of `start`, which stay as they are.
 
-    An entry that `start` has too, unchanged, keeps its class there.
+    An entry that `start` has too, unchanged, keeps its class there. With `joining`, an entry that
+    also fits a class without entries in `start` goes under a new join of the two.
     """
     start = _with_values_of(lexicon, start)
     held = class_pairs(start)
@@ -48,8 +54,37 @@ def filed_under(start: Hierarchy, lexicon: Hierarchy, *, overriding: bool) -> Hi
 
     classes_alone = lexicon.with_nodes(start.classes, [])
     filed = with_entries(classes_alone, list(map(place, lexicon.entries)))
+    if joining:
+        filed = _with_joins(filed, [node.name for node in start.classes if not members[node.name]])
     filed.notes += _misfits(start, filed)
     return filed
+
+
+def _with_joins(filed: Hierarchy, unfilled: list[str]) -> Hierarchy:
+    """An entry has one parent, so a class that cuts across the others is filled through joins."""
+    held = class_pairs(filed)
+    nodes = {node.name: node for node in filed.classes}
+    definitions = Definitions(filed, unfilled)
+    above: dict[str, set[str]] = {}
+    for node in filed.classes:
+        above[node.name] = set(node.parents).union(*map(above.__getitem__, node.parents))
+    entries = list(filed.entries)
+    for position, pairs in enumerate(full_entries(filed) if unfilled else ()):
+        for number in np.flatnonzero(definitions.met_by(pairs))[::-1].tolist():
+            entry, other = entries[position], unfilled[number]
+            home = entry.parents[0]
+            adds = held[other].items() - held[home].items()
+            is_beside = held[home].keys().isdisjoint(dict(adds)) and home not in above[other]
+            if adds and is_beside and held[other].items() <= pairs.items():
+                name = f"{other}-{home}"
+                while name in nodes and nodes[name].parents != (home, other):
+                    name += "-join"
+                if name not in nodes:
+                    nodes[name] = Node(name, (home, other), {}, about=About(definition=()))
+                    held[name] = held[home] | held[other]
+                own = {p: value for p, value in entry.features.items() if p not in held[other]}
+                entries[position] = entry.stating(own, (name,))
+    return filed.with_nodes(list(nodes.values()), entries)
 
 
 def _with_values_of(lexicon: Hierarchy, start: Hierarchy) -> Hierarchy:

@@ -22,6 +22,8 @@ _YES = frozenset({"+", "yes", "true", "plus"})
 _NO = frozenset({"-", "−", "no", "false", "minus"})
 _SIGNS = {"+": "plus", "-": "minus", "¨": "umlaut", "*": "any", "?": "unknown"}
 _BUILT_IN = ("string", "list", "cons", "null", "top", "avm")
+#: A value with this many of its feature's first letters speaks for itself: `unrounded`.
+_STEM = 5
 _LONGEST_WORD = 24
 _LONGEST_TYPE = 32
 
@@ -70,16 +72,21 @@ class Words(dict[int, str]):
         text = self._value(path, value, full)
         signs = re.sub(r"[-+¨*?]", lambda sign: f" {_SIGNS[sign[0]]} ", text)
         signs = spell(signs, _LONGEST_WORD * (4 if full else 1))
-        word = signs if full else spell(text) or signs
+        word = signs if full or not any(map(str.isalpha, text)) else spell(text) or signs
+        if text == "+" and not full:
+            # Among endings such as +en, this is the one that adds nothing.
+            word = text = "zero"
         is_word = len(word) > 2 and text[0].isalpha() and text not in VAGUE
-        if is_word and not full and is_self_evident(path):
+        says_feature = len(last) > _STEM and last[:_STEM] in word
+        if is_word and not full and (says_feature or is_self_evident(path)):
             return "-".join([*context, word])
         # One says "final stress" and "en-plural", but "person 3" and "class B".
         is_code = any(map(str.isdigit, word)) or not (is_word or _text(value).islower())
         if word == last:
             return feature
         if word and not is_code and text not in VAGUE:
-            return "-".join([*context, word, last])
+            selected = [each for each in context if each.rstrip("0123456789") in SELECTING]
+            return "-".join([*selected, word, *context[len(selected) :], last])
         return f"{feature}-{word}" if word else feature
 
     def _value(self, path: Path, value: Value, full: bool) -> str:

@@ -203,7 +203,7 @@ def test_paradigms_that_differ_in_their_stem_are_named_by_it(samples, tmp_path):
     homes = {
         entry.name: entry.parents[0] for entry in lexconv.read(tmp_path / "nouns.json").entries
     }
-    assert (homes["Arm"], homes["Baum"]) == ("nom-e-pl", "nom-pl-stem2-e")
+    assert (homes["Arm"], homes["Baum"]) == ("e-nom-pl", "nom-pl-stem2-e")
 
 
 @pytest.mark.parametrize("seed", range(30))

@@ -146,3 +146,29 @@ def test_a_grown_lexicon_keeps_the_old_classes_and_gets_defined_ones(convert, se
         for condition in node.about.definition:
             due = {n for n in due if condition.holds(lexicon.entries[n].features)}
         assert members[node.name] == due or (node.name in old and members[node.name] < due)
+
+
+HAND_MADE = """verb := *top*.
+weak := verb & [ CLASS weak ].
+ablauting := verb & [ CLASS strong ].
+unaccusative := verb & [ AUX sein ].
+"""
+
+
+def test_a_class_that_cuts_across_the_others_is_filled_through_joins(samples, tmp_path):
+    (tmp_path / "types.tdl").write_text(HAND_MADE)
+    done = lexconv.convert(samples / "verbs.csv", tmp_path / "v.tdl", start=tmp_path / "types.tdl")
+    with_sein = [n for n, e in enumerate(done.lexicon.entries) if e.features["AUX"] == "sein"]
+    assert done.hierarchy.members()["unaccusative"] == with_sein
+    assert "\nweak := verb" in (tmp_path / "v.tdl").read_text()
+    assert any("unaccusative-ablauting" in note.message for note in done.notes)
+
+
+def test_a_new_word_with_a_further_stem_is_filed_like_its_model(samples, tmp_path):
+    table = (samples / "nouns.tsv").read_text()
+    row = "Knopf m Knopf Knopfes Knopf Knopf Knöpfe Knöpfe Knöpfen Knöpfe".replace(" ", "\t")
+    (tmp_path / "more.tsv").write_text(f"{table}{row}\n")
+    lexconv.convert(samples / "nouns.tsv", tmp_path / "n.dtr", stem=True)
+    done = lexconv.convert(tmp_path / "more.tsv", tmp_path / "m.dtr", start=tmp_path / "n.dtr")
+    parents = {entry.name: entry.parents for entry in done.hierarchy.entries}
+    assert parents["Knopf"] == parents["Baum"]

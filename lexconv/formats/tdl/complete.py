@@ -45,12 +45,13 @@ def complete_definitions(hierarchy: Hierarchy) -> Definitions:
     entries = Namespace(NAMES, ignore_case=True, taken=built_in)
     entry_names = [entries.claim(entry.name) for entry in hierarchy.entries]
     types = Namespace(OWN_TYPES, ignore_case=True, taken=(*BUILT_IN_NAMES, *entry_names))
+    # A class keeps the name that a person gave it, and a value of that name gets an ending.
+    class_names = {node.name: types.claim(node.name) for node in hierarchy.classes}
     atoms, text_features = _name_values(survey, types)
     if text_features:
         for feature in text_features:
             survey.values[feature] = {string(feature): None}
         hierarchy = _rewritten(hierarchy, text_features, _as_string)
-    class_names = {node.name: types.claim(node.name) for node in hierarchy.classes}
     signature = Signature(hierarchy, survey, atoms, text_features, types)
 
     def spell(value: Value) -> str:

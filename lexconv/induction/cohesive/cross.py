@@ -18,6 +18,10 @@ _ALIKE = 0.9
 #: A recurring dimension has at most this many values, which cover this share of the entries.
 _MOST_VALUES, _LEAST_COVERED = 4, 0.9
 _NEARLY_ALL = 0.98
+#: The share of a dimension's joins that may have a single entry.
+_MOST_LONE_JOINS = 0.1
+#: The share of its scope that a bundle must hold, to stand beside far larger classes.
+_LEAST_BUNDLED = 0.02
 _LEAST_BRANCHES = 2
 _JOINS_A_RECURRENCE = 1.0
 
@@ -103,6 +107,7 @@ class CrossClassifier:
             )
             if (
                 all(place.likeness < _ALIKE for place in places)
+                and joins.count(1) <= _MOST_LONE_JOINS * len(joins)
                 and len(joins) <= _JOINS_A_RECURRENCE * spared
                 and min(joins, default=self._limits.least_joined) >= self._limits.least_joined
                 and len(self._line.classes) + len(values) + len(joins) <= self._limits.most
@@ -179,6 +184,8 @@ class CrossClassifier:
         lattice = self._lattice
         place = lattice.place(members, scope)
         if place.cut or place.likeness >= _ALIKE:
+            return None
+        if self._profiles.entries(members) < _LEAST_BUNDLED * self._profiles.entries(scope.members):
             return None
         own = self._profiles.intent(members).difference(
             *map(lattice.intents.__getitem__, place.around)

@@ -85,7 +85,12 @@ class MainLine:
         return level
 
     def _free(self, parent: Class, groups: list[_Group]) -> list[_Group]:
-        """The groups that no reviewed subclass reaches into."""
+        """The groups that no reviewed subclass reaches into, or is defined as."""
+        if parent.reviewed:
+            abouts = (c.reviewed.about for c in self.classes if c.reviewed and parent in c.parents)
+            defined = {about.definition for about in abouts if about}
+            texts = {str(definition[0]) for definition in defined if definition}
+            groups = [g for g in groups if str(self.profiles.condition(g.test)) not in texts]
         if parent.direct == parent.members:
             return groups
         return [g for g in groups if not self.profiles.as_bits(g.rows) & ~parent.direct]

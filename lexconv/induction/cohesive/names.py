@@ -5,7 +5,7 @@ from itertools import count
 
 from lexconv.induction.cohesive.lattice import Class
 from lexconv.induction.cohesive.profiles import Profiles, Test
-from lexconv.induction.glossary import CLASSIFYING, KINDS_OF_ENTRY, SELECTING
+from lexconv.induction.glossary import CLASSIFYING, KINDS_OF_ENTRY
 from lexconv.induction.words import Words, spell, taken_names, words_of_feature
 from lexconv.model import ROOT, TYPE, Hierarchy
 
@@ -103,11 +103,6 @@ class _Namer:
     def _spelt(self, chosen: set[Test], in_full: list[Test] | None = None) -> str:
         tests = [test for test in self.tests if test in chosen]
         words = list(dict.fromkeys(self._word(test, test in (in_full or ())) for test in tests))
-        for place in reversed(range(1, len(words))):
-            # One "subcat" does for all the words that follow it.
-            first, _, rest = words[place].partition("-")
-            if rest and first in SELECTING and words[place - 1].startswith(f"{first}-"):
-                words[place] = rest
         if self._base.reviewed and self._base.parents:
             words.append(spell(self._base.reviewed.name.casefold(), _LONGEST_NAME))
         elif not tests or (
