@@ -20,7 +20,7 @@ from timing import CORPUS, print_header, print_row
 import lexconv
 from lexconv.formats.tdl.grammar import expand_entries, grammar_hierarchy
 from lexconv.model import ROOT, TYPE, Hierarchy
-from lexconv.pipeline.job import Job
+from lexconv.pipeline.options import read_options
 from lexconv.pipeline.reading import grammar_of_inputs, open_inputs, read_inputs
 from lexconv.report.comparison import comparison
 
@@ -31,15 +31,15 @@ MOST_OF_A_TYPE = 12
 
 def grammar_task(config, seed):
     """The flat lexicon and its reference."""
-    job = Job.of()
-    inputs = open_inputs(config, job)
+    options = read_options({})
+    inputs = open_inputs(config, options)
     by_type = defaultdict(list)
-    for entry in read_inputs(inputs, job).entries:
+    for entry in read_inputs(inputs, options.formats).entries:
         by_type[entry.features[TYPE]].append(entry.stating(entry.features, (ROOT,)))
     rng = random.Random(seed)
     groups = [group for group in by_type.values() if len(group) > 1]
     drawn = [entry for g in groups for entry in rng.sample(g, min(MOST_OF_A_TYPE, len(g)))]
-    sample, grammar = Hierarchy.flat(drawn), grammar_of_inputs(inputs, job)
+    sample, grammar = Hierarchy.flat(drawn), grammar_of_inputs(inputs, options.formats)
     lexicon = expand_entries(sample, grammar)
     untyped = [
         e.stating({p: v for p, v in e.features.items() if p != TYPE}) for e in lexicon.entries

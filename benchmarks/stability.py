@@ -15,8 +15,8 @@ from statistics import mean
 from sizes import SHAPES, TABLES, read
 
 import lexconv
-from lexconv.flattening.inheritance import class_pairs
 from lexconv.model import Node
+from lexconv.model.inheritance import class_pairs
 
 
 def edited(lexicon, number):

@@ -12,11 +12,11 @@ if TYPE_CHECKING:
     from lexconv.model import Hierarchy as Hierarchy
     from lexconv.model import Node as Node
     from lexconv.pipeline.add import add as add
-    from lexconv.pipeline.audit import audit as audit
-    from lexconv.pipeline.check import check as check
-    from lexconv.pipeline.compare import compare as compare
+    from lexconv.pipeline.commands import audit as audit
+    from lexconv.pipeline.commands import check as check
+    from lexconv.pipeline.commands import compare as compare
+    from lexconv.pipeline.commands import diff as diff
     from lexconv.pipeline.convert import convert as convert
-    from lexconv.pipeline.diff import diff as diff
     from lexconv.pipeline.evaluate import evaluate as evaluate
     from lexconv.pipeline.inducing import flatten as flatten
     from lexconv.pipeline.inducing import induce as induce
@@ -38,10 +38,8 @@ _HOMES = {
     "write": "pipeline.writing",
     "verify": "verification",
     "measure": "report.metrics",
-    **{
-        command: f"pipeline.{command}"
-        for command in ("convert", "diff", "evaluate", "check", "query", "audit", "compare", "add")
-    },
+    **{command: f"pipeline.{command}" for command in ("convert", "evaluate", "query", "add")},
+    **dict.fromkeys(("diff", "check", "audit", "compare"), "pipeline.commands"),
 }
 
 

@@ -5,6 +5,9 @@ from typing import Literal, NamedTuple
 
 Severity = Literal["error", "warning", "note"]
 
+#: The code of a problem that a file with more types might settle.
+UNDEFINED_TYPE = "undefined type"
+
 _EXCERPT_WIDTH = 120
 
 
@@ -17,6 +20,8 @@ class Problem(NamedTuple):
     column: int = 0
     source_line: str = ""
     severity: Severity = "error"
+    #: Set where other code must know the kind of problem, so that none looks at the wording.
+    code: str = ""
 
     def __str__(self) -> str:
         place = f"{self.file}:{self.line}:{self.column or 1}" if self.line else self.file

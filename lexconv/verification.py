@@ -6,8 +6,8 @@ from itertools import islice, zip_longest
 from typing import NamedTuple
 
 from lexconv.errors import Problem, VerificationError
-from lexconv.flattening.inheritance import full_entries
 from lexconv.model import Hierarchy, Pairs, Path, Value, paths
+from lexconv.model.inheritance import full_entries
 from lexconv.model.notation import display
 from lexconv.model.values import same_value, settled
 

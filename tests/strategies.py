@@ -2,9 +2,9 @@
 
 from hypothesis import strategies as st
 
-from lexconv.flattening.pairs import flatten
-from lexconv.flattening.structure import Structure
 from lexconv.model import ROOT, Group, Hierarchy, Leaf, Node
+from lexconv.model.pairs import flatten
+from lexconv.model.structure import Structure
 from lexconv.model.values import EMPTY_LIST, OPEN_LIST, atom, string
 
 AWKWARD = [

@@ -29,7 +29,7 @@ def command(inputs: tuple[str, ...], outputs: tuple[str, ...], **keywords: Any) 
     the input before it is put in place.
 
     Reads and writes .avm .tdl .dtr .xml .csv .tsv .xlsx .json, also gzipped. Reads .xls .ods .txt
-    .fcfg and Paralex packages. Writes .html .svg .dot .tex.
+    .fcfg and Paralex packages. Writes .html .svg .dot .graphml .tex.
 
     \b
     Examples:

@@ -24,7 +24,7 @@ def command(theory: str, queries: tuple[str, ...], trace: bool, encoding: tuple[
     Example:
       lexconv query verbs.dtr 'Sing:<mor past>' --trace
     """
-    from lexconv.pipeline.job import standard_stream
+    from lexconv.pipeline.files import standard_stream
 
     answers = lexconv.query(theory, queries, trace=trace, encoding=encoding)
     report(answers.notes)

@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 
 from lexconv.cli.console import counted
-from lexconv.flattening.inheritance import push_down
-from lexconv.flattening.stems import join_stems
 from lexconv.model import Hierarchy
+from lexconv.model.inheritance import push_down
 from lexconv.pipeline.convert import Conversion
 from lexconv.report.metrics import baseline, measure
 
@@ -20,13 +19,13 @@ def summary(conversion: Conversion) -> Iterator[str]:
         found = measure(hierarchy)
         shape = "" if settings.method == "keep" else f", {settings.shape}"
         # Stems change the pairs, and with them the floor.
-        floor = base.floor if join_stems(hierarchy) is hierarchy else baseline(hierarchy).floor
+        floor = base.floor if not hierarchy.hidden else baseline(hierarchy).floor
         yield (
             f"{settings.method}{shape}: {counted(found.classes, 'class', 'classes')}, "
             f"{counted(found.pairs, 'pair')} + {counted(found.links, 'link')} "
             f"= size {found.size:,} (flat {base.flat + base.entries:,}, floor {floor:,})"
         )
-        to_tdl = any(output.format.name == "tdl" for output in outputs)
+        to_tdl = any(output.format.has_grammars for output in outputs)
         if to_tdl or any(len(node.parents) > 1 for node in hierarchy.classes):
             yield _glb_line(hierarchy)
         monotonic = [output.name for output in outputs if output.format.holds == "monotonic"]

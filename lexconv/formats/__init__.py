@@ -1,1 +1,50 @@
-"""One module or package a format, each with the same `read` and `write`."""
+"""The formats, and what each of them declares so that the pipeline can use it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal, Protocol
+
+from lexconv.errors import Problem
+from lexconv.formats.common.options import Options, Requirements
+from lexconv.formats.common.source import Source
+from lexconv.model import Hierarchy
+
+if TYPE_CHECKING:
+    from lexconv.formats.common.appending import TextAppender
+
+
+class Reader(Protocol):
+    def __call__(self, source: Source, options: Options, /) -> Hierarchy:
+        """Give the file's own hierarchy, or raise LexconvError with located problems."""
+
+
+class Writer(Protocol):
+    def __call__(self, hierarchy: Hierarchy, options: Options, /) -> bytes:
+        """Give the file for a hierarchy that is already of the kind which the format holds."""
+
+
+@dataclass(frozen=True)
+class Format:
+    """What a format can do. One that can be read and written has its outputs verified."""
+
+    name: str
+    #: "defaults": any hierarchy. "monotonic": nothing overridden. "entries": no classes.
+    holds: Literal["defaults", "monotonic", "entries"]
+    read: Reader | None = None
+    write: Writer | None = None
+    #: Reads files that stand next to each other and may define each other's classes.
+    read_together: Callable[[Sequence[Source], Options], Hierarchy] | None = None
+    #: Reads all the tables of a run, which may be one dataset. Gives hierarchies by position.
+    read_each: Callable[[Sequence[tuple[Source, Options]]], dict[int, Hierarchy]] | None = None
+    #: Finds more faults than reading does, for `lexconv check`.
+    check: Callable[[Source, Options], list[Problem]] | None = None
+    #: Says what induction must respect for a lexicon to be written so.
+    requirements: Callable[[Hierarchy, Options], Requirements] | None = None
+    #: Changes a file's text in place.
+    appender: Callable[[Source, Hierarchy, Options], "TextAppender"] | None = None
+    #: Its classes can build values by rules, and overriding is its usual style.
+    has_rules: bool = False
+    #: Its entries can have types that a grammar defines, and a compiler adds GLB types to them.
+    has_grammars: bool = False
+    #: It shows part of a hierarchy, which --below and --levels choose.
+    is_picture: bool = False

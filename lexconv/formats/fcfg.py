@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from lexconv.errors import LexconvError, Problem, raise_errors
+from lexconv.formats import Format
 from lexconv.formats.common.matrix import MatrixReader
 from lexconv.formats.common.matrix_building import Dialect, word_value
 from lexconv.formats.common.matrix_shapes import Syntax
@@ -86,3 +87,6 @@ def _quoted_value(_quote: str, text: str) -> Value:
 
 
 DIALECT = Dialect(_path, lambda word: _TRUTH.get(word) or word_value(word, _quoted_value))
+
+
+FORMAT = Format("fcfg", "entries", read)

@@ -7,12 +7,12 @@ from functools import cache
 from typing import Any, cast, get_args
 
 from lexconv.errors import LexconvError, Problem, raise_errors, suggestion
-from lexconv.flattening.pairs import path_fault, reflatten
 from lexconv.formats.common.comments import about_class, class_comments
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
 from lexconv.model import ROOT, About, Group, Hierarchy, Layout, Leaf, Node, Pairs, Value
 from lexconv.model.notation import MAX_GROUP_NESTING
+from lexconv.model.pairs import path_fault, reflatten
 from lexconv.model.values import GroupKind, LeafKind, atom, natural_kind
 
 FORMAT = 1

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from lexconv.errors import Problem
-from lexconv.flattening.inheritance import expand
 from lexconv.induction.settings import Progress, Settings
 from lexconv.induction.steering import steering
 from lexconv.model import Hierarchy
+from lexconv.model.inheritance import expand
 
 __all__ = ["Progress", "Settings", "induce"]
 
@@ -17,22 +17,22 @@ def induce(lexicon: Hierarchy, settings: Settings, progress: Progress | None = N
     settings.validate()
     if settings.method == "keep":
         return lexicon
-    lexicon = expand(lexicon)
+    lexicon = expand(lexicon, keep_references=True)
     if settings.method == "flat" or not lexicon.entries:
         return lexicon
     known = lexicon.paths()
     steered = steering(settings, known)
     filed = None
     if start := settings.reviewed:
-        from lexconv.induction.filing import overrides_anything
-        from lexconv.induction.starting import filed_under
+        from lexconv.filing.filer import overrides_anything
+        from lexconv.filing.reviewed import filed_under
 
         has_defaults = settings.reviewed_has_defaults and settings.shape == "defaults"
         overriding = has_defaults or overrides_anything(start)
         filed = filed_under(start, lexicon, overriding=overriding, joining=settings.effort != 0)
-        # The reviewed classes may have given the entries stems, which stay in them.
-        lexicon = expand(filed)
-        steered.local.extend(set(lexicon.paths()).difference(known))
+        lexicon = expand(filed, keep_references=True)
+    # Two words may share a stem, but that makes no class.
+    steered.local.extend(lexicon.hidden)
     # The methods take a while to import, which a run without them is spared.
     if settings.method == "cohesive":
         from lexconv.induction.cohesive import cohesive_hierarchy

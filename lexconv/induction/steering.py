@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from lexconv.errors import LexconvError, Problem
-from lexconv.flattening.patterns import resolve
 from lexconv.induction.settings import Settings
 from lexconv.model import DOC, TYPE, Path
+from lexconv.model.patterns import resolve
 
 
 class Steering(NamedTuple):

@@ -2,12 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from itertools import chain
+from typing import TYPE_CHECKING, NamedTuple
 
 from lexconv.errors import Problem
 from lexconv.model.definitions import Condition
 from lexconv.model.paths import Path
+from lexconv.model.references import referenced_paths
 from lexconv.model.values import Value
+
+if TYPE_CHECKING:
+    from networkx import DiGraph
 
 #: Stages share these dictionaries, so none is changed once it is in a Node.
 Pairs = dict[Path, Value]
@@ -86,6 +91,8 @@ class Hierarchy:
     notes: list[Problem] = field(default_factory=list, compare=False, repr=False)
     #: The input's order of paths, which moving pairs up to classes would otherwise lose.
     path_order: tuple[Path, ...] = field(default=(), compare=False, repr=False)
+    #: The paths that only serve to build other values, such as stems. No full entry has them.
+    hidden: frozenset[Path] = field(default=frozenset(), compare=False, repr=False)
     tei_frame: TeiFrame = field(default=TeiFrame(), compare=False, repr=False)
 
     @classmethod
@@ -104,8 +111,37 @@ class Hierarchy:
         columns = self.layout.columns if self.layout else self.path_order
         return [path for path in dict.fromkeys((*columns, *used)) if path in used]
 
+    def referenced_paths(self) -> set[Path]:
+        """Find the paths that some value is built from."""
+        nodes = (*self.classes, *self.entries)
+        return referenced_paths(chain.from_iterable(node.features.values() for node in nodes))
+
+    def graph(self) -> "DiGraph[str]":
+        """Give a networkx graph, with an edge from each class to what stands directly below it.
+
+        A class's node is its name, and an entry's is `entry:N`, counted from 1, since names repeat.
+        Each node has a `name`, a `kind` ("class" or "entry") and the `features` that it states.
+
+        >>> lexicon = Hierarchy.flat([Node("Tag", (ROOT,), {"gender": "m"})])
+        >>> list(lexicon.graph().edges)
+        [('entry', 'entry:1')]
+        """
+        from networkx import DiGraph
+
+        prefix = "entry:"
+        while any(node.name.startswith(prefix) for node in self.classes):
+            prefix += ":"
+        keys = [node.name for node in self.classes]
+        keys += (f"{prefix}{number}" for number in range(1, len(self.entries) + 1))
+        graph: DiGraph[str] = DiGraph()
+        for place, (key, node) in enumerate(zip(keys, (*self.classes, *self.entries), strict=True)):
+            kind = "class" if place < len(self.classes) else "entry"
+            graph.add_node(key, name=node.name, kind=kind, features=dict(node.features))
+            graph.add_edges_from((parent, key) for parent in node.parents)
+        return graph
+
     def members(self) -> dict[str, list[int]]:
-        """The positions of all the entries below each class, in order."""
+        """Give the positions of all the entries below each class, in order."""
         lineage: dict[str, set[str]] = {}
         for node in self.classes:
             lineage[node.name] = {node.name}.union(*(lineage[parent] for parent in node.parents))

@@ -1,26 +1,27 @@
 """Filing new entries under the classes of an existing hierarchy."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path as FilePath
 from typing import NamedTuple, Unpack
 
 from lexconv.errors import LexconvError, Problem
-from lexconv.flattening.inheritance import expand
-from lexconv.flattening.stems import join_stems
+from lexconv.filing.filer import Filer, overrides_anything, widened, with_entries
+from lexconv.filing.new_entries import in_terms_of, with_atoms_apart
 from lexconv.formats.common.appending import TextAppender
 from lexconv.formats.common.source import Source
-from lexconv.induction.filing import Filer, overrides_anything, widened, with_entries
-from lexconv.induction.settings import Shape
+from lexconv.induction.settings import Settings, Shape
 from lexconv.model import Hierarchy, Node
-from lexconv.model.moulds import Placement
-from lexconv.pipeline.arrivals import in_terms_of, with_atoms_apart
-from lexconv.pipeline.job import STREAM, File, InputKeywords, Job, collector_paused, file_names
-from lexconv.pipeline.placing import put_in_place, recording_inputs, refuse_clashes
+from lexconv.model.inheritance import expand
+from lexconv.model.placement import Placement
+from lexconv.pipeline.collector import collector_paused
+from lexconv.pipeline.files import STREAM, File, Files, file_names
+from lexconv.pipeline.options import InputKeywords, ReadOptions, read_options
+from lexconv.pipeline.output_files import put_in_place, recording_inputs, refuse_clashes
 from lexconv.pipeline.reading import Input, open_inputs, read_inputs, read_lexicon, read_sources
 from lexconv.pipeline.writing import Output, plan_outputs, render
-from lexconv.report.fit import Filed, judged
+from lexconv.report.advice import Filed, judged
 from lexconv.verification import verify
 
 _MEASURED = 300
@@ -37,8 +38,8 @@ class Addition(NamedTuple):
 @collector_paused()
 def add(
     hierarchy: File,
-    new: File | Sequence[File],
-    outputs: File | Sequence[File],
+    new: Files,
+    outputs: Files,
     *,
     shape: Shape | None = None,
     to_format: str | None = None,
@@ -49,49 +50,55 @@ def add(
     An output in the hierarchy's own format keeps its text. A new entry may override its class if
     `shape` is "defaults"; without `shape`, if the hierarchy is DATR or overrides something itself.
     """
-    job = Job.of(to_format=to_format, **keywords)
-    job.settings(shape or "multiple").validate()
-    if job.only or job.drop or job.options.expand:
+    options = read_options(keywords)
+    Settings(shape=shape or "multiple").validate()
+    if options.only or options.drop or options.formats.expand:
         raise LexconvError("add works on whole entries as they are written")
-    targets = plan_outputs(outputs, job)
+    targets = plan_outputs(outputs, to_format, options.formats)
     names = [target.name for target in targets]
     refuse_clashes(names, [*file_names(hierarchy), *file_names(new)])
 
     with recording_inputs() as opened:
-        arrivals_job, job = job.with_inputs(new), job.without_presumed_encoding()
-        [given] = open_inputs(hierarchy, job)
-        old = read_inputs([given], job)
-        arrivals = read_lexicon(new, replace(job, encodings=arrivals_job.encodings))
-        entries, warnings = in_terms_of(old, arrivals)
-        notes = [*old.notes, *arrivals.notes, *warnings]
-        growth = _Growth(given, old, entries, job, shape)
-        placements, files = growth.with_own_text(targets, notes) or growth.afresh(targets)
+        encodings = options.with_inputs(new).encodings
+        options = options.without_presumed_encoding()
+        [given] = open_inputs(hierarchy, options)
+        old = read_inputs([given], options.formats)
+        additions = read_lexicon(new, replace(options, encodings=encodings))
+        entries, warnings = in_terms_of(old, additions)
+        notes = [*old.notes, *additions.notes, *warnings]
+        adder = _Adder(given, old, entries, options, shape)
+        placements, files = adder.with_own_text(targets, notes) or adder.afresh(targets)
         grown = with_entries(old, placements)
         for target in targets:
             if target.name not in files:
-                files[target.name] = render(grown, target, job, growth.lexicon)
+                files[target.name] = render(grown, target, options.formats, adder.lexicon)
     notes += _pushed_down(old, [t for t in targets if t.format != given.format])
     refuse_clashes(names, opened)
-    filed = judged(old, growth.lexicon, placements, growth.old_costs)
+    filed = judged(old, adder.lexicon, placements, adder.old_costs)
     put_in_place(files)
     return Addition(grown, filed, targets, notes)
 
 
-class _Growth:
+class _Adder:
     def __init__(
-        self, given: Input, old: Hierarchy, entries: list[Node], job: Job, shape: Shape | None
+        self,
+        given: Input,
+        old: Hierarchy,
+        entries: list[Node],
+        options: ReadOptions,
+        shape: Shape | None,
     ) -> None:
-        self._given, self._old, self._job = given, old, job
-        if given.format.name == "dtr":
+        self._given, self._old, self._options = given, old, options
+        if given.format.has_rules:
             entries = with_atoms_apart(entries, self._appender.spaced_forms())
         self._entries = entries
-        asked = shape == "defaults" or (shape is None and given.format.name == "dtr")
+        asked = shape == "defaults" or (shape is None and given.format.has_rules)
         # In a monotonic format, what the hierarchy shows as an override narrows a value.
         self._overriding = (asked and given.format.holds != "monotonic") or (
             shape in (None, "defaults") and overrides_anything(old)
         )
         #: What every output must hold.
-        self.lexicon = Hierarchy.flat([*expand(join_stems(old)).entries, *entries])
+        self.lexicon = Hierarchy.flat([*expand(old).entries, *entries])
         self.lexicon.layout = widened(old.layout, entries)
         #: What some of the old entries would state, as a measure for the new.
         self.old_costs: list[int] = []
@@ -99,9 +106,9 @@ class _Growth:
     @cached_property
     def _appender(self) -> TextAppender:
         kind, source = self._given
-        options = replace(self._job.options, format=kind.name)
-        appender: TextAppender = kind.module.appender(source, self._old, options)
-        return appender
+        options = replace(self._options.formats, format=kind.name)
+        assert kind.appender
+        return kind.appender(source, self._old, options)
 
     def afresh(self, targets: list[Output]) -> tuple[list[Placement], dict[str, bytes]]:
         filer = Filer(self._old, overriding=self._may_override(targets))
@@ -122,12 +129,12 @@ class _Growth:
     ) -> tuple[list[Placement], dict[str, bytes]] | None:
         kind, source = self._given
         alike = [target for target in targets if target.format == kind]
-        if not (alike and hasattr(kind.module, "appender")):
+        if not (alike and kind.appender):
             return None
         try:
             appender = self._appender
             overriding = self._may_override([t for t in targets if t not in alike])
-            more, admits = appender.moulds(), appender.admits
+            more, admits = appender.candidates(), appender.admits
             filer = Filer(self._old, overriding=overriding, more=more, admits=admits)
             placements = self._placed(filer)
             data = appender.appended(placements)
@@ -148,8 +155,8 @@ class _Growth:
         """The files that it includes must be found from its new place."""
         kind, source = self._given
         folder = source.folder if target.name == STREAM else FilePath(target.name).parent
-        written = Source(target.name, data, self._job.encoding_of(source.name), folder)
-        verify(self.lexicon, join_stems(read_sources(kind, [written], self._job)), target.name)
+        written = Source(target.name, data, self._options.encoding_of(source.name), folder)
+        verify(self.lexicon, read_sources(kind, [written], self._options.formats), target.name)
 
 
 def _pushed_down(old: Hierarchy, converted: list[Output]) -> Iterator[Problem]:

@@ -1,14 +1,20 @@
 """Every method and variant on one lexicon, side by side."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple, Unpack
 
 from lexconv.induction import induce
 from lexconv.induction.settings import Progress, Selection, Settings, Shape
 from lexconv.model import TYPE, Hierarchy
-from lexconv.pipeline.job import File, Job, Keywords, collector_paused
+from lexconv.pipeline.collector import collector_paused
+from lexconv.pipeline.files import Files
+from lexconv.pipeline.options import (
+    Keywords,
+    given_settings,
+    read_options,
+)
 from lexconv.pipeline.reading import read_lexicon
 from lexconv.report.meaning import Meaning, meaning
 from lexconv.report.metrics import Baseline, Metrics, baseline, measure
@@ -35,12 +41,11 @@ class Evaluation(NamedTuple):
 
 @collector_paused()
 def evaluate(
-    files: File | Sequence[File], *, progress: Progress | None = None, **keywords: Unpack[Keywords]
+    files: Files, *, progress: Progress | None = None, **keywords: Unpack[Keywords]
 ) -> Evaluation:
     """`shape` is for the trials by number of classes, `exceptions` for non-monotonic TDAS."""
-    job = Job.of(**keywords).with_inputs(files)
-    lexicon = read_lexicon(files, job)
-    asked = Settings(**job.induction)
+    lexicon = read_lexicon(files, read_options(keywords).with_inputs(files))
+    asked = Settings(**given_settings(keywords))
     common = replace(asked, max_classes=None)
 
     def run(plan: list[tuple[str, Settings]], activity: str) -> list[Trial]:

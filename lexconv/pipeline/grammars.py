@@ -3,22 +3,22 @@
 from typing import TYPE_CHECKING
 
 from lexconv.errors import LexconvError, raise_errors
+from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
 from lexconv.model import Hierarchy
-from lexconv.pipeline.job import Job
 
 if TYPE_CHECKING:
     from lexconv.formats.tdl.grammar import Grammar
 
 
-def find_grammar(tdl_inputs: list[Source], job: Job) -> "Grammar | None":
+def find_grammar(tdl_inputs: list[Source], options: Options) -> "Grammar | None":
     """The grammar that --grammar names, or that the input itself is."""
-    if not (tdl_inputs or job.options.grammar or job.options.expand):
+    if not (tdl_inputs or options.grammar or options.expand):
         return None
     from lexconv.formats.tdl import grammar_for
 
-    grammar = grammar_for(tdl_inputs, job.options)
-    if job.options.expand and not grammar:
+    grammar = grammar_for(tdl_inputs, options)
+    if options.expand and not grammar:
         raise LexconvError("--expand needs the entries' grammar; name it with --grammar")
     return grammar
 

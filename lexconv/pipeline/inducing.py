@@ -1,25 +1,35 @@
 """From a lexicon to the hierarchy that suits the outputs."""
 
+from collections.abc import Collection
 from dataclasses import replace
-from typing import TYPE_CHECKING, Unpack
+from typing import Unpack
 
 from lexconv import induction
 from lexconv.errors import LexconvError, Problem
-from lexconv.flattening.inheritance import expand
-from lexconv.formats.common.options import Options, Requirements
+from lexconv.formats import Format
+from lexconv.formats.common.options import Options
 from lexconv.induction.settings import Progress, Settings
 from lexconv.model import Hierarchy
-from lexconv.pipeline.job import InductionKeywords, Job, collector_paused
+from lexconv.model.inheritance import expand
+from lexconv.pipeline.collector import collector_paused
+from lexconv.pipeline.files import File
+from lexconv.pipeline.options import (
+    InductionKeywords,
+    ReadOptions,
+    induction_settings,
+    read_options,
+)
 from lexconv.pipeline.reading import open_inputs, read_sources
-from lexconv.pipeline.writing import Output
-
-if TYPE_CHECKING:
-    from lexconv.formats.tdl.grammar import Grammar
 
 
 @collector_paused()
 def flatten(hierarchy: Hierarchy) -> Hierarchy:
-    """The same entries under one empty class, each with all its pairs."""
+    """Give the same entries under one empty class, each with all its pairs and whole forms.
+
+    >>> from lexconv import read
+    >>> flatten(read("samples/morphs-reference.avm")).entries[0].features["MORPH|KIND"]
+    Leaf(kind='atom', text='root')
+    """
     return expand(hierarchy)
 
 
@@ -27,44 +37,58 @@ def flatten(hierarchy: Hierarchy) -> Hierarchy:
 def induce(
     lexicon: Hierarchy, *, progress: Progress | None = None, **keywords: Unpack[InductionKeywords]
 ) -> Hierarchy:
-    """A new hierarchy over the lexicon's entries."""
-    job = Job.of(**keywords)
-    return induction.induce(lexicon, with_start(job.settings(), job), progress)
+    """Give a new hierarchy over the lexicon's entries.
+
+    >>> from lexconv import read
+    >>> [node.name for node in induce(read("samples/five-nouns.csv")).classes]
+    ['noun', 'masc-noun', 'fem-noun']
+    """
+    settings = induction_settings(keywords)
+    settings = with_start(settings, keywords.get("start"), read_options(keywords))
+    if settings.method == "keep":
+        return induction.induce(lexicon, settings)
+    return induced(expand(lexicon), settings, bool(keywords.get("stem")), progress)
 
 
-def with_start(settings: Settings, job: Job) -> Settings:
+def induced(
+    lexicon: Hierarchy, settings: Settings, stem: bool, progress: Progress | None
+) -> Hierarchy:
+    """Induce classes over a flat lexicon. With `stem`, its word forms are factored first."""
+    # Reviewed classes that build forms from stems bring their own analysis.
+    if stem and not (settings.reviewed and settings.reviewed.hidden):
+        from lexconv.morphology.factoring import factor_stems
+
+        lexicon = factor_stems(lexicon)
+    return induction.induce(lexicon, settings, progress)
+
+
+def with_start(settings: Settings, start: File | None, options: ReadOptions) -> Settings:
     """Add the hierarchy that --start names. The options for the lexicon's input are not for it."""
-    if not job.start:
+    if not start:
         return settings
-    encodings = job.without_presumed_encoding().encodings
-    plain = Job(Options(for_classes=True, grammar=job.options.grammar), {}, encodings=encodings)
-    [given] = open_inputs(job.start, plain)
-    if given.format.holds == "entries":
-        message = f"--start needs a hierarchy, and the {given.format.name} format has no classes"
-        raise LexconvError(Problem(message, given.source.name))
-    reviewed = read_sources(given.format, [given.source], plain)
-    has_defaults = given.format.holds == "defaults"
-    return replace(settings, reviewed=reviewed, reviewed_has_defaults=has_defaults)
+    formats = Options(
+        for_classes=True, grammar=options.formats.grammar, loaded=options.formats.loaded
+    )
+    encodings = options.without_presumed_encoding().encodings
+    [(kind, source)] = open_inputs(start, ReadOptions(formats, encodings=encodings))
+    if kind.holds == "entries":
+        message = f"--start needs a hierarchy, and the {kind.name} format has no classes"
+        raise LexconvError(Problem(message, source.name))
+    reviewed = read_sources(kind, [source], formats)
+    return replace(settings, reviewed=reviewed, reviewed_has_defaults=kind.holds == "defaults")
 
 
-def settings_for(
-    lexicon: Hierarchy, outputs: list[Output], job: Job, grammar: "Grammar | None" = None
+def with_requirements(
+    settings: Settings,
+    lexicon: Hierarchy,
+    kinds: Collection[Format],
+    options: Options,
+    reserved: frozenset[str],
 ) -> Settings:
-    kinds = {output.format for output in outputs if output.format.holds != "entries"}
-    settings = job.settings("defaults" if {kind.name for kind in kinds} == {"dtr"} else "multiple")
-    if not kinds:
-        return replace(settings, method="flat")
-    if settings.method in ("keep", "flat"):
-        return settings
-    needs: list[Requirements] = [
-        kind.module.requirements(lexicon, job.options)
-        for kind in kinds
-        if hasattr(kind.module, "requirements")
-    ]
-    if grammar:
-        needs.append(Requirements(reserved_names=grammar.names))
+    """Add what the output formats ask of the classes. No class may take a `reserved` name."""
+    needs = [kind.requirements(lexicon, options) for kind in kinds if kind.requirements]
     return replace(
-        with_start(settings, job),
+        settings,
         required_local=frozenset().union(*(need.local for need in needs)),
-        reserved_names=frozenset().union(*(need.reserved_names for need in needs)),
+        reserved_names=reserved.union(*(need.reserved_names for need in needs)),
     )

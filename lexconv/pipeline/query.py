@@ -11,7 +11,11 @@ from lexconv.formats.datr.loader import load, missing_nodes, no_such_node
 from lexconv.formats.datr.queries import Answer, Inquirer, dump_text, node_for, parse_query
 from lexconv.formats.datr.selection import Selection, select
 from lexconv.formats.datr.theory import Theory
-from lexconv.pipeline.job import File, Job, collector_paused
+from lexconv.pipeline.collector import collector_paused
+from lexconv.pipeline.files import File
+from lexconv.pipeline.options import (
+    read_options,
+)
 from lexconv.pipeline.reading import open_inputs
 
 _ENTRIES_PER_WRITE = 200
@@ -85,8 +89,8 @@ def query(
 
     With no query, the answers are the theorems of all entries.
     """
-    job = Job.of(from_format="dtr", encoding=encoding).with_inputs(theory)
-    source = open_inputs(theory, job)[0].source
+    options = read_options({"from_format": "dtr", "encoding": encoding}).with_inputs(theory)
+    source = open_inputs(theory, options)[0].source
     loaded = load(source)
     if not loaded.nodes:
         raise LexconvError(source.problem("the theory defines no node"))

@@ -2,31 +2,26 @@
 
 import sys
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, Unpack, cast
+from typing import TYPE_CHECKING, NamedTuple, Unpack
 
 from lexconv.errors import LexconvError, Problem, raise_errors
-from lexconv.flattening.inheritance import expand
-from lexconv.flattening.selection import select
-from lexconv.flattening.stems import join_stems
+from lexconv.formats import Format
 from lexconv.formats.common.names import Namespace, Spelling
+from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import STANDARD_INPUT, Source
 from lexconv.model import MAX_DEPTH, ROOT, Hierarchy, Layout, Node
 from lexconv.model.hierarchy import TeiFrame
+from lexconv.model.inheritance import expand
+from lexconv.model.selection import select
 from lexconv.pipeline import grammars
-from lexconv.pipeline.job import (
-    STREAM,
-    File,
-    InputKeywords,
-    Job,
-    collector_paused,
-    file_names,
-    standard_stream,
-)
-from lexconv.pipeline.suffixes import Format, find_format
+from lexconv.pipeline.collector import collector_paused
+from lexconv.pipeline.files import STREAM, Files, file_names, standard_stream
+from lexconv.pipeline.formats import find_format
+from lexconv.pipeline.options import InputKeywords, ReadOptions, read_options
 
 if TYPE_CHECKING:
     from lexconv.formats.tdl.grammar import Grammar
@@ -38,33 +33,37 @@ class Input(NamedTuple):
 
 
 @collector_paused()
-def read(files: File | Sequence[File], **keywords: Unpack[InputKeywords]) -> Hierarchy:
-    """The entries of the files, in order, under the classes that the files give them."""
-    job = Job.of(**keywords).with_inputs(files)
-    inputs = open_inputs(files, job)
-    return select(read_inputs(inputs, job, grammar_classes=True), job.only, job.drop)
+def read(files: Files, **keywords: Unpack[InputKeywords]) -> Hierarchy:
+    """Read the entries of the files, in order, under the classes that the files give them.
+
+    >>> read("samples/five-nouns.csv", only="gender").entries[0]
+    Node(name='Tag', parents=('entry',), features={'gender': 'masc'})
+    """
+    options = read_options(keywords).with_inputs(files)
+    hierarchy = read_inputs(open_inputs(files, options), options.formats, grammar_classes=True)
+    return select(hierarchy, options.only, options.drop)
 
 
-def read_lexicon(files: File | Sequence[File], job: Job) -> Hierarchy:
-    return full_lexicon(read_inputs(open_inputs(files, job), job), job)
+def read_lexicon(files: Files, options: ReadOptions) -> Hierarchy:
+    return full_lexicon(read_inputs(open_inputs(files, options), options.formats), options)
 
 
-def full_lexicon(hierarchy: Hierarchy, job: Job) -> Hierarchy:
+def full_lexicon(hierarchy: Hierarchy, options: ReadOptions) -> Hierarchy:
     """Flat entries with whole word forms, cut to --only and --drop."""
-    return select(expand(join_stems(hierarchy)), job.only, job.drop)
+    return select(expand(hierarchy), options.only, options.drop)
 
 
-def open_inputs(files: File | Sequence[File], job: Job) -> list[Input]:
+def open_inputs(files: Files, options: ReadOptions) -> list[Input]:
     inputs = []
     problems: list[Problem] = []
     for name in file_names(files):
         try:
             if name == STREAM:
-                source = _standard_input(job.encoding_of(name))
+                source = _standard_input(options.encoding_of(name))
             else:
                 source = Source.open(Path(name))
-                source.encoding = job.encoding_of(name)
-            inputs.append(Input(find_format(name, job.from_format, "read"), source))
+                source.encoding = options.encoding_of(name)
+            inputs.append(Input(find_format(name, options.from_format, "read"), source))
         except LexconvError as error:
             problems += error.problems
     if problems or not inputs:
@@ -82,32 +81,32 @@ def _standard_input(encoding: str | None) -> Source:
         raise LexconvError(Problem(f"cannot read: {error.strerror}", STANDARD_INPUT)) from error
 
 
-def read_inputs(inputs: list[Input], job: Job, grammar_classes: bool = False) -> Hierarchy:
+def read_inputs(inputs: list[Input], options: Options, grammar_classes: bool = False) -> Hierarchy:
     """Everything in the inputs; --only and --drop are left to the caller.
 
     With `grammar_classes`, entries that belong to a grammar stand under its types.
     """
-    hierarchy = _read_all(inputs, job)
+    hierarchy = _read_all(inputs, options)
     notes = [*hierarchy.notes, *_look_alike_names(hierarchy)]
-    if grammar := grammar_of_inputs(inputs, job):
-        if any(item.format.name != "tdl" for item in inputs):
+    if grammar := grammar_of_inputs(inputs, options):
+        if any(not item.format.has_grammars for item in inputs):
             hierarchy = grammars.fitted(hierarchy, grammar)
-        hierarchy = grammars.under_grammar(hierarchy, grammar, job.options.expand, grammar_classes)
+        hierarchy = grammars.under_grammar(hierarchy, grammar, options.expand, grammar_classes)
     hierarchy.notes = notes
     return hierarchy
 
 
-def grammar_of_inputs(inputs: list[Input], job: Job) -> "Grammar | None":
-    return grammars.find_grammar([i.source for i in inputs if i.format.name == "tdl"], job)
+def grammar_of_inputs(inputs: list[Input], options: Options) -> "Grammar | None":
+    return grammars.find_grammar([i.source for i in inputs if i.format.has_grammars], options)
 
 
-def _read_all(inputs: list[Input], job: Job) -> Hierarchy:
+def _read_all(inputs: list[Input], options: Options) -> Hierarchy:
     placed: dict[int, Hierarchy] = {}
     problems: list[Problem] = []
     for batch in _batches(inputs):
         try:
-            for position, part in _read_batch([inputs[n] for n in batch], job).items():
-                placed[batch[position]] = _checked(part, inputs[batch[position]].source, job)
+            for position, part in _read_batch([inputs[n] for n in batch], options).items():
+                placed[batch[position]] = _checked(part, inputs[batch[position]].source, options)
         except LexconvError as error:
             problems += error.problems
     parts = [placed[position] for position in sorted(placed)]
@@ -121,33 +120,40 @@ def _batches(inputs: list[Input]) -> list[list[int]]:
     batches: list[list[int]] = []
     tables: list[int] = []
     for kind, group in groupby(range(len(inputs)), lambda position: inputs[position].format):
-        if hasattr(kind.module, "read_each"):
+        if kind.read_each:
             tables += group
-        elif hasattr(kind.module, "read_together"):
+        elif kind.read_together:
             batches.append(list(group))
         else:
             batches += ([position] for position in group)
     return sorted([*batches, tables]) if tables else batches
 
 
-def _read_batch(batch: list[Input], job: Job) -> dict[int, Hierarchy]:
+def _read_batch(batch: list[Input], options: Options) -> dict[int, Hierarchy]:
     """The hierarchies, each by the position in the batch of the first file that gives it."""
     kind = batch[0].format
-    if not hasattr(kind.module, "read_each"):
-        return {0: read_sources(kind, [item.source for item in batch], job)}
-    each = [(item.source, replace(job.options, format=item.format.name)) for item in batch]
-    return cast(dict[int, Hierarchy], kind.module.read_each(each))
+    if not kind.read_each:
+        return {0: read_sources(kind, [item.source for item in batch], options)}
+    each = [(item.source, replace(options, format=item.format.name)) for item in batch]
+    return {position: _with_hidden(part) for position, part in kind.read_each(each).items()}
 
 
-def read_sources(kind: Format, sources: list[Source], job: Job) -> Hierarchy:
-    options = replace(job.options, format=kind.name)
-    if len(sources) == 1:
-        return cast(Hierarchy, kind.module.read(sources[0], options))
-    return cast(Hierarchy, kind.module.read_together(sources, options))
+def read_sources(kind: Format, sources: list[Source], options: Options) -> Hierarchy:
+    options = replace(options, format=kind.name)
+    if kind.read_together:
+        return _with_hidden(kind.read_together(sources, options))
+    assert kind.read and len(sources) == 1
+    return _with_hidden(kind.read(sources[0], options))
 
 
-def _checked(hierarchy: Hierarchy, source: Source, job: Job) -> Hierarchy:
-    if not hierarchy.entries and not job.options.for_classes:
+def _with_hidden(hierarchy: Hierarchy) -> Hierarchy:
+    """Unless a file says which paths are hidden, they are those that others are built from."""
+    hierarchy.hidden = hierarchy.hidden or frozenset(hierarchy.referenced_paths())
+    return hierarchy
+
+
+def _checked(hierarchy: Hierarchy, source: Source, options: Options) -> Hierarchy:
+    if not hierarchy.entries and not options.for_classes:
         raise LexconvError(Problem("there are no entries", source.name, 1))
     deep = {path for path in hierarchy.paths() if path.count("|") >= MAX_DEPTH}
     limit = f"has a path or list deeper than the limit of {MAX_DEPTH} features"
@@ -172,6 +178,7 @@ def _side_by_side(parts: list[Hierarchy]) -> Hierarchy:
             whole.classes.append(replace(node, name=renamed[node.name], parents=parents))
         whole.entries += [e.stating(e.features, (renamed[e.parents[0]],)) for e in part.entries]
         whole.notes += part.notes
+        whole.hidden |= part.hidden
     whole.tei_frame = TeiFrame.joined([part.tei_frame for part in parts])
     if layouts := [part.layout for part in parts if part.layout]:
         columns = dict.fromkeys(column for layout in layouts for column in layout.columns)

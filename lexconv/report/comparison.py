@@ -5,8 +5,8 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from lexconv.errors import LexconvError, Problem
-from lexconv.flattening.inheritance import full_entries
 from lexconv.model import Hierarchy
+from lexconv.model.inheritance import full_entries
 from lexconv.model.notation import to_text
 
 #: The Jaccard index of their members from which two classes match.

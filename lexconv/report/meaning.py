@@ -7,8 +7,8 @@ from itertools import combinations
 from operator import and_
 from typing import NamedTuple
 
-from lexconv.flattening.inheritance import full_entries
 from lexconv.model import Hierarchy, Path, Value, paths
+from lexconv.model.inheritance import entry_pairs
 
 #: The Jaccard index, in percent, from which conditions are said to pick out a class's members.
 _DEFINING = 90
@@ -75,7 +75,7 @@ class _DistinctEntries:
 
     def __init__(self, hierarchy: Hierarchy) -> None:
         parents = (entry.parents[0] for entry in hierarchy.entries)
-        rows = (frozenset(pairs.items()) for pairs in full_entries(hierarchy))
+        rows = (frozenset(pairs.items()) for pairs in entry_pairs(hierarchy))
         # With the commonest first, the sets of the weights' higher digits are short.
         distinct = Counter(zip(parents, rows, strict=True)).most_common()
         self._rows = [(row, weight) for (_, row), weight in distinct]

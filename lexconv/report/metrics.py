@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from lexconv.flattening.inheritance import full_entries
 from lexconv.model import Hierarchy, Path, Value
+from lexconv.model.inheritance import entry_pairs
 
 
 class Baseline(NamedTuple):
@@ -35,7 +35,7 @@ class Metrics(NamedTuple):
 def baseline(hierarchy: Hierarchy) -> Baseline:
     distinct: set[tuple[Path, Value]] = set()
     flat = 0
-    for pairs in full_entries(hierarchy):
+    for pairs in entry_pairs(hierarchy):
         distinct.update(pairs.items())
         flat += len(pairs)
     return Baseline(len(hierarchy.entries), flat, len(distinct) + len(hierarchy.entries))

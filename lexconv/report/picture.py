@@ -5,6 +5,7 @@ from collections.abc import Container
 from html import escape
 
 from lexconv.errors import LexconvError, suggestion
+from lexconv.formats import Format
 from lexconv.formats.common.names import JOINERS
 from lexconv.formats.common.options import Options
 from lexconv.model import TYPE, Hierarchy, Node, paths
@@ -168,3 +169,7 @@ def _top(hierarchy: Hierarchy, wanted: str | None) -> str:
     if found := known.get(wanted, known.get(wanted.casefold())):
         return found
     raise LexconvError(f"--below: no class is called {wanted}{suggestion(wanted, names)}")
+
+
+SVG = Format("svg", "defaults", write=write, is_picture=True)
+DOT = Format("dot", "defaults", write=write, is_picture=True)

@@ -3,13 +3,13 @@ from hypothesis import given
 
 import lexconv
 from lexconv.errors import LexconvError
-from lexconv.flattening.inheritance import full_entries
 from lexconv.formats import avm
 from lexconv.formats.avm.words import DIALECT, syntax
 from lexconv.formats.common.matrix import MatrixReader
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
 from lexconv.model import TYPE, Group, Leaf
+from lexconv.model.inheritance import full_entries
 from lexconv.model.values import EMPTY_LIST, EMPTY_NODE, OPEN_LIST, atom, string
 from tests.avm.plain_parsing import assert_parsed_as_by_lark
 from tests.strategies import lexica

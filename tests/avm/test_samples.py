@@ -1,8 +1,8 @@
 import pytest
 
 import lexconv
-from lexconv.flattening.patterns import matching
 from lexconv.model import TYPE, Leaf
+from lexconv.model.patterns import matching
 from lexconv.model.values import atom
 from lexconv.verification import verify
 

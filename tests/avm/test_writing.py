@@ -2,11 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lexconv.flattening.inheritance import full_entries
 from lexconv.formats import avm
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
 from lexconv.model import TYPE, Group, Hierarchy, Layout, Leaf, Node
+from lexconv.model.inheritance import full_entries
 from lexconv.model.values import EMPTY_LIST, atom, string
 from lexconv.verification import verify
 from tests.strategies import lexica, lexicon_of, words

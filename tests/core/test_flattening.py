@@ -3,11 +3,11 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from lexconv.errors import LexconvError
-from lexconv.flattening.inheritance import full_entries, push_down
-from lexconv.flattening.pairs import TooDeep, flatten, unflatten
-from lexconv.flattening.selection import select
-from lexconv.flattening.structure import Clash, Structure
 from lexconv.model import MAX_DEPTH, Hierarchy, Leaf, Node
+from lexconv.model.inheritance import full_entries, push_down
+from lexconv.model.pairs import TooDeep, flatten, unflatten
+from lexconv.model.selection import select
+from lexconv.model.structure import Clash, Structure
 from lexconv.model.values import EMPTY_LIST, EMPTY_NODE, atom, string
 from tests.strategies import lexica, lexicon_of, nested_lexica
 

@@ -4,13 +4,13 @@ import pytest
 from hypothesis import given
 
 import lexconv
-from lexconv.flattening.inheritance import full_entries
 from lexconv.formats import datr
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
 from lexconv.formats.datr.coding import Column
 from lexconv.formats.datr.derivation import Derivation, Endless
 from lexconv.model import Group
+from lexconv.model.inheritance import full_entries
 from tests.datr.theories import theories
 
 

@@ -4,13 +4,13 @@ from hypothesis import strategies as st
 
 import lexconv
 from lexconv.errors import LexconvError
-from lexconv.flattening.inheritance import expand
-from lexconv.flattening.stems import factor_stems, join_stems
 from lexconv.formats import datr
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
 from lexconv.model import Group, Leaf
+from lexconv.model.inheritance import expand
 from lexconv.model.values import atom, string
+from lexconv.morphology.factoring import factor_stems
 from lexconv.verification import verify
 from tests.strategies import lexica, lexicon_of, words
 from tests.sussex import needs_sussex, theorems
@@ -30,7 +30,7 @@ def factored(*rows):
         for i, row in enumerate(cells)
     )
     result = factor_stems(lexicon)
-    assert join_stems(result) == lexicon
+    assert expand(result) == lexicon
     return [" ".join(map(spelt, entry.features.values())) for entry in result.entries]
 
 
@@ -102,7 +102,7 @@ def test_a_lexicon_without_forms_is_left_alone():
     lexicon = lexicon_of((name, {"pos": "noun", "class": "noun-a"}) for name in "abcd")
     result = factor_stems(lexicon)
     assert result == lexicon and "no column of word forms" in result.notes[0].message
-    assert join_stems(lexicon) is lexicon
+    assert expand(lexicon) is lexicon
 
 
 def test_a_column_called_stem_is_kept():
@@ -112,7 +112,7 @@ def test_a_column_called_stem_is_kept():
 
 def test_a_missing_stem_is_refused():
     with pytest.raises(LexconvError, match="Tag: a form needs a stem"):
-        join_stems(lexicon_of([("Tag", {"pl": Group("concat", (Leaf("stem", "stem"), "e"))})]))
+        expand(lexicon_of([("Tag", {"pl": Group("concat", (Leaf("stem", "stem"), "e"))})]))
 
 
 @st.composite
@@ -132,9 +132,9 @@ def paradigms(draw):
 @given(paradigms() | paradigms() | lexica)
 def test_round_trip(lexicon):
     result = factor_stems(lexicon)
-    verify(lexicon, join_stems(result))
+    verify(lexicon, expand(result))
     read_back = datr.read(Source("t.dtr", datr.write(result, Options())), Options())
-    verify(lexicon, join_stems(read_back))
+    verify(lexicon, expand(read_back))
 
 
 def test_the_sample_falls_into_inflection_classes(samples, run, tmp_path):
@@ -179,5 +179,5 @@ def test_an_edited_theory_still_gives_its_theorems(word, pairs):
     text = f"""#show <sg> <pl gen>. #hide Noun PATH_KINDS. PATH_KINDS: <> == form.
     Noun: <sg> == "<stem>" <pl> == "<stem>" s.
     Word: <> == Noun {word}."""
-    [entry] = expand(join_stems(datr.read(Source("t.dtr", text.encode()), Options()))).entries
+    [entry] = expand(expand(datr.read(Source("t.dtr", text.encode()), Options()))).entries
     assert entry.features == pairs

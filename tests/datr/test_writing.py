@@ -7,7 +7,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lexconv
-from lexconv.flattening.inheritance import expand
 from lexconv.formats import datr
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
@@ -15,6 +14,7 @@ from lexconv.formats.datr.spelling import NODE_NAMES
 from lexconv.induction import induce
 from lexconv.induction.settings import Settings
 from lexconv.model import Group, Hierarchy, Leaf, Node
+from lexconv.model.inheritance import expand
 from lexconv.model.notation import from_text
 from lexconv.model.values import atom, string
 from lexconv.verification import verify

@@ -4,9 +4,9 @@ from hypothesis import strategies as st
 from nltk import featstruct
 from nltk.sem.logic import Expression, Variable
 
-from lexconv.flattening.pairs import flatten
-from lexconv.flattening.structure import Structure
 from lexconv.model import TYPE, Group, Leaf
+from lexconv.model.pairs import flatten
+from lexconv.model.structure import Structure
 from lexconv.model.values import EMPTY_LIST, spelling
 
 

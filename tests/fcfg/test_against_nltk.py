@@ -5,10 +5,10 @@ import nltk
 import pytest
 from hypothesis import given
 
-from lexconv.flattening.inheritance import full_entries
 from lexconv.formats import avm, fcfg
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
+from lexconv.model.inheritance import full_entries
 from lexconv.verification import verify
 from tests.fcfg.nltk_oracle import comparable, pairs_of, structures
 

@@ -2,8 +2,8 @@
 
 import random
 
-from lexconv.flattening.pairs import flatten, unflatten
 from lexconv.model import TYPE, Leaf
+from lexconv.model.pairs import flatten, unflatten
 from lexconv.model.values import EMPTY_LIST, atom, string
 from tests.strategies import lexicon_of
 

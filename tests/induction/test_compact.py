@@ -7,10 +7,10 @@ import sys
 import pytest
 
 import lexconv
-from lexconv.flattening.inheritance import full_entries
 from lexconv.induction import Settings, induce
 from lexconv.induction.compact import search
 from lexconv.induction.compact.knot import Knot
+from lexconv.model.inheritance import full_entries
 from tests.induction.test_properties import size
 from tests.induction.test_tdas import table
 

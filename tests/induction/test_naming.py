@@ -1,9 +1,9 @@
 import pytest
 
 import lexconv
-from lexconv.flattening.inheritance import class_pairs
 from lexconv.induction import Settings, induce
 from lexconv.model import Group, Leaf
+from lexconv.model.inheritance import class_pairs
 from tests.strategies import lexicon_of
 
 

@@ -6,9 +6,9 @@ from dataclasses import replace
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lexconv.flattening.inheritance import class_pairs, full_entries
 from lexconv.induction import Settings, induce
 from lexconv.model import TYPE, Leaf, paths
+from lexconv.model.inheritance import class_pairs, full_entries
 from lexconv.model.values import atom, is_shared, spelling
 from tests.strategies import lexica, lexicon_of
 

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 import lexconv
-from lexconv.flattening.inheritance import full_entries
+from lexconv.model.inheritance import full_entries
 from lexconv.model.values import spelling
 from tests.induction.structured import structured
 

@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lexconv
-from lexconv.flattening.inheritance import class_pairs, full_entries, push_down
-from lexconv.induction.filing import Filer, with_entries
+from lexconv.filing.filer import Filer, with_entries
 from lexconv.model import Hierarchy
+from lexconv.model.inheritance import class_pairs, full_entries, push_down
 from tests.ace import compile_lexicon, needs_ace
 from tests.strategies import lexica, tables
 from tests.sussex import needs_sussex, theorems

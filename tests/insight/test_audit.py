@@ -10,8 +10,8 @@ from hypothesis import given
 
 import lexconv
 from benchmarks.audit import by_audit, planted
-from lexconv.flattening.inheritance import full_entries
 from lexconv.model import Hierarchy, Leaf, Node
+from lexconv.model.inheritance import full_entries
 from lexconv.model.values import EMPTY_LIST
 from lexconv.report.audit import suspects
 from tests.strategies import lexica, lexicon_of

@@ -7,10 +7,11 @@ import shlex
 import signal
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 
-from lexconv.pipeline.suffixes import find_format
+from lexconv.pipeline.formats import FORMATS, find_format
 
 TABLE = "id,cat,gender\nTag,n,masc\nHund,n,masc\nFrau,n,fem\ngut,a,\n"
 LEXCONV = [sys.executable, "-m", "lexconv"]
@@ -30,9 +31,9 @@ def untouched(folder):
 
 @pytest.mark.parametrize("suffix", ["avm", "tdl", "dtr", "xml", "tsv", "json"])
 def test_a_broken_writer_is_caught_and_leaves_no_file(run, folder, monkeypatch, suffix):
-    module = find_format("", suffix, "write").module
-    write = module.write
-    monkeypatch.setattr(module, "write", lambda *given: write(*given).replace(b"fem", b"neut"))
+    kind = find_format("", suffix, "write")
+    broken = replace(kind, write=lambda *given: kind.write(*given).replace(b"fem", b"neut"))
+    monkeypatch.setattr(FORMATS[suffix].replace(":", "."), broken)
     result = run("convert", "in.csv", "-o", f"out.{suffix}", "-o", "old.json")
     assert result.exit_code == 2
     assert "Frau: gender is fem in the input, neut in the output" in result.stderr

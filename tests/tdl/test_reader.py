@@ -3,11 +3,11 @@ from delphin import tdl as delphin
 
 import lexconv
 from lexconv.errors import LexconvError
-from lexconv.flattening.inheritance import full_entries
 from lexconv.formats import tdl
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
 from lexconv.model import DOC, Group, Leaf
+from lexconv.model.inheritance import full_entries
 from lexconv.model.values import EMPTY_LIST, EMPTY_NODE, OPEN_LIST, atom, string
 
 NOUNS = """\

@@ -4,11 +4,11 @@ import pytest
 
 import lexconv
 from lexconv.errors import LexconvError, VerificationError
-from lexconv.flattening.inheritance import expand
 from lexconv.formats import tdl
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
 from lexconv.model import TYPE, Hierarchy, Node
+from lexconv.model.inheritance import expand
 from lexconv.model.values import atom
 from lexconv.verification import verify
 from tests.ace import compile_grammar, needs_ace, parses

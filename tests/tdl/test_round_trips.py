@@ -6,7 +6,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lexconv
-from lexconv.flattening.inheritance import expand, full_entries
 from lexconv.formats import tdl
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
@@ -15,6 +14,7 @@ from lexconv.induction import induce
 from lexconv.induction.glb import count_glbs
 from lexconv.induction.settings import Settings
 from lexconv.model import TYPE
+from lexconv.model.inheritance import expand, full_entries
 from lexconv.model.notation import to_text
 from lexconv.model.values import spelling
 from lexconv.verification import verify

@@ -5,11 +5,11 @@ from pathlib import Path
 from hypothesis import strategies as st
 from lxml import etree
 
-from lexconv.flattening.inheritance import full_entries
 from lexconv.formats import tei
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
 from lexconv.model import Hierarchy, Node
+from lexconv.model.inheritance import full_entries
 from lexconv.model.notation import to_text
 from tests.strategies import lexica, words
 

@@ -7,9 +7,9 @@ import pytest
 from lxml import etree
 
 import lexconv
-from lexconv.flattening.inheritance import expand
 from lexconv.model import TYPE, Hierarchy, Node
 from lexconv.model.hierarchy import TeiFrame
+from lexconv.model.inheritance import expand
 from lexconv.verification import verify
 from tests.tei.documents import (
     CASES,

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from lxml import etree
 
 from lexconv.errors import LexconvError
-from lexconv.flattening.inheritance import full_entries
+from lexconv.model.inheritance import full_entries
 from tests.tei.documents import alt, check, declare, entries, f, inner, read, symbol
 
 A, B = symbol("a"), symbol("b")

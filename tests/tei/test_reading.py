@@ -4,9 +4,9 @@ from pathlib import Path
 import pytest
 
 from lexconv.errors import LexconvError
-from lexconv.flattening.inheritance import full_entries
 from lexconv.formats.tei import document
 from lexconv.model import Node
+from lexconv.model.inheritance import full_entries
 from lexconv.model.values import atom, spelling
 from tests.tei.documents import alt, check, declare, entries, f, inner, read, symbol
 

@@ -5,7 +5,7 @@ from lexconv.formats.avm.words import CLASS_SPELLING
 from lexconv.formats.avm.writing import write
 from lexconv.formats.common.appending import TextAppender
 from lexconv.model import ROOT, TYPE, Group, Hierarchy, Node
-from lexconv.model.moulds import Placement
+from lexconv.model.placement import Placement
 from lexconv.model.values import atom
 
 
@@ -13,9 +13,11 @@ class Appender(TextAppender):
     def appended(self, placements: list[Placement]) -> bytes:
         written = self._written_names()
         entries = []
-        for entry, mould, stems, stated in placements:
+        for entry, candidate, stems, stated in placements:
             pairs = stems | stated
-            parents = (atom(CLASS_SPELLING.escape(name)) for name in written.get(mould.name, ()))
+            parents = (
+                atom(CLASS_SPELLING.escape(name)) for name in written.get(candidate.name, ())
+            )
             # Parents and declared types are written alike.
             if names := (*parents, *leading_names(pairs.get(TYPE))):
                 pairs[TYPE] = names[0] if len(names) == 1 else Group("and", names)

@@ -3,12 +3,12 @@
 from graphlib import CycleError, TopologicalSorter
 
 from lexconv.errors import LexconvError, Problem
-from lexconv.flattening.pairs import flatten, unflatten
 from lexconv.formats.avm.words import CLASS_SPELLING
 from lexconv.formats.common.names import Namespace
 from lexconv.formats.common.source import Source
 from lexconv.model import ROOT, TYPE, Group, Hierarchy, Leaf, Node, Pairs, Value, paths
 from lexconv.model.notation import display
+from lexconv.model.pairs import flatten, unflatten
 from lexconv.model.values import EMPTY_NODE, is_shared, same_value
 
 

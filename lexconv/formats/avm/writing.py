@@ -2,15 +2,15 @@
 
 from functools import cache
 
-from lexconv.flattening.pairs import unflatten
-from lexconv.flattening.structure import Structure
 from lexconv.formats.avm.classes import leading_names
 from lexconv.formats.avm.words import CLASS_SPELLING, spell_encoded, spell_name, spell_value
 from lexconv.formats.common.comments import class_comments, layout_comment
 from lexconv.formats.common.names import Namespace
 from lexconv.formats.common.options import Options
 from lexconv.model import DOC, ROOT, TYPE, Group, Hierarchy, Leaf, Node, Value
+from lexconv.model.pairs import unflatten
 from lexconv.model.paths import FIRST, REST
+from lexconv.model.structure import Structure
 from lexconv.model.values import EMPTY_LIST, OPEN_LIST, settled, spelling, string
 
 _WIDTH = 100

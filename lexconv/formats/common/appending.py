@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
 from lexconv.model import Group, Hierarchy, Path
-from lexconv.model.moulds import Mould, Placement
+from lexconv.model.placement import Candidate, Placement
 
 
 class TextAppender(ABC):
@@ -17,12 +17,12 @@ class TextAppender(ABC):
         self.hierarchy = hierarchy
         self.options = options
 
-    def moulds(self) -> Iterable[Mould]:
+    def candidates(self) -> Iterable[Candidate]:
         """The places that the file offers besides the hierarchy's classes."""
         return ()
 
     def spaced_forms(self) -> Iterable[dict[Path, Group]]:
-        """For each mould, the forms in which a space only stands between parts, as in `ros a`."""
+        """For each candidate, the forms in which a space only parts atoms, as in `ros a`."""
         return ()
 
     def admits(self, placement: Placement) -> bool:

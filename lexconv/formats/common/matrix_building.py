@@ -6,11 +6,11 @@ from collections.abc import Callable
 from typing import NamedTuple, cast
 
 from lexconv.errors import LexconvError
-from lexconv.flattening.pairs import TooDeep, as_member, flatten
-from lexconv.flattening.structure import Structure, refuse
 from lexconv.formats.common.matrix_shapes import Item
 from lexconv.model import MAX_DEPTH, TYPE, Group, Leaf, Pairs, Value
+from lexconv.model.pairs import TooDeep, as_member, flatten
 from lexconv.model.paths import FIRST, REST
+from lexconv.model.structure import Structure, refuse
 from lexconv.model.values import EMPTY_LIST, OPEN_LIST, GroupKind, atom, same_value
 
 #: NLTK's name for the feature that `VP/NP` sets.

@@ -13,10 +13,10 @@ from typing import NamedTuple, cast
 from lark import Token, UnexpectedCharacters, UnexpectedInput, UnexpectedToken
 
 from lexconv.errors import LexconvError, Problem
-from lexconv.flattening.pairs import TooDeep
 from lexconv.formats.common.source import Source
 from lexconv.formats.common.syntax import load_parser, syntax_problem
 from lexconv.model import MAX_DEPTH
+from lexconv.model.pairs import TooDeep
 
 #: The first punctuation; then for each word a mark for each terminal, and what follows the word.
 Shape = tuple[str | None, ...]

@@ -1,8 +1,9 @@
 """What a reader or writer may be told, and what a writer may ask of induction."""
 
-from dataclasses import dataclass
+from collections.abc import Hashable
+from dataclasses import dataclass, field
 from pathlib import Path as FilePath
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from lexconv.model import Path
 
@@ -18,6 +19,9 @@ class Options:
     encoding: str | None = None
     #: The file is read for its classes, so it need have no entries, and may be TDL types alone.
     for_classes: bool = False
+
+    #: What a format has loaded during this call, such as a grammar. Copies of the options share it.
+    loaded: dict[Hashable, Any] = field(default_factory=dict, compare=False, repr=False)
 
     # TDL
     grammar: FilePath | None = None

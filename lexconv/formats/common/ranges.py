@@ -3,8 +3,8 @@
 from collections import Counter
 from itertools import filterfalse
 
-from lexconv.flattening.inheritance import class_pairs, full_entries
 from lexconv.model import TYPE, Hierarchy, Pairs, Path, Value
+from lexconv.model.inheritance import class_pairs, entry_pairs
 from lexconv.model.notation import to_text
 from lexconv.model.values import spelling
 
@@ -29,7 +29,7 @@ def value_ranges(hierarchy: Hierarchy) -> dict[str, dict[Path, tuple[Value, ...]
     def beyond(parent: str, pairs: Pairs) -> _Seen:
         return {p: frozenset((pairs[p],)) for p in filterfalse(fixed[parent].__contains__, pairs)}
 
-    for entry, pairs in zip(hierarchy.entries, full_entries(hierarchy), strict=True):
+    for entry, pairs in zip(hierarchy.entries, entry_pairs(hierarchy), strict=True):
         _absorb(seen, entry.parents[0], beyond(entry.parents[0], pairs))
     for node in (*hierarchy.classes, *hierarchy.entries):
         for path, value in node.features.items():

@@ -16,7 +16,7 @@ from lexconv.formats.datr.selection import select
 from lexconv.formats.datr.spelling import NODE_NAMES, spell_node, spell_path, spell_terms
 from lexconv.formats.datr.terms import Atoms, Equation, Term
 from lexconv.model import TYPE, Group, Hierarchy, Leaf, Pairs, Path, Value, paths
-from lexconv.model.moulds import Mould, Placement
+from lexconv.model.placement import Candidate, Placement
 from lexconv.model.values import is_shared, spelling
 
 #: Stands around the number of a run of atoms, in a value that is decoded. No text has a surrogate.
@@ -42,7 +42,7 @@ class Appender(TextAppender):
         }
         self._builds_forms = any(kind.is_form for kind in self._kinds.values())
 
-    def moulds(self) -> Iterator[Mould]:
+    def candidates(self) -> Iterator[Candidate]:
         """One for each way in which old entries give atoms that their classes work on."""
         shown = self._dump.paths
         seen: set[Template] = set()
@@ -58,13 +58,13 @@ class Appender(TextAppender):
             if stated - {()} and not any(self._columns[at].is_sharing for at in values):
                 pairs = {self._columns[at].path: self._pattern(at, values[at]) for at in values}
                 fixed = frozenset(self._columns[at].path for at in values if shown[at] in stated)
-                yield Mould(entry.parents[0], pairs, node, cost, fixed)
+                yield Candidate(entry.parents[0], pairs, node, cost, fixed)
 
     def spaced_forms(self) -> Iterator[dict[Path, Group]]:
-        for mould in self.moulds():
+        for candidate in self.candidates():
             yield {
                 path: value
-                for path, value in mould.pairs.items()
+                for path, value in candidate.pairs.items()
                 if isinstance(value, Group) and value.kind == "concat"
                 if not self._kind(path).is_form
             }
@@ -91,10 +91,10 @@ class Appender(TextAppender):
 
     def admits(self, placement: Placement) -> bool:
         """A class gives no path, on the strength of the entry's own, that the entry lacks."""
-        mould = placement.mould
-        if mould.model is not None or mould.name not in self._nodes:
+        candidate = placement.candidate
+        if candidate.model is not None or candidate.name not in self._nodes:
             return True
-        free, contextual = self._dump.inheritable(self._nodes[mould.name])
+        free, contextual = self._dump.inheritable(self._nodes[candidate.name])
         present = placement.entry.features
         shared = [path for path, value in present.items() if is_shared(value)]
         return all(
@@ -130,12 +130,12 @@ class Appender(TextAppender):
         return self.after_text(addition)
 
     def _body(self, placement: Placement) -> Iterator[tuple[tuple[Term, ...], str]]:
-        entry, mould, stems, stated = placement
-        if mould.model is not None:
-            yield from self._modelled_on(mould.model, stems)
-        elif mould.name in self._nodes:
-            yield (), spell_node(self._nodes[mould.name])
-        for path, stem in stems.items() if mould.model is None else ():
+        entry, candidate, stems, stated = placement
+        if candidate.model is not None:
+            yield from self._modelled_on(candidate.model, stems)
+        elif candidate.name in self._nodes:
+            yield (), spell_node(self._nodes[candidate.name])
+        for path, stem in stems.items() if candidate.model is None else ():
             yield feature_atoms(path), spell_terms(self._stem_atoms(stem))
         for path, value in self._with_longer_paths(stated, entry.features).items():
             if is_shared(value):

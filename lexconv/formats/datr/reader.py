@@ -4,10 +4,6 @@ import re
 from graphlib import CycleError, TopologicalSorter
 
 from lexconv.errors import LexconvError, raise_errors
-from lexconv.flattening.inheritance import full_entries
-from lexconv.flattening.pairs import TooDeep, flatten, unflatten
-from lexconv.flattening.stems import stem_paths
-from lexconv.flattening.structure import Clash
 from lexconv.formats.common.comments import about_class, find_layout
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
@@ -22,6 +18,10 @@ from lexconv.formats.datr.spelling import NODE_NAMES
 from lexconv.formats.datr.terms import Atoms
 from lexconv.formats.datr.theory import Definition, Theory
 from lexconv.model import ROOT, Group, Hierarchy, Leaf, Node, Pairs, Path, Value
+from lexconv.model.inheritance import entry_pairs
+from lexconv.model.pairs import TooDeep, flatten, unflatten
+from lexconv.model.references import referenced_paths
+from lexconv.model.structure import Clash
 from lexconv.model.values import EMPTY_NODE, is_shared
 
 _OPENING_COMMENTS = re.compile(r"(?:\s++|%[^\r\n]*+)*+")
@@ -50,13 +50,14 @@ def _with_stems(theory: Theory, entries: list[str], shown: dict[Atoms, Kind]) ->
     stems = {Column.of_atoms(stem).path for stem in factored.stems}
     used: set[Path] = set()
     needs: dict[Value, set[Path]] = {}
-    for pairs in full_entries(hierarchy):
+    for pairs in entry_pairs(hierarchy):
         for value in pairs.values():
             if type(value) is Group and value not in needs:
-                used |= needs.setdefault(value, stem_paths([value]))
+                used |= needs.setdefault(value, referenced_paths([value]))
             if type(value) is Group and not all(_is_text(pairs.get(s)) for s in needs[value]):
                 return None
     # A stem that no form needs would be taken for an attribute.
+    hierarchy.hidden = frozenset(stems)
     return hierarchy if used == stems else None
 
 

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 
-from lexconv.flattening.inheritance import class_pairs, full_entries
-from lexconv.flattening.stems import stem_paths
 from lexconv.formats.common.comments import class_comments, layout_comment
 from lexconv.formats.common.names import Namespace
 from lexconv.formats.common.options import Options
@@ -21,7 +19,9 @@ from lexconv.formats.datr.placement import PathTree
 from lexconv.formats.datr.spelling import NODE_NAMES, spell_path, spell_terms
 from lexconv.formats.datr.terms import Atoms
 from lexconv.model import ROOT, TYPE, Hierarchy, Leaf, Node, Pairs, Path, Value, paths
+from lexconv.model.inheritance import class_pairs, entry_pairs
 from lexconv.model.notation import column_kind
+from lexconv.model.references import referenced_paths
 from lexconv.model.values import is_shared, spelling
 
 _WIDTH = 100
@@ -46,7 +46,7 @@ class _Columns:
                 shared.setdefault(path, set()).add(value.text)
             else:
                 values.setdefault(path, []).append(value)
-        forms = {path: used for path in values if (used := stem_paths(values[path]))}
+        forms = {path: used for path in values if (used := referenced_paths(values[path]))}
         stems = sorted(set().union(*forms.values()), key=lambda stem: (len(stem), stem))
         order = dict.fromkeys([TYPE, *stems, *hierarchy.paths(), *sorted({*values, *shared})])
         self.rank = {path: rank for rank, path in enumerate(order)}
@@ -115,7 +115,7 @@ class _Writer:
         self._distinct: list[tuple[Node, Pairs]] = []
         self._kind_of_entry: list[int] = []
         seen: dict[object, int] = {}
-        for entry, pairs in zip(hierarchy.entries, full_entries(hierarchy), strict=True):
+        for entry, pairs in zip(hierarchy.entries, entry_pairs(hierarchy), strict=True):
             index = seen.setdefault((entry.parents, *entry.features.items()), len(seen))
             self._kind_of_entry.append(index)
             if index == len(self._distinct):

@@ -1,5 +1,6 @@
 """Classes and entries as langsci-avm matrices, in a document that compiles as it is."""
 
+from lexconv.formats import Format
 from lexconv.formats.latex.document import write
 
-__all__ = ["write"]
+FORMAT = Format("tex", "defaults", write=write)

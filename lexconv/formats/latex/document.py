@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from lexconv.flattening.pairs import unflatten
 from lexconv.formats.common.comments import class_comments
 from lexconv.formats.common.names import JOINERS
 from lexconv.formats.common.options import Options
 from lexconv.formats.latex.matrices import parts
 from lexconv.formats.latex.text import breakable
 from lexconv.model import DOC, ROOT, Hierarchy, Node
+from lexconv.model.pairs import unflatten
 from lexconv.model.values import spelling
 
 _PREAMBLE = r"""% Compile with xelatex or lualatex; pdflatex prints only Latin letters.

@@ -10,10 +10,10 @@ from functools import partial
 from itertools import count
 from typing import NamedTuple
 
-from lexconv.flattening.pairs import member_pairs, unflatten
-from lexconv.flattening.structure import Structure
 from lexconv.formats.latex.text import breakable, escape
 from lexconv.model import Group, Leaf, Pairs, Value
+from lexconv.model.pairs import member_pairs, unflatten
+from lexconv.model.structure import Structure
 from lexconv.model.values import EMPTY_LIST, OPEN_LIST
 
 MAX_ROWS = 45

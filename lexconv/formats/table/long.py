@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from lexconv.errors import Problem
-from lexconv.flattening.pairs import path_fault
 from lexconv.formats.table.table import Table
 from lexconv.model import ROOT, Group, Node, Path, paths
+from lexconv.model.pairs import path_fault
 
 
 class Form(NamedTuple):

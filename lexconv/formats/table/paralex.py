@@ -4,11 +4,11 @@ from collections.abc import Collection, Iterator
 from operator import itemgetter
 
 from lexconv.errors import LexconvError, Problem, raise_errors
-from lexconv.flattening.pairs import path_fault
 from lexconv.formats.table.grid import Row, filled
 from lexconv.formats.table.long import Form, cell_path, gather, note_layout
 from lexconv.formats.table.table import Table
 from lexconv.model import ROOT, Hierarchy, Node, paths
+from lexconv.model.pairs import path_fault
 
 #: The key of each table that describes the dataset's notation, and no lexeme.
 _INVENTORIES = ("cell_id", "value_id", "sound_id", "grapheme_id", "tag_id")

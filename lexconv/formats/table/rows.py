@@ -6,7 +6,6 @@ from functools import cache, partial
 from itertools import chain, count
 
 from lexconv.errors import LexconvError, Problem
-from lexconv.flattening.inheritance import expand
 from lexconv.formats.common.options import Options
 from lexconv.formats.table.columns import MARKED, Column, list_columns, name_cell
 from lexconv.formats.table.grid import Grid
@@ -14,6 +13,7 @@ from lexconv.formats.table.naming import naming_column
 from lexconv.formats.table.reading import layout_of
 from lexconv.formats.table.table import Table
 from lexconv.model import DOC, TYPE, Hierarchy, Leaf, Pairs, Path, Value
+from lexconv.model.inheritance import expand
 from lexconv.model.notation import column_kind, to_text
 from lexconv.model.values import LeafKind, spelling
 

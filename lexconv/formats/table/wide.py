@@ -5,12 +5,12 @@ from functools import cache
 from itertools import compress
 
 from lexconv.errors import LexconvError, Problem, raise_errors
-from lexconv.flattening.pairs import path_fault, reflatten
 from lexconv.formats.table.columns import Column, unwrap
 from lexconv.formats.table.naming import naming_column
 from lexconv.formats.table.table import Table
 from lexconv.model import DOC, ROOT, Hierarchy, Layout, Leaf, Node, Pairs, Path, Value
 from lexconv.model.notation import from_text
+from lexconv.model.pairs import path_fault, reflatten
 from lexconv.model.values import LeafKind, spelling
 
 

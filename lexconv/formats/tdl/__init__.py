@@ -9,6 +9,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from lexconv.errors import Problem, raise_errors
+from lexconv.formats import Format
 from lexconv.formats.common.options import Options, Requirements
 from lexconv.formats.common.source import Source
 from lexconv.model import Hierarchy
@@ -112,3 +113,16 @@ def _grammar_of(source: Source) -> "Grammar":
     from lexconv.formats.tdl.grammar import grammar_of
 
     return grammar_of(source)
+
+
+FORMAT = Format(
+    "tdl",
+    "monotonic",
+    read,
+    write,
+    read_together,
+    check=check,
+    requirements=requirements,
+    appender=appender,
+    has_grammars=True,
+)

@@ -35,7 +35,7 @@ from lexconv.formats.tdl.templates import Template
 from lexconv.formats.tdl.vocabulary import Vocabulary, Words
 from lexconv.formats.tdl.writer import has_declared_types
 from lexconv.model import DOC, ROOT, TYPE, Hierarchy, Leaf, Node, Pairs, Path, Value, paths
-from lexconv.model.moulds import Placement
+from lexconv.model.placement import Placement
 from lexconv.model.values import EMPTY_NODE, atom, is_shared, same_value, spelling, string
 
 
@@ -121,7 +121,7 @@ class Appender(TextAppender):
         )
 
     def _lineage(self, placement: Placement) -> list[str]:
-        name = placement.mould.name
+        name = placement.candidate.name
         if name not in self._lineages:
             keys = {self._classes[name]} if name in self._classes else set()
             self._lineages[name] = self._subtypes.above(keys)
@@ -202,7 +202,7 @@ class Appender(TextAppender):
             features = {f: NAMES.escape(f) for e in own for p in e.features for f in paths.split(p)}
             layout = Layout(writing_order(self.hierarchy), features, _spelt)
         for name, entry, placement in zip(names, own, placements, strict=True):
-            key = self._classes.get(placement.mould.name)
+            key = self._classes.get(placement.candidate.name)
             above = [self._words[key]] if key else []
             if TYPE in entry.features:
                 above.append(alone.declared[placement.stated[TYPE]])

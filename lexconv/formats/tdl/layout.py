@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 
-from lexconv.flattening.pairs import unflatten
-from lexconv.flattening.structure import Structure
 from lexconv.formats.tdl.memo import Memo
 from lexconv.formats.tdl.spelling import docstring_literal, string_notation
 from lexconv.model import DOC, TYPE, Leaf, Pairs, Path, Value
+from lexconv.model.pairs import unflatten
+from lexconv.model.structure import Structure
 from lexconv.model.values import EMPTY_LIST, OPEN_LIST
 
 LIST_ENDS: dict[Value, str] = {EMPTY_LIST: "< >", OPEN_LIST: "< ... >"}

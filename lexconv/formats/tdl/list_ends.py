@@ -1,9 +1,9 @@
 """Lists that are described more than once, and to different lengths."""
 
 from lexconv.errors import Problem, raise_errors
-from lexconv.flattening.inheritance import full_entries
 from lexconv.formats.tdl.orthography import moved_to_entries
 from lexconv.model import Hierarchy, Path, paths
+from lexconv.model.inheritance import entry_pairs
 from lexconv.model.values import EMPTY_LIST, OPEN_LIST
 
 _ENDS = (OPEN_LIST, EMPTY_LIST)
@@ -16,7 +16,7 @@ def with_lists_unified(hierarchy: Hierarchy) -> Hierarchy:
         return hierarchy
     passed: dict[int, list[Path]] = {}
     problems = []
-    for place, pairs in enumerate(full_entries(hierarchy)):
+    for place, pairs in enumerate(entry_pairs(hierarchy)):
         for path in cells.keys() & pairs.keys():
             if pairs[path] in _ENDS and not cells[path].isdisjoint(pairs):
                 passed.setdefault(place, []).append(path)

@@ -1,7 +1,7 @@
 """Orthography stays in the entry, because the LKB indexes on it."""
 
-from lexconv.flattening.inheritance import full_entries
 from lexconv.model import Hierarchy, Leaf, Path, Value
+from lexconv.model.inheritance import entry_pairs
 
 _USUAL_FEATURES = ("ORTH", "STEM")
 
@@ -49,7 +49,7 @@ def moved_to_entries(hierarchy: Hierarchy, local: frozenset[Path]) -> Hierarchy:
         ]
         for wanted in (True, False)
     )
-    stated = zip(hierarchy.entries, full_entries(Hierarchy(moved, hierarchy.entries)), strict=True)
+    stated = zip(hierarchy.entries, entry_pairs(Hierarchy(moved, hierarchy.entries)), strict=True)
     return hierarchy.with_nodes(kept, [entry.stating(pairs) for entry, pairs in stated])
 
 

@@ -3,8 +3,6 @@
 from collections.abc import Collection, Mapping, Sequence
 
 from lexconv.errors import Problem, raise_errors
-from lexconv.flattening.pairs import TooDeep, flatten, unflatten
-from lexconv.flattening.structure import Clash
 from lexconv.formats.common.comments import find_layout
 from lexconv.formats.common.source import Source
 from lexconv.formats.tdl.class_types import class_types
@@ -21,6 +19,8 @@ from lexconv.formats.tdl.uses import is_bare, used_as_values
 from lexconv.formats.tdl.vocabulary import Vocabulary, Words
 from lexconv.model import DOC, ROOT, TYPE, Hierarchy, Leaf, Node, Pairs, Value, paths
 from lexconv.model.notation import from_text
+from lexconv.model.pairs import TooDeep, flatten, unflatten
+from lexconv.model.structure import Clash
 from lexconv.model.values import EMPTY_NODE, is_shared
 
 #: For each outline, its parents and what gives its pairs.

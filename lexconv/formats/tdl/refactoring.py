@@ -5,7 +5,6 @@ from pathlib import PurePath
 from typing import TYPE_CHECKING, NamedTuple
 
 from lexconv.errors import Problem, VerificationError, raise_errors
-from lexconv.flattening.inheritance import expand
 from lexconv.formats.common.source import Source
 from lexconv.formats.tdl.encoding import encoded
 from lexconv.formats.tdl.in_place import InPlace
@@ -16,6 +15,7 @@ from lexconv.formats.tdl.spelling import TOP, type_text
 from lexconv.formats.tdl.tree import Definition
 from lexconv.formats.tdl.writer import definitions_of, with_orthography_in_entries
 from lexconv.model import TYPE, Hierarchy, Node
+from lexconv.model.inheritance import expand
 
 if TYPE_CHECKING:
     from lexconv.formats.tdl.grammar import Grammar
@@ -51,7 +51,9 @@ def refactored(
     in_place = bool(sources) and _can_keep_text(loaded, roles, hierarchy, grammar)
     before = roles
     if grammar and (roles.types.definitions or roles.models or not in_place):
-        flat = definitions_of(expand(hierarchy), grammar).lexicon_file(with_types=True)
+        flat = definitions_of(expand(hierarchy, keep_references=True), grammar).lexicon_file(
+            with_types=True
+        )
         before = _roles_of([flat.encode()], grammar)
     elif grammar:
         raise_errors(grammar.check_entries(roles.entries.definitions.values()))

@@ -3,8 +3,8 @@
 from collections.abc import Hashable, Iterable
 from itertools import pairwise
 
-from lexconv.flattening.inheritance import class_pairs, full_entries
 from lexconv.model import DOC, Hierarchy, Leaf, Path, Value, paths
+from lexconv.model.inheritance import class_pairs, entry_pairs
 from lexconv.model.paths import FIRST, REST
 from lexconv.model.values import EMPTY_NODE, is_shared, natural_kind
 
@@ -96,7 +96,7 @@ class Survey:
             return {}
         found: dict[tuple[str, Value], None] = {}
         inner_paths: dict[tuple[Path, ...], list[Path]] = {}
-        for nodes in (class_pairs(hierarchy).values(), full_entries(hierarchy)):
+        for nodes in (class_pairs(hierarchy).values(), entry_pairs(hierarchy)):
             for pairs in nodes:
                 homes = [v.text for v in pairs.values() if is_shared(v)] if self.shared else []
                 if (key := (*pairs, "|", *homes)) not in inner_paths:

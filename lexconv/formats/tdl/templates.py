@@ -3,8 +3,6 @@
 from collections.abc import Callable, Sequence
 from typing import Any, TypeGuard
 
-from lexconv.flattening.pairs import flatten
-from lexconv.flattening.structure import Structure
 from lexconv.formats.tdl.spelling import SELF
 from lexconv.formats.tdl.tree import (
     Avm,
@@ -20,6 +18,8 @@ from lexconv.formats.tdl.tree import (
 )
 from lexconv.formats.tdl.vocabulary import Vocabulary, Words
 from lexconv.model import Group, Leaf, Pairs, Path, Value
+from lexconv.model.pairs import flatten
+from lexconv.model.structure import Structure
 from lexconv.model.values import EMPTY_LIST, OPEN_LIST
 
 #: From a definition's strings to its pairs.

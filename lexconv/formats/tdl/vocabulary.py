@@ -3,13 +3,13 @@
 from collections.abc import Collection
 from functools import reduce
 
-from lexconv.flattening.structure import Clash, refuse
 from lexconv.formats.tdl.roles import Named
 from lexconv.formats.tdl.spelling import BUILT_IN_RANGES, NAMES, STRING, TOP, unquoted
 from lexconv.formats.tdl.subtypes import Subtypes
 from lexconv.formats.tdl.tree import QUOTES
 from lexconv.model import Group, Leaf, Value
 from lexconv.model.notation import from_text
+from lexconv.model.structure import Clash, refuse
 from lexconv.model.values import EMPTY_LIST, OPEN_LIST, same_value
 
 MAX_CONJUNCTS = 100

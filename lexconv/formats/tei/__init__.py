@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from lexconv.formats import Format
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
 from lexconv.formats.tei.reader import check, read
@@ -11,11 +12,12 @@ from lexconv.model import Hierarchy
 if TYPE_CHECKING:
     from lexconv.formats.common.appending import TextAppender
 
-__all__ = ["appender", "check", "read", "write"]
-
 
 def appender(source: Source, hierarchy: Hierarchy, options: Options) -> "TextAppender":
     """For `add`, which keeps the file's own text."""
     from lexconv.formats.tei.appending import Appender
 
     return Appender(source, hierarchy, options)
+
+
+FORMAT = Format("xml", "monotonic", read, write, check=check, appender=appender)

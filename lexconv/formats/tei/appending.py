@@ -24,7 +24,7 @@ from lexconv.formats.tei.places import tags_in
 from lexconv.formats.tei.pointers import Pointers
 from lexconv.formats.tei.writer import open_feature, structure_xml
 from lexconv.model import ROOT, TYPE, Hierarchy, Node
-from lexconv.model.moulds import Placement
+from lexconv.model.placement import Placement
 from lexconv.model.values import settled
 
 #: An `fs` in one of these is a part of it, so it cannot have an entry beside it.
@@ -49,14 +49,14 @@ class Appender(TextAppender):
 
     def admits(self, placement: Placement) -> bool:
         """No range is left, and no default or constraint adds a feature."""
-        if not (declaration := self._declarations.get(placement.mould.name)):
+        if not (declaration := self._declarations.get(placement.candidate.name)):
             return True
         if TYPE in placement.stated:
             # An `fs` has one type, which must then be the declared one.
-            return not placement.mould.pairs
+            return not placement.candidate.pairs
         own = {p: settled(value) for p, value in (placement.stems | placement.stated).items()}
         extension = self._extender.extend(declaration, Description.of(own))
-        present = own.keys() | placement.mould.pairs.keys()
+        present = own.keys() | placement.candidate.pairs.keys()
         return not extension.violations and present >= {*extension.pairs, *declaration.open_paths}
 
     def appended(self, placements: list[Placement]) -> bytes:
@@ -72,7 +72,9 @@ class Appender(TextAppender):
         return self.changed(*changes)
 
     def _declaration(self, placement: Placement) -> Declaration | None:
-        return None if TYPE in placement.stated else self._declarations.get(placement.mould.name)
+        return (
+            None if TYPE in placement.stated else self._declarations.get(placement.candidate.name)
+        )
 
     def _elements(self, placements: list[Placement]) -> Iterator[str]:
         """Each entry as a flat lexicon has it, and then given its class."""
@@ -81,7 +83,7 @@ class Appender(TextAppender):
         for number, each in enumerate(placements, len(self.hierarchy.entries) + 1):
             declaration, own = self._declaration(each), each.stems | each.stated
             type_ = declaration.spelt if declaration else ""
-            whole = [(each.entry.name, type_, each.mould.pairs | own)]
+            whole = [(each.entry.name, type_, each.candidate.pairs | own)]
             if in_dictionary and (lines := dictionary.entries(whole, number)):
                 yield "\n".join(lines) + "\n"
             else:

@@ -7,7 +7,6 @@ from graphlib import CycleError, TopologicalSorter
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from lexconv.errors import LexconvError, suggestion
-from lexconv.flattening.pairs import flatten, unflatten
 from lexconv.formats.tei import vocabulary
 from lexconv.formats.tei.descriptions import Description, Descriptions
 from lexconv.formats.tei.document import Document
@@ -17,6 +16,7 @@ from lexconv.formats.tei.subsumption import TypeOrder, is_open
 from lexconv.formats.tei.vocabulary import plain_name
 from lexconv.model import TYPE, Group, Leaf, Pairs, Path, paths
 from lexconv.model.notation import display
+from lexconv.model.pairs import flatten, unflatten
 from lexconv.model.values import atom
 
 if TYPE_CHECKING:

@@ -6,8 +6,6 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from lexconv.flattening.pairs import TooDeep, flatten
-from lexconv.flattening.structure import Structure
 from lexconv.formats.tei import markup
 from lexconv.formats.tei.dictionary_terms import (
     ELEMENT,
@@ -40,6 +38,8 @@ from lexconv.formats.tei.running_text import (
 )
 from lexconv.formats.tei.structures import Builder, member_value, pairs_of
 from lexconv.model import Group, Pairs
+from lexconv.model.pairs import TooDeep, flatten
+from lexconv.model.structure import Structure
 from lexconv.model.values import EMPTY_LIST
 
 if TYPE_CHECKING:

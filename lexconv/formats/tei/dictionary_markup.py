@@ -5,8 +5,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from lexconv.errors import LexconvError
-from lexconv.flattening.pairs import unflatten
-from lexconv.flattening.structure import Structure
 from lexconv.formats.tei import markup
 from lexconv.formats.tei.dictionary import entry_name, entry_pairs
 from lexconv.formats.tei.dictionary_terms import (
@@ -27,6 +25,8 @@ from lexconv.formats.tei.pointers import Pointers
 from lexconv.formats.tei.subsumption import member_structure
 from lexconv.formats.tei.vocabulary import plain_name
 from lexconv.model import TYPE, Group, Pairs
+from lexconv.model.pairs import unflatten
+from lexconv.model.structure import Structure
 from lexconv.model.values import EMPTY_LIST, atom, same_value, settled, spelling
 
 _PLACEHOLDER = re.compile("<([^<>]*)/>")

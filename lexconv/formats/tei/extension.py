@@ -5,8 +5,6 @@ from functools import cache
 from typing import NamedTuple
 
 from lexconv.errors import LexconvError
-from lexconv.flattening.pairs import TooDeep, flatten, unflatten
-from lexconv.flattening.structure import Clash, Structure
 from lexconv.formats.tei.declarations import Declaration, FeatureSystem
 from lexconv.formats.tei.descriptions import Description
 from lexconv.formats.tei.document import Document
@@ -25,6 +23,8 @@ from lexconv.formats.tei.validation import NOT_APPLICABLE, Validator, Violation
 from lexconv.formats.tei.vocabulary import DEFAULT
 from lexconv.model import MAX_DEPTH, TYPE, Group, Pairs, Path, Value, paths
 from lexconv.model.notation import display
+from lexconv.model.pairs import TooDeep, flatten, unflatten
+from lexconv.model.structure import Clash, Structure
 
 #: The types of inner nodes may bring in this many values, and VALUES_PER_BYTE more.
 ALWAYS_ALLOWED = 50_000

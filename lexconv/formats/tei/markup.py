@@ -3,12 +3,12 @@
 from collections.abc import Container, Iterable
 
 from lexconv.errors import LexconvError
-from lexconv.flattening.pairs import flatten, member_pairs, unflatten
-from lexconv.flattening.structure import Structure
 from lexconv.formats.tei import vocabulary
 from lexconv.formats.tei.vocabulary import ESCAPED, FORBIDDEN, NAMES, TEXT, TYPE_FEATURE, type_name
 from lexconv.model import DOC, Group, Leaf, Path, Value, paths
 from lexconv.model.notation import to_text
+from lexconv.model.pairs import flatten, member_pairs, unflatten
+from lexconv.model.structure import Structure
 from lexconv.model.values import EMPTY_LIST, EMPTY_NODE, is_shared, settled
 
 Lines = list[str]

@@ -6,11 +6,11 @@ the feature has a value, and false that it has none.
 
 from typing import NamedTuple
 
-from lexconv.flattening.pairs import unflatten
-from lexconv.flattening.structure import Structure
 from lexconv.formats.tei.declarations import Declaration, FeatureSystem
 from lexconv.formats.tei.subsumption import TypeName, find
 from lexconv.model import Leaf, Pairs, Path, paths
+from lexconv.model.pairs import unflatten
+from lexconv.model.structure import Structure
 
 _TRUE, _FALSE = Leaf("binary", "true"), Leaf("binary", "false")
 

@@ -7,8 +7,6 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, cast
 
 from lexconv.errors import LexconvError
-from lexconv.flattening.pairs import as_member, flatten
-from lexconv.flattening.structure import Structure
 from lexconv.formats.tei import vocabulary
 from lexconv.formats.tei.elements import (
     MAX_NESTING,
@@ -26,6 +24,8 @@ from lexconv.formats.tei.subsumption import TypeName, TypeOrder
 from lexconv.formats.tei.vocabulary import TYPE_FEATURE, plain_name
 from lexconv.model import TYPE, Group, Leaf, Pairs, Value, paths
 from lexconv.model.notation import from_text
+from lexconv.model.pairs import as_member, flatten
+from lexconv.model.structure import Structure
 from lexconv.model.values import EMPTY_LIST, EMPTY_NODE, GroupKind, atom, is_shared, string
 
 if TYPE_CHECKING:

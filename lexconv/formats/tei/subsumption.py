@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Mapping, Set
 from math import inf, trunc
 
-from lexconv.flattening.pairs import member_pairs, unflatten
-from lexconv.flattening.structure import Structure, refuse
 from lexconv.formats.tei.vocabulary import DEFAULT, NUMERIC, type_name
 from lexconv.model import Group, Leaf, Pairs, Path, Value, paths
+from lexconv.model.pairs import member_pairs, unflatten
+from lexconv.model.structure import Structure, refuse
 from lexconv.model.values import EMPTY_LIST, EMPTY_NODE, is_shared, same_value, spelling, string
 
 #: Files in the wild give `<string/>` as the range of a feature that takes any string.

@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from lexconv.flattening.pairs import flatten, unflatten
-from lexconv.flattening.structure import Structure
 from lexconv.formats.tei.declarations import Declaration, Range
 from lexconv.formats.tei.subsumption import (
     TypeOrder,
@@ -14,6 +12,8 @@ from lexconv.formats.tei.subsumption import (
 )
 from lexconv.model import TYPE, Leaf, Path, Value, paths
 from lexconv.model.notation import display
+from lexconv.model.pairs import flatten, unflatten
+from lexconv.model.structure import Structure
 from lexconv.model.values import is_shared
 
 if TYPE_CHECKING:

@@ -5,8 +5,6 @@ from collections.abc import Iterable, Iterator
 from io import BytesIO
 from itertools import chain
 
-from lexconv.flattening.inheritance import class_pairs, full_entries
-from lexconv.flattening.pairs import member_pairs, unflatten
 from lexconv.formats.common.comments import class_comments, layout_comment
 from lexconv.formats.common.names import Namespace
 from lexconv.formats.common.options import Options
@@ -24,6 +22,8 @@ from lexconv.formats.tei.markup import Lines, Markup, attribute, element
 from lexconv.formats.tei.subsumption import paths_above
 from lexconv.formats.tei.vocabulary import ESCAPED, FORBIDDEN, NAMES, TEXT, type_name
 from lexconv.model import ROOT, TYPE, Group, Hierarchy, Node, Pairs, Path, Value
+from lexconv.model.inheritance import class_pairs, entry_pairs
+from lexconv.model.pairs import member_pairs, unflatten
 from lexconv.model.values import is_shared, spelling
 
 _MOST_REMEMBERED = 200_000
@@ -94,7 +94,7 @@ class _Writer:
             (entry.name, "", pairs)
             if spelling(pairs.get(ELEMENT)) == "superEntry"
             else (entry.name, *self._typed(entry, pairs))
-            for entry, pairs in zip(entries, full_entries(self._hierarchy), strict=True)
+            for entry, pairs in zip(entries, entry_pairs(self._hierarchy), strict=True)
         ]
         for start, end in super_entries([pairs for _, _, pairs in full]):
             if lines := dictionary.entries(full[start:end], start + 1):
@@ -264,7 +264,7 @@ def _inner_types(hierarchy: Hierarchy, stated: Iterable[Path]) -> set[tuple[Path
     if paths_above(stated).isdisjoint(stated):
         return found
     shapes: dict[tuple[Path, ...], set[Path]] = {}
-    for pairs in full_entries(hierarchy):
+    for pairs in entry_pairs(hierarchy):
         if (shape := tuple(pairs)) not in shapes:
             shapes[shape] = paths_above(shape).intersection(shape)
         found.update((path, pairs[path]) for path in shapes[shape])

@@ -9,7 +9,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lexconv.flattening.inheritance import class_pairs
 from lexconv.induction.coding import encode
 from lexconv.induction.cohesive.cross import CrossClassifier, recurring_dimensions
 from lexconv.induction.cohesive.lattice import Class, in_reading_order
@@ -21,6 +20,7 @@ from lexconv.induction.cohesive.statements import Values, homes_of
 from lexconv.induction.settings import Settings
 from lexconv.induction.steering import Steering
 from lexconv.model import TYPE, About, Hierarchy, Node, Pairs
+from lexconv.model.inheritance import class_pairs
 
 
 def cohesive_hierarchy(

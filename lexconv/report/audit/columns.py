@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from lexconv.flattening.inheritance import full_entries
 from lexconv.model import Hierarchy, Path, Value
+from lexconv.model.inheritance import entry_pairs
 
 Integers = NDArray[np.intp]
 Floats = NDArray[np.float64]
@@ -56,7 +56,7 @@ def columns_of(hierarchy: Hierarchy) -> list[Column]:
     """Sorted by path, so that the way a hierarchy states its entries makes no difference."""
     rows: defaultdict[Path, list[int]] = defaultdict(list)
     cells: defaultdict[Path, list[Value]] = defaultdict(list)
-    for row, pairs in enumerate(full_entries(hierarchy)):
+    for row, pairs in enumerate(entry_pairs(hierarchy)):
         for path, value in pairs.items():
             rows[path].append(row)
             cells[path].append(value)

@@ -7,6 +7,7 @@ from html import escape
 from importlib.resources import files
 from string import Template
 
+from lexconv.formats import Format
 from lexconv.formats.common.options import Options
 from lexconv.model import Hierarchy
 from lexconv.report.explorer.data import page_data
@@ -35,3 +36,6 @@ def _asset(name: str) -> str:
 
 def _hash(text: str) -> str:
     return f"'sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}'"
+
+
+FORMAT = Format("html", "defaults", write=write)

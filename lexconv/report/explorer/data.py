@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from inspect import cleandoc
 from itertools import chain
 
-from lexconv.flattening.inheritance import class_pairs, full_entries
-from lexconv.flattening.stems import join_stems, stem_paths
 from lexconv.model import DOC, TYPE, Group, Hierarchy, Leaf, Pairs, Path, Value
+from lexconv.model.inheritance import class_pairs, entry_pairs, expand
 from lexconv.model.notation import to_text
+from lexconv.model.references import referenced_paths
 from lexconv.model.values import spelling
 from lexconv.report.audit import suspects
 from lexconv.report.descriptions import descriptions
@@ -31,7 +31,7 @@ def page_data(hierarchy: Hierarchy) -> dict[str, object]:
     unified = {number: coded(pairs) for number, pairs in _changed_by_unification(hierarchy)}
     pairs = [(path_number.setdefault(p, len(path_number)), *_spelt(v)) for p, v in pair_number]
     complex_values = {n: v for (_, v), n in pair_number.items() if spelling(v) is None}
-    with_whole_forms = join_stems(hierarchy)
+    with_whole_forms = expand(hierarchy)
     base = baseline(with_whole_forms)
     described = descriptions(hierarchy).values()
     entry_docstrings = {
@@ -55,7 +55,7 @@ def page_data(hierarchy: Hierarchy) -> dict[str, object]:
         "forms": {
             number: _pieces(value, path_number)
             for number, value in complex_values.items()
-            if stem_paths([value])
+            if referenced_paths([value])
         },
         "isMonotonic": _are_types(hierarchy),
         "counts": [len(members) for members in hierarchy.members().values()],
@@ -100,7 +100,7 @@ def _changed_by_unification(hierarchy: Hierarchy) -> Iterator[tuple[int, Pairs]]
     """The page only lays a node's pairs over its parents', which a reentrancy can make wrong."""
     inherited = class_pairs(hierarchy)
     nodes = (*hierarchy.classes, *hierarchy.entries)
-    full = chain(inherited.values(), full_entries(hierarchy))
+    full = chain(inherited.values(), entry_pairs(hierarchy))
     for number, (node, pairs) in enumerate(zip(nodes, full, strict=True)):
         laid_over: Pairs = {}
         for parent in reversed(node.parents):

@@ -4,13 +4,13 @@ import json
 import pytest
 
 import lexconv
-from lexconv.flattening.inheritance import full_entries
-from lexconv.flattening.pairs import flatten, unflatten
 from lexconv.formats import tdl
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
 from lexconv.formats.tdl.grammar import expand_entries, grammar_hierarchy, load_grammar
 from lexconv.model import TYPE, Hierarchy, Leaf
+from lexconv.model.inheritance import full_entries
+from lexconv.model.pairs import flatten, unflatten
 from lexconv.model.values import atom, string
 
 

@@ -2,7 +2,6 @@ import pytest
 
 import lexconv
 from lexconv.errors import LexconvError
-from lexconv.flattening.inheritance import full_entries
 from lexconv.formats.common.source import Source
 from lexconv.formats.tdl.grammar import (
     comparable,
@@ -14,6 +13,7 @@ from lexconv.formats.tdl.grammar import (
 )
 from lexconv.formats.tdl.parsing import parse_leniently
 from lexconv.model import ROOT, TYPE, Group, Hierarchy, Leaf, Node
+from lexconv.model.inheritance import full_entries
 from lexconv.model.values import EMPTY_LIST, atom, string
 from lexconv.verification import differences
 

@@ -2,8 +2,8 @@ import pytest
 
 import lexconv
 from lexconv.errors import LexconvError
-from lexconv.flattening.inheritance import full_entries
 from lexconv.formats.tdl.grammar import lexicon, order, system
+from lexconv.model.inheritance import full_entries
 
 LONG = 3000
 

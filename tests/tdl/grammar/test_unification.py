@@ -6,10 +6,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lexconv.errors import LexconvError
-from lexconv.flattening.pairs import flatten
-from lexconv.flattening.structure import Structure
 from lexconv.formats.common.source import Source
 from lexconv.formats.tdl.grammar import grammar_of
+from lexconv.model.pairs import flatten
+from lexconv.model.structure import Structure
 
 TOP = "*top*"
 

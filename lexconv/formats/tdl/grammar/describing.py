@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
-from lexconv.errors import LexconvError, Problem
+from lexconv.errors import UNDEFINED_TYPE, LexconvError, Problem
 from lexconv.formats.tdl.grammar.graph import Failure, Graph, Stated
 from lexconv.formats.tdl.grammar.inventory import place_of
 from lexconv.formats.tdl.grammar.sorts import Sort
@@ -119,6 +119,7 @@ class Describer:
             if name in self._system.lists:
                 hint = ", which lists need; an ACE configuration can name another"
             self._complain(f"undefined type {name}{_at(trail)}{hint}", name)
+            self._problems[-1] = self._problems[-1]._replace(code=UNDEFINED_TYPE)
 
     def _narrow(self, node: int, sort: Sort, origin: Stated) -> None:
         if sort.constraint is None:

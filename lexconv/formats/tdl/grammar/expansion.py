@@ -4,11 +4,11 @@ from collections import defaultdict
 from functools import cache, partial
 
 from lexconv.errors import LexconvError
-from lexconv.flattening.pairs import TooDeep
 from lexconv.formats.tdl.grammar.graph import MAX_NODES, Graph
 from lexconv.formats.tdl.grammar.sorts import Sort
 from lexconv.formats.tdl.grammar.system import TypeSystem
 from lexconv.model import MAX_DEPTH, TYPE, Leaf, Pairs, Path, paths
+from lexconv.model.pairs import TooDeep
 
 
 class Expander:

@@ -3,17 +3,17 @@
 from itertools import chain
 
 from lexconv.errors import LexconvError
-from lexconv.flattening.inheritance import full_entries
 from lexconv.formats.tdl.grammar.loading import Grammar
 from lexconv.formats.tdl.grammar.rows import body_of
 from lexconv.formats.tdl.grammar.sorts import Sort
 from lexconv.model import DOC, ROOT, TYPE, Hierarchy, Leaf, Node, Pairs, Path, Value, paths
+from lexconv.model.inheritance import entry_pairs
 from lexconv.model.values import EMPTY_NODE, atom, is_shared, natural_kind, spelling, string
 
 
 def typed(lexicon: Hierarchy, grammar: Grammar) -> Hierarchy:
     """The flat lexicon without plain text. Each type and feature keeps its first spelling."""
-    settled = map(_Typist(grammar).settle, lexicon.entries, full_entries(lexicon))
+    settled = map(_Typist(grammar).settle, lexicon.entries, entry_pairs(lexicon))
     rows = zip(lexicon.entries, _with_one_spelling(list(settled)), strict=True)
     entries = [entry.stating(pairs, (ROOT,)) for entry, pairs in rows]
     return lexicon.with_nodes([Node(ROOT, (), {})], entries)

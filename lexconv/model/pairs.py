@@ -5,8 +5,8 @@ leads to it is the pair `path = {same first-path}`. So equal structures give equ
 """
 
 from lexconv.errors import LexconvError
-from lexconv.flattening.structure import Combine, Structure, refuse
 from lexconv.model import MAX_DEPTH, TYPE, Group, Leaf, Pairs, Path, Value, paths
+from lexconv.model.structure import Combine, Structure, refuse
 from lexconv.model.values import EMPTY_NODE, is_shared, spelling
 
 

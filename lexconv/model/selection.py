@@ -4,11 +4,11 @@ from collections.abc import Hashable, Iterator, Sequence
 from itertools import chain
 
 from lexconv.errors import LexconvError
-from lexconv.flattening.pairs import flatten, unflatten
-from lexconv.flattening.patterns import resolve
-from lexconv.flattening.stems import stem_paths
-from lexconv.flattening.structure import Structure
 from lexconv.model import TYPE, Hierarchy, Layout, Node, Pairs, Path, Value, paths
+from lexconv.model.pairs import flatten, unflatten
+from lexconv.model.patterns import resolve
+from lexconv.model.references import referenced_paths
+from lexconv.model.structure import Structure
 from lexconv.model.values import EMPTY_NODE, is_shared
 
 #: Reentrancies can give a small structure exponentially many paths.
@@ -41,10 +41,14 @@ def select(hierarchy: Hierarchy, only: Sequence[str], drop: Sequence[str]) -> Hi
     dropped = {path for pattern in drop for path in resolve("--drop", pattern, known)}
     wanted = {path for pattern in only for path in resolve("--only", pattern, known)}
     kept = (wanted if only else set(known)) - dropped
-    if stems := stem_paths(chain.from_iterable(node.features.values() for node in nodes)):
-        # A form needs its stems, and a stem is no attribute without its forms.
-        needed = stem_paths(v for node in nodes for p, v in node.features.items() if p in kept)
-        kept = kept - stems | needed
+    # A form needs its stems, and a stem is no attribute without its forms.
+    kept -= hierarchy.hidden
+    hidden: set[Path] = set()
+    needed = kept if hierarchy.hidden else set()
+    while needed:
+        values = (v for node in nodes for p, v in node.features.items() if p in needed)
+        needed = referenced_paths(values) - kept
+        kept, hidden = kept | needed, hidden | needed
     on_the_way = {prefix for path in kept for prefix in paths.prefixes(path)}
 
     cut_frames: dict[int, Pairs] = {}
@@ -64,6 +68,7 @@ def select(hierarchy: Hierarchy, only: Sequence[str], drop: Sequence[str]) -> Hi
     result = hierarchy.with_nodes(
         selected[: len(hierarchy.classes)], selected[len(hierarchy.classes) :]
     )
+    result.hidden = frozenset(hidden)
     if layout:
         result.layout = Layout(layout.name_header, tuple(c for c in layout.columns if c in kept))
     return result

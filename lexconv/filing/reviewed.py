@@ -6,14 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from lexconv.errors import Problem
-from lexconv.flattening.inheritance import class_pairs, full_entries
-from lexconv.flattening.stems import join_stems
-from lexconv.induction.definitions import Definitions
-from lexconv.induction.filing import Filer, with_entries
-from lexconv.induction.postings import keys_of
+from lexconv.filing.definitions import Definitions
+from lexconv.filing.filer import Filer, with_entries
+from lexconv.filing.postings import keys_of
 from lexconv.model import About, Hierarchy, Node, Pairs, Path, Value, paths
-from lexconv.model.moulds import Mould, Placement
+from lexconv.model.inheritance import class_pairs, entry_pairs, full_entries
 from lexconv.model.notation import display
+from lexconv.model.placement import Candidate, Placement
 from lexconv.model.values import same_value
 
 _EXAMPLES = 3
@@ -31,7 +30,7 @@ def filed_under(
     held = class_pairs(start)
     filer = Filer(start, overriding=overriding)
     earlier: dict[str, list[tuple[Node, Pairs]]] = {}
-    for old, pairs in zip(start.entries, full_entries(join_stems(start)), strict=True):
+    for old, pairs in zip(start.entries, full_entries(start), strict=True):
         earlier.setdefault(old.name, []).append((old, pairs))
     # For each class, those below it that a person added and left without entries.
     awaiting: dict[str, set[str]] = {}
@@ -47,13 +46,14 @@ def filed_under(
                 del namesakes[number]
                 home = old.parents[0]
                 lower = filer.place(entry) if home in awaiting else None
-                if lower and lower.mould.name in awaiting[home]:
+                if lower and lower.candidate.name in awaiting[home]:
                     return lower
-                return Placement(entry, Mould(home, held[home]), {}, old.features)
+                return Placement(entry, Candidate(home, held[home]), {}, old.features)
         return filer.place(entry)
 
     classes_alone = lexicon.with_nodes(start.classes, [])
     filed = with_entries(classes_alone, list(map(place, lexicon.entries)))
+    filed.hidden |= start.hidden
     if joining:
         filed = _with_joins(filed, [node.name for node in start.classes if not members[node.name]])
     filed.notes += _misfits(start, filed)
@@ -69,7 +69,7 @@ def _with_joins(filed: Hierarchy, unfilled: list[str]) -> Hierarchy:
     for node in filed.classes:
         above[node.name] = set(node.parents).union(*map(above.__getitem__, node.parents))
     entries = list(filed.entries)
-    for position, pairs in enumerate(full_entries(filed) if unfilled else ()):
+    for position, pairs in enumerate(entry_pairs(filed) if unfilled else ()):
         for number in np.flatnonzero(definitions.met_by(pairs))[::-1].tolist():
             entry, other = entries[position], unfilled[number]
             home = entry.parents[0]
@@ -106,7 +106,7 @@ def _with_values_of(lexicon: Hierarchy, start: Hierarchy) -> Hierarchy:
 
 def _misfits(start: Hierarchy, filed: Hierarchy) -> Iterator[Problem]:
     members = {name: set(found) for name, found in filed.members().items()}
-    entries = list(full_entries(filed))
+    entries = list(entry_pairs(filed))
     before = {
         name: {start.entries[position].name for position in found}
         for name, found in start.members().items()

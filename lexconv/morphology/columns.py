@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable
 
-from lexconv.flattening.alignment import MAX_FORM, common_blocks, fold, letters
 from lexconv.model import TYPE, Group, Hierarchy, Node, Path, Value
 from lexconv.model.values import spelling
+from lexconv.morphology.alignment import MAX_FORM, common_blocks, fold, letters
 
 #: What people put between the variants in one cell.
 SEPARATOR = re.compile(r"(\s*[,;/|~]\s*)")

@@ -5,16 +5,16 @@ stem, so Baum and Gast both have the plural `stem2 + e`.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import chain, count, islice
 from typing import NamedTuple
 
-from lexconv.errors import LexconvError, Problem
-from lexconv.flattening.alignment import Family, Span, families
-from lexconv.flattening.forms import SEPARATOR, form_columns, forms_in, variants
-from lexconv.flattening.inheritance import expand
+from lexconv.errors import Problem
 from lexconv.model import Group, Hierarchy, Leaf, Node, Pairs, Path, Value, paths
+from lexconv.model.references import reference
 from lexconv.model.values import natural_kind, spelling, string
+from lexconv.morphology.alignment import Family, Span, families
+from lexconv.morphology.columns import SEPARATOR, form_columns, forms_in, variants
 
 #: The most forms of one entry that are aligned.
 _MOST_FORMS = 2_000
@@ -32,59 +32,13 @@ def factor_stems(lexicon: Hierarchy) -> Hierarchy:
         return factored
     factoring = _Factoring(lexicon, columns)
     factored.entries = list(factoring.entries())
+    factored.hidden = frozenset(factored.referenced_paths())
     others = [paths.label(path) for path in lexicon.paths() if path not in columns]
     message = f"word forms in {len(columns)} of {len(columns) + len(others)} columns"
     if others:
         message += f"; left whole: {', '.join(others[:8])}{', ...' if others[8:] else ''}"
     factored.notes.append(Problem(message, severity="note"))
     return factored
-
-
-def join_stems(hierarchy: Hierarchy) -> Hierarchy:
-    """Flat entries with whole forms and without stems; the hierarchy itself if it has no stems."""
-    stems = stems_of(hierarchy)
-    if not stems:
-        return hierarchy
-    flat = expand(hierarchy)
-    entries = [
-        entry.stating({p: _joined(v, entry) for p, v in entry.features.items() if p not in stems})
-        for entry in flat.entries
-    ]
-    return flat.with_nodes(flat.classes, entries)
-
-
-def stems_of(hierarchy: Hierarchy) -> set[Path]:
-    nodes = (*hierarchy.classes, *hierarchy.entries)
-    return stem_paths(chain.from_iterable(node.features.values() for node in nodes))
-
-
-def stem_paths(values: Iterable[Value]) -> set[Path]:
-    """The paths of the stems that the values are made of."""
-    stems: set[Path] = set()
-    for kind, members in {value for value in values if type(value) is Group}:
-        if kind == "concat":
-            stems.update(m.text for m in members if isinstance(m, Leaf) and m.kind == "stem")
-        elif kind == "variants":
-            stems |= stem_paths(members)
-    return stems
-
-
-def _joined(value: Value, entry: Node) -> Value:
-    if not isinstance(value, Group) or value.kind not in ("variants", "concat"):
-        return value
-    if value.kind == "variants":
-        return Group("variants", tuple(_joined(member, entry) for member in value.members))
-    text, is_string = "", False
-    for member in value.members:
-        part: Value | None = member
-        if isinstance(member, Leaf) and member.kind == "stem":
-            part = entry.features.get(member.text)
-            is_string |= _is_string(part)
-        if (more := spelling(part)) is None:
-            message = f"{entry.name}: a form needs a stem that the entry does not have as text"
-            raise LexconvError(Problem(message, entry.file, entry.line))
-        text += more
-    return string(text) if is_string else text
 
 
 def _is_string(value: Value | None) -> bool:
@@ -166,7 +120,7 @@ class _Factoring:
             start, end = spans[piece]
             stem = string(piece[start:end]) if _is_string(value) else piece[start:end]
             path = stems.setdefault(stem, f"{self._name}{len(stems) + 1 if stems else ''}")
-            parts += [literal + piece[:start], Leaf("stem", path)]
+            parts += [literal + piece[:start], reference(path)]
             literal = piece[end:]
         if not parts:
             return value

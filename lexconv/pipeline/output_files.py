@@ -10,7 +10,7 @@ from typing import TextIO
 
 from lexconv.errors import LexconvError, Problem
 from lexconv.formats.common.source import opened_files
-from lexconv.pipeline.job import STREAM, File, standard_stream
+from lexconv.pipeline.files import STREAM, File, standard_stream
 
 
 @contextmanager

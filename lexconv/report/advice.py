@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lexconv.flattening.inheritance import class_pairs
-from lexconv.flattening.stems import stem_paths
-from lexconv.induction.postings import Postings, keys_of
+from lexconv.filing.postings import Postings, keys_of
 from lexconv.model import Hierarchy, Pairs, Path, Value, paths
-from lexconv.model.moulds import Placement
+from lexconv.model.inheritance import class_pairs
 from lexconv.model.notation import to_text
+from lexconv.model.placement import Placement
+from lexconv.model.references import referenced_paths
 from lexconv.report.audit.forms import Cells
 from lexconv.report.wording import visible
 
@@ -83,7 +83,7 @@ def judged(
     return [
         Filed(
             placement.entry.name,
-            placement.mould.name,
+            placement.candidate.name,
             placement.cost,
             placement.overridden,
             list(neighbourhood.misfit(placement, rows[row])),
@@ -105,7 +105,7 @@ class _Neighbourhood:
         self._has_classes = any(node.features for node in hierarchy.classes)
         held = class_pairs(hierarchy)
         used = {p for node in (*hierarchy.classes, *hierarchy.entries) for p in node.parents}
-        meant = [held[n] for n in held if n not in used and not stem_paths(held[n].values())]
+        meant = [held[n] for n in held if n not in used and not referenced_paths(held[n].values())]
         counts = Counter(chain.from_iterable(map(dict.items, (*rows, *meant, *meant))))
         self._uses = Counter(chain.from_iterable((*rows, *meant)))
         lone = Counter(path for (path, _), count in counts.items() if count == 1)
@@ -125,7 +125,7 @@ class _Neighbourhood:
         self._suggested: dict[object, list[Suggestion]] = {}
 
     def misfit(self, placement: Placement, pairs: Pairs) -> Iterator[str]:
-        if placement.mould.name is None:
+        if placement.candidate.name is None:
             yield "it lacks or contradicts something in every class"
         elif self._has_classes and len(placement.stated) == len(pairs) > self._usual_cost:
             yield "it inherits nothing"

@@ -6,12 +6,12 @@ from lexconv.model.hierarchy import Node, Pairs
 from lexconv.model.paths import Path
 
 
-class Mould(NamedTuple):
+class Candidate(NamedTuple):
     """A class and all that it gives an entry, word forms made of the entry's stems included.
 
-    Where a class's forms depend on what the entry says, as in DATR, there is a mould for each way
-    to say it. `model` then names an entry that says it so, `cost` counts what that takes besides
-    the stems, and `fixed` are the paths that it states.
+    Where a class's forms depend on what the entry says, as in DATR, there is a candidate for each
+    way to say it. `model` then names an entry that says it so, and `cost` counts what that takes
+    besides the stems. The entry may not override the `fixed` paths.
     """
 
     name: str | None
@@ -22,21 +22,21 @@ class Mould(NamedTuple):
 
 
 #: Under no class, for an entry that even the root does not suit.
-OUTSIDE = Mould(None, {})
+OUTSIDE = Candidate(None, {})
 
 
 class Placement(NamedTuple):
-    """`entry` has all its pairs. In the mould, it needs only the `stems` and the `stated` ones."""
+    """`entry` has all its pairs. Under the candidate, it needs only `stems` and `stated`."""
 
     entry: Node
-    mould: Mould
+    candidate: Candidate
     stems: Pairs
     stated: Pairs
 
     @property
     def cost(self) -> int:
-        return self.mould.cost + len(self.stems) + len(self.stated)
+        return self.candidate.cost + len(self.stems) + len(self.stated)
 
     @property
     def overridden(self) -> list[Path]:
-        return [path for path in self.stated if path in self.mould.pairs]
+        return [path for path in self.stated if path in self.candidate.pairs]

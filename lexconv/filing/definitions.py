@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from lexconv.flattening.stems import stem_paths
-from lexconv.induction.postings import Postings, keys_of
+from lexconv.filing.postings import Postings, keys_of
 from lexconv.model import Hierarchy, Pairs
 from lexconv.model.definitions import Condition
+from lexconv.model.references import referenced_paths
 
 
 class Definitions:
@@ -24,14 +24,18 @@ class Definitions:
                 lineage[node.name] = node.about.definition
         conditions = [[c for own in defined[name].values() for c in own] for name in names]
         # Any form can be cut so as to meet a condition on stems, so those lead no entry anywhere.
-        leads = not stem_paths(c.value for each in conditions for c in each if c.value)
+        leads = not referenced_paths(c.value for each in conditions for c in each if c.value)
         #: How many classes with a definition each one is, or is below.
         self.depths = np.array([len(defined[name]) * leads for name in names])
         #: The paths whose values define each one.
         self.paths = [frozenset(c.path for c in each if c.value is not None) for each in conditions]
         # A form that is made of stems can be tested only when the stems are known.
         values = [
-            {c.path: c.value for c in each if c.value is not None and not stem_paths([c.value])}
+            {
+                c.path: c.value
+                for c in each
+                if c.value is not None and not referenced_paths([c.value])
+            }
             for each in conditions
         ]
         self._values = Postings(map(keys_of, values))

@@ -2,15 +2,16 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from lexconv.errors import Problem
-from lexconv.flattening.inheritance import class_pairs
-from lexconv.flattening.pairs import reflatten
-from lexconv.flattening.stems import join_stems
-from lexconv.induction.stem_fitting import Words, spells
 from lexconv.model import ROOT, TYPE, Group, Hierarchy, Leaf, Node, Pairs, Path, Value, paths
+from lexconv.model.inheritance import class_pairs, expand
 from lexconv.model.notation import column_kind
+from lexconv.model.pairs import reflatten
+from lexconv.model.references import evaluate
 from lexconv.model.values import is_shared, spelling, string
+from lexconv.morphology.fitting import Words, spells
 
 
 def in_terms_of(old: Hierarchy, new: Hierarchy) -> tuple[list[Node], list[Problem]]:
@@ -45,16 +46,11 @@ def _cut_forms(entry: Node, spellings: list[tuple[dict[Path, Group], dict[Path, 
         if spaced.keys() <= pairs.keys():
             stems = words.stems(joined)
             given = [path for path, form in joined.items() if spells(form, stems, pairs[path])]
-            cut: Pairs = {path: _filled(spaced[path], stems) for path in given}
+            cut: Pairs = {path: spelling(evaluate(spaced[path], stems)) or "" for path in given}
             options.append((len(cut), -sum(len(spelling(s) or "") for s in stems.values()), cut))
     best = max(options, key=lambda option: option[:2])[2] if options else {}
     # A space that was typed is the entry's own.
     return {} if any(" " in (spelling(pairs[path]) or "") for path in best) else best
-
-
-def _filled(form: Group, stems: Pairs) -> str:
-    parts = (stems[p.text] if isinstance(p, Leaf) and p.kind == "stem" else p for p in form.members)
-    return "".join(spelling(part) or "" for part in parts)
 
 
 def _by_letter_case(known: list[Path], given: list[Path]) -> dict[Path, Path]:
@@ -104,7 +100,7 @@ def _adapted(old: Hierarchy, entries: list[Node]) -> list[Node]:
             del pairs[TYPE]
             pairs = held[name] | pairs
         adapted.append(entry.stating(pairs, (ROOT,)))
-    return join_stems(Hierarchy.flat(adapted)).entries
+    return expand(replace(Hierarchy.flat(adapted), hidden=old.hidden)).entries
 
 
 def _namesakes(old: Hierarchy, entries: list[Node]) -> Iterator[Problem]:

@@ -1,13 +1,16 @@
 """What classes and entries inherit."""
 
 from collections.abc import Iterator
-from functools import reduce
+from dataclasses import replace
+from functools import partial, reduce
 from itertools import chain
 from operator import or_
 
-from lexconv.flattening.pairs import flatten, unflatten
-from lexconv.flattening.structure import Structure
+from lexconv.errors import LexconvError, Problem
 from lexconv.model import ROOT, Hierarchy, Node, Pairs, Path, Value, paths
+from lexconv.model.pairs import flatten, unflatten
+from lexconv.model.references import Unresolved, evaluate
+from lexconv.model.structure import Structure
 from lexconv.model.values import EMPTY_NODE, is_shared
 
 
@@ -16,19 +19,40 @@ def class_pairs(hierarchy: Hierarchy) -> dict[str, Pairs]:
     return _Inheritance(hierarchy).classes
 
 
-def full_entries(hierarchy: Hierarchy) -> Iterator[Pairs]:
-    """Each entry's pairs, inherited ones included."""
+def entry_pairs(hierarchy: Hierarchy) -> Iterator[Pairs]:
+    """Give each entry's pairs, inherited ones included, with any references as they stand."""
     return map(_Inheritance(hierarchy).pairs_of, hierarchy.entries)
 
 
-def expand(hierarchy: Hierarchy) -> Hierarchy:
-    """The flat lexicon of the same entries."""
-    if hierarchy.classes == [Node(ROOT, (), {})]:
+def full_entries(hierarchy: Hierarchy) -> Iterator[Pairs]:
+    """Give each entry as users see it: all its pairs, with references evaluated."""
+    if not (hierarchy.hidden or hierarchy.referenced_paths()):
+        return entry_pairs(hierarchy)
+    return map(partial(_evaluated, hierarchy.hidden), hierarchy.entries, entry_pairs(hierarchy))
+
+
+def _evaluated(hidden: frozenset[Path], entry: Node, pairs: Pairs) -> Pairs:
+    try:
+        return {path: evaluate(v, pairs) for path, v in pairs.items() if path not in hidden}
+    except Unresolved as error:
+        raise LexconvError(Problem(f"{entry.name}: {error}", entry.file, entry.line)) from error
+
+
+def expand(hierarchy: Hierarchy, *, keep_references: bool = False) -> Hierarchy:
+    """Give the flat lexicon of the same entries.
+
+    >>> noun = Node("noun", (), {"cat": "n", "gender": "m"})
+    >>> expand(Hierarchy([noun], [Node("Frau", ("noun",), {"gender": "f"})])).entries[0].features
+    {'cat': 'n', 'gender': 'f'}
+    """
+    is_settled = keep_references or not (hierarchy.hidden or hierarchy.referenced_paths())
+    if is_settled and hierarchy.classes == [Node(ROOT, (), {})]:
         return hierarchy
     under_root = (ROOT,)
-    pairs = zip(hierarchy.entries, full_entries(hierarchy), strict=True)
-    entries = [entry.stating(features, under_root) for entry, features in pairs]
-    return hierarchy.with_nodes([Node(ROOT, (), {})], entries)
+    pairs = entry_pairs(hierarchy) if is_settled else full_entries(hierarchy)
+    entries = [e.stating(own, under_root) for e, own in zip(hierarchy.entries, pairs, strict=True)]
+    lexicon = hierarchy.with_nodes([Node(ROOT, (), {})], entries)
+    return lexicon if is_settled else replace(lexicon, hidden=frozenset())
 
 
 def push_down(hierarchy: Hierarchy) -> Hierarchy:

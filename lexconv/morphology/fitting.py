@@ -2,10 +2,10 @@
 
 from collections import Counter
 
-from lexconv.flattening.alignment import MAX_FORM
-from lexconv.flattening.stems import stem_paths
 from lexconv.model import Group, Leaf, Pairs, Path, Value
+from lexconv.model.references import Unresolved, evaluate, referenced_paths, target
 from lexconv.model.values import same_value, spelling, string
+from lexconv.morphology.alignment import MAX_FORM
 
 #: The ways to cut a form grow as a power of this.
 _MOST_STEMS_IN_FORM = 3
@@ -13,7 +13,7 @@ _MOST_STEMS_IN_FORM = 3
 
 def forms_of(pairs: Pairs) -> dict[Path, Group]:
     """The values that are made of stems."""
-    return {p: v for p, v in pairs.items() if isinstance(v, Group) and stem_paths([v])}
+    return {p: v for p, v in pairs.items() if isinstance(v, Group) and referenced_paths([v])}
 
 
 class Words:
@@ -34,18 +34,13 @@ class Words:
 
 
 def spells(form: Value, stems: Pairs, value: Value) -> bool:
-    if not isinstance(form, Group):
-        return same_value(form, value)
-    if form.kind == "variants":
-        cells = value.members if isinstance(value, Group) and value.kind == "variants" else ()
-        alike = zip(form.members, cells, strict=False)
-        return len(cells) == len(form.members) and all(spells(f, stems, c) for f, c in alike)
-    parts = [stems.get(stem) if (stem := _stem(part)) else part for part in form.members]
-    return None not in parts and "".join(spelling(p) or "" for p in parts) == spelling(value)
-
-
-def _stem(part: Value) -> Path | None:
-    return part.text if isinstance(part, Leaf) and part.kind == "stem" else None
+    """Whether the form, built from these stems, is the value."""
+    try:
+        built = evaluate(form, stems)
+    except Unresolved:
+        return False
+    # A stem that is a string makes a string, which is the same form as the text.
+    return same_value(built, value) or (spelling(built) or None) == (spelling(value) or "")
 
 
 def _stems_in(form: Group, value: Value) -> list[tuple[Path, Value]]:
@@ -61,7 +56,7 @@ def _stems_in(form: Group, value: Value) -> list[tuple[Path, Value]]:
 def _cut(parts: tuple[Value, ...], text: str, stems: dict[Path, str]) -> dict[Path, str] | None:
     """The stems with which the parts join to the text, earlier ones as long as can be."""
     for position, part in enumerate(parts):
-        stem = _stem(part)
+        stem = target(part)
         if stem and stem not in stems:
             rest = parts[position + 1 :]
             ends = range(len(text), 0, -1) if len(stems) < _MOST_STEMS_IN_FORM else ()

@@ -1,0 +1,1 @@
+"""Putting entries under existing classes, for `add` and `--start`."""

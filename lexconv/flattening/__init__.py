@@ -1,1 +1,0 @@
-"""From nested structures and inherited values to path-value pairs, and back."""
