@@ -5,7 +5,6 @@ Each function imports its own stage, since a run seldom needs them all.
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from lexconv.errors import Problem, raise_errors
@@ -87,9 +86,9 @@ def grammar_for(sources: Sequence[Source], options: Options) -> "Grammar | None"
     """The grammar that --grammar names, or else the one that the input is."""
     if not options.grammar:
         return _own_grammar(sources, options)
-    from lexconv.formats.tdl.grammar import load_grammar
+    from lexconv.formats.tdl.grammar import named_grammar
 
-    return load_grammar(options.grammar, options.encoding)
+    return named_grammar(options)
 
 
 def _own_grammar(sources: Sequence[Source], options: Options) -> "Grammar | None":
@@ -100,19 +99,12 @@ def _own_grammar(sources: Sequence[Source], options: Options) -> "Grammar | None
     has_rules = b":status" in data and bool(_RULES.search(data))
     if not (has_rules or b"grammar-top" in data or (options.expand and not options.grammar)):
         return None
-    from lexconv.formats.tdl.grammar import is_config
+    from lexconv.formats.tdl.grammar import input_grammar, is_config
 
     if has_rules or is_config(sources[0]) or (options.expand and not options.grammar):
-        grammar = _grammar_of(sources[0])
+        grammar = input_grammar(sources[0], options)
         return grammar if grammar.inventory.types or grammar.config.top else None
     return None
-
-
-@lru_cache(maxsize=1)
-def _grammar_of(source: Source) -> "Grammar":
-    from lexconv.formats.tdl.grammar import grammar_of
-
-    return grammar_of(source)
 
 
 FORMAT = Format(

@@ -1,7 +1,12 @@
+import gc
+import weakref
+from dataclasses import replace
+
 import pytest
 
 from lexconv.errors import LexconvError
-from lexconv.formats.tdl.grammar import load_grammar
+from lexconv.formats.common.options import Options
+from lexconv.formats.tdl.grammar import load_grammar, loading, named_grammar
 from tests.ace import compile_grammar, needs_ace, parses
 
 
@@ -20,11 +25,41 @@ def test_what_a_grammar_tells_of_itself(sample, file):
     assert grammar.top.name == str(sample / "top.tdl")
 
 
-def test_a_grammar_is_kept_until_a_file_changes(sample):
-    grammar = load_grammar(sample / "top.tdl")
-    assert load_grammar(sample / "top.tdl") is grammar
+def test_a_grammar_lasts_one_call(sample):
+    options = Options(grammar=sample / "top.tdl")
+    assert named_grammar(replace(options, format="tdl")) is named_grammar(options)
     edit(sample / "lexicon.tdl", "dog_n", "hog_n")
-    assert "hog_n" in load_grammar(sample / "top.tdl").names
+    assert "hog_n" in named_grammar(Options(grammar=sample / "top.tdl")).names
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "convert ace/config.tdl --expand -o out.json",
+        "convert ace/config.tdl -o out.tdl -o out.csv",
+        "convert lexicon.tdl --grammar ace/config.tdl -o out.tdl --types new.tdl -o out.csv",
+        "add lexicon.tdl more.tdl --grammar ace/config.tdl -o out.tdl",
+        "diff lexicon.tdl lexicon.tdl --grammar ace/config.tdl",
+        "compare lexicon.tdl lexicon.tdl --grammar ace/config.tdl",
+        "check lexicon.tdl --grammar ace/config.tdl",
+    ],
+)
+def test_a_command_loads_its_grammar_once_and_keeps_none(run, sample, monkeypatch, command):
+    monkeypatch.chdir(sample)
+    dog = next(d for d in load_grammar(sample / "top.tdl").entries if d.name == "dog_n")
+    (sample / "more.tdl").write_text(f'hog_n := {dog.supertypes[0]} & [ ORTH < "hog" > ].\n')
+    load, loaded = loading.grammar_of, []
+
+    def recording(source):
+        grammar = load(source)
+        if grammar.config.top:
+            loaded.append(weakref.ref(grammar))
+        return grammar
+
+    monkeypatch.setattr(loading, "grammar_of", recording)
+    assert run(*command.split()).exit_code == 0
+    gc.collect()
+    assert [grammar() for grammar in loaded] == [None]
 
 
 def test_a_configuration_as_people_save_it(sample, faults):
@@ -90,9 +125,8 @@ def test_transfer_rules_are_checked_for_names_only(sample, faults):
     assert "undefined type sing; did you mean" in problem.message
 
 
-def test_an_output_replaces_no_file_of_a_kept_grammar(run, sample):
+def test_an_output_replaces_no_file_of_the_grammar(run, sample):
     config = sample / "ace/config.tdl"
-    load_grammar(config)
     before = (sample / "types.tdl").read_bytes()
     result = run("convert", sample / "lexicon.tdl", "--grammar", config, "-o", sample / "types.tdl")
     assert result.exit_code == 2

@@ -6,7 +6,13 @@ from lexconv.formats.tdl.grammar.config import is_config
 from lexconv.formats.tdl.grammar.kinds import typed
 from lexconv.formats.tdl.grammar.lexicon import entry_problems, expand_entries
 from lexconv.formats.tdl.grammar.lineage import grammar_hierarchy
-from lexconv.formats.tdl.grammar.loading import Grammar, grammar_of, load_grammar
+from lexconv.formats.tdl.grammar.loading import (
+    Grammar,
+    grammar_of,
+    input_grammar,
+    load_grammar,
+    named_grammar,
+)
 
 __all__ = [
     "Grammar",
@@ -16,7 +22,9 @@ __all__ = [
     "expand_entries",
     "grammar_hierarchy",
     "grammar_of",
+    "input_grammar",
     "is_config",
     "load_grammar",
+    "named_grammar",
     "typed",
 ]

@@ -16,7 +16,7 @@ from lexconv.formats.tdl.grammar.inventory import (
     top_level_features,
     with_statuses,
 )
-from lexconv.formats.tdl.grammar.loading import Grammar, grammar_of, load_grammar
+from lexconv.formats.tdl.grammar.loading import Grammar, grammar_of, named_grammar
 from lexconv.formats.tdl.grammar.order import MAX_TYPES
 from lexconv.formats.tdl.tree import Begin, Definition
 
@@ -28,9 +28,8 @@ def check(source: Source, options: Options) -> list[Problem]:
     """
     try:
         own = grammar_of(source)
-        if options.grammar is None or own.config.top:
-            return _check_grammar(own)
-        return _check_part(own, load_grammar(options.grammar, options.encoding))
+        named = None if own.config.top else named_grammar(options)
+        return _check_part(own, named) if named else _check_grammar(own)
     except LexconvError as error:
         return list(error.problems)
 

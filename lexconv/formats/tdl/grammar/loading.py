@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path as FilePath
 
 from lexconv.errors import LexconvError, Problem, raise_errors
+from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
 from lexconv.formats.tdl.grammar.config import (
     LIST_NAMES,
@@ -121,26 +122,39 @@ class Grammar:
         return "top" if lkb_style else "*top*"
 
 
-_latest: dict[tuple[str, str, str | None], tuple[Grammar, list[bytes]]] = {}
-
-
 def load_grammar(file: FilePath, encoding: str | None = None) -> Grammar:
-    """The last grammar is kept, and given again while its files hold the same bytes."""
-    key = str(file), str(file.absolute()), encoding
-    if key not in _latest or _latest[key][1] != _contents(_latest[key][0].files):
-        _latest.clear()
-        grammar = grammar_of(Source.open(file, encoding))
-        if not grammar.inventory.types:
-            message = "defines no types; name the grammar's ACE configuration or its top file"
-            raise LexconvError(Problem(message, str(file)))
-        raise_errors(grammar.inventory.problems)
-        _latest[key] = grammar, _contents(grammar.files)
-    return _latest[key][0]
+    """Load the grammar whose ACE configuration or top file this is.
+
+    >>> grammar = load_grammar(FilePath("samples/grammar/ace/config.tdl"))
+    >>> grammar.orth_path, len(grammar.entries)
+    ('ORTH', 49)
+    """
+    grammar = grammar_of(Source.open(file, encoding))
+    if not grammar.inventory.types:
+        message = "defines no types; name the grammar's ACE configuration or its top file"
+        raise LexconvError(Problem(message, str(file)))
+    raise_errors(grammar.inventory.problems)
+    return grammar
 
 
-def _contents(files: list[FilePath]) -> list[bytes]:
-    """Source.open also records the files as inputs, which no output may replace."""
-    return [Source.open(file).data if file.is_file() else b"" for file in files]
+def named_grammar(options: Options) -> Grammar | None:
+    """Give the grammar that --grammar names, which is loaded once in a call."""
+    if options.grammar is None:
+        return None
+    key = Grammar, options.grammar
+    if key not in options.loaded:
+        options.loaded[key] = load_grammar(options.grammar, options.encoding)
+    grammar: Grammar = options.loaded[key]
+    return grammar
+
+
+def input_grammar(source: Source, options: Options) -> Grammar:
+    """Give the grammar that an input is. A call keeps only the latest, since each is large."""
+    key = Grammar, "input"
+    if key not in options.loaded or options.loaded[key][0] is not source:
+        options.loaded[key] = source, grammar_of(source)
+    grammar: Grammar = options.loaded[key][1]
+    return grammar
 
 
 def grammar_of(source: Source) -> Grammar:
