@@ -41,7 +41,7 @@ def summary(conversion: Conversion) -> Iterator[str]:
 
 
 def _glb_line(hierarchy: Hierarchy) -> str:
-    from lexconv.induction.glb import count_glbs
+    from lexconv.model.glb import count_glbs
 
     count = count_glbs(hierarchy, _MOST_GLBS_COUNTED)
     if count > _MOST_GLBS_COUNTED:
