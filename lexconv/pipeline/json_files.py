@@ -1,16 +1,17 @@
-"""The two things that a .json file can be: lexconv's own format, or a Paralex package."""
+"""Tells apart the two kinds of .json file: lexconv's own format, and a Paralex package."""
 
 from lexconv.formats import Format, json
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
 from lexconv.formats.json import write
-from lexconv.formats.table import package
+from lexconv.formats.table.read import read_package, resources_of
 from lexconv.model import Hierarchy
 
 
 def read(source: Source, options: Options) -> Hierarchy:
-    if (resources := package.resources_of(source)) is not None:
-        return package.read(source, resources, options)
+    """Read the file as a Paralex package if it lists resources, and else as lexconv's JSON."""
+    if (resources := resources_of(source)) is not None:
+        return read_package(source, resources, options)
     return json.read(source, options)
 
 

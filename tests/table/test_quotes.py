@@ -1,10 +1,13 @@
 import csv
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import lexconv
+from lexconv.formats.table import delimited
 from lexconv.model import DOC
 from lexconv.model.values import spelling, string
 from tests.strategies import lexicon_of
@@ -76,6 +79,32 @@ def test_a_huge_cell_leaves_the_limit_of_the_csv_module_alone(entries_of):
     assert entries_of(f"id,x\na,{'y' * 200_000}\n") == [("a", {"x": "y" * 200_000})]
     with pytest.raises(lexconv.LexconvError):
         entries_of('id,x\na,"')
+    assert csv.field_size_limit() == 131_072
+
+
+def test_two_threads_leave_the_limit_of_the_csv_module_alone(tmp_path, monkeypatch):
+    """The second starts while the first is reading, and goes on after the first has ended."""
+    first_reads, second_reads, first_ended = (threading.Event() for _ in range(3))
+    split_into_rows = delimited.read
+
+    def paused(source, options):
+        if first_reads.is_set():
+            second_reads.set()
+            assert first_ended.wait(10)
+        else:
+            first_reads.set()
+            second_reads.wait(0.3)  # in vain, if the reader makes the threads take turns
+        return split_into_rows(source, options)
+
+    monkeypatch.setattr(delimited, "read", paused)
+    file, huge = tmp_path / "a.csv", "y" * 200_000
+    file.write_text(f"id,x\na,{huge}\n")
+    with ThreadPoolExecutor(2) as pool:
+        first = pool.submit(lexconv.read, file)
+        first.add_done_callback(lambda _: first_ended.set())
+        assert first_reads.wait(10)
+        second = pool.submit(lexconv.read, file)
+    assert [read.result().entries[0].features for read in (first, second)] == [{"x": huge}] * 2
     assert csv.field_size_limit() == 131_072
 
 

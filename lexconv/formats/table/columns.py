@@ -1,4 +1,4 @@
-"""What a header says about its column, and a list of words in one cell."""
+"""Translates between a column's header and its path, and between a cell and a list of words."""
 
 import re
 from typing import NamedTuple
@@ -23,17 +23,25 @@ _VERBATIM = "{text "
 
 
 class Column(NamedTuple):
+    """A column holds the values of one path. A mark in its header may give their kind.
+
+    >>> Column.parse("HEAD|ORTH {string}")
+    Column(path='HEAD|ORTH', mark='string')
+    """
+
     path: Path
     #: A kind of value, a kind of list, or nothing.
     mark: str | None = None
 
     @classmethod
     def parse(cls, header: str) -> "Column":
+        """Read a header."""
         found = _MARK.search(header)
         label, mark = (header[: found.start()].rstrip(), found[1]) if found else (header, None)
         return cls(TYPE if label.lower() == TYPE_LABEL else unwrap(label), mark)
 
     def header(self) -> str:
+        """Spell the header, so that `parse` gives this column back."""
         label = paths.label(self.path)
         if label != label.strip() or Column.parse(label) != Column(self.path):
             label = _wrap(label)
@@ -59,6 +67,7 @@ class Column(NamedTuple):
         return EMPTY_LIST if self.mark == WORDS else Leaf("same", paths.extend(self.path, "LAST"))
 
     def unfold(self, cell: str) -> Pairs:
+        """Turn a cell of words into the FIRST and REST pairs of a list."""
         cons = self.first_path.removesuffix(FIRST)
         pairs: Pairs = {}
         # One word past the limit is enough for the list to be refused.
@@ -69,7 +78,7 @@ class Column(NamedTuple):
         return pairs
 
     def fold(self, pairs: Pairs) -> tuple[str, list[Path]] | None:
-        """The cell and the paths that it stands for, if the entry has a list of words here."""
+        """Give the cell for an entry's list of words, and the paths that it replaces, or None."""
         cons = self.first_path.removesuffix(FIRST)
         words, used = [], []
         while isinstance(word := pairs.get(cons + FIRST), Leaf) and word.kind == "string":
@@ -92,7 +101,7 @@ def is_field_header(header: str) -> bool:
 
 
 def list_columns(path: Path) -> list[Column]:
-    """The columns whose first word would stand at `path`."""
+    """List the word-list columns whose first word would stand at `path`."""
     cons = path.removesuffix(f"|{FIRST}")
     if cons == path or cons.rpartition("|")[2] == REST:
         return []
@@ -102,7 +111,7 @@ def list_columns(path: Path) -> list[Column]:
 
 
 def name_cell(name: str) -> str:
-    """In a marked table. Names are verbatim, except that a blank one would make an empty row."""
+    """Spell an entry's name for a marked table, where a blank name must not look like no name."""
     return _wrap(name) if not name.strip() or unwrap(name) != name else name
 
 
@@ -111,4 +120,5 @@ def _wrap(text: str) -> str:
 
 
 def unwrap(cell: str) -> str:
+    """Take `{text ...}` off a cell that has it."""
     return cell[len(_VERBATIM) : -1] if cell.startswith(_VERBATIM) and cell[-1] == "}" else cell

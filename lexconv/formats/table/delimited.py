@@ -1,18 +1,22 @@
-"""CSV and TSV text."""
+"""Splits CSV and TSV text into rows, and joins rows into such text.
+
+A CSV cell that a spreadsheet would run as a formula is written after an apostrophe, called its
+guard. Reading takes the guards off again.
+"""
 
 import csv
 import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache, partial
-from itertools import islice
+from itertools import filterfalse, islice
 
 from lexconv.errors import LexconvError, Problem
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
-from lexconv.formats.table.apostrophes import guarded, without_guards
 from lexconv.formats.table.columns import is_name_header
 from lexconv.formats.table.grid import Grid, Row
+from lexconv.formats.table.header import starts_like_comment
 from lexconv.formats.table.quoting import (
     QuotedText,
     could_be_rows,
@@ -20,13 +24,22 @@ from lexconv.formats.table.quoting import (
     is_well_quoted,
     lines_of,
 )
-from lexconv.formats.table.titles import starts_like_comment
 
 _SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab"}
 _DECLARED_SEPARATOR = re.compile(r"sep=([,;\t|])(?=[\r\n])")
 
+_FORMULA_START = r"(?:\s*[=+\-@]|[\t\r])"
+# What a spreadsheet would run, or would if its apostrophes were taken off.
+_FORMULA = re.compile(f"'*{_FORMULA_START}")
+_GUARD = re.compile(f"'{_FORMULA_START}")
+
 
 def read(source: Source, options: Options) -> Grid:
+    r"""Split the text into rows, with the separator that is given, declared or evident.
+
+    >>> list(read(Source("a.csv", b"id;pl\nTag;Tage\n"), Options(format="csv")).rows)
+    [(1, ['id', 'pl']), (2, ['Tag', 'Tage'])]
+    """
     declared = _DECLARED_SEPARATOR.match(source.text)
     if options.separator:
         separator = _named_separator(options.separator)
@@ -44,11 +57,12 @@ def read(source: Source, options: Options) -> Grid:
     rows = islice(records, 1 if declared else 0, None)
     grid = Grid(source.name, rows, partial(_locate, source, separator), notes)
     if options.format == "csv":
-        return without_guards(grid, source.text, options.apostrophes)
+        return _without_guards(grid, source.text, options.apostrophes)
     return grid
 
 
 def write(rows: Iterator[list[str]], options: Options) -> bytes:
+    """Join the header and the rows, with quotes wherever the reader needs them."""
     header = next(rows)
     is_csv = options.format == "csv"
     separator = "," if is_csv else "\t"
@@ -59,7 +73,7 @@ def write(rows: Iterator[list[str]], options: Options) -> bytes:
 
     @cache
     def field(cell: str) -> str:
-        cell = guarded(cell) if is_csv else cell
+        cell = _guarded(cell) if is_csv else cell
         return _quoted(cell) if special.search(cell) else cell
 
     fields = list(map(field, header))
@@ -142,3 +156,41 @@ def _locate(source: Source, separator: str, message: str, line: int, cell: int) 
     shown = source.problem("", line).source_line
     before = re.match(rf'(?:(?>"(?:[^"]|"")*"|[^{sign}]*){sign}){{{cell}}}', shown)
     return source.problem(message, line, before.end() + 1 if before else 0)
+
+
+def _guarded(cell: str) -> str:
+    return "'" + cell if _FORMULA.match(cell) else cell
+
+
+def _without_guards(grid: Grid, text: str, apostrophes: str | None) -> Grid:
+    """The grid with its guards taken off. Unless told, all such cells must have one, or none."""
+    if apostrophes == "text" or not _GUARD.search(text):
+        return grid
+    return grid._replace(rows=_unguarded_rows(grid, told=apostrophes == "guards"))
+
+
+def _unguarded_rows(grid: Grid, told: bool) -> Iterator[Row]:
+    first: dict[bool, tuple[str, int, int]] = {}
+    seen: set[str] = set()
+    unguarded: dict[str, str] = {}
+    for line, cells in grid.rows:
+        for cell in filter(_FORMULA.match, filterfalse(seen.__contains__, cells)):
+            if (cell[0] == "'") not in first:
+                first[cell[0] == "'"] = cell, line, cells.index(cell)
+            if cell[0] == "'":
+                unguarded[cell] = cell[1:]
+        seen.update(cells)
+        if len(first) == 2 and not told:
+            (cell, *place), (bare, bare_line, _) = first[True], first[False]
+            message = (
+                f"{cell} has an apostrophe, but {bare} on line {bare_line} has none; give "
+                "--apostrophes text to keep them, or --apostrophes guards to take them off"
+            )
+            raise LexconvError(grid.locate(message, *place))
+        yield line, list(map(unguarded.get, cells, cells))
+    if unguarded:
+        example = first[True][0]
+        message = (
+            f"took the guarding apostrophe off cells such as {example}; --apostrophes text keeps it"
+        )
+        grid.notes.append(Problem(message, grid.file, severity="note"))

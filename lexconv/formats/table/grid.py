@@ -1,6 +1,6 @@
-"""Rows of text, as a file holds them."""
+"""Defines the rows of text that a file holds, before any is taken for the header."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import compress, count
 from typing import NamedTuple
 
@@ -19,6 +19,8 @@ Range = tuple[Place, Place]
 
 
 class Grid(NamedTuple):
+    """A grid holds the rows of one text file or sheet, which can be iterated once."""
+
     file: str
     rows: Iterator[Row]
     #: Places a message at a line and at the cell of that number, counted from 0.
@@ -29,4 +31,25 @@ class Grid(NamedTuple):
 
 
 def filled(cells: list[str]) -> list[int]:
+    """List the positions of the cells that are not blank."""
     return list(compress(count(), map(str.strip, cells)))
+
+
+class CellCorrection(NamedTuple):
+    """This workbook cell shows something other than what the calamine library gives."""
+
+    place: Place
+    #: The text that it shows: a formatted number, or an error. None for a formula with no result.
+    shown: str | None
+    is_error: bool = False
+
+
+class SheetInfo(NamedTuple):
+    """This is what a workbook's XML says about a sheet, and the calamine library does not."""
+
+    has_data: bool
+    #: The rows and columns up to the last cell with a value.
+    extent: Callable[[], tuple[int, int]]
+    corrections: Callable[[], Iterable[CellCorrection]]
+    #: None where calamine finds them.
+    merged: Sequence[Range] | None = None

@@ -1,4 +1,4 @@
-"""From text to rows, telling the quotes around a cell from ditto signs and stress marks."""
+"""Splits quoted text into rows, telling a cell's quotes from ditto signs and stress marks."""
 
 import csv
 import io
@@ -14,7 +14,7 @@ from lexconv.errors import LexconvError, Problem
 from lexconv.formats.common.source import Source
 from lexconv.formats.table.columns import MARKED, Column
 from lexconv.formats.table.grid import MAX_TITLE_ROWS, SAMPLE, Row, filled
-from lexconv.formats.table.titles import starts_like_comment
+from lexconv.formats.table.header import starts_like_comment
 from lexconv.model import DOC
 
 _SIZE_LIMIT_LOCK = threading.RLock()
@@ -37,11 +37,12 @@ def cells_of_any_size() -> Iterator[None]:
 
 
 def lines_of(text: str) -> Iterator[str]:
+    """Split the text at CR and LF only, and keep the line ends."""
     return io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", newline="")
 
 
 def first_rows(lines: Iterable[str], separator: str, spaced: bool) -> list[list[str]]:
-    """A sample of the rows that are not empty, up to any fault in the quoting."""
+    """Give the first rows that are not empty, up to any fault in the quoting."""
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=spaced, strict=True)
     sample = []
     with suppress(csv.Error):
@@ -125,6 +126,7 @@ class QuotedText:
         self._has_warned = False
 
     def rows(self) -> Iterator[Row]:
+        """Give each row with its line number, and raise an error at an ambiguous quote."""
         lines, at, checked = self._lines, 0, not self._declared
         while at < len(lines):
             start = at

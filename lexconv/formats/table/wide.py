@@ -1,4 +1,4 @@
-"""From a table with one entry a row to a lexicon."""
+"""Reads a table that has one entry a row and one path a column."""
 
 from collections.abc import Hashable, Iterator
 from functools import cache
@@ -6,8 +6,7 @@ from itertools import compress
 
 from lexconv.errors import LexconvError, Problem, raise_errors
 from lexconv.formats.table.columns import Column, unwrap
-from lexconv.formats.table.naming import naming_column
-from lexconv.formats.table.table import Table
+from lexconv.formats.table.header import Table, find_name_column
 from lexconv.model import DOC, ROOT, Hierarchy, Layout, Leaf, Node, Pairs, Path, Value
 from lexconv.model.notation import from_text
 from lexconv.model.pairs import path_fault, reflatten
@@ -30,9 +29,10 @@ class _Values(dict[str, Value]):
 
 
 def read(table: Table, name_column: str | None) -> Hierarchy:
+    """Make an entry of each row. An empty cell means that the entry lacks the path."""
     marked = table.marked is not None
-    naming = naming_column(table, name_column)
-    table.point_out_header()
+    naming = find_name_column(table, name_column)
+    table.warn_about_header()
     _note_names(table, naming)
     columns = {
         position: Column.parse(header)

@@ -1,13 +1,12 @@
-"""An OpenDocument spreadsheet's extents, merged cells, shown numbers and failed formulas."""
+"""Finds the sizes, merged cells, shown numbers and failed formulas of an ods file's sheets."""
 
 from collections.abc import Iterator
 from zipfile import ZipFile
 
 from lxml import etree
 
-from lexconv.formats.table.grid import Range
-from lexconv.formats.table.numbers import has_all_digits
-from lexconv.formats.table.survey import Remark, Survey
+from lexconv.formats.table.grid import CellCorrection, Range, SheetInfo
+from lexconv.formats.table.workbook.numbers import has_all_digits
 
 CONTENT = "content.xml"
 
@@ -19,13 +18,14 @@ _SPACING = {f"{_TEXT}s": " ", f"{_TEXT}tab": "\t", f"{_TEXT}line-break": "\n"}
 _MAX_SPACES = 32_767
 
 
-def survey(archive: ZipFile) -> dict[str, Survey]:
+def sheet_infos(archive: ZipFile) -> dict[str, SheetInfo]:
+    """Describe each sheet, by its name."""
     content = etree.fromstring(archive.read(CONTENT), etree.XMLParser(resolve_entities=False))
     sheets = content.iterfind(f"{_OFFICE}body/{_OFFICE}spreadsheet/{_TABLE}table")
-    return {sheet.get(f"{_TABLE}name", ""): _survey(sheet) for sheet in sheets}
+    return {sheet.get(f"{_TABLE}name", ""): _sheet_info(sheet) for sheet in sheets}
 
 
-def _survey(sheet: etree._Element) -> Survey:
+def _sheet_info(sheet: etree._Element) -> SheetInfo:
     height = width = 0
     merged: list[Range] = []
     odd: list[tuple[range, range, str | None, bool]] = []
@@ -43,11 +43,11 @@ def _survey(sheet: etree._Element) -> Survey:
         elif has_all_digits(shown, float(number)) if number else kind in (None, "string") and shown:
             odd.append((rows, columns, shown, False))
 
-    def remarks() -> Iterator[Remark]:
+    def corrections() -> Iterator[CellCorrection]:
         for rows, columns, shown, is_error in odd:
-            yield from (Remark((r, c), shown, is_error) for r in rows for c in columns)
+            yield from (CellCorrection((r, c), shown, is_error) for r in rows for c in columns)
 
-    return Survey(height > 0, lambda: (height, width), remarks, merged)
+    return SheetInfo(height > 0, lambda: (height, width), corrections, merged)
 
 
 def _filled_cells(sheet: etree._Element) -> Iterator[tuple[range, range, etree._Element]]:

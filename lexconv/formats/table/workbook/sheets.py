@@ -1,4 +1,4 @@
-"""The cells of a workbook's sheets, as text."""
+"""Reads a workbook's cells with the calamine library, as the text that a spreadsheet shows."""
 
 import datetime
 import io
@@ -10,10 +10,9 @@ from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum, SheetVis
 
 from lexconv.errors import LexconvError, Problem
 from lexconv.formats.common.source import Source, unpacked_limit
-from lexconv.formats.table import ods, xls, xlsx
-from lexconv.formats.table.grid import Range
-from lexconv.formats.table.numbers import formatted, plain_number
-from lexconv.formats.table.survey import Remark, Survey
+from lexconv.formats.table.grid import CellCorrection, Range, SheetInfo
+from lexconv.formats.table.workbook import ods, xls, xlsx
+from lexconv.formats.table.workbook.numbers import formatted, plain_number
 
 #: Rows times columns of a sheet's used area, which calamine holds in memory whole.
 MAX_CELLS = 20_000_000
@@ -25,7 +24,7 @@ class Workbook:
     def __init__(self, source: Source) -> None:
         self._file = source.name
         self._data = source.data
-        self._surveys = self._survey(source.data) if source.data.startswith(b"PK") else {}
+        self._sheet_infos = self._inspect(source.data) if source.data.startswith(b"PK") else {}
         self._book = CalamineWorkbook.from_filelike(io.BytesIO(source.data))
         sheets = self._book.sheets_metadata
         self.names = [sheet.name for sheet in sheets]
@@ -33,64 +32,64 @@ class Workbook:
         worksheets = [s.name for s in sheets if s.typ == SheetTypeEnum.WorkSheet]
         self.with_data = list(filter(self._has_data, worksheets))
 
-    def _survey(self, data: bytes) -> dict[str, Survey]:
+    def _inspect(self, data: bytes) -> dict[str, SheetInfo]:
         archive = ZipFile(io.BytesIO(data))
         limit = unpacked_limit(len(data))
         if sum(member.file_size for member in archive.infolist()) > limit:
             message = f"the workbook unpacks to more than the limit of {limit >> 20} MB"
             raise LexconvError(Problem(message, self._file, 1))
         if ods.CONTENT not in archive.namelist():
-            return xlsx.survey(archive)
-        surveys = ods.survey(archive)
-        for survey in surveys.values():  # calamine loads all these sheets when it opens the file
-            self._refuse_too_large(survey)
-        return surveys
+            return xlsx.sheet_infos(archive)
+        infos = ods.sheet_infos(archive)
+        for info in infos.values():  # calamine loads all these sheets when it opens the file
+            self._refuse_too_large(info)
+        return infos
 
-    def _refuse_too_large(self, survey: Survey) -> None:
-        height, width = survey.extent()
+    def _refuse_too_large(self, info: SheetInfo) -> None:
+        height, width = info.extent()
         if width * height > MAX_CELLS:
             span = f"the sheet spans {height:,} rows and {width:,} columns"
             message = f"{span}, more than the limit of {MAX_CELLS:,} cells"
             raise LexconvError(Problem(message, self._file, height, width))
 
     def _has_data(self, name: str) -> bool:
-        if survey := self._surveys.get(name):
-            return survey.has_data
+        if info := self._sheet_infos.get(name):
+            return info.has_data
         return self._book.get_sheet_by_name(name, load_merged_cells=False).end is not None
 
     def cells(self, name: str) -> tuple[list[list[str]], list[Range], list[Problem]]:
         """A sheet's rows, its merged cells, and a problem for each cell that has no value."""
-        survey = self._surveys.get(name)
-        if survey:
-            self._refuse_too_large(survey)
-        merged = survey.merged if survey else None
+        info = self._sheet_infos.get(name)
+        if info:
+            self._refuse_too_large(info)
+        merged = info.merged if info else None
         sheet = self._book.get_sheet_by_name(name, load_merged_cells=merged is None)
         values = cast(
             list[list[object]], sheet.to_python(skip_empty_area=False, preserve_errors=True)
         )
         rows = [[cell if type(cell) is str else _text(cell) for cell in cells] for cells in values]
         faults = [
-            Remark((row, column), cell.value, is_error=True)
+            CellCorrection((row, column), cell.value, is_error=True)
             for row, cells in enumerate(values)
             if cells != rows[row]
             for column, cell in enumerate(cells)
             if isinstance(cell, CellError)
         ]
-        for remark in survey.remarks() if survey else self._xls_remarks(name, values):
-            row, column = remark.place
-            if remark.shown is None or remark.is_error:
-                faults.append(remark)
+        for correction in info.corrections() if info else self._xls_corrections(name, values):
+            row, column = correction.place
+            if correction.shown is None or correction.is_error:
+                faults.append(correction)
             else:
                 rows += [[] for _ in range(len(rows), row + 1)]
                 rows[row] += [""] * (column + 1 - len(rows[row]))
-                rows[row][column] = remark.shown
+                rows[row][column] = correction.shown
         width = max(map(len, rows), default=0)
         for cells in rows:
             cells.extend([""] * (width - len(cells)))
         problems = [self._problem(fault) for fault in sorted(faults, key=lambda f: f.place)]
         return rows, list(sheet.merged_cell_ranges if merged is None else merged), problems
 
-    def _xls_remarks(self, name: str, values: list[list[object]]) -> Iterator[Remark]:
+    def _xls_corrections(self, name: str, values: list[list[object]]) -> Iterator[CellCorrection]:
         if not any(type(cell) in (int, float) for cells in values for cell in cells):
             return
         for (row, column), code in xls.number_formats(self._data, self.names.index(name)):
@@ -98,16 +97,18 @@ class Workbook:
             if isinstance(value, bool) or not isinstance(value, int | float):
                 continue
             if shown := formatted(float(value), code):
-                yield Remark((row, column), shown)
+                yield CellCorrection((row, column), shown)
 
-    def _problem(self, remark: Remark) -> Problem:
+    def _problem(self, correction: CellCorrection) -> Problem:
         from xlsxwriter.utility import xl_rowcol_to_cell
 
-        if remark.is_error:
-            fault = f"shows {remark.shown}; if it was meant as text, type it after an apostrophe"
+        if correction.is_error:
+            fault = (
+                f"shows {correction.shown}; if it was meant as text, type it after an apostrophe"
+            )
         else:
             fault = "is a formula with no stored result; recalculate the workbook and save it"
-        row, column = remark.place
+        row, column = correction.place
         message = f"cell {xl_rowcol_to_cell(row, column)} {fault}"
         return Problem(message, self._file, row + 1, column + 1)
 

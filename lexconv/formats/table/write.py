@@ -1,4 +1,4 @@
-"""From entries to rows of text."""
+"""Writes a lexicon as a table, with one entry a row and one path a column."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -7,18 +7,31 @@ from itertools import chain, count
 
 from lexconv.errors import LexconvError, Problem
 from lexconv.formats.common.options import Options
+from lexconv.formats.table import delimited, workbook
 from lexconv.formats.table.columns import MARKED, Column, list_columns, name_cell
 from lexconv.formats.table.grid import Grid
-from lexconv.formats.table.naming import naming_column
-from lexconv.formats.table.reading import layout_of
-from lexconv.formats.table.table import Table
+from lexconv.formats.table.header import Table, find_name_column
+from lexconv.formats.table.read import layout_of
 from lexconv.model import DOC, TYPE, Hierarchy, Leaf, Pairs, Path, Value
 from lexconv.model.inheritance import expand
 from lexconv.model.notation import column_kind, to_text
 from lexconv.model.values import LeafKind, spelling
 
 
-def rows_of(hierarchy: Hierarchy, options: Options) -> Iterator[list[str]]:
+def write(hierarchy: Hierarchy, options: Options) -> bytes:
+    r"""Write the full entries as CSV, TSV or xlsx.
+
+    >>> from lexconv.model import Node
+    >>> classes = [Node("noun", (), {"cat": "n"})]
+    >>> entries = [Node("Tag", ("noun",), {"pl": "Tage"})]
+    >>> write(Hierarchy(classes, entries), Options(format="csv"))
+    b'id,cat,pl\nTag,n,Tage\n'
+    """
+    write_rows = workbook.write if options.format == "xlsx" else delimited.write
+    return write_rows(_rows(hierarchy, options), options)
+
+
+def _rows(hierarchy: Hierarchy, options: Options) -> Iterator[list[str]]:
     """The header, then one row for each full entry."""
     lexicon = expand(hierarchy)
     used = lexicon.paths()
@@ -59,7 +72,7 @@ def _needs_mark(rows: Iterator[list[str]], options: Options) -> bool:
     try:
         table = Table(Grid("", enumerate(rows, 1), lambda message, *_: Problem(message), []))
         is_wide = table.header_line == 1 and layout_of(table, assumed) == "wide"
-        return not is_wide or naming_column(table, None) != 0
+        return not is_wide or find_name_column(table, None) != 0
     except LexconvError:
         return True
 

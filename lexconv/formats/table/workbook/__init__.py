@@ -1,4 +1,4 @@
-"""Workbooks, in which every cell is read and written as text."""
+"""Reads xlsx, xls and ods workbooks and writes xlsx, with every cell as text."""
 
 import datetime
 import io
@@ -12,7 +12,7 @@ from lexconv.formats.common.source import Source
 from lexconv.formats.table.grid import SAMPLE, Grid, Range, filled
 
 if TYPE_CHECKING:
-    from lexconv.formats.table.sheets import Workbook
+    from lexconv.formats.table.workbook.sheets import Workbook
 
 FORMATS = ("xlsx", "xls", "ods")
 
@@ -24,7 +24,8 @@ _EXCEL_LIMITS = {
 
 
 def read(source: Source, options: Options) -> Grid:
-    from lexconv.formats.table.sheets import Workbook
+    """Give the rows of the sheet that the options name, or of the only one that holds a table."""
+    from lexconv.formats.table.workbook.sheets import Workbook
 
     try:
         book = Workbook(source)
@@ -47,6 +48,7 @@ def read(source: Source, options: Options) -> Grid:
 
 
 def write(rows: Iterator[list[str]], options: Options) -> bytes:
+    """Write the rows as an xlsx workbook of one sheet."""
     from xlsxwriter import Workbook
 
     output = io.BytesIO()

@@ -1,4 +1,4 @@
-"""The number format of each cell of an xls file, which calamine does not give.
+"""Finds the number format of each cell of an xls file, which calamine does not give.
 
 The file is a compound file (MS-CFB) whose stream `Workbook` is a series of records (MS-XLS).
 """
@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from struct import unpack, unpack_from
 
 from lexconv.formats.table.grid import Place
-from lexconv.formats.table.numbers import BUILT_IN_FORMATS
+from lexconv.formats.table.workbook.numbers import BUILT_IN_FORMATS
 
 _BEGIN, _END, _SHEET, _FORMAT, _STYLE = 0x809, 0x0A, 0x85, 0x41E, 0xE0
 _ONE_NUMBER, _SEVERAL_NUMBERS = (0x203, 0x27E, 0x06), 0xBD

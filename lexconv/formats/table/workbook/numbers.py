@@ -1,4 +1,4 @@
-"""A spreadsheet's numbers as text, with the format codes of ECMA-376, part 1, 18.8.31."""
+"""Spells numbers as a spreadsheet shows them, by the format codes of ECMA-376, part 1, 18.8.31."""
 
 import re
 from decimal import Decimal
@@ -27,7 +27,13 @@ def has_all_digits(shown: str, value: float) -> bool:
 
 
 def formatted(value: float, code: str) -> str | None:
-    """What the code shows; None if it would lose a digit, or is for dates, fractions or powers."""
+    """Spell a number with a format code.
+
+    The result is None if a digit would be lost, or the code is for dates, fractions or powers.
+
+    >>> formatted(7.0, "000"), formatted(0.25, "0%"), formatted(0.25, "0.0")
+    ('007', '25%', None)
+    """
     sections: list[list[str]] = [[]]
     for token in _TOKEN.findall(code):
         if token == ";":

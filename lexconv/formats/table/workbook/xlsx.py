@@ -1,4 +1,4 @@
-"""An xlsx file's extents, number formats and formulas without results."""
+"""Finds the sizes, formatted numbers and formulas without results of an xlsx file's sheets."""
 
 import io
 import posixpath
@@ -9,9 +9,8 @@ from zipfile import ZipFile
 
 from lxml import etree
 
-from lexconv.formats.table.grid import Place
-from lexconv.formats.table.numbers import BUILT_IN_FORMATS, formatted, plain_number
-from lexconv.formats.table.survey import Remark, Survey
+from lexconv.formats.table.grid import CellCorrection, Place, SheetInfo
+from lexconv.formats.table.workbook.numbers import BUILT_IN_FORMATS, formatted, plain_number
 
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c\s(?=[^>]*?\br="([A-Z]{1,9})([0-9]{1,12})")[^>]*(?<!/)>')
 _VALUE = re.compile(rb"<(?:\w+:)?(?:v|is|f)[\s>/]")
@@ -19,7 +18,9 @@ _FORMULA = re.compile(rb"f[\s>/](?<=[<:]f.)", re.DOTALL)
 _REFERENCE = re.compile(r"([A-Z]+)([0-9]+)")
 
 
-def survey(archive: ZipFile) -> dict[str, Survey]:
+def sheet_infos(archive: ZipFile) -> dict[str, SheetInfo]:
+    """Describe each sheet, by its name."""
+
     def elements(member: str, tag: str) -> list[etree._Element]:
         parser = etree.XMLParser(resolve_entities=False)
         return list(etree.fromstring(archive.read(member), parser).iter(f"{{*}}{tag}"))
@@ -37,14 +38,16 @@ def survey(archive: ZipFile) -> dict[str, Survey]:
         settings.get("fullCalcOnLoad") in ("1", "true")
         for settings in elements("xl/workbook.xml", "calcPr")
     )
-    surveys = {}
+    infos = {}
     for sheet in elements("xl/workbook.xml", "sheet"):
         link = {etree.QName(key).localname: value for key, value in sheet.items()}["id"]
         xml = archive.read(members[link])
-        surveys[sheet.get("name", "")] = Survey(
-            bool(_VALUE.search(xml)), partial(_extent, xml), partial(_remarks, xml, codes, stale)
+        infos[sheet.get("name", "")] = SheetInfo(
+            bool(_VALUE.search(xml)),
+            partial(_extent, xml),
+            partial(_corrections, xml, codes, stale),
         )
-    return surveys
+    return infos
 
 
 def _format_codes(styles: etree._Element) -> dict[str, str]:
@@ -67,7 +70,7 @@ def _extent(xml: bytes) -> tuple[int, int]:
     return height, max(map(_column_number, columns), default=0)
 
 
-def _remarks(xml: bytes, codes: dict[str, str], stale: bool) -> Iterator[Remark]:
+def _corrections(xml: bytes, codes: dict[str, str], stale: bool) -> Iterator[CellCorrection]:
     if not codes and not _FORMULA.search(xml):
         return
 
@@ -83,9 +86,9 @@ def _remarks(xml: bytes, codes: dict[str, str], stale: bool) -> Iterator[Remark]
         value = parts.get("v")
         computed = "is" in parts or bool(value) or (value == "" and kind == "str")
         if "f" in parts and (not computed or (stale and kind == "n" and value == "0")):
-            yield Remark(place, None)
+            yield CellCorrection(place, None)
         elif kind == "n" and value and style in codes and (shown := show(value, style)):
-            yield Remark(place, shown)
+            yield CellCorrection(place, shown)
 
 
 def _cells(xml: bytes) -> Iterator[tuple[Place, etree._Element]]:
