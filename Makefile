@@ -51,7 +51,7 @@ $(FLAGS_USED): | $(BIN)/pip
 	@rm -rf $(@D) && mkdir -p $(@D) && touch $@
 
 test: $(VENV)/installed-dev
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -rfE -n auto
 
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .

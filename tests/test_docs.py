@@ -20,18 +20,17 @@ pages = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relativ
 
 
 @pages
-def test_examples(page, samples, tmp_path, monkeypatch):
+def test_examples(page, samples, corpus_if_named, tmp_path, monkeypatch):
     """Each line shown under a command is in its output, in order. `...` stands for anything."""
     shutil.copytree(samples, tmp_path / "samples")
-    corpus = os.environ.get("LEXCONV_CORPUS")
-    if corpus and Path(corpus).is_dir():
-        (tmp_path / "corpus").symlink_to(Path(corpus).resolve())
+    if corpus_if_named:
+        (tmp_path / "corpus").symlink_to(corpus_if_named)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
     names = {}
     for kind, text in EXAMPLE.findall(page.read_text("utf-8")):
-        if "corpus/" in text and not (tmp_path / "corpus").exists():
-            pytest.skip("the rest of the page needs the corpus")
+        if "corpus/" in text and not corpus_if_named:
+            pytest.skip("LEXCONV_CORPUS is not set, and the rest of the page needs it")
         if kind == "pycon":
             test = doctest.DocTestParser().get_doctest(text, names, page.name, None, 0)
             runner = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS)
