@@ -1,4 +1,4 @@
-"""lexconv's own JSON: the hierarchy as the model holds it."""
+"""Reads and writes lexconv's own JSON, which holds a hierarchy just as the model does."""
 
 import json
 import re
@@ -25,6 +25,7 @@ _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 
 
 def write(hierarchy: Hierarchy, options: Options) -> bytes:
+    """Write the hierarchy as JSON, with one class or entry a line."""
     odd_atoms: set[str] = set()
     order = {path: position for position, path in enumerate(hierarchy.paths())}
 
@@ -73,6 +74,12 @@ def write(hierarchy: Hierarchy, options: Options) -> bytes:
 
 
 def read(source: Source, options: Options) -> Hierarchy:
+    """Read a hierarchy from JSON, and report each malformed class or entry at its place.
+
+    >>> data = b'{"format": 1, "entries": [{"name": "Tag", "features": {"gender": "m"}}]}'
+    >>> read(Source("nouns.json", data), Options()).entries[0].features
+    {'gender': 'm'}
+    """
     document = _load(source, options.for_classes)
     columns, atoms = document.get("columns", []), document.get("atoms", [])
     for key, texts in (("columns", columns), ("atoms", atoms)):

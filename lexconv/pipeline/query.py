@@ -1,4 +1,4 @@
-"""Ask a DATR theory."""
+"""Answers queries about a DATR theory, for `lexconv query` and `lexconv.query`."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
@@ -8,14 +8,12 @@ from typing import TextIO
 from lexconv.errors import LexconvError, Problem
 from lexconv.formats.datr.dump import Dump
 from lexconv.formats.datr.loader import load, missing_nodes, no_such_node
-from lexconv.formats.datr.queries import Answer, Inquirer, dump_text, node_for, parse_query
+from lexconv.formats.datr.queries import Answer, QueryRunner, dump_text, node_for, parse_query
 from lexconv.formats.datr.selection import Selection, select
 from lexconv.formats.datr.theory import Theory
 from lexconv.pipeline.collector import collector_paused
 from lexconv.pipeline.files import File
-from lexconv.pipeline.options import (
-    read_options,
-)
+from lexconv.pipeline.options import read_options
 from lexconv.pipeline.reading import open_inputs
 
 _ENTRIES_PER_WRITE = 200
@@ -28,7 +26,7 @@ class Answers:
         self._theory = theory
         self._queries = [(node_for(name, theory), path) for name, path in map(parse_query, queries)]
         self._trace = trace
-        self._inquirer = Inquirer(theory)
+        self._runner = QueryRunner(theory)
 
     @property
     def notes(self) -> list[Problem]:
@@ -49,7 +47,7 @@ class Answers:
                 yield from self._theorems(node)
             else:
                 with collector_paused():
-                    answer = self._inquirer.answer(node, path or (), self._trace)
+                    answer = self._runner.answer(node, path or (), self._trace)
                 yield answer
 
     @collector_paused()
@@ -71,9 +69,7 @@ class Answers:
         for position, value in self._dump.row(node).values().items():
             path = self._dump.paths[position]
             yield (
-                self._inquirer.answer(node, path, True)
-                if self._trace
-                else Answer(node, path, value)
+                self._runner.answer(node, path, True) if self._trace else Answer(node, path, value)
             )
 
 
@@ -85,7 +81,7 @@ def query(
     trace: bool = False,
     encoding: str | Sequence[str] | None = None,
 ) -> Answers:
-    """The answers to queries such as `Node:<a b>`. A node alone asks for all its theorems.
+    """Answer queries such as `Node:<a b>`. A node alone asks for all its theorems.
 
     With no query, the answers are the theorems of all entries.
     """

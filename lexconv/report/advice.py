@@ -1,4 +1,4 @@
-"""How well new entries fit among the old ones, and what they seem to lack."""
+"""Judges how well new entries fit among the old ones, and suggests values that they lack."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -13,7 +13,7 @@ from lexconv.model.inheritance import class_pairs
 from lexconv.model.notation import to_text
 from lexconv.model.placement import Placement
 from lexconv.model.references import referenced_paths
-from lexconv.report.audit.forms import Cells
+from lexconv.report.audit.columns import Cells
 from lexconv.report.wording import visible
 
 #: An entry fits badly if it states more than this share of the old entries do, and then some.
@@ -75,7 +75,10 @@ class Filed(NamedTuple):
 def judged(
     hierarchy: Hierarchy, lexicon: Hierarchy, placements: list[Placement], old_costs: list[int]
 ) -> list[Filed]:
-    """`lexicon` has the old entries and then the new. `old_costs` is what some old ones state."""
+    """Say for each new entry where it went, whether it fits badly, and what it seems to lack.
+
+    `lexicon` has the old entries and then the new. `old_costs` is what some old ones state.
+    """
     cells = Cells(lexicon)
     rows, count = cells.patterns(), len(hierarchy.entries)
     usual_cost = sorted(old_costs)[int(_USUAL_SHARE * len(old_costs))]

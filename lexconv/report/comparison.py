@@ -1,4 +1,4 @@
-"""How far two hierarchies group the same entries alike."""
+"""Measures how far two hierarchies group the same entries alike."""
 
 from collections import Counter
 from fractions import Fraction
@@ -83,7 +83,10 @@ _Sets = dict[frozenset[int], Grouping]
 
 
 def comparison(a: Hierarchy, b: Hierarchy, *, common: bool = False) -> Comparison:
-    """Entries are paired by name. With `common`, those that one side lacks are left out."""
+    """Match each class of one hierarchy with the most similar class of the other.
+
+    Entries are paired by name. With `common`, those that one side lacks are left out.
+    """
     keys_a, keys_b = _keys(a, b)
     numbers = {key: number for number, key in enumerate(sorted(set(keys_a) & set(keys_b)))}
     if not common:

@@ -1,4 +1,4 @@
-"""What the views say of each class besides its pairs."""
+"""Gathers each class's definition, comment and docstring, for the picture and the explorer."""
 
 from inspect import cleandoc
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""How far a hierarchy's classes mean something, judged by their members alone."""
+"""Measures how far a hierarchy's classes are natural classes, judged by their members alone."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator

@@ -1,4 +1,4 @@
-"""The top of a hierarchy as a Graphviz drawing."""
+"""Draws the top of a hierarchy with Graphviz, as SVG or DOT."""
 
 from collections import Counter
 from collections.abc import Container
@@ -29,6 +29,7 @@ _PAGE_CONDITION_CHARACTERS = 48
 
 
 def write(hierarchy: Hierarchy, options: Options) -> bytes:
+    """Draw the classes in the format that the options name."""
     dot = _Drawing(hierarchy, options).dot()
     if options.format == "dot":
         return dot.encode()

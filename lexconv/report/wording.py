@@ -1,4 +1,4 @@
-"""Values as people read them in a report or a picture."""
+"""Words values for people, in reports and pictures."""
 
 from lexconv.model import Group, Leaf, Value, paths
 from lexconv.model.notation import display
@@ -17,7 +17,11 @@ _MARKS = {
 
 
 def readable(value: Value) -> str:
-    """Such as `stem+en` or `nom or acc`. Unlike the notation, this cannot be read back."""
+    """Word a value plainly. Unlike the notation, the result cannot be read back.
+
+    >>> readable(Group("alt", ("nom", "acc")))
+    'nom or acc'
+    """
     if isinstance(value, Group) and value.kind in _MARKS:
         before, between, after = _MARKS[value.kind]
         return before + between.join(_member(each, value) for each in value.members) + after
@@ -35,7 +39,11 @@ def _member(member: Value, group: Group) -> str:
 
 
 def visible(value: Value) -> str:
-    """For a sentence: quoted if it has a comma, a stray blank or an invisible character."""
+    """Word a value for a sentence, in quotes if it has a comma, a stray blank or a hidden sign.
+
+    >>> print(visible("masc"), visible("masc "))
+    masc 'masc '
+    """
     text = readable(value)
     is_clean = text.isprintable() and text == " ".join(text.split())
     return text if is_clean and not ("," in text and text == spelling(value)) else repr(text)

@@ -1,4 +1,4 @@
-"""Everything that is wrong with a theory: its syntax, missing nodes, loops and failed goals."""
+"""Checks a theory for syntax errors, missing nodes, loops and failed goals."""
 
 from collections.abc import Iterator
 
@@ -19,20 +19,21 @@ _MOST_ENDLESS = 8
 
 
 def check(source: Source, options: Options) -> list[Problem]:
+    """List the theory's errors and warnings, in the order of their lines."""
     try:
         theory = load(source)
     except LexconvError as error:
         return list(error.problems)
     if not theory.nodes:
         return [source.problem("the theory defines no node")]
-    problems = [*theory.warnings, *missing_nodes(theory, "error"), *_Prober(theory).problems()]
+    problems = [*theory.warnings, *missing_nodes(theory, "error"), *_Checker(theory).problems()]
     for name, place in (theory.hidden or {}).items():
         if name not in theory.nodes:
             problems.append(place.problem(f"hidden node {name} is not defined", "warning"))
     return sorted(problems, key=lambda problem: (problem.file, problem.line))
 
 
-class _Prober:
+class _Checker:
     """Asks the goals, each node for the paths that it defines, and each entry for its theorems."""
 
     def __init__(self, theory: Theory) -> None:

@@ -1,4 +1,4 @@
-"""How the model's paths and values stand in a theory, which has only atoms."""
+"""Translates the model's paths and values to DATR's atoms, and back."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -88,16 +88,18 @@ class Column(NamedTuple):
 
 
 def feature_atoms(path: Path) -> Atoms:
+    """Spell each feature of a path as one atom."""
     return tuple(map(_FEATURES.escape, paths.split(path)))
 
 
 def path_of(atoms: Atoms) -> Path:
+    """Give the model's path for the atoms of a DATR path."""
     features = (_FEATURES.unescape(atom) or "_n1_" for atom in atoms)
     return paths.join(feature.replace("|", "_x007C_") for feature in features)
 
 
 def encode(value: Value, kind: Kind, stem_path: Callable[[Path], Atoms]) -> list[Term]:
-    """The right side of an equation."""
+    """Spell a value as the right side of an equation. `stem_path` spells the path of a stem."""
     if kind.is_form:
         return _encode_form(value, kind, stem_path)
     atoms = _as_sequence(value)
@@ -107,6 +109,11 @@ def encode(value: Value, kind: Kind, stem_path: Callable[[Path], Atoms]) -> list
 
 
 def decode(atoms: Atoms, kind: Kind) -> Value:
+    """Give the value that a sequence of atoms stands for.
+
+    >>> decode(("Tag", "es"), Kind(is_form=True)), decode(("Tag", "es"), Kind())
+    ('Tages', 'Tag es')
+    """
     if kind.is_form and OR_ATOM in atoms:
         bars = [position for position, atom in enumerate(atoms) if atom == OR_ATOM]
         bounds = zip([-1, *bars], [*bars, None], strict=True)

@@ -1,4 +1,4 @@
-"""From a node's theorems to its pairs."""
+"""Turns the values that a theory gives a node into the path-value pairs of the model."""
 
 from lexconv.errors import LexconvError
 from lexconv.formats.datr.coding import KINDS_NODE, Column, Kind, decode, path_of
@@ -12,7 +12,7 @@ from lexconv.model.values import EMPTY_NODE, is_shared
 
 
 def kinds_of(theory: Theory, shown: list[Atoms]) -> dict[Atoms, Kind]:
-    """How the values of each path are read."""
+    """Find how each path's values are to be read, from the node PATH_KINDS if there is one."""
     evaluator, is_declared = Evaluator(theory), KINDS_NODE in (theory.hidden or ())
     kinds = {}
     for path in shown:
@@ -23,6 +23,8 @@ def kinds_of(theory: Theory, shown: list[Atoms]) -> dict[Atoms, Kind]:
 
 
 class Decoder:
+    """A decoder reads the values of the `shown` paths, each according to its kind."""
+
     def __init__(self, theory: Theory, shown: dict[Atoms, Kind]) -> None:
         self._columns = [Column.of_atoms(path) for path in shown]
         #: Whether a reentrancy or an empty node has been met, which plain union cannot inherit.
@@ -43,6 +45,7 @@ class Decoder:
                 )
 
     def pairs(self, values: Values) -> Pairs:
+        """Turn one node's values into pairs, with its reentrancies restored."""
         pairs: Pairs = {}
         shared: Pairs = {}
         for position, atoms in values.items():

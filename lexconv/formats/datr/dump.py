@@ -1,17 +1,17 @@
-"""The theorems of many nodes over one list of paths, with no question asked twice.
+"""Evaluates a list of paths at many nodes, and shares the work between nodes that are alike.
+
+A theorem is the value of a path at a node, and a run is a stretch of atoms on a right side.
 
 A node takes over its parent's theorems, except where its own equations or the global context
-have a say. Its equations that only give atoms, and that no other equation consults, are set
-aside as exceptions. The rest is its core. Nodes with the same core are evaluated together, with
-blanks for the atoms that only pass through to the values. A call of another node with a path
-that is spelt out, as in `<root> == Spell:<a b>`, is worked out first and counts as its atoms.
+decide. Its equations that only give atoms, and that no other equation consults, are set aside as
+exceptions. The rest is its core. Nodes with the same core are evaluated once, with blanks for
+the runs that only pass through to the values.
 """
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
-from lexconv.formats.datr.calls import Calls
 from lexconv.formats.datr.derivation import Endless
 from lexconv.formats.datr.evaluator import STAND_IN, Blank, BlankInPath, Evaluator
 from lexconv.formats.datr.terms import Atoms, Pattern, Rule, Variable
@@ -55,6 +55,7 @@ class Row(NamedTuple):
         return values | self.exceptions
 
     def values(self) -> Values:
+        """Give all the node's theorems, in the order of the paths."""
         return dict(sorted((self.template.fixed | self.particular()).items()))
 
 
@@ -68,6 +69,15 @@ class _Plan(NamedTuple):
 
 
 class Dump:
+    """A dump gives the values of `paths` at any node of a theory.
+
+    >>> from lexconv.formats.common.source import Source
+    >>> from lexconv.formats.datr.loader import load
+    >>> theory = load(Source("a.dtr", b'Noun: <pl> == "<sg>" s. Dog: <> == Noun <sg> == dog.'))
+    >>> Dump(theory, [("sg",), ("pl",)]).row("Dog").values()
+    {0: ('dog',), 1: ('dog', 's')}
+    """
+
     def __init__(self, theory: Theory, paths: Iterable[Atoms], folds_calls: bool = True) -> None:
         self.paths = list(paths)
         self._theory = theory
@@ -82,7 +92,7 @@ class Dump:
         #: The left sides that no equation has yet been seen to ask an entry for.
         self._unconsulted = {left for left in lefts if Variable not in map(type, left)}
         self._lengths = set(map(len, self._unconsulted))
-        self._calls = Calls(self._evaluator, self._unconsulted if folds_calls else ())
+        self._calls = _CallFolder(self._evaluator, self._unconsulted if folds_calls else ())
         self._calls.note_asked(self.paths)
         self._plans: dict[Shape, _Plan] = {}
         self._cores: dict[tuple[Rule, ...], Shape] = {}
@@ -92,6 +102,7 @@ class Dump:
         self._blanks: list[Atoms] = []
 
     def row(self, node: str) -> Row:
+        """Evaluate all the paths at one node."""
         definition = self._theory.nodes[node]
         while True:
             shape, runs = self._calls.folded(definition)
@@ -142,6 +153,7 @@ class Dump:
         return self._templates[key]
 
     def inheritable(self, node: str) -> Inheritable:
+        """Divide a node's paths into those that its heirs take over and those they evaluate."""
         nodes, known = self._theory.nodes, self._inheritable
         lineage = []
         name: str | None = node
@@ -153,10 +165,10 @@ class Dump:
             lineage.append(name)
             name = nodes[name].shape.parent
         for name in reversed(lineage):
-            known[name] = self._sort_out(name)
+            known[name] = self._split_by_context(name)
         return known[node]
 
-    def _sort_out(self, node: str) -> Inheritable:
+    def _split_by_context(self, node: str) -> Inheritable:
         free, asked = self._inherit(self._theory.nodes[node].shape)
         contextual: list[int] = []
         for count, position in enumerate(asked):
@@ -214,3 +226,57 @@ class Dump:
         for run in inspected:
             blanked[run] = runs[run]
         return tuple(blanked)
+
+
+class _CallFolder:
+    """Replaces a call such as `<root> == Spell:<a b>` by its value.
+
+    Each entry has its own call, so entries can share their evaluation only without them. `lefts`
+    are the left sides, all without variables, at which a call may be replaced.
+    """
+
+    def __init__(self, evaluator: Evaluator, lefts: Iterable[Pattern]) -> None:
+        self._evaluator = evaluator
+        self._lefts = set(lefts)
+        self._lengths = set(map(len, self._lefts))
+        #: A call gets the rest of a longer path too, so it has no one value at these.
+        self._extended: set[Pattern] = set()
+        self._plain: dict[Pattern, Rule] = {}
+        self._shapes: dict[tuple[Rule, ...], Shape] = {}
+
+    def note_asked(self, paths: Iterable[Atoms]) -> bool:
+        """Take in paths that entries are asked for. True if that undoes a replacement."""
+        starts = {path[:end] for path in paths for end in self._lengths if end < len(path)}
+        starts -= self._extended
+        self._extended |= starts
+        return not self._plain.keys().isdisjoint(starts)
+
+    def folded(self, definition: Definition) -> Definition:
+        if not definition.shape.calls:
+            return definition
+        rules: list[Rule] = []
+        runs: list[Atoms] = []
+        for left, (rule, first, _) in definition.shape.slots.items():
+            if rule not in definition.shape.calls or (value := self._value(rule)) is None:
+                rules.append(rule)
+                runs += definition.runs[first : first + rule.terms.count(None)]
+            else:
+                rules.append(self._plain.setdefault(left, Rule(left, (None,), rule.sign)))
+                runs.append(value)
+        key = tuple(rules)
+        return Definition(
+            self._shapes.get(key) or self._shapes.setdefault(key, Shape(key)), tuple(runs)
+        )
+
+    def _value(self, rule: Rule) -> Atoms | None:
+        """None unless the call has one value, whoever asks."""
+        if rule.path not in self._lefts or not (to := rule.pointer):
+            return None
+        if rule.path in self._extended and not to.cut:
+            return None
+        uses = self._evaluator.global_uses
+        try:
+            value = self._evaluator.value(str(to.node), cast(Atoms, to.path))
+        except Endless:
+            return None
+        return value if self._evaluator.global_uses == uses else None

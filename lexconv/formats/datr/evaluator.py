@@ -1,4 +1,4 @@
-"""The value of a path at a node, by the rules of Evans and Gazdar (1996).
+"""Finds the value of a path at a node, by the rules of Evans and Gazdar (1996).
 
 The evaluator keeps its own stack, so a derivation may be far deeper than Python's.
 """
@@ -23,13 +23,13 @@ _PENDING: Atoms = ("pending",)
 
 
 class Blank(str):
-    """In a stand-in, an atom that takes the place of the run at position `run`."""
+    """This placeholder stands for the stretch of atoms numbered `run` in a node's equations."""
 
     run: int
 
 
 class BlankInPath(Exception):
-    """What the blank stands for decides which equation applies."""
+    """A placeholder is needed in an evaluable path, so its real atoms must be put in."""
 
     def __init__(self, run: int) -> None:
         self.run = run
@@ -47,6 +47,15 @@ class Step(NamedTuple):
 
 
 class Evaluator:
+    """An evaluator answers queries about one theory, and remembers what it has derived.
+
+    >>> from lexconv.formats.common.source import Source
+    >>> from lexconv.formats.datr.loader import load
+    >>> theory = load(Source("a.dtr", b'Noun: <pl> == "<sg>" s. Dog: <> == Noun <sg> == dog.'))
+    >>> Evaluator(theory).value("Dog", ("pl",))
+    ('dog', 's')
+    """
+
     def __init__(self, theory: Theory) -> None:
         self._theory = theory
         self._stand_in: Definition | None = None
@@ -72,7 +81,10 @@ class Evaluator:
         return self._consulted
 
     def value(self, node: str, path: Atoms, trace: list[Step] | None = None) -> Atoms | None:
-        """None if the query is undefined. A trace gets every lookup, so it remembers nothing."""
+        """Give the atoms of `node:<path>`, or None if it is undefined.
+
+        If there is a `trace`, every lookup is made afresh and added to it.
+        """
         if node != self._asked or len(self._bound) > _MOST_REMEMBERED:
             self._asked, self._bound = node, {}
         if len(self._free) + len(self._givers) > _MOST_REMEMBERED:

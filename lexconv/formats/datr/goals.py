@@ -1,4 +1,4 @@
-"""Equations with `=`, which claim a theorem and define nothing."""
+"""Tests a theory's goals: the equations with `=`, which claim a value and define nothing."""
 
 from collections.abc import Iterator
 
@@ -13,7 +13,7 @@ _ANY_VALUE = ("??",)
 
 
 def failure(node: str, goal: Equation, value: Atoms | None) -> str | None:
-    """What is wrong with a goal, given the value that the theory has for its path."""
+    """Say how a goal differs from the value that the theory gives, or return None if it holds."""
     if value is not None and (goal.runs[0] if goal.runs else ()) in (value, _ANY_VALUE):
         return None
     found = "undefined" if value is None else spell_terms(value) or "empty"
@@ -21,7 +21,7 @@ def failure(node: str, goal: Equation, value: Atoms | None) -> str | None:
 
 
 def unkept_goals(theory: Theory) -> Iterator[Problem]:
-    """The goals whose values the lexicon would lack.
+    """Report the goals whose values the lexicon would lack.
 
     One is an error where `==` may have been meant: its path is undefined, or it stands among
     definitions. Any other is a test that fails.

@@ -1,4 +1,4 @@
-"""The paths that a theory without #show defines for its entries."""
+"""Finds the paths that a theory without #show defines for its entries."""
 
 from collections import deque
 from collections.abc import Iterator
@@ -25,6 +25,7 @@ class PathFinder:
         self._below: dict[tuple[Shape, Atoms, bool], list[Atoms]] = {}
 
     def paths_of(self, entries: list[str]) -> list[Atoms]:
+        """List the paths that any of these entries defines or inherits."""
         shapes: set[Shape] = set()
         explored: set[tuple[Rule, ...]] = set()
         for node in entries:

@@ -1,4 +1,4 @@
-"""Queries and their answers as text: theorems, traces and the dump."""
+"""Parses queries such as `Dog:<pl>`, and spells their answers, traces and dumps as text."""
 
 import re
 from collections.abc import Iterator
@@ -29,7 +29,9 @@ _MOST_REMEMBERED = 10_000
 
 
 class Answer(NamedTuple):
-    """`value` is None if the query is undefined. `trace` has a line for each lookup."""
+    """This is the answer to one query. `value` is None if the query is undefined. `trace` has a
+    line for each lookup.
+    """
 
     node: str
     path: Atoms
@@ -44,7 +46,11 @@ class Answer(NamedTuple):
 
 
 def parse_query(text: str) -> tuple[str, Atoms | None]:
-    """A node and a path, or a node alone. Every name in the path is an atom."""
+    """Split a query into its node and its path, which is None for a node alone.
+
+    >>> parse_query("Dog:<mor pl>")
+    ('Dog', ('mor', 'pl'))
+    """
     try:
         tree = parse(_CLOSING_MARK.sub("", text), "query")
     except UnexpectedInput as error:
@@ -55,18 +61,21 @@ def parse_query(text: str) -> tuple[str, Atoms | None]:
 
 
 def node_for(name: str, theory: Theory) -> str:
-    """An entry may be asked for by the name that it has in the lexicon."""
+    """Find the node for a name, which may be spelt as in the theory or as in the lexicon."""
     spelt = NODE_NAMES.escape(name)
     return spelt if name not in theory.nodes and spelt in theory.nodes else name
 
 
-class Inquirer:
+class QueryRunner:
+    """Answers single queries, and describes the equations that each answer rests on."""
+
     def __init__(self, theory: Theory) -> None:
         self._theory = theory
         self._evaluator = Evaluator(theory)
         self._described: dict[tuple[str, Rule], str] = {}
 
     def answer(self, node: str, path: Atoms, traced: bool) -> Answer:
+        """Evaluate a path at a node, with a line for each lookup if `traced`."""
         steps: list[Step] = []
         value = self._evaluator.value(node, path, steps if traced else None) if node else None
         return Answer(node, path, value, tuple(map(self._describe, steps)))
@@ -87,7 +96,7 @@ class Inquirer:
 
 
 def dump_text(entries: list[str], dump: Dump) -> Iterator[str]:
-    """The theorems of each entry, one a line, as `Answer` spells them."""
+    """Spell the theorems of each entry, one a line, as `Answer` does."""
     heads = [f"{{0}}:{_literal(spell_path(path))} = " for path in dump.paths]
 
     @lru_cache(_MOST_REMEMBERED)

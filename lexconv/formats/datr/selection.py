@@ -1,4 +1,4 @@
-"""Which nodes are a theory's entries and which paths are their attributes.
+"""Decides which nodes are a theory's entries, and which paths are their attributes.
 
 #hide and #show say so. Without them, the entries are the words and the paths are those defined.
 """
@@ -18,19 +18,25 @@ _MOST_DOUBTS = 10
 
 
 class Selection(NamedTuple):
+    """These nodes and paths make the lexicon. `notes` tell the user how they were chosen."""
+
     entries: list[str]
     paths: list[Atoms]
     notes: list[Problem]
 
 
 def select_entries(theory: Theory) -> list[str]:
+    """List the nodes that are not hidden or, without #hide and #show, that look like words."""
     if theory.shown is None and theory.hidden is None:
         return Words(theory).found
     return [node for node in theory.nodes if node not in (theory.hidden or ())]
 
 
 def select(theory: Theory, doubts: Severity = "warning") -> Selection:
-    """A node that may be a word or a class is an entry, and is noted with the severity `doubts`."""
+    """Choose the entries and paths.
+
+    A node that may be a word or a class is an entry, and is noted with the severity `doubts`.
+    """
     if theory.shown is not None:
         return Selection(select_entries(theory), list(theory.shown), [])
     if theory.hidden is None:
@@ -50,7 +56,7 @@ def select(theory: Theory, doubts: Severity = "warning") -> Selection:
 
 
 def select_for_classes(theory: Theory) -> Selection:
-    """A theory in which nothing marks a word has no entries."""
+    """Choose them for a theory that is read for its classes, and so may have no entries."""
     if theory.hidden is None:
         words = Words(theory)
         doubtful = set(words.doubtful)

@@ -1,4 +1,4 @@
-"""What variables range over, and the paths that a pattern stands for."""
+"""Works out what each DATR variable ranges over, and which paths a left side stands for."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from graphlib import CycleError, TopologicalSorter
@@ -20,6 +20,7 @@ class Range(NamedTuple):
     open: bool = False
 
     def holds(self, atom: str) -> bool:
+        """Tell whether the atom is in the range."""
         return (atom in self.atoms) != self.open
 
 
@@ -35,6 +36,8 @@ class Declaration(NamedTuple):
 
 
 class Variables:
+    """Holds the ranges of a theory's variables, and matches left sides against paths."""
+
     def __init__(self, declarations: Mapping[Variable, Declaration]) -> None:
         self._ranges: dict[Variable, Range] = {}
         uses = {
@@ -58,10 +61,11 @@ class Variables:
             self._ranges[variable] = _without(whole, self._union(excluded))
 
     def range(self, term: str | Variable) -> Range:
+        """Give the range of a variable. An atom's range is that atom alone."""
         return Range({term: None}) if isinstance(term, str) else self._ranges.get(term, ANYTHING)
 
     def bind(self, pattern: Pattern, path: Atoms) -> dict[Variable, str] | None:
-        """The variables' values if the two agree as far as both go."""
+        """Give the variables' values if pattern and path agree as far as both go, or else None."""
         bound: dict[Variable, str] = {}
         for term, atom in zip(pattern, path, strict=False):
             if isinstance(term, str):
@@ -72,10 +76,11 @@ class Variables:
         return bound
 
     def is_finite(self, pattern: Pattern) -> bool:
+        """Tell whether the pattern stands for a finite number of paths."""
         return not any(self.range(term).open for term in pattern)
 
     def example(self, pattern: Pattern) -> Atoms:
-        """One path that the pattern matches."""
+        """Give one path that the pattern matches."""
         ranges = map(self.range, pattern)
         return tuple("x" if one.open else next(iter(one.atoms), "x") for one in ranges)
 
@@ -85,7 +90,7 @@ class Variables:
         start: Atoms = (),
         tried: Callable[[Variable], Iterable[str]] = lambda _: (),
     ) -> Iterator[Atoms]:
-        """The paths of a pattern that begin with `start`.
+        """Give the paths that a pattern stands for and that begin with `start`.
 
         A variable whose range has no end takes only the atoms that `tried` gives for it.
         """

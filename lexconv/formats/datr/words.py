@@ -1,4 +1,4 @@
-"""Which nodes are words, in a theory that does not say so with #hide.
+"""Guesses which nodes are words, in a theory that does not say so with #hide.
 
 What nothing uses is a word. A node that others use is one if it has what marks the words, such
 as a root.
@@ -17,7 +17,10 @@ _LEAST_LETTERS = 2
 
 
 class Words:
-    """`found` are the words in the theory's order, and `doubtful` those that may be classes."""
+    """Sorts a theory's nodes into words and classes.
+
+    `found` are the words in the theory's order, and `doubtful` those that may be classes.
+    """
 
     def __init__(self, theory: Theory) -> None:
         self._theory = theory

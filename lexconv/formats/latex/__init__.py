@@ -1,4 +1,4 @@
-"""Classes and entries as langsci-avm matrices, in a document that compiles as it is."""
+"""Writes classes and entries as langsci-avm matrices, in a document that compiles as it is."""
 
 from lexconv.formats import Format
 from lexconv.formats.latex.document import write

@@ -1,4 +1,4 @@
-"""The preamble, and a heading for each class and entry."""
+"""Writes the LaTeX document: its preamble, and a heading and matrices for each class and entry."""
 
 import re
 from collections.abc import Iterator
@@ -62,6 +62,7 @@ _NOT_ASCII = re.compile(r"[^\0-\x7f]")
 
 
 def write(hierarchy: Hierarchy, options: Options) -> bytes:
+    """Write the hierarchy as a whole LaTeX document."""
     body = "\n".join(_body(hierarchy, options.title))
     used = sorted(set(_NOT_ASCII.findall(body)))
     characters = "".join(

@@ -1,4 +1,4 @@
-"""One class or entry as matrices that fit on a page.
+"""Sets one class or entry as attribute-value matrices that fit on a page.
 
 What is too deep, tall or long to stand in its place gets a tag there and is set out afterwards,
 as in a paper's "where 1 is...". That also keeps it within TeX's limits on nesting and size.
@@ -55,7 +55,7 @@ class Part(NamedTuple):
 
 
 def parts(root: Structure, types: Sequence[str]) -> Iterator[Part]:
-    """The structure's own matrix, headed by `types`, and then what its tags refer to."""
+    """Give the structure's own matrix, headed by `types`, and then what its tags refer to."""
     return _Matrices(root).parts(types)
 
 

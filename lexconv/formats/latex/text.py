@@ -1,4 +1,4 @@
-"""Any text as LaTeX that prints it and does nothing else."""
+"""Escapes text, so that LaTeX prints it and runs none of it."""
 
 import re
 
@@ -28,6 +28,11 @@ _UNBROKEN = re.compile(r".{1,50}(?:\Z|(?<! )(?![ \u0300-\u036f]))|.{50}", re.DOT
 
 
 def escape(text: str) -> str:
+    r"""Replace each character that LaTeX or langsci-avm would act on.
+
+    >>> print(escape("50% of a_b"))
+    50\% of a\_b
+    """
     return _SPECIAL.sub(_spell, text)
 
 
@@ -47,5 +52,5 @@ def _spell(found: re.Match[str]) -> str:
 
 
 def breakable(text: str) -> str:
-    """For running text: no line of the page or of the file grows with the text's length."""
+    """Escape running text, and let long lines break, both on the page and in the file."""
     return "\\allowbreak{}%\n".join(map(escape, _UNBROKEN.findall(text)))

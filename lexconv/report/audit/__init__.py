@@ -1,4 +1,9 @@
-"""The cells of a lexicon that are most likely to be mistakes."""
+"""Finds the cells of a lexicon that are most likely to be mistakes.
+
+`columns` codes the lexicon as numbers. `prediction` predicts each cell from the `clues` in the
+rest of its entry, with a `forest` of decision trees. `scoring` ranks the cells that differ from
+their prediction, and `evidence` words the reasons.
+"""
 
 from typing import NamedTuple
 
@@ -34,6 +39,7 @@ class Suspect(NamedTuple):
         return f"{paths.label(self.path)} is {found}, expected {wanted}"
 
     def as_json(self) -> dict[str, str | float | None]:
+        """Give the finding as a JSON object."""
         return {
             "entry": self.entry,
             "path": paths.label(self.path),
@@ -46,7 +52,7 @@ class Suspect(NamedTuple):
 
 
 def suspects(hierarchy: Hierarchy, limit: int | None = None) -> list[Suspect]:
-    """Likeliest first. The ranking depends on the full entries, not on the classes."""
+    """List the likely mistakes, likeliest first. The ranking does not depend on the classes."""
     import numpy  # noqa: F401 - only a library that is loaded can be limited
     from threadpoolctl import threadpool_limits
 
@@ -56,31 +62,44 @@ def suspects(hierarchy: Hierarchy, limit: int | None = None) -> list[Suspect]:
 
 
 def _ranked(hierarchy: Hierarchy, limit: int | None) -> list[Suspect]:
-    from lexconv.report.audit.blame import Doubt, doubts
-    from lexconv.report.audit.evidence import Witness, expected_value
-    from lexconv.report.audit.forms import Cells
+    from lexconv.report.audit.columns import Cells
+    from lexconv.report.audit.evidence import Explainer, expected_value
     from lexconv.report.audit.prediction import Predictor
+    from lexconv.report.audit.scoring import Candidate, candidates
 
     cells = Cells(hierarchy)
     if not cells.columns:
         return []
     names = [entry.name for entry in hierarchy.entries]
     predictor = Predictor(names, cells.columns)
-    found: dict[Doubt, tuple[int, str, Path, Value | None, Value | None, float]] = {}
-    for doubt in doubts(predictor):
+    found: dict[Candidate, tuple[int, str, Path, Value | None, Value | None, float]] = {}
+    for candidate in candidates(predictor):
         if len(found) == limit:
             break
-        column = cells.columns[doubt.source]
-        value, pattern = cells.value(doubt.row, column.path), expected_value(column, doubt.expected)
-        expected = cells.whole(doubt.row, column.path, pattern)
+        column = cells.columns[candidate.source]
+        value, pattern = (
+            cells.value(candidate.row, column.path),
+            expected_value(column, candidate.expected),
+        )
+        expected = cells.whole(candidate.row, column.path, pattern)
         if value is None:
-            is_right = cells.has_otherwise(doubt.row, column.path, pattern)
+            is_right = cells.has_otherwise(candidate.row, column.path, pattern)
         else:
             # A form that was merely cut in another place is no mistake.
             is_right = pattern is not None and (expected is None or same_value(value, expected))
         if not is_right:
-            score = round(doubt.odds / (1 + doubt.odds), 4)
-            found[doubt] = doubt.row, names[doubt.row], column.path, value, expected, score
-    witness = Witness(hierarchy, predictor)
-    reasons = {doubt: witness.explain(doubt) for doubt in sorted(found, key=lambda d: d.source)}
-    return [Suspect(*finding, *reasons[doubt]) for doubt, finding in found.items()]
+            score = round(candidate.odds / (1 + candidate.odds), 4)
+            found[candidate] = (
+                candidate.row,
+                names[candidate.row],
+                column.path,
+                value,
+                expected,
+                score,
+            )
+    explainer = Explainer(hierarchy, predictor)
+    reasons = {
+        candidate: explainer.explain(candidate)
+        for candidate in sorted(found, key=lambda d: d.source)
+    }
+    return [Suspect(*finding, *reasons[candidate]) for candidate, finding in found.items()]

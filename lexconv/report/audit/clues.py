@@ -1,4 +1,4 @@
-"""The yes-or-no facts about an entry from which its values are predicted."""
+"""Collects the clues: yes-or-no facts about an entry, from which its values are predicted."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from lexconv.model import paths
 from lexconv.model.values import spelling
-from lexconv.report.audit.columns import Column, Integers, form_columns
+from lexconv.report.audit.columns import Column, Integers, varied_columns
 from lexconv.report.wording import visible
 
 #: The source of a clue that comes from the entry's name and not from a column.
@@ -76,6 +76,7 @@ class Clues:
 
 
 def packed(flags: NDArray[np.bool_]) -> NDArray[np.uint64]:
+    """Pack one flag for each entry into 64-bit words."""
     bits = np.zeros(-(-len(flags) // 64) * 8, np.uint8)
     bits[: -(-len(flags) // 8)] = np.packbits(flags)
     return bits.view(np.uint64)
@@ -93,7 +94,7 @@ def _all_clues(names: Sequence[str], columns: Sequence[Column]) -> _Found:
             rows = column.rows[column.codes == code]
             yield Clue(f"{label} = {visible(value)}", source, False), rows
     yield from _spelling_clues(NAME, "a name", names, np.arange(len(names), dtype=np.int32))
-    for source in form_columns(columns)[:_FORM_COLUMNS]:
+    for source in varied_columns(columns)[:_FORM_COLUMNS]:
         column = columns[source]
         texts = [spelling(value) or "" for value in column.values]
         forms = [texts[code] for code in column.codes.tolist()]

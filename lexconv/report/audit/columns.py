@@ -1,4 +1,7 @@
-"""A lexicon as columns of small integers, one for each path."""
+"""Codes a lexicon as columns of small integers, one for each path.
+
+Whole word forms all differ, so they are coded as patterns such as `stem+en`, which recur.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -7,8 +10,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from lexconv.model import Hierarchy, Path, Value
-from lexconv.model.inheritance import entry_pairs
+from lexconv.model import Hierarchy, Pairs, Path, Value, paths
+from lexconv.model.inheritance import entry_pairs, expand
+from lexconv.model.references import Unresolved, evaluate
+from lexconv.model.values import EMPTY_LIST, EMPTY_NODE, OPEN_LIST, is_shared
+from lexconv.morphology.factoring import factor_stems
 
 Integers = NDArray[np.intp]
 Floats = NDArray[np.float64]
@@ -17,6 +23,8 @@ Floats = NDArray[np.float64]
 ABSENT, RARE, FIRST_COMMON = 0, 1, 2
 _MOST_COMMON = 30
 _FEWEST_USES = 2
+
+_FEWEST_VARIED_COLUMNS = 2
 
 
 @dataclass(frozen=True)
@@ -53,7 +61,7 @@ class Column:
 
 
 def columns_of(hierarchy: Hierarchy) -> list[Column]:
-    """Sorted by path, so that the way a hierarchy states its entries makes no difference."""
+    """Make a column of each path, sorted, so that it does not matter which class states what."""
     rows: defaultdict[Path, list[int]] = defaultdict(list)
     cells: defaultdict[Path, list[Value]] = defaultdict(list)
     for row, pairs in enumerate(entry_pairs(hierarchy)):
@@ -71,8 +79,11 @@ def _column(path: Path, rows: list[int], cells: list[Value], entry_count: int) -
     return Column(path, [*values], np.array(counts), np.array(rows, np.int32), codes, entry_count)
 
 
-def form_columns(columns: Sequence[Column]) -> list[int]:
-    """The columns whose values are mostly words of their own, such as an orthography."""
+def varied_columns(columns: Sequence[Column]) -> list[int]:
+    """List the columns with many different values, such as word forms or glosses.
+
+    Unlike `morphology.columns.form_columns`, this does not ask whether they resemble their row.
+    """
     varied = [
         number
         for number, column in enumerate(columns)
@@ -81,6 +92,48 @@ def form_columns(columns: Sequence[Column]) -> list[int]:
     return sorted(varied, key=lambda number: -len(columns[number].values))
 
 
-def scattered(count: int, seed: int) -> NDArray[np.uint64]:
+def random_numbers(count: int, seed: int) -> NDArray[np.uint64]:
     """Seeded random numbers, from the one generator interface that NumPy keeps stable."""
     return np.random.PCG64(seed).random_raw(count)
+
+
+class Cells:
+    """`columns` hold patterns such as `stem+en` where the lexicon has word forms."""
+
+    def __init__(self, hierarchy: Hierarchy) -> None:
+        lexicon = expand(hierarchy)
+        self.columns = columns_of(lexicon)
+        self._as_read = {column.path: column for column in self.columns}
+        self._factored = lexicon
+        if len(varied_columns(self.columns)) >= _FEWEST_VARIED_COLUMNS:
+            self._factored = factor_stems(lexicon)
+            # A slip of the pen makes a further stem, which must not be taken to explain the slip.
+            self.columns = [c for c in columns_of(self._factored) if c.path in self._as_read]
+
+    def value(self, row: int, path: Path) -> Value | None:
+        """Give an entry's value as it was read, or None if it lacks the path."""
+        return self._as_read[path].value_at(row)
+
+    def has_otherwise(self, row: int, path: Path, expected: Value | None) -> bool:
+        """Whether a cell is empty only because the entry shares it, or has a longer list there."""
+        above = (p for p in paths.prefixes(path) if p in self._as_read)
+        if any(is_shared(self.value(row, p)) for p in above):
+            return True
+        if expected not in (EMPTY_LIST, OPEN_LIST, EMPTY_NODE):
+            return False
+        below = (p for p in self._as_read if p.startswith(f"{path}|"))
+        return any(self.value(row, p) is not None for p in below)
+
+    def patterns(self) -> list[Pairs]:
+        """Each entry's pairs, as the columns have them."""
+        rows = list(entry_pairs(self._factored))
+        if self._as_read.keys() >= set(self._factored.paths()):
+            return rows
+        return [{p: value for p, value in row.items() if p in self._as_read} for row in rows]
+
+    def whole(self, row: int, path: Path, pattern: Value | None) -> Value | None:
+        """The pattern with the entry's stems in it; None if the entry lacks one of them."""
+        try:
+            return pattern and evaluate(pattern, self._factored.entries[row].features)
+        except Unresolved:
+            return None

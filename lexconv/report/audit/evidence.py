@@ -1,4 +1,4 @@
-"""The reason for a doubt, as counts that a reader can check."""
+"""Explains why a cell looks wrong, with counts that a reader can check."""
 
 from collections.abc import Callable
 from functools import cache
@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexconv.model import Hierarchy, Value, paths
-from lexconv.report.audit.blame import Doubt
 from lexconv.report.audit.clues import packed
 from lexconv.report.audit.columns import ABSENT, FIRST_COMMON, RARE, Column, Floats, Integers
 from lexconv.report.audit.prediction import Predictor
+from lexconv.report.audit.scoring import Candidate
 from lexconv.report.wording import visible
 
 _MOST_CONDITIONS = 4
@@ -37,11 +37,12 @@ class _Group(NamedTuple):
 
 
 def expected_value(column: Column, outcome: int) -> Value | None:
+    """Give the value that a predicted outcome stands for, or None for "absent" and "rare"."""
     return column.values[outcome - FIRST_COMMON] if outcome >= FIRST_COMMON else None
 
 
-class Witness:
-    """Explains the doubts about one hierarchy. Asking column by column is quickest."""
+class Explainer:
+    """Explains the doubtful cells of one hierarchy. Asking column by column is quickest."""
 
     def __init__(self, hierarchy: Hierarchy, predictor: Predictor) -> None:
         self._entries = hierarchy.entries
@@ -51,55 +52,55 @@ class Witness:
         self._members: Callable[[], dict[str, list[int]]] = cache(hierarchy.members)
         self._source = -1
 
-    def explain(self, doubt: Doubt) -> tuple[str, str]:
+    def explain(self, candidate: Candidate) -> tuple[str, str]:
         """The class and the evidence. In a flat lexicon, conditions stand for the class."""
-        column = self._predictor.columns[doubt.source]
-        if doubt.source != self._source:
-            self._source = doubt.source
+        column = self._predictor.columns[candidate.source]
+        if candidate.source != self._source:
+            self._source = candidate.source
             self._outcomes = column.outcomes()
-            self._twins = self._predictor.twins(doubt.source)
+            self._twins = self._predictor.twins(candidate.source)
             self._class_counts: dict[str, Integers] = {}
-        group = self._simplest(doubt)
+        group = self._simplest(candidate)
         class_name, scope = group.name or "all entries", group.name and f" with {group.name}"
         if len(self._parents) > 1:
-            best = max(self._classes(doubt), key=lambda candidate: candidate.strength)
+            best = max(self._classes(candidate), key=lambda candidate: candidate.strength)
             class_name = best.name
             if best.strength >= group.strength:
                 group = best
                 scope = f" of class {best.name}" if best.size < len(self._entries) else ""
-        expected = expected_value(column, doubt.expected)
+        expected = expected_value(column, candidate.expected)
         label = paths.label(column.path)
-        outcome = f"no {label}" if doubt.expected == ABSENT else f"another {label}"
+        outcome = f"no {label}" if candidate.expected == ABSENT else f"another {label}"
         if expected is not None:
             outcome = visible(expected)
-        elif doubt.expected == RARE:
+        elif candidate.expected == RARE:
             outcome = f"a value for {label}"
         verb = "has" if group.agreeing == 1 else "have"
         reasons = [f"{group.agreeing:,} of {group.size:,} entries{scope} {verb} {outcome}"]
-        if doubt.misspelt:
+        if candidate.misspelt:
             reasons.insert(0, f"looks like a misspelling of {outcome}")
-        elif group.strength < _CONVINCING and doubt.expected != RARE:
-            reasons += self._other_reasons(doubt, outcome) or _rarity(column, doubt.row)
+        elif group.strength < _CONVINCING and candidate.expected != RARE:
+            reasons += self._other_reasons(candidate, outcome) or _rarity(column, candidate.row)
         return class_name, "; ".join(reasons)
 
-    def _simplest(self, doubt: Doubt) -> _Group:
+    def _simplest(self, candidate: Candidate) -> _Group:
         """Values make a better reason than spelling, unless spelling makes a much stronger one."""
         clues = self._predictor.clues
-        held = clues.held_by(np.array([doubt.row]))[1]
-        held = held[clues.sources[held] != doubt.source]
-        best = self._by_conditions(doubt, held[~clues.is_spelling[held]])
+        held = clues.held_by(np.array([candidate.row]))[1]
+        held = held[clues.sources[held] != candidate.source]
+        best = self._by_conditions(candidate, held[~clues.is_spelling[held]])
         for wider, least in ((held[~clues.is_obscure[held]], 0), (held, _BEYOND_CHANCE)):
             if best.strength < _CONVINCING:
-                group = self._by_conditions(doubt, wider)
+                group = self._by_conditions(candidate, wider)
                 if group.strength > max(best.strength + _MUCH_STRONGER, least):
                     best = group
         return best
 
-    def _by_conditions(self, doubt: Doubt, held: NDArray[np.int32]) -> _Group:
+    def _by_conditions(self, candidate: Candidate, held: NDArray[np.int32]) -> _Group:
         """Adds the entry's own clues one at a time, while each makes the case stronger."""
         clues = self._predictor.clues
-        expected = self._outcomes == doubt.expected
-        agree = packed(self._outcomes != ABSENT if doubt.expected == RARE else expected)
+        expected = self._outcomes == candidate.expected
+        agree = packed(self._outcomes != ABSENT if candidate.expected == RARE else expected)
         among = self._everyone
         conditions: list[str] = []
         group = _Group("", len(self._entries), int(_count(agree)))
@@ -120,8 +121,8 @@ class Witness:
             group = _Group(" and ".join(conditions), int(sizes[best]), int(agreeing[best]))
         return group
 
-    def _classes(self, doubt: Doubt) -> list[_Group]:
-        lineage = list(self._entries[doubt.row].parents)
+    def _classes(self, candidate: Candidate) -> list[_Group]:
+        lineage = list(self._entries[candidate.row].parents)
         for name in lineage:
             lineage += [parent for parent in self._parents[name] if parent not in lineage]
         groups = []
@@ -131,15 +132,17 @@ class Witness:
                 width = self._outcomes.max() + 1
                 self._class_counts[name] = np.bincount(self._outcomes[members], minlength=width)
             counts = self._class_counts[name]
-            agreeing = counts[RARE:].sum() if doubt.expected == RARE else counts[doubt.expected]
+            agreeing = (
+                counts[RARE:].sum() if candidate.expected == RARE else counts[candidate.expected]
+            )
             groups.append(_Group(name, len(members), int(agreeing)))
         return groups
 
-    def _other_reasons(self, doubt: Doubt, outcome: str) -> list[str]:
-        row, outcomes = doubt.row, self._outcomes
+    def _other_reasons(self, candidate: Candidate, outcome: str) -> list[str]:
+        row, outcomes = candidate.row, self._outcomes
         twins = np.flatnonzero(self._twins == self._twins[row])
         twins = twins[twins != row]
-        agreeing = twins[outcomes[twins] == doubt.expected]
+        agreeing = twins[outcomes[twins] == candidate.expected]
         repeated = twins[outcomes[twins] == outcomes[row]]
         reasons = []
         if len(agreeing) > len(repeated):
@@ -149,9 +152,14 @@ class Witness:
             name = self._entries[repeated[0]].name
             reasons.append(f"it repeats {name}, and the same with {outcome} is missing")
         namesakes = self._predictor.namesakes == self._predictor.namesakes[row]
-        if not reasons and len(alike := np.flatnonzero(namesakes & (outcomes == doubt.expected))):
+        if not reasons and len(
+            alike := np.flatnonzero(namesakes & (outcomes == candidate.expected))
+        ):
             reasons.append(f"its namesake {self._entries[alike[0]].name} has {outcome}")
-        if 0 < row < len(outcomes) - 1 and outcomes[row - 1] == outcomes[row + 1] == doubt.expected:
+        if (
+            0 < row < len(outcomes) - 1
+            and outcomes[row - 1] == outcomes[row + 1] == candidate.expected
+        ):
             reasons.append(f"the entries before and after it have {outcome}")
         return reasons
 

@@ -1,11 +1,11 @@
-"""Decision trees that predict each entry's outcome from the other entries alone."""
+"""Grows decision trees that predict each entry's value from the other entries alone."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from lexconv.report.audit.clues import Clues
-from lexconv.report.audit.columns import ABSENT, Floats, Integers, scattered
+from lexconv.report.audit.columns import ABSENT, Floats, Integers, random_numbers
 
 _MOST_CLUES = 224
 _SHARE_OF_CLUES = 0.6
@@ -61,10 +61,10 @@ class Forest:
     def grow(self, seed: int, with_spelling: bool) -> Tree:
         allowed = np.flatnonzero(with_spelling | ~self._clues.is_spelling[self._chosen])
         if seed:
-            draws = scattered(len(allowed), seed) / 2.0**64
+            draws = random_numbers(len(allowed), seed) / 2.0**64
             allowed = allowed[draws < _SHARE_OF_CLUES]
         # Or every tree would choose the one clue that happens to excuse a mistake.
-        favour = 1 - _JITTER * scattered(len(allowed), seed + 1000) / 2.0**64
+        favour = 1 - _JITTER * random_numbers(len(allowed), seed + 1000) / 2.0**64
         favour -= _JITTER * self._clues.is_obscure[self._chosen[allowed]] / 2
         leaves = np.empty(len(self._outcomes), np.intp)
         chances: list[Floats] = []

@@ -1,4 +1,7 @@
-"""What each cell would be expected to hold, going by everything but the cell itself."""
+"""Predicts each cell from everything but the cell itself.
+
+Several kinds of evidence are combined, with weights that are fitted for each column.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -7,9 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from lexconv.report.audit.clues import Clues
-from lexconv.report.audit.columns import Column, Floats, Integers, form_columns, scattered
+from lexconv.report.audit.columns import Column, Floats, Integers, random_numbers, varied_columns
 from lexconv.report.audit.forest import Forest
-from lexconv.report.audit.mixing import fitted_weights, mixed
 
 #: Before any cell is looked at: how many are taken to be wrong, within two bounds on their share.
 _MISTAKES, _LEAST_NOISE, _MOST_NOISE = 5, 0.001, 0.02
@@ -28,6 +30,10 @@ _TREE_BUDGET, _COLUMN_COST = 3_000_000, 5000
 _HOMOGRAPH_NUMBER = re.compile(r"_\d{1,3}\Z")
 _ANY_NUMBER = re.compile(r"[_\W]?\d{1,3}\Z")
 
+_STEPS = 8
+_PULL_TO_START = 4.0
+_LONGEST_STEP = 1.0
+
 
 class Prediction(NamedTuple):
     """The chance of each outcome, for the entries whose cell is worth a second look."""
@@ -38,18 +44,20 @@ class Prediction(NamedTuple):
 
 
 class Predictor:
+    """Predicts the cells of a lexicon, one column at a time."""
+
     def __init__(self, names: Sequence[str], columns: Sequence[Column]) -> None:
         self.columns = columns
         cell_count = sum(len(column.rows) for column in columns)
         self.noise = min(max(_MISTAKES / cell_count, _LEAST_NOISE), _MOST_NOISE)
         self.clues = Clues([_HOMOGRAPH_NUMBER.sub("", name) for name in names], columns)
-        self._shuffled = np.argsort(scattered(len(names), 0), kind="stable")
+        self._shuffled = np.argsort(random_numbers(len(names), 0), kind="stable")
         affordable = _TREE_BUDGET // ((len(names) + _COLUMN_COST) * len(columns))
         self._trees = min(_MOST_TREES, max(_FEWEST_TREES, affordable))
         stems: dict[str, int] = {}
         bare = (_ANY_NUMBER.sub("", name) for name in names)
         self.namesakes = np.array([stems.setdefault(stem, len(stems)) for stem in bare])
-        self._forms = form_columns(columns)
+        self._forms = varied_columns(columns)
         self._whole, self._formless = np.zeros((2, len(names)), np.uint64)
         for source in range(len(columns)):
             digest = self._digest(source)
@@ -61,7 +69,7 @@ class Predictor:
         """A number for each cell. A sum of these stands for the row."""
         column = self.columns[source]
         digest = np.zeros(column.entry_count, np.uint64)
-        digest[column.rows] = scattered(len(column.values), source + 1)[column.codes]
+        digest[column.rows] = random_numbers(len(column.values), source + 1)[column.codes]
         return digest
 
     def twins(self, source: int) -> np.typing.NDArray[np.uint64]:
@@ -97,10 +105,10 @@ class Predictor:
         stacked = np.array(evidence)
         start += [0.0] * (len(evidence) - len(start))
         learnt_from = stacked[:, np.searchsorted(rows, sample)]
-        weights = fitted_weights(
+        weights = _fitted_weights(
             learnt_from, outcomes[sample], importance, np.array(start), self.noise
         )
-        chances = (1 - _CAUTION) * mixed(stacked, weights) + _CAUTION * forecast
+        chances = (1 - _CAUTION) * _combined(stacked, weights) + _CAUTION * forecast
         return Prediction(rows, outcomes[rows], chances)
 
     def _stratified(self, outcomes: Integers) -> tuple[Integers, Floats]:
@@ -139,3 +147,43 @@ def _votes_of_others(groups: Integers, outcomes: Integers, rows: Integers) -> Fl
     votes = counts.reshape(-1, width)[places].astype(np.float64)
     votes[np.arange(len(rows)), outcomes[rows]] -= 1
     return votes
+
+
+def _combined(evidence: Floats, weights: Floats) -> Floats:
+    """The chance of each outcome, from evidence[kind, cell, outcome]."""
+    logits = np.einsum("k,kco->co", weights, evidence)
+    chances: Floats = np.exp(np.maximum(logits - logits.max(axis=1, keepdims=True), -60))
+    chances /= chances.sum(axis=1, keepdims=True)
+    return chances
+
+
+def _fitted_weights(
+    evidence: Floats, outcomes: Integers, importance: Floats, start: Floats, noise: float
+) -> Floats:
+    """A conditional logit model, by Newton's method, of cells that are wrong at the rate `noise`.
+
+    A cell counts only as far as it is believed, so a mistake does not weaken the rule it breaks.
+    No weight is negative: a lone exception would give itself away by its own missing vote.
+    """
+    kinds, _, width = evidence.shape
+    cells = np.arange(len(outcomes))
+    observed = evidence[:, cells, outcomes]
+    flat = evidence.reshape(kinds, -1)
+    weights = start
+    for _ in range(_STEPS):
+        chances = _combined(evidence, weights)
+        own = chances[cells, outcomes]
+        belief = importance * own / (own + noise / width)
+        expected = np.einsum("kco,co->kc", evidence, chances)
+        slope = (observed - expected) @ belief - _PULL_TO_START * (weights - start)
+        curve = (flat * (chances * belief[:, None]).ravel()) @ flat.T
+        curve += _PULL_TO_START * np.eye(kinds) - (expected * belief) @ expected.T
+        free = (weights > 0) | (slope > 0)
+        step = np.zeros(kinds)
+        step[free] = np.linalg.solve(curve[np.ix_(free, free)], slope[free])
+        longest = np.abs(step).max()
+        weights = np.maximum(weights + step / max(1.0, longest / _LONGEST_STEP), 0)
+        if longest < 0.02:
+            break
+    # Rounded, so that the order in which BLAS adds leaves no trace.
+    return np.round(weights, 4)
