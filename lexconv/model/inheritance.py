@@ -1,6 +1,6 @@
-"""What classes and entries inherit."""
+"""Work out what classes and entries inherit, by overriding or by unification."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial, reduce
 from itertools import chain
@@ -10,12 +10,115 @@ from lexconv.errors import LexconvError, Problem
 from lexconv.model import ROOT, Hierarchy, Node, Pairs, Path, Value, paths
 from lexconv.model.pairs import flatten, unflatten
 from lexconv.model.references import Unresolved, evaluate
-from lexconv.model.structure import Structure
+from lexconv.model.structure import Clash, Combine, Structure, refuse
 from lexconv.model.values import EMPTY_NODE, is_shared
 
 
+class PathClash(Clash):
+    """Two descriptions give one path values that do not combine."""
+
+    def __init__(self, path: Path, earlier: Value, later: Value, reason: Clash) -> None:
+        super().__init__(f"at {paths.label(path)}, {reason}")
+        self.path, self.earlier, self.later = path, earlier, later
+
+
+def is_plain(pairs: Pairs) -> bool:
+    """Tell whether pairs have no reentrancy and no empty node, and so can merge path by path."""
+    return not any(value[0] == "same" or value == EMPTY_NODE for value in pairs.values() if value)
+
+
+def unify_pairs(
+    layers: Sequence[Pairs], combine: Combine = refuse, *, plain: bool | None = None
+) -> Pairs:
+    """Unify several descriptions of one structure, such as a class's and its parents'.
+
+    `combine` gives the value of a path that has two, the earlier first, or raises Clash. A caller
+    that knows whether the layers can merge path by path says so in `plain`, which saves the test.
+
+    >>> unify_pairs([{"cat": "n"}, {"num": "sg"}])
+    {'cat': 'n', 'num': 'sg'}
+    >>> unify_pairs([{"num": "sg"}, {"num": "pl"}], lambda earlier, later: later)
+    {'num': 'pl'}
+    >>> unify_pairs([{"num": "sg"}, {"num": "pl"}])
+    Traceback (most recent call last):
+    lexconv.model.inheritance.PathClash: at num, one path has two values, sg and pl
+    """
+    if all(map(is_plain, layers)) if plain is None else plain:
+        return _merge_by_path(layers, combine)
+    try:
+        return flatten(_unify_as_structures(layers, combine))
+    except Clash:
+        # Unification does not know the path at fault. Merging names it, if both layers state it.
+        _merge_by_path([{p: v for p, v in x.items() if is_plain({p: v})} for x in layers], combine)
+        raise
+
+
+def _merge_by_path(layers: Sequence[Pairs], combine: Combine) -> Pairs:
+    merged = dict(layers[0])
+    for layer in layers[1:]:
+        for path, value in layer.items():
+            if (earlier := merged.setdefault(path, value)) != value:
+                try:
+                    merged[path] = combine(earlier, value)
+                except Clash as error:
+                    raise PathClash(path, earlier, value, error) from None
+    return merged
+
+
+def _unify_as_structures(layers: Sequence[Pairs], combine: Combine) -> Structure:
+    structure = unflatten(layers[0])
+    for layer in layers[1:]:
+        structure.unify(unflatten(layer), combine)
+    return structure
+
+
+def rooted_hierarchy(
+    classes: list[Node],
+    entries: list[Node],
+    claim_name: Callable[[str], str] | None = None,
+    *,
+    new_root: bool = False,
+) -> Hierarchy:
+    """Make a hierarchy of the nodes that a reader found, whose parents it changes in place.
+
+    The classes come parents first. A root is added if there is no single one, or with `new_root`.
+    Entries with several parents get a class that joins those. `claim_name` turns the name of an
+    added class into one that is free; by default, underscores are appended.
+
+    >>> classes = [Node("noun", (), {}), Node("plural", (), {})]
+    >>> hierarchy = rooted_hierarchy(classes, [Node("oats", ("noun", "plural"), {})])
+    >>> [node.name for node in hierarchy.classes] == [ROOT, "noun", "plural", "noun+plural"]
+    True
+    >>> hierarchy.entries[0].parents
+    ('noun+plural',)
+    """
+    claim_name = claim_name or partial(claim_unused, taken={node.name for node in classes})
+    orphans = [node for node in chain(classes, entries) if not node.parents]
+    if new_root or not classes or len(orphans) > 1:
+        under_root = (claim_name(ROOT),)
+        classes = [Node(under_root[0], (), {}), *classes]
+        for node in orphans:
+            node.parents = under_root
+    joins: dict[frozenset[str], Node] = {}
+    for entry in entries:
+        if len(entry.parents) > 1:
+            if (key := frozenset(entry.parents)) not in joins:
+                name = claim_name("+".join(entry.parents))
+                joins[key] = Node(name, entry.parents, {}, entry.file, entry.line)
+            entry.parents = (joins[key].name,)
+    return Hierarchy([*classes, *joins.values()], entries)
+
+
+def claim_unused(name: str, taken: set[str], retry: str = "{}_") -> str:
+    """Lengthen a name by the pattern `retry` until it is not in `taken`, and add it there."""
+    while name in taken:
+        name = retry.format(name)
+    taken.add(name)
+    return name
+
+
 def class_pairs(hierarchy: Hierarchy) -> dict[str, Pairs]:
-    """Each class's pairs, inherited ones included."""
+    """Give each class's pairs, inherited ones included."""
     return _Inheritance(hierarchy).classes
 
 
@@ -56,7 +159,13 @@ def expand(hierarchy: Hierarchy, *, keep_references: bool = False) -> Hierarchy:
 
 
 def push_down(hierarchy: Hierarchy) -> Hierarchy:
-    """The same classes with nothing overridden: a default moves down to those that keep it."""
+    """Restate a hierarchy so that nothing is overridden: a default moves to those that keep it.
+
+    >>> noun = Node("noun", (), {"cat": "n", "gender": "m"})
+    >>> entries = [Node("Mann", ("noun",), {}), Node("Frau", ("noun",), {"gender": "f"})]
+    >>> [entry.features for entry in push_down(Hierarchy([noun], entries)).entries]
+    [{'gender': 'm'}, {'gender': 'f'}]
+    """
     inheritance = _Inheritance(hierarchy)
     nodes = (*hierarchy.classes, *hierarchy.entries)
     if not any(map(inheritance.overrides, nodes)):
@@ -120,11 +229,9 @@ class _Inheritance:
         else:
             layers = [*(self.classes[parent] for parent in reversed(node.parents)), node.features]
         pairs = reduce(or_, layers)
-        return (
-            _unified(layers)
-            if self._closed_paths and self._needs_unifying(layers, pairs)
-            else pairs
-        )
+        if self._closed_paths and self._needs_unifying(layers, pairs):
+            return _override_as_structures(layers)
+        return pairs
 
     def overrides(self, node: Node) -> bool:
         pairs = self.pairs_of(node).items()
@@ -143,10 +250,8 @@ class _Inheritance:
         return any(map(closed.intersection, filter(None, map(self._closed_above.get, keys))))
 
 
-def _unified(layers: list[Pairs]) -> Pairs:
-    structure = Structure()
-    for layer in layers:
-        structure.unify(unflatten(layer), lambda _earlier, later: later)
+def _override_as_structures(layers: list[Pairs]) -> Pairs:
+    structure = _unify_as_structures(layers, lambda _earlier, later: later)
     # Unification meets the values of a shared node in no set order, so they are set again.
     for layer in layers:
         for path, value in layer.items():

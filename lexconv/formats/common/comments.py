@@ -1,4 +1,7 @@
-"""The comments that every writer makes, without the format's comment sign."""
+"""Write and read the comments on classes, and the one that records a table's columns.
+
+The lines are without a comment sign, which each format adds or removes itself.
+"""
 
 import json
 import re
@@ -9,7 +12,8 @@ from lexconv.model.definitions import DEFINITION, conditions_in, describe
 
 _EXAMPLES = 3
 _EXAMPLE_WIDTH = 30
-_MEMBERS_LINE = re.compile(r"0 entries|1 entry:.*|[\d,]+ entries:.*")
+#: The last line of the comment that lexconv writes above each class.
+MEMBERS_LINE = re.compile(r"0 entries|1 entry:.*|[\d,]+ entries:.*")
 _COLUMNS = "Table columns: "
 _COLUMNS_LINE = re.compile(rf"{_COLUMNS}(\[.*\])")
 
@@ -17,7 +21,7 @@ _COLUMNS_LINE = re.compile(rf"{_COLUMNS}(\[.*\])")
 def class_comments(
     hierarchy: Hierarchy, docstrings: bool = True, names: Mapping[str, str] | None = None
 ) -> dict[str, list[str]]:
-    """The lines above each class: a person's own, its definition, and `12 entries: keit, ...`.
+    """Give the lines above each class: a person's own, its definition, and `12 entries: ...`.
 
     A format that has docstrings of its own passes False, and writes them itself. `names`
     has the format's own spelling of any class.
@@ -25,7 +29,7 @@ def class_comments(
     comments = {}
     for node, members in zip(hierarchy.classes, hierarchy.members().values(), strict=True):
         comment, docstring, definition = node.about or About()
-        lines = [line for line in comment if not _MEMBERS_LINE.fullmatch(line)]
+        lines = [line for line in comment if not MEMBERS_LINE.fullmatch(line)]
         if docstrings and docstring:
             lines += docstring.strip().splitlines()
         if definition is not None and node.parents:
@@ -42,7 +46,7 @@ def class_comments(
 
 
 def about_class(comment: Iterable[str], docstring: str | None = None) -> About | None:
-    """What a reader found above a class: each line of the comment, without its comment sign."""
+    """Record a class's comment and docstring, and the definition that the comment gives."""
     lines = tuple(line.removeprefix(" ").rstrip() for line in comment)
     lines = tuple(line for line in lines if not _COLUMNS_LINE.search(line))
     worded = [line.removeprefix(DEFINITION) for line in lines if line.startswith(DEFINITION)]
@@ -50,11 +54,26 @@ def about_class(comment: Iterable[str], docstring: str | None = None) -> About |
     return About(lines, docstring, definition) if lines or docstring is not None else None
 
 
+def comments_inside(text: str, start: int, end: int, comment: str, others: str) -> list[str]:
+    r"""Find the comments in a definition's text and directly after it, with their comment signs.
+
+    `comment` and `others` are regular expressions. The second is for the tokens, such as strings,
+    in which a comment sign is only a character.
+
+    >>> text = 'a := b & ; one\n [ F ";" ]. ; two\n; not this'
+    >>> comments_inside(text, 0, text.index(".") + 1, ";.*", '".*?"')
+    ['; one', '; two']
+    """
+    found = re.compile(f"({comment})|{others}").finditer(text, start, end)
+    last = re.compile(rf"[ \t]*+({comment})").match(text, end)
+    return [match[1] for match in (*found, last) if match and match[1]]
+
+
 def is_described(node: Node) -> bool:
-    """Whether a class has a docstring, or a comment beyond the lines that lexconv generates."""
+    """Tell whether a class has a docstring, or a comment beyond the lines that lexconv writes."""
     comment, docstring, _ = node.about or About()
     return docstring is not None or any(
-        line and not (_MEMBERS_LINE.fullmatch(line) or line.startswith(DEFINITION))
+        line and not (MEMBERS_LINE.fullmatch(line) or line.startswith(DEFINITION))
         for line in comment
     )
 
@@ -64,13 +83,17 @@ def _one_line(text: str) -> str:
 
 
 def layout_comment(layout: Layout) -> str:
-    """One line with a table's headers, whose order and unused columns the entries do not show."""
+    """Record a table's headers in one line, as entries show no order and no unused columns."""
     headers = json.dumps([layout.name_header, *layout.columns], ensure_ascii=False)
     return _COLUMNS + "".join(c if c.isprintable() else json.dumps(c)[1:-1] for c in headers)
 
 
 def find_layout(text: str) -> Layout | None:
-    """The layout in the first `layout_comment` of a text. A damaged one is just a comment."""
+    """Read the first `layout_comment` of a text. A damaged one is just a comment.
+
+    >>> find_layout("% " + layout_comment(Layout("lemma", ("pos", "gender"))))
+    Layout(name_header='lemma', columns=('pos', 'gender'))
+    """
     found = _COLUMNS_LINE.search(text)
     try:
         headers = json.loads(found[1]) if found else []

@@ -1,4 +1,4 @@
-"""An input's bytes, its text, and places in it."""
+"""Open an input, decode its bytes, and point to lines and columns in its text."""
 
 import codecs
 import re
@@ -28,6 +28,7 @@ opened_files: ContextVar[list[Path]] = ContextVar("opened_files")
 
 
 def unpacked_limit(packed_size: int) -> int:
+    """Give the most bytes that a packed input of this size may unpack to."""
     return min(_NEVER_ALLOWED, max(_ALWAYS_ALLOWED, MAX_EXPANSION * packed_size))
 
 
@@ -36,7 +37,12 @@ class PresumedEncoding(str):
 
 
 class Source:
-    """`name` is for messages. `folder` is where the files that it includes are looked for."""
+    r"""One input. `name` is for messages, and the files that it includes are sought in `folder`.
+
+    >>> source = Source("nouns.avm", b"Mann: [ cat: n ]\nFrau: [ cat: n ]")
+    >>> source.line_of(source.text.index("Frau")), source.line(2)
+    (2, 'Frau: [ cat: n ]')
+    """
 
     def __init__(
         self, name: str, data: bytes, encoding: str | None = None, folder: Path | None = None
@@ -49,7 +55,10 @@ class Source:
 
     @classmethod
     def open(cls, path: Path, encoding: str | None = None) -> "Source":
-        """A file that another includes need not share its encoding, so that is only presumed."""
+        """Read a file, and unpack it if it ends in `.gz`.
+
+        The encoding is only presumed, since a file that another includes need not share it.
+        """
         try:
             data = path.read_bytes()
         except OSError as error:
@@ -84,7 +93,7 @@ class Source:
         raise LexconvError(Problem(message, self.name, number, 0, line))
 
     def encode(self, text: str) -> bytes:
-        """Other text in this file's encoding, after its byte order mark if it has one."""
+        """Encode other text as this file is encoded, with its byte order mark if it has one."""
         codec = self._decoded("strict")[1]
         mark = "\ufeff" if self.data.startswith(_BYTE_ORDER_MARKS) else ""
         return (mark + text).encode(codec)
@@ -121,14 +130,20 @@ class Source:
         return array("q", chain([0], ends, [len(self.text) + 1]))
 
     def line_of(self, offset: int) -> int:
+        """Give the number, from 1, of the line in which a position in `text` lies."""
         return bisect_right(self._line_starts, offset)
 
+    def start_of(self, line: int) -> int:
+        """Give the position in `text` at which a line starts."""
+        return self._line_starts[line - 1]
+
     def line(self, number: int) -> str:
+        """Give a line's text without its line end, or "" if there is no such line."""
         bounds = self._line_starts[number - 1 : number + 1]
         return self.text[bounds[0] : bounds[1]].rstrip("\r\n") if len(bounds) == 2 else ""
 
     def comment_above(self, offset: int, sign: str) -> list[str]:
-        """The comment lines directly above what starts its line at `offset`, without their sign."""
+        """Give the comment lines directly above what starts a line at `offset`, without signs."""
         number = self.line_of(offset)
         lines: list[str] = []
         if not self.text[self._line_starts[number - 1] : offset].strip():
@@ -139,10 +154,11 @@ class Source:
     def problem(
         self, message: str, line: int = 1, column: int = 0, severity: Severity = "error"
     ) -> Problem:
+        """Make a problem that quotes a line of this input."""
         return Problem(message, self.name, line, column, self.line(line), severity)
 
     def problem_at(self, message: str, offset: int, severity: Severity = "error") -> Problem:
-        """A problem at a position in `text`."""
+        """Make a problem at a position in `text`."""
         line = self.line_of(offset)
         return self.problem(message, line, offset - self._line_starts[line - 1] + 1, severity)
 

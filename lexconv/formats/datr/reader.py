@@ -1,10 +1,14 @@
-"""A theory as a hierarchy. Every pair is a theorem, and the theory's classes hold what they can."""
+"""Read a DATR theory as a hierarchy.
+
+Each entry's pairs are its theorems. The nodes that entries inherit from become classes, and
+state as many of those pairs as the model's inheritance allows.
+"""
 
 import re
-from graphlib import CycleError, TopologicalSorter
+from dataclasses import replace
 
 from lexconv.errors import LexconvError, raise_errors
-from lexconv.formats.common.comments import about_class, find_layout
+from lexconv.formats.common.comments import about_class, comments_inside, find_layout
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
 from lexconv.formats.datr.coding import KINDS_NODE, Column, Kind
@@ -13,12 +17,14 @@ from lexconv.formats.datr.dump import Dump, Template
 from lexconv.formats.datr.factoring import factor
 from lexconv.formats.datr.goals import unkept_goals
 from lexconv.formats.datr.loader import load, missing_nodes
+from lexconv.formats.datr.parser import grammar
 from lexconv.formats.datr.selection import select, select_for_classes
 from lexconv.formats.datr.spelling import NODE_NAMES
 from lexconv.formats.datr.terms import Atoms
 from lexconv.formats.datr.theory import Definition, Theory
-from lexconv.model import ROOT, Group, Hierarchy, Leaf, Node, Pairs, Path, Value
-from lexconv.model.inheritance import entry_pairs
+from lexconv.model import Group, Hierarchy, Leaf, Node, Pairs, Path, Value
+from lexconv.model.inheritance import claim_unused, entry_pairs, rooted_hierarchy
+from lexconv.model.order import Cycle, parents_first, reachable
 from lexconv.model.pairs import TooDeep, flatten, unflatten
 from lexconv.model.references import referenced_paths
 from lexconv.model.structure import Clash
@@ -28,6 +34,7 @@ _OPENING_COMMENTS = re.compile(r"(?:\s++|%[^\r\n]*+)*+")
 
 
 def read(source: Source, options: Options) -> Hierarchy:
+    """Evaluate a theory, and give its entries under its own classes."""
     theory = load(source)
     entries, shown, notes = (
         select_for_classes(theory) if options.for_classes else select(theory, doubts="error")
@@ -43,7 +50,7 @@ def read(source: Source, options: Options) -> Hierarchy:
 
 
 def _with_stems(theory: Theory, entries: list[str], shown: dict[Atoms, Kind]) -> Hierarchy | None:
-    """Entries with stems under classes with endings, if those join to the theorems."""
+    """Give entries stems and classes endings, or None if those do not join to the theorems."""
     if not (factored := factor(theory, shown)):
         return None
     hierarchy = _Builder(factored.theory, entries, factored.stems | shown).hierarchy()
@@ -66,13 +73,15 @@ def _is_text(value: Value | None) -> bool:
 
 
 class _Builder:
+    """Divides the theorems of the entries between the classes and the entries themselves."""
+
     def __init__(self, theory: Theory, entries: list[str], kinds: dict[Atoms, Kind]) -> None:
         self._theory = theory
         self._entries = entries
         self._dump = dump = Dump(theory, kinds)
         self._decoder = Decoder(theory, kinds)
         self._parents = _class_parents(theory, entries)
-        self._held = {
+        self._class_pairs = {
             name: self._decoder.pairs(dump.inheritable(name).free) for name in self._parents
         }
         self._fixed: dict[Template, Pairs] = {}
@@ -96,19 +105,23 @@ class _Builder:
             self._narrow(parent, pairs)
         for name in reversed(self._parents):
             for parent in self._parents[name]:
-                self._narrow(parent, self._held[name])
+                self._narrow(parent, self._class_pairs[name])
 
-        root, names, classes = self._classes(has_orphans=None in parents)
+        names, classes = self._classes()
         stated = {
-            key: ((names.get(key[1], root),), _news(pairs, self._held.get(key[1] or "", {})))
-            for key, (_, pairs) in alike.items()
+            (definition, parent): (
+                ((names[parent],), _not_inherited(pairs, self._class_pairs[parent]))
+                if parent
+                else ((), pairs)
+            )
+            for (definition, parent), (_, pairs) in alike.items()
         }
         entries = [
             self._node(NODE_NAMES.unescape(node), node, *stated[nodes[node], parent])
             for node, parent in zip(self._entries, parents, strict=True)
         ]
         order = dict.fromkeys(Column.of_atoms(path).path for path in self._dump.paths)
-        return Hierarchy(classes, entries, path_order=tuple(order))
+        return replace(rooted_hierarchy(classes, entries), path_order=tuple(order))
 
     def _pairs(self, node: str) -> Pairs:
         row = self._dump.row(node)
@@ -125,45 +138,66 @@ class _Builder:
             raise LexconvError(place.problem(f"{node}: {error}")) from error
 
     def _narrow(self, name: str | None, member: Pairs) -> None:
-        """DATR can take an attribute away or undo a reentrancy, and the model cannot."""
+        """Drop from a class the pairs that a member lacks or cannot override.
+
+        DATR can take an attribute away or undo a reentrancy, and the model cannot.
+        """
         if name is None:
             return
-        held, is_nested = self._held[name], self._decoder.is_nested
+        held, is_nested = self._class_pairs[name], self._decoder.is_nested
         if is_nested or not held.keys() <= member.keys():
-            self._held[name] = {
+            self._class_pairs[name] = {
                 path: value
                 for path, value in held.items()
                 if path in member and (value == member[path] or _can_override(value, member[path]))
             }
 
-    def _classes(self, has_orphans: bool) -> tuple[str, dict[str | None, str], list[Node]]:
-        """The root's name, each class's name by its node, and the classes."""
+    def _classes(self) -> tuple[dict[str, str], list[Node]]:
+        """Give each class's name by its node, and the classes."""
         taken: set[str] = set()
-        names: dict[str | None, str] = {}
+        names: dict[str, str] = {}
         for node in self._parents:
             name = NODE_NAMES.unescape(node)
-            names[node] = _unique(name if name and name not in taken else node, taken)
-        tops = [node for node, parents in self._parents.items() if not parents]
-        has_root = len(tops) == 1 and not has_orphans
-        root = names[tops[0]] if has_root else _unique(ROOT, taken)
-        classes = [] if has_root else [Node(root, (), {})]
+            names[node] = claim_unused(name if name and name not in taken else node, taken)
+        classes = []
         for node, parents in self._parents.items():
             inherited: Pairs = {}
             for parent in reversed(parents):
-                inherited |= self._held[parent]
-            above = tuple(names[parent] for parent in parents) or (() if has_root else (root,))
-            classes.append(self._node(names[node], node, above, _news(self._held[node], inherited)))
-            _, _, source, offset, _ = self._theory.sentences[node][0]
-            classes[-1].about = about_class(source.comment_above(offset, "%"))
-        return root, names, classes
+                inherited |= self._class_pairs[parent]
+            above = tuple(names[parent] for parent in parents)
+            classes.append(
+                self._node(
+                    names[node], node, above, _not_inherited(self._class_pairs[node], inherited)
+                )
+            )
+            places = [sentence.place for sentence in self._theory.sentences[node]]
+            classes[-1].about = about_class(line for place in places for line in _comments(*place))
+        return names, classes
 
     def _node(self, name: str, node: str, parents: tuple[str, ...], pairs: Pairs) -> Node:
-        _, _, source, offset, _ = self._theory.sentences[node][0]
-        return Node(name, parents, pairs, source.name, source.line_of(offset))
+        sentence = self._theory.sentences[node][0]
+        source = sentence.source
+        return Node(name, parents, pairs, source.name, source.line_of(sentence.offset))
+
+
+def _comments(source: Source, start: int) -> list[str]:
+    """Give the comments above the sentence at `start`, inside it and at its end."""
+    comment, *tokens = (
+        grammar().get_terminal(name).pattern.to_regexp()
+        for name in ("COMMENT", "WORD", "QUOTED_ATOM", "CUT")
+    )
+    others = "|".join(tokens)
+    found = re.compile(rf"{comment}|{others}|\.").finditer(source.text, start)
+    end = next((token.end() for token in found if token[0] == "."), len(source.text))
+    inside = comments_inside(source.text, start, end, comment, others)
+    return [*source.comment_above(start, "%"), *(text.lstrip("%") for text in inside)]
 
 
 def _class_parents(theory: Theory, entries: list[str]) -> dict[str, list[str]]:
-    """The nodes that entries inherit from and the hidden ones below those, parents first."""
+    """Find the classes, parents first, each with its parents.
+
+    They are the nodes that entries inherit from, and the hidden ones below those.
+    """
     nodes = theory.nodes
     parents = {shape: [p for p in shape.parents() if p in nodes] for shape in theory.shapes}
     pending = [name for shape in {nodes[e].shape: None for e in entries} for name in parents[shape]]
@@ -174,25 +208,18 @@ def _class_parents(theory: Theory, entries: list[str]) -> dict[str, list[str]]:
         # A node that is only called on, such as a table of endings, is no class.
         called = {name for shape in theory.shapes for name, _ in shape.references()}
         pending += [name for name in nodes if name not in called and name != KINDS_NODE]
-    found: set[str] = set()
-    while pending:
-        if (name := pending.pop()) not in found:
-            found.add(name)
-            pending += parents[nodes[name].shape]
+    found = reachable(pending, {name: parents[node.shape] for name, node in nodes.items()})
     graph = {name: list(parents[nodes[name].shape]) for name in nodes if name in found}
-    position = {name: index for index, name in enumerate(graph)}
-    if all(position[parent] < position[name] for name in graph for parent in graph[name]):
-        return graph
     while True:
         try:
-            return {name: graph[name] for name in TopologicalSorter(graph).static_order()}
-        except CycleError as error:
+            return {name: graph[name] for name in parents_first(graph)}
+        except Cycle as error:
             # Two nodes may each take other paths from the other. One link has to go.
-            parent, child = error.args[1][:2]
+            child, parent = error.cycle[-2:]
             graph[child].remove(parent)
 
 
-def _news(pairs: Pairs, inherited: dict[Path, Value]) -> Pairs:
+def _not_inherited(pairs: Pairs, inherited: dict[Path, Value]) -> Pairs:
     if not inherited:
         return pairs
     return {path: value for path, value in pairs.items() if inherited.get(path) != value}
@@ -200,10 +227,3 @@ def _news(pairs: Pairs, inherited: dict[Path, Value]) -> Pairs:
 
 def _can_override(*values: Value) -> bool:
     return not any(value == EMPTY_NODE or is_shared(value) for value in values)
-
-
-def _unique(name: str, taken: set[str]) -> str:
-    while name in taken:
-        name += "_"
-    taken.add(name)
-    return name

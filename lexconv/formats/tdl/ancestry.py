@@ -3,16 +3,14 @@
 from collections.abc import Iterable, Mapping
 
 from lexconv.model import Hierarchy, Node
+from lexconv.model.order import lineages
 from lexconv.model.values import is_shared
 
 
 class Ancestry:
     def __init__(self, hierarchy: Hierarchy) -> None:
         self._hierarchy = hierarchy
-        self._lineage: dict[str, frozenset[str]] = {}
-        for node in hierarchy.classes:
-            above = (self._lineage[parent] for parent in node.parents)
-            self._lineage[node.name] = frozenset({node.name}).union(*above)
+        self._lineage = lineages({node.name: node.parents for node in hierarchy.classes})
 
     def needed_parents(self, node: Node) -> tuple[str, ...]:
         """The LKB refuses a parent that is also an ancestor of another."""

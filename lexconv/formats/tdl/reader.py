@@ -12,16 +12,17 @@ from lexconv.formats.tdl.patterns import leading_comments
 from lexconv.formats.tdl.remarks import about_type, docstring_of
 from lexconv.formats.tdl.roles import Named, Roles
 from lexconv.formats.tdl.spelling import BUILT_IN_RANGES, KEEP_CASE, NAMES, SELF, TEXT, TOP
-from lexconv.formats.tdl.subtypes import Subtypes, parents_first
+from lexconv.formats.tdl.subtypes import Subtypes, supertypes_first
 from lexconv.formats.tdl.templates import Filler, Template
 from lexconv.formats.tdl.tree import Avm, Definition, Outline, Shape, Type
 from lexconv.formats.tdl.uses import is_bare, used_as_values
 from lexconv.formats.tdl.vocabulary import Vocabulary, Words
-from lexconv.model import DOC, ROOT, TYPE, Hierarchy, Leaf, Node, Pairs, Value, paths
+from lexconv.model import DOC, TYPE, Hierarchy, Leaf, Node, Pairs, Value
+from lexconv.model.inheritance import is_plain, rooted_hierarchy, unify_pairs
 from lexconv.model.notation import from_text
-from lexconv.model.pairs import TooDeep, flatten, unflatten
+from lexconv.model.pairs import TooDeep
 from lexconv.model.structure import Clash
-from lexconv.model.values import EMPTY_NODE, is_shared
+from lexconv.model.values import is_shared
 
 #: For each outline, its parents and what gives its pairs.
 _Readings = Mapping[Outline, tuple[tuple[str, ...], Filler]]
@@ -55,7 +56,6 @@ class _Reader:
         #: By key, the entries that others inherit from.
         self._models: dict[str, Node] = {}
         self._lineages = Memo(self._lineage)
-        self._root = (ROOT,)
 
     def hierarchy(self, for_classes: bool) -> Hierarchy:
         types, entries, generated = self._roles.types, self._roles.entries, self._subtypes.generated
@@ -68,11 +68,6 @@ class _Reader:
         self_contained = bool(keys) and supertypes <= {TOP, *types.definitions, *self._roles.models}
 
         names = _class_names(types, keys)
-        root_name = ROOT
-        while root_name in names.values():
-            root_name += "_"
-        self._root = (root_name,)
-        self._inherited[root_name] = {}, True
         readings = self._readings(generated | BUILT_IN_RANGES if self_contained else generated)
         for key in keys:
             definition, addenda = types.definitions[key], types.addenda.get(key)
@@ -92,10 +87,7 @@ class _Reader:
         classes = list(self._classes.values())
         if TEXT in generated:
             self._restore_text([*classes, *nodes])
-        if self_contained and all(node.parents != self._root for node in (*classes[1:], *nodes)):
-            classes[0].parents = ()
-            return Hierarchy(classes, nodes)
-        return Hierarchy([Node(root_name, (), {}), *classes], nodes)
+        return rooted_hierarchy(classes, nodes, new_root=not self_contained)
 
     def may_join_lists(self) -> bool:
         """Whether an entry that was read may have two descriptions of one list."""
@@ -107,10 +99,7 @@ class _Reader:
         """The entries that others inherit from, each after those that it inherits from."""
         entries = self._roles.entries
         keys = [key for key in entries.definitions if key in self._roles.models]
-        above = {
-            key: [s for s in entries.supertypes(key) if s in self._roles.models] for key in keys
-        }
-        return parents_first(above, entries)
+        return supertypes_first({key: entries.supertypes(key) for key in keys}, entries)
 
     def _with_spare_classes(self, keys: list[str]) -> list[str]:
         """A type without entries is a class too if it refines one, and is no value."""
@@ -158,14 +147,14 @@ class _Reader:
             for part in addenda or ():
                 more, fill = readings[part.outline]
                 own = self._unify([own, fill(part.strings)])[0]
-                parents = self._joined(parents, more)
+                parents = _joined(parents, more)
             if self._models:
                 parents, own = self._with_models([first, *(addenda or ())], parents, own)
-            if is_class or parents != self._root:
+            if is_class or parents:
                 own = self._inherit(name, parents, own, is_class)
         except (Clash, TooDeep) as error:
             self._problems.append(part.problem(f"{part.name}: {error}"))
-            parents, own = self._root, {}
+            parents, own = (), {}
             if is_class:
                 self._inherited[name] = {}, True
         if not is_class and (addenda or first.long_docstrings or first.outline.docstring_places):
@@ -181,11 +170,8 @@ class _Reader:
             if model := self._models.get(word.lower()):
                 pairs = {path: value for path, value in model.features.items() if path != DOC}
                 own = self._unify([pairs, own])[0]
-                parents = self._joined(parents, model.parents)
+                parents = _joined(parents, model.parents)
         return parents, own
-
-    def _joined(self, parents: tuple[str, ...], more: tuple[str, ...]) -> tuple[str, ...]:
-        return tuple(p for p in dict.fromkeys(parents + more) if p != self._root[0]) or self._root
 
     def _lineage(self, supertypes: tuple[str, ...]) -> tuple[tuple[str, ...], Pairs]:
         """The parents that some supertypes make, and the pair for the declared type, if any."""
@@ -197,19 +183,19 @@ class _Reader:
             if key != TOP and key not in self._subtypes.parents and key not in self._roles.models
         ]
         pairs = {TYPE: self._vocabulary.unify_all(declared)} if declared else {}
-        return parents or self._root, pairs
+        return parents, pairs
 
     def _inherit(self, name: str, parents: tuple[str, ...], own: Pairs, is_class: bool) -> Pairs:
         """What a node must state for the model's overriding to give what unification gives."""
-        first, plain = self._inherited[parents[0]]
-        plain = plain and _is_plain(own)
-        if plain and len(parents) == 1 and first.keys().isdisjoint(own):
+        inherited = [self._inherited[parent] for parent in parents] or [({}, True)]
+        first, plain = inherited[0]
+        if plain and is_plain(own) and len(inherited) == 1 and first.keys().isdisjoint(own):
             if is_class:
                 self._inherited[name] = first | own, True
             return own
-        full, narrowed = self._unify([*(self._inherited[parent][0] for parent in parents), own])
+        full, narrowed = self._unify([*(pairs for pairs, _ in inherited), own])
         if is_class:
-            self._inherited[name] = full, _is_plain(full)
+            self._inherited[name] = full, is_plain(full)
         if not narrowed and (is_class or len(parents) == 1):
             return own
         return {p: v for p, v in full.items() if first.get(p) != v or v in narrowed or is_shared(v)}
@@ -222,19 +208,7 @@ class _Reader:
             narrowed.add(value := self._vocabulary.unify(one, other))
             return value
 
-        if all(map(_is_plain, descriptions)):
-            full = dict(descriptions[0])
-            for path, value in (pair for pairs in descriptions[1:] for pair in pairs.items()):
-                if full.setdefault(path, value) != value:
-                    try:
-                        full[path] = combine(full[path], value)
-                    except Clash as error:
-                        raise Clash(f"at {paths.label(path)}, {error}") from None
-            return full, narrowed
-        structure = unflatten(descriptions[0])
-        for pairs in descriptions[1:]:
-            structure.unify(unflatten(pairs), combine)
-        return flatten(structure), narrowed
+        return unify_pairs(descriptions, combine), narrowed
 
     def _restore_text(self, nodes: list[Node]) -> None:
         types = self._roles.types.definitions.values()
@@ -255,8 +229,8 @@ class _Reader:
                     node.features[path] = value.text
 
 
-def _is_plain(pairs: Pairs) -> bool:
-    return not any(value[0] == "same" or value == EMPTY_NODE for value in pairs.values() if value)
+def _joined(parents: tuple[str, ...], more: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(parents + more))
 
 
 def _class_names(types: Named, keys: list[str]) -> dict[str, str]:

@@ -1,7 +1,5 @@
 """The order of the types that an input defines itself."""
 
-from graphlib import CycleError, TopologicalSorter
-
 from lexconv.errors import LexconvError
 from lexconv.formats.tdl.roles import Named
 from lexconv.formats.tdl.spelling import (
@@ -11,6 +9,7 @@ from lexconv.formats.tdl.spelling import (
     VALUE_ENDING,
     looks_generated,
 )
+from lexconv.model.order import Cycle, parents_first, reachable
 
 
 class Subtypes:
@@ -18,9 +17,8 @@ class Subtypes:
 
     def __init__(self, types: Named) -> None:
         supertypes = {key: types.supertypes(key) for key in types.definitions}
-        defined = {key: [s for s in above if s in supertypes] for key, above in supertypes.items()}
         #: For each defined type its supertypes, which come before it if they are defined too.
-        self.parents = {key: supertypes[key] for key in parents_first(defined, types)}
+        self.parents = {key: supertypes[key] for key in supertypes_first(supertypes, types)}
         self._below: dict[str, set[str]] = {}
         marked = self.below(ANY_VALUE) if ANY_VALUE in self.parents else ()
         self.generated = {key for key in marked if looks_generated(key) or key in BUILT_IN_RANGES}
@@ -42,10 +40,7 @@ class Subtypes:
 
     def above(self, keys: set[str]) -> list[str]:
         """The defined types at and above some, parents first."""
-        found = set(keys)
-        for key in reversed(self.parents):
-            if key in found:
-                found.update(self.parents[key])
+        found = reachable(keys, self.parents)
         return [key for key in self.parents if key in found]
 
     def greatest_common(self, one: str, other: str) -> list[str]:
@@ -53,14 +48,11 @@ class Subtypes:
         return [key for key in common if common.isdisjoint(self.parents.get(key, ()))]
 
 
-def parents_first(parents: dict[str, list[str]], types: Named) -> list[str]:
-    """The order of the file, if that will do."""
-    places = {key: place for place, key in enumerate(parents)}
-    if all(places[parent] < places[key] for key, above in parents.items() for parent in above):
-        return list(parents)
+def supertypes_first(supertypes: dict[str, list[str]], named: Named) -> list[str]:
+    """Order definitions so that each follows its supertypes, or report one that is its own."""
     try:
-        return list(TopologicalSorter(parents).static_order())
-    except CycleError as error:
-        cycle = [types.definitions[key] for key in reversed(error.args[1])]
+        return parents_first(supertypes)
+    except Cycle as error:
+        cycle = [named.definitions[key] for key in error.cycle]
         message = f"a definition inherits from itself: {' < '.join(part.name for part in cycle)}"
         raise LexconvError(cycle[0].problem(message)) from None

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from inspect import cleandoc
 from typing import TYPE_CHECKING
 
@@ -12,7 +13,8 @@ from lexconv.formats.tei.declarations import Declaration, FeatureSystem
 from lexconv.formats.tei.elements import children, line_of, tag_of
 from lexconv.formats.tei.subsumption import TypeName, is_open, without_type_names
 from lexconv.formats.tei.vocabulary import CLASS, NAMES, plain_name
-from lexconv.model import ROOT, TYPE, About, Group, Hierarchy, Layout, Node, Pairs, Path, Value
+from lexconv.model import TYPE, About, Group, Hierarchy, Layout, Node, Pairs, Path, Value
+from lexconv.model.inheritance import claim_unused, rooted_hierarchy
 from lexconv.model.values import EMPTY_NODE, atom, is_shared
 
 if TYPE_CHECKING:
@@ -68,9 +70,10 @@ class Classes:
             element = declaration.element
             about = _about(element, comments[element])
             classes.append(Node(names[name], parents, stated, self._file, line_of(element), about))
-        self._give_one_root(classes)
         under = {name: (names[name],) for name in names}
-        under_root = (classes[0].name,)
+        # An entry with no declared type can stand under a single top type that states nothing.
+        tops = [node for node in classes if not node.parents]
+        under_root = (tops[0].name,) if len(tops) == 1 and not tops[0].features else ()
         for node, declared, own in self._entries:
             node.parents = under[declared.name] if declared else under_root
             if declared and self._defaults[declared.name]:
@@ -82,7 +85,10 @@ class Classes:
                     if (path in node.features and (path in own or given.get(path) != value))
                     or (path in self._defaults[declared.name] and given.get(path, value) != value)
                 }
-        return Hierarchy(classes, [node for node, _, _ in self._entries], layout)
+        claim_name = partial(claim_unused, taken=set(names.values()), retry="any-{}")
+        hierarchy = rooted_hierarchy(classes, [node for node, _, _ in self._entries], claim_name)
+        hierarchy.layout = layout
+        return hierarchy
 
     def _declared_types(self) -> Iterator[tuple[str, Value]]:
         """Each type with the nearest name, its own or above it, that no value can stand for."""
@@ -113,18 +119,6 @@ class Classes:
             elif (path, value) in self._kept_choices:
                 shown.setdefault(path, value)
         return shown
-
-    def _give_one_root(self, classes: list[Node]) -> None:
-        tops = [node for node in classes if not node.parents]
-        classless = any(declaration is None for _, declaration, _ in self._entries)
-        if len(tops) == 1 and not (classless and tops[0].features):
-            return
-        taken, name = {node.name for node in classes}, ROOT
-        while name in taken:
-            name = f"any-{name}"
-        for node in tops:
-            node.parents = (name,)
-        classes.insert(0, Node(name, (), {}))
 
 
 def _about(declaration: Element, comments: list[str]) -> About | None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from graphlib import CycleError, TopologicalSorter
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from lexconv.errors import LexconvError, suggestion
@@ -14,9 +13,10 @@ from lexconv.formats.tei.elements import Fault, children, id_of, line_of, requir
 from lexconv.formats.tei.structures import feature_name, truth
 from lexconv.formats.tei.subsumption import TypeOrder, is_open
 from lexconv.formats.tei.vocabulary import plain_name
-from lexconv.model import TYPE, Group, Leaf, Pairs, Path, paths
+from lexconv.model import TYPE, Group, Pairs, Path, paths
+from lexconv.model.inheritance import PathClash, unify_pairs
 from lexconv.model.notation import display
-from lexconv.model.pairs import flatten, unflatten
+from lexconv.model.order import Cycle, parents_first
 from lexconv.model.values import atom
 
 if TYPE_CHECKING:
@@ -200,19 +200,16 @@ class FeatureSystem:
             self._inherit(self.types[name])
 
     def _parents_first(self) -> list[str]:
-        """The file's order where it allows. Each circle is reported and cut."""
-        position = {name: position for position, name in enumerate(self.types)}
+        """Order the types, parents first. Each cycle is reported and cut."""
         bases = {name: declaration.bases for name, declaration in self.types.items()}
-        if all(position[base] < position[name] for name in bases for base in bases[name]):
-            return list(bases)
         for _ in range(_MOST_SUGGESTIONS):
             try:
-                return list(TopologicalSorter(bases).static_order())
-            except CycleError as error:
-                circle = error.args[1][::-1]
-                message = f"circular base types: {' -> '.join(circle)}"
-                self._document.report(self.types[circle[0]].element, message)
-                bases[circle[0]].remove(circle[1])
+                return parents_first(bases)
+            except Cycle as error:
+                cycle = error.cycle
+                message = f"circular base types: {' -> '.join(cycle)}"
+                self._document.report(self.types[cycle[0]].element, message)
+                bases[cycle[0]].remove(cycle[1])
         self.types.clear()
         return []
 
@@ -237,22 +234,14 @@ class FeatureSystem:
             )
 
     def unify(self, general: Description, specific: Description) -> Description:
-        """Raises LexconvError where the two contradict each other."""
-        pairs = general.pairs | specific.pairs
-        for path in sorted(general.pairs.keys() & specific.pairs.keys()):
-            given, found = general.pairs[path], specific.pairs[path]
-            if not (general.simple and specific.simple) and any(
-                isinstance(v, Leaf) and v.kind in ("same", "node") for v in (given, found)
-            ):
-                continue
-            if (both := self.order.meet(given, found)) is None:
-                raise LexconvError(f"{paths.label(path)} is {display(found)}, not {display(given)}")
-            pairs[path] = both
-        if general.simple and specific.simple:
-            return Description(pairs, True)
-        structure = unflatten(general.pairs)
-        structure.unify(unflatten(specific.pairs), self.order.combine)
-        return Description.of(flatten(structure))
+        """Unify two descriptions, or raise LexconvError where they contradict each other."""
+        plain = general.simple and specific.simple
+        try:
+            pairs = unify_pairs([general.pairs, specific.pairs], self.order.combine, plain=plain)
+        except PathClash as clash:
+            found, given = display(clash.later), display(clash.earlier)
+            raise LexconvError(f"{paths.label(clash.path)} is {found}, not {given}") from None
+        return Description(pairs, True) if plain else Description.of(pairs)
 
 
 def _joined(inherited: list[_T], own: list[_T]) -> list[_T]:
