@@ -18,8 +18,8 @@ from math import ceil
 from sizes import TABLES, read, size
 
 import lexconv
-from lexconv.induction.glb import count_glbs
 from lexconv.model import ROOT, Hierarchy, Node
+from lexconv.model.glb import count_glbs
 
 
 def lower_bound(lexicon):

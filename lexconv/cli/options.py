@@ -5,6 +5,8 @@ from typing import Any, TypeVar
 
 import click
 
+from lexconv.induction.methods import METHODS
+
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 
@@ -19,6 +21,12 @@ def _all(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
 
 def _choice(*words: str) -> click.Choice[str]:
     return click.Choice(words, case_sensitive=False)
+
+
+def _method_help() -> str:
+    *others, last = (method.summary for method in METHODS.values())
+    text = f"{', '.join(others)}, or {last}."
+    return text[0].upper() + text[1:]
 
 
 def _paths(name: str, text: str) -> Callable[[Any], Any]:
@@ -95,9 +103,8 @@ search_options = _all(
 induction_options = _all(
     click.option(
         "--method",
-        type=_choice("cohesive", "compact", "tdas", "keep", "flat"),
-        help="Classes with definitions (default), the smallest hierarchy found, the published "
-        "algorithm's, the input's own, or none.",
+        type=_choice(*METHODS),
+        help=_method_help(),
     ),
     shape_option,
     click.option("--select", type=_choice("noc", "iig"), help="TDAS: how to choose an attribute."),

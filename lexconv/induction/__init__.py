@@ -1,57 +1,18 @@
-"""Inducing a hierarchy over a flat lexicon."""
+"""Induces a hierarchy over a flat lexicon. `methods` lists the ways to do so."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
-from lexconv.errors import Problem
-from lexconv.induction.settings import Progress, Settings
-from lexconv.induction.steering import steering
-from lexconv.model import Hierarchy
-from lexconv.model.inheritance import expand
+if TYPE_CHECKING:
+    from lexconv.induction.dispatch import induce as induce
+    from lexconv.induction.settings import Progress as Progress
+    from lexconv.induction.settings import Settings as Settings
 
-__all__ = ["Progress", "Settings", "induce"]
-
-
-def induce(lexicon: Hierarchy, settings: Settings, progress: Progress | None = None) -> Hierarchy:
-    """A hierarchy of the same entries, in the same order. Raises LexconvError on bad settings."""
-    settings.validate()
-    if settings.method == "keep":
-        return lexicon
-    lexicon = expand(lexicon, keep_references=True)
-    if settings.method == "flat" or not lexicon.entries:
-        return lexicon
-    known = lexicon.paths()
-    steered = steering(settings, known)
-    filed = None
-    if start := settings.reviewed:
-        from lexconv.filing.filer import overrides_anything
-        from lexconv.filing.reviewed import filed_under
-
-        has_defaults = settings.reviewed_has_defaults and settings.shape == "defaults"
-        overriding = has_defaults or overrides_anything(start)
-        filed = filed_under(start, lexicon, overriding=overriding, joining=settings.effort != 0)
-        lexicon = expand(filed, keep_references=True)
-    # Two words may share a stem, but that makes no class.
-    steered.local.extend(lexicon.hidden)
-    # The methods take a while to import, which a run without them is spared.
-    if settings.method == "cohesive":
-        from lexconv.induction.cohesive import cohesive_hierarchy
-
-        hierarchy = cohesive_hierarchy(lexicon, settings, steered, filed)
-    else:
-        from lexconv.induction.stages import run
-
-        hierarchy = run(lexicon, settings, steered, progress)
-    notes = [*steered.warnings, *hierarchy.notes, *_about_start(hierarchy, settings)]
-    return replace(hierarchy, path_order=tuple(known), notes=notes)
+# Each is imported at its first use, so that `lexconv --help` can read `methods` without them.
+_HOMES = {"induce": "dispatch", "Progress": "settings", "Settings": "settings"}
 
 
-def _about_start(hierarchy: Hierarchy, settings: Settings) -> Iterator[Problem]:
-    if not settings.reviewed:
-        return
-    reviewed = {node.name for node in settings.reviewed.classes}
-    added = [node.name for node in hierarchy.classes if node.name not in reviewed]
-    yield Problem(f"classes added to --start: {', '.join(added) or 'none'}", severity="note")
-    if settings.max_classes and len(reviewed) > settings.max_classes:
-        message = f"the {len(reviewed):,} classes of --start are all kept, despite --max-classes"
-        yield Problem(message, severity="warning")
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

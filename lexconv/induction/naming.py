@@ -3,18 +3,16 @@
 A name depends on the class's own pairs far more than on its place, so that it outlasts edits.
 """
 
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import count
 from typing import NamedTuple
 
 from lexconv.induction.category import Categories
-from lexconv.induction.coding import Coding
-from lexconv.induction.graph import Graph
+from lexconv.induction.hierarchy import Graph
 from lexconv.induction.settings import Shape
-from lexconv.induction.table import ABSENT
-from lexconv.induction.telling import Teller, Telling
+from lexconv.induction.table import ABSENT, Coding
 from lexconv.induction.words import Words, is_sign, spell, taken_names
 from lexconv.model import ROOT, Group, Hierarchy, Value
 
@@ -22,8 +20,14 @@ _LONGEST_NAME = 40
 _MOST_WORDS = 4
 _MOST_TRIES = 12
 
+_MOST_LEADS = 3
+#: The rows on which pairs are tried, so that the time for a name does not grow with the lexicon.
+_MOST_ROWS = 4096
+#: A default that a smaller share of the members have does not describe them.
+_LEAST_KEPT = 0.1
 
-class Wishes(NamedTuple):
+
+class NamingOptions(NamedTuple):
     """Names to avoid, the attributes that name the classes split on them, and what was searched."""
 
     reserved: frozenset[str]
@@ -32,10 +36,14 @@ class Wishes(NamedTuple):
 
 
 def name_classes(
-    graph: Graph, stated: list[list[int]], coding: Coding, lexicon: Hierarchy, wishes: Wishes
+    graph: Graph,
+    stated: list[list[int]],
+    coding: Coding,
+    lexicon: Hierarchy,
+    options: NamingOptions,
 ) -> list[str]:
     """A name for each class, given the pairs that it states."""
-    return _Namer(graph, stated, coding, lexicon, wishes).names()
+    return _Namer(graph, stated, coding, lexicon, options).names()
 
 
 class _Namer:
@@ -45,15 +53,15 @@ class _Namer:
         stated: list[list[int]],
         coding: Coding,
         lexicon: Hierarchy,
-        wishes: Wishes,
+        options: NamingOptions,
     ) -> None:
         self._graph, self._stated, self._coding, self._lexicon = graph, stated, coding, lexicon
         self._words = Words(coding)
-        self._teller = Teller(graph, stated, coding, wishes.shape)
-        self._preferred = wishes.preferred
-        self._reserved = taken_names(lexicon, wishes.reserved)
+        self._chooser = _PairChooser(graph, stated, coding, options.shape)
+        self._preferred = options.preferred
+        self._reserved = taken_names(lexicon, options.reserved)
         self._holders: dict[str, int] = {}
-        self._marks = [sum(coding.table.marks[pair] for pair in pairs) for pairs in graph.intents]
+        self._hashes = [sum(coding.table.hashes[pair] for pair in pairs) for pairs in graph.intents]
         self._kinds, self._members = _kinds(graph, coding)
 
     def names(self) -> list[str]:
@@ -61,7 +69,7 @@ class _Namer:
         intents = self._graph.intents
         names = [""] * len(intents)
         for number in sorted(
-            range(len(names)), key=lambda n: (n > 0, len(intents[n]), self._marks[n])
+            range(len(names)), key=lambda n: (n > 0, len(intents[n]), self._hashes[n])
         ):
             for name in self._proposals(number):
                 key = name.casefold()
@@ -76,8 +84,8 @@ class _Namer:
             yield from (f"like-{word}" for name in self._models(number) if (word := spell(name)))
         intent = self._graph.intents[number] if number else ()
         kind = self._kinds[number] if number else ABSENT
-        told = self._teller.telling(number, kind, self._members[number]) if number else None
-        pairs, spare = told or Telling([], [])
+        chosen = self._chooser.choose(number, kind, self._members[number]) if number else None
+        pairs, spare = chosen or _NamePairs([], [])
         splits = [self._coding.table.value(intent, a) for a in reversed(self._preferred)]
         if not set(splits).isdisjoint(self._stated[number]):
             pairs = [pair for pair in splits if pair not in (ABSENT, kind)][: _MOST_WORDS - 1]
@@ -99,7 +107,7 @@ class _Namer:
                     pairs.append(pair)
                     rival = self._holders.get(name.casefold(), 0)
         for digits in count(2):
-            yield f"{shortest}-{(self._marks[number] + digits) % 10**digits}"
+            yield f"{shortest}-{(self._hashes[number] + digits) % 10**digits}"
 
     def _name(self, pairs: list[int], kind: int) -> str:
         """The pairs' words, and last the kind of entry that the class holds."""
@@ -162,3 +170,83 @@ def _has_stem(value: Value) -> bool:
     return isinstance(value, Group) and (
         value.kind == "concat" or any(map(_has_stem, value.members))
     )
+
+
+class _NamePairs(NamedTuple):
+    """The pairs that a name starts with, and those that can be added if it is taken."""
+
+    leads: list[int]
+    spare: list[int]
+
+
+class _PairChooser:
+    def __init__(self, graph: Graph, stated: list[list[int]], coding: Coding, shape: Shape) -> None:
+        self._graph, self._stated, self._coding, self._shape = graph, stated, coding, shape
+
+    def choose(self, number: int, kind: int, members: int) -> _NamePairs:
+        """`kind` is the pair that ends the name in any case."""
+        intent, stated = self._graph.intents[number], self._stated[number]
+        if self._shape == "multiple":
+            held = self._rarest_first(pair for pair in intent if pair != kind)
+            return _NamePairs(self._defining(held, kind), held)
+        if self._shape == "defaults":
+            held = self._rarest_first(pair for pair in self._kept[number] if pair != kind)
+            return _NamePairs([] if kind in stated else held[:1], held)
+        own = self._rarest_first(stated, members / 2)[:1]
+        held = [p for p in own + self._rarest_first(intent, members / 2) if p != kind]
+        return _NamePairs([] if kind in stated else own, held)
+
+    def _rarest_first(self, pairs: Iterable[int], typical: float = 0) -> list[int]:
+        """Pairs in fewer than `typical` entries come last: most members must be overriding them."""
+        counts = self._coding.counts
+        return sorted(pairs, key=lambda p: (counts[p] < typical, _magnitude(counts[p]), p))
+
+    def _defining(self, held: list[int], kind: int) -> list[int]:
+        """Each pair in turn is the one that shuts out most of the rows that are still left."""
+        holders = self._holders
+        left = holders[kind]
+        chosen: list[int] = []
+        while len(chosen) < _MOST_LEADS:
+            fewer = {pair: rows for pair in held if (rows := left & holders[pair]) != left}
+            if not fewer:
+                break
+            held = list(fewer)
+            chosen.append(min(held, key=lambda pair: _magnitude(fewer[pair].bit_count())))
+            left = fewer[chosen[-1]]
+        return chosen
+
+    @cached_property
+    def _holders(self) -> dict[int, int]:
+        """The rows that have each pair, as bits. Under ABSENT stand all the rows."""
+        table = self._coding.table
+        holders: dict[int, int] = defaultdict(int)
+        for place, row in enumerate(table.sample(_MOST_ROWS)):
+            bit = 1 << place
+            for pair in (ABSENT, *table.rows[row]):
+                holders[pair] |= bit
+        return holders
+
+    @cached_property
+    def _kept(self) -> list[list[int]]:
+        """For each class of a tree, those of its pairs that enough of its members have."""
+        graph, table = self._graph, self._coding.table
+        rows: list[list[int]] = [[] for _ in graph.intents]
+        for row, home in enumerate(graph.homes):
+            rows[home].append(row)
+        members = list(map(table.weight, rows))
+        below: dict[int, Counter[int]] = defaultdict(Counter)
+        kept = []
+        for number in reversed(range(len(rows))):
+            counts = table.count(rows[number])
+            counts.update(below.pop(number, ()))
+            least = _LEAST_KEPT * members[number]
+            kept.append([pair for pair in graph.intents[number] if counts[pair] >= least])
+            for parent in graph.parents[number]:
+                below[parent].update(counts)
+                members[parent] += members[number]
+        return kept[::-1]
+
+
+def _magnitude(count: int) -> int:
+    """Only this counts, since a small edit changes the exact number."""
+    return (count**2).bit_length()

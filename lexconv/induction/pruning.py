@@ -2,8 +2,8 @@
 
 from heapq import heapify, heappop, heappush
 
+from lexconv.induction.hierarchy import Branch, member_counts
 from lexconv.induction.table import Table
-from lexconv.induction.tree import Branch, member_counts
 
 
 def drop_small(root: Branch, table: Table, min_members: int) -> None:
@@ -64,7 +64,7 @@ class _Pruner:
                 for pairs, weight in below
             )
         )
-        return branch.essential, cost, sum(table.marks[p] for p in stated), self._number[branch]
+        return branch.essential, cost, sum(table.hashes[p] for p in stated), self._number[branch]
 
     def _drop(self, branch: Branch) -> Branch:
         parent = self._parent.pop(branch)

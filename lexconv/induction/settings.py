@@ -2,12 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Literal, get_args
+from typing import TYPE_CHECKING, Literal, get_args
 
 from lexconv.errors import LexconvError
+from lexconv.induction.methods import METHODS
 from lexconv.model import Hierarchy
 
-Method = Literal["cohesive", "compact", "tdas", "keep", "flat"]
+if TYPE_CHECKING:
+    Method = str
+else:
+    Method = Literal[tuple(METHODS)]
 Shape = Literal["tree", "defaults", "multiple"]
 Selection = Literal["noc", "iig"]
 
@@ -45,12 +49,20 @@ class Settings:
     required_local: frozenset[str] = frozenset()
     reserved_names: frozenset[str] = frozenset()
 
+    #: Where a method reports how far it has got. `induce` fills this in.
+    progress: Progress | None = field(default=None, compare=False, repr=False)
+
     def validate(self) -> None:
         """Raise LexconvError with every value that is out of range."""
+        choices = {
+            "method": tuple(METHODS),
+            "shape": get_args(Shape),
+            "select": get_args(Selection),
+        }
         faults = [
-            f"--{name} must be one of {', '.join(get_args(kind))}, not {value}"
-            for name, kind in (("method", Method), ("shape", Shape), ("select", Selection))
-            if (value := getattr(self, name)) not in get_args(kind)
+            f"--{name} must be one of {', '.join(allowed)}, not {value}"
+            for name, allowed in choices.items()
+            if (value := getattr(self, name)) not in allowed
         ]
         faults += [
             f"--{name.replace('_', '-')} must be a whole number from {least}, not {value}"

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from lexconv.errors import LexconvError, Problem
 from lexconv.induction.settings import Settings
-from lexconv.model import DOC, TYPE, Path
+from lexconv.model import DOC, TYPE, Hierarchy, Path
 from lexconv.model.patterns import resolve
 
 
@@ -17,10 +17,11 @@ class Steering(NamedTuple):
     warnings: list[Problem]
 
 
-def steering(settings: Settings, known: list[Path]) -> Steering:
+def steering(settings: Settings, lexicon: Hierarchy) -> Steering:
     """Raises LexconvError for each pattern that another option leaves without effect."""
     required = settings.required_local - {TYPE} | {DOC}
     found = Steering(sorted(required), [], [], [])
+    known = lexicon.paths() if settings.local or settings.prefer or settings.defer else []
     claims: dict[Path, str] = {}
     faults = []
     for option, patterns, taken in (
@@ -44,4 +45,6 @@ def steering(settings: Settings, known: list[Path]) -> Steering:
             claims = dict.fromkeys(named, given) | claims
     if faults:
         raise LexconvError(*faults)
+    # Two words may share a stem, but that makes no class.
+    found.local.extend(lexicon.hidden)
     return found

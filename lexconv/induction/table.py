@@ -6,11 +6,19 @@ from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, replace
 from heapq import nsmallest
 from itertools import chain
+from typing import NamedTuple
+from zlib import crc32
 
-from lexconv.induction.graph import Row
+from lexconv.model import TYPE, Hierarchy, Leaf, Path, Value, paths
+from lexconv.model.values import is_shared
+
+#: The codes of some pairs, in ascending order.
+Row = tuple[int, ...]
 
 #: The code of no pair, which stands for an attribute's absence.
 ABSENT = 0
+
+Pair = tuple[Path, Value]
 
 
 @dataclass(slots=True)
@@ -19,7 +27,7 @@ class Table:
 
     Attribute `a` has the codes from `starts[a]` up to `starts[a + 1]`. The first of them is in
     `unique`: it stands for any value that one entry alone has, and no class states it.
-    `marks` has a hash of each pair's text, so that choices need not depend on the numbering.
+    `hashes` has a hash of each pair's text, so that choices need not depend on the numbering.
     Only the attributes in `overridable` can have defaults.
     """
 
@@ -28,7 +36,7 @@ class Table:
     attribute: list[int]
     starts: list[int]
     unique: frozenset[int]
-    marks: list[int]
+    hashes: list[int]
     overridable: frozenset[int]
     declared_type: int | None
 
@@ -48,10 +56,10 @@ class Table:
     def sample(self, most: int) -> list[int]:
         """Some rows, chosen by a hash of their content so that an edit changes few of them."""
 
-        def mark(row: int) -> int:
-            return sum(map(self.marks.__getitem__, self.rows[row])) % 65521
+        def text_hash(row: int) -> int:
+            return sum(map(self.hashes.__getitem__, self.rows[row])) % 65521
 
-        return nsmallest(most, range(len(self.rows)), key=mark)
+        return nsmallest(most, range(len(self.rows)), key=text_hash)
 
     def count(self, members: Collection[int]) -> Counter[int]:
         """How many entries of these rows have each pair."""
@@ -72,7 +80,8 @@ class Table:
         by_value: dict[int, list[int]] = {}
         for member in members:
             by_value.setdefault(self.value(self.rows[member], attribute), []).append(member)
-        groups, alone = [], by_value.pop(self.starts[attribute], [])
+        first = self.starts[attribute]
+        groups, alone = [], by_value.pop(first, []) if first in self.unique else []
         for group in by_value.values():
             if len(group) > 1 or self.weights[group[0]] > 1:
                 groups.append(group)
@@ -84,3 +93,89 @@ class Table:
         """The same rows, under the same numbers, with only some of the attributes."""
         kept = list(map(keeps, self.attribute))
         return replace(self, rows=[tuple(filter(kept.__getitem__, row)) for row in self.rows])
+
+    def recoded(self, pairs: list[int], rows: list[Row], weights: list[int]) -> "Table":
+        """Make a table of other rows, in which the codes from 1 up stand for the sorted `pairs`."""
+        old = [ABSENT, *pairs]
+        return replace(
+            self,
+            rows=rows,
+            weights=weights,
+            attribute=[self.attribute[pair] for pair in old],
+            starts=[bisect_left(old, start) for start in self.starts],
+            unique=frozenset(code for code, pair in enumerate(old) if pair in self.unique),
+            hashes=[self.hashes[pair] for pair in old],
+        )
+
+
+class Coding(NamedTuple):
+    """A table, and what its numbers stand for. `counts` has the number of entries with a pair."""
+
+    table: Table
+    attributes: dict[Path, int]
+    pairs: dict[int, Pair]
+    counts: dict[int, int]
+    row_of_entry: list[int]
+
+
+def encode(lexicon: Hierarchy, used: list[Path], *, defaults: bool) -> Coding:
+    """Code the pairs of the `used` paths. Entries that differ in nothing else share a row."""
+    features = [entry.features for entry in lexicon.entries]
+    counts = Counter(chain.from_iterable(map(dict.items, features)))
+    recurring: dict[Path, list[Pair]] = {path: [] for path in used}
+    for pair, count in counts.items():
+        if count > 1 and pair[0] in recurring:
+            recurring[pair[0]].append(pair)
+
+    attribute, hashes, starts = [-1], [0], []
+    pairs: dict[int, Pair] = {}
+    for number, (path, found) in enumerate(recurring.items()):
+        starts.append(len(hashes))
+        hashed = sorted(((_hash(pair), pair) for pair in found), key=lambda item: item[0])
+        pairs.update(enumerate((pair for _, pair in hashed), len(hashes) + 1))
+        hashes += [_hash(path), *(text_hash for text_hash, _ in hashed)]
+        attribute += [number] * (len(found) + 1)
+
+    code_of = {pair: code for code, pair in pairs.items()}.get
+    unique_code = dict(zip(used, starts, strict=True)).get
+    numbers: dict[Row, int] = {}
+    row_of_entry = []
+    for stated in features:
+        codes = map(code_of, stated.items(), map(unique_code, stated))
+        row = tuple(sorted(filter(None, codes)))
+        row_of_entry.append(numbers.setdefault(row, len(numbers)))
+
+    attributes = {path: number for number, path in enumerate(used)}
+    overridable = _overridable(counts, used) if defaults else []
+    table = Table(
+        rows=list(numbers),
+        weights=list(Counter(row_of_entry).values()),
+        attribute=attribute,
+        starts=[*starts, len(hashes)],
+        unique=frozenset(starts),
+        hashes=hashes,
+        overridable=frozenset(attributes[path] for path in overridable),
+        declared_type=attributes.get(TYPE),
+    )
+    frequencies = {code: counts[pair] for code, pair in pairs.items()}
+    return Coding(table, attributes, pairs, frequencies, row_of_entry)
+
+
+def _hash(item: Pair | Path) -> int:
+    return crc32(ascii(item).encode())
+
+
+def _overridable(pairs: Collection[Pair], candidates: list[Path]) -> list[Path]:
+    """The paths of plain values: the shape of an entry, and what it shares, is never a default."""
+    shared: set[Path] = set()
+    structural = {TYPE}
+    for path, value in pairs:
+        if is_shared(value):
+            shared.update((path, value.text))
+        elif isinstance(value, Leaf) and value.kind in ("list", "node"):
+            structural.add(path)
+    if TYPE in shared:
+        return []
+    for path in shared.union(path for path, _ in pairs):
+        structural.update(list(paths.prefixes(path))[1:])
+    return [p for p in candidates if p not in structural and shared.isdisjoint(paths.prefixes(p))]

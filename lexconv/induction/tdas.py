@@ -9,10 +9,9 @@ from dataclasses import dataclass
 from heapq import nsmallest
 from math import log2
 
-from lexconv.induction.graph import Row
+from lexconv.induction.hierarchy import Branch
 from lexconv.induction.settings import Selection
-from lexconv.induction.table import Table
-from lexconv.induction.tree import Branch
+from lexconv.induction.table import Row, Table
 
 #: The share of a class's members that may override a value, where the user names none.
 USUAL_EXCEPTIONS = 0.3

@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections import Counter
 
-from lexconv.induction.coding import Coding
 from lexconv.induction.glossary import (
     BINARY_FEATURES,
     CLASSIFYING,
@@ -14,6 +13,7 @@ from lexconv.induction.glossary import (
     SELF_EVIDENT,
     VAGUE,
 )
+from lexconv.induction.table import Coding
 from lexconv.model import TYPE, Group, Hierarchy, Leaf, Path, Value, paths
 from lexconv.model.definitions import Condition
 from lexconv.model.values import EMPTY_LIST, is_shared, spelling

@@ -10,9 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lexconv
-from lexconv.induction.glb import count_glbs
 from lexconv.model import TYPE, Leaf
 from lexconv.model.definitions import Condition, conditions_in, describe
+from lexconv.model.glb import count_glbs
 from lexconv.model.inheritance import class_pairs, full_entries
 from lexconv.model.values import EMPTY_LIST, EMPTY_NODE, OPEN_LIST, same_value, spelling
 from lexconv.report.comparison import comparison

@@ -9,7 +9,7 @@ import pytest
 import lexconv
 from lexconv.induction import Settings, induce
 from lexconv.induction.compact import search
-from lexconv.induction.compact.knot import Knot
+from lexconv.induction.compact.nodes import SearchNode
 from lexconv.model.inheritance import full_entries
 from tests.induction.test_properties import size
 from tests.induction.test_tdas import table
@@ -67,7 +67,7 @@ def test_the_search_frees_its_memory_without_the_collector(shape):
     gc.disable()
     try:
         induce(random_table(50, "abc"), Settings("compact", shape=shape))
-        assert not any(isinstance(thing, Knot) for thing in gc.get_objects())
+        assert not any(isinstance(thing, SearchNode) for thing in gc.get_objects())
     finally:
         gc.enable()
 

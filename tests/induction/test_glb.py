@@ -4,8 +4,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import lexconv
-from lexconv.induction.glb import count_glbs, count_missing
 from lexconv.model import Hierarchy, Node
+from lexconv.model.glb import count_glbs, count_missing
 from tests.ace import compile_lexicon, needs_ace
 
 

@@ -1,21 +1,23 @@
 import random
-from collections import Counter
+from collections import Counter, namedtuple
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import lexconv
-from lexconv.induction.glb import count_glbs, count_missing
-from lexconv.induction.graph import Graph, Part
-from lexconv.induction.multiple import blocks, refine
-from lexconv.induction.multiple.appraisal import Appraiser
+from lexconv.induction import partition
+from lexconv.induction.hierarchy import Graph
+from lexconv.induction.multiple import refine
 from lexconv.induction.multiple.dag import numbered_parents
-from lexconv.induction.multiple.ledger import Ledger
-from lexconv.induction.multiple.limits import Limits
-from lexconv.induction.multiple.schedule import Schedule
-from lexconv.induction.multiple.search import Search
+from lexconv.induction.multiple.glb_budget import GlbBudget, GlbCounter
+from lexconv.induction.multiple.parents import Limits
+from lexconv.induction.multiple.search import Schedule, Search
 from lexconv.induction.settings import Settings
+from lexconv.induction.table import Table
+from lexconv.model.glb import count_glbs, count_missing
+
+Start = namedtuple("Start", "table tree")
 
 
 def part_of(entries, depth=0, min_members=1):
@@ -32,8 +34,10 @@ def part_of(entries, depth=0, min_members=1):
         homes.append(home)
     parents = [(classes[intent[:-1]],) if intent else () for intent in classes]
     pairs = 1 + max((pair for row in weights for pair in row), default=0)
-    marks = [random.Random(pair).getrandbits(32) for pair in range(pairs)]
-    return Part(list(weights), list(weights.values()), marks, Graph(list(classes), parents, homes))
+    hashes = [random.Random(pair).getrandbits(32) for pair in range(pairs)]
+    rows, codes, none = list(weights), list(range(pairs)), frozenset()
+    table = Table(rows, list(weights.values()), codes, [*codes, pairs], none, hashes, none, None)
+    return Start(table, Graph(list(classes), parents, homes))
 
 
 def bundled(seed, entries, slots=4, choices=4):
@@ -58,12 +62,12 @@ lexica = st.lists(st.sets(st.integers(0, 9)), min_size=1, max_size=20) | st.buil
 
 
 def size(part, graph):
-    return graph.size(part.rows, part.weights)
+    return graph.size(part.table)
 
 
 def check(part, graph, min_members=1):
     """The rule of the shape holds, and the graph is no larger than the tree."""
-    assert graph.intents[0] == part.start.intents[0] and graph.parents[0] == ()
+    assert graph.intents[0] == part.tree.intents[0] and graph.parents[0] == ()
     ancestors = [set()]
     for child, parents in enumerate(graph.parents[1:], 1):
         assert parents and max(parents) < child and len(set(parents)) == len(parents)
@@ -73,11 +77,11 @@ def check(part, graph, min_members=1):
         assert all(set(graph.intents[p]) <= set(graph.intents[child]) for p in parents)
         assert graph.intents[child] == tuple(sorted(set(graph.intents[child])))
     members = Counter()
-    for row, weight, home in zip(part.rows, part.weights, graph.homes, strict=True):
+    for row, weight, home in zip(part.table.rows, part.table.weights, graph.homes, strict=True):
         assert set(graph.intents[home]) <= set(row)
         members.update(dict.fromkeys({home, *ancestors[home]}, weight))
     assert all(members[c] >= min_members for c in range(1, len(graph.intents)))
-    assert size(part, graph) <= size(part, part.start)
+    assert size(part, graph) <= size(part, part.tree)
 
 
 @given(
@@ -90,12 +94,12 @@ def check(part, graph, min_members=1):
 )
 def test_every_limit_holds(entries, depth, max_glb, min_members, spare_classes, block_rows):
     parts = [part_of(each, depth, min_members or 1) for each in entries]
-    classes = sum(len(part.start.intents) for part in parts)
+    classes = sum(len(part.tree.intents) for part in parts)
     max_classes = None if spare_classes is None else classes + spare_classes
     chosen = Settings(max_glb=max_glb, min_members=min_members, max_classes=max_classes, effort=2)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(blocks, "MOST_ROWS", block_rows)
-        graphs = refine(parts, chosen, None)
+        patch.setattr(partition, "MOST_ROWS", block_rows)
+        graphs = refine(parts, chosen)
     for part, graph in zip(parts, graphs, strict=True):
         check(part, graph, min_members or 1)
     assert sum(count_missing(graph.parents) for graph in graphs) <= max_glb
@@ -103,7 +107,7 @@ def test_every_limit_holds(entries, depth, max_glb, min_members, spare_classes, 
 
 
 def refined(part, **options):
-    (graph,) = refine([part], Settings(**options), None)
+    (graph,) = refine([part], Settings(**options))
     return graph
 
 
@@ -142,16 +146,16 @@ def test_a_larger_budget_and_more_effort_give_smaller_hierarchies():
 def test_same_part_gives_same_graph_and_progress_runs_to_its_end():
     part = part_of(bundled(2, 60), depth=2)
     calls = []
-    graphs = refine([part], Settings(effort=3), lambda _, done, total: calls.append((done, total)))
+    graphs = refine([part], Settings(effort=3, progress=lambda _, *steps: calls.append(steps)))
     assert graphs == [refined(part, effort=3)]
     assert calls == sorted(set(calls)) and calls[-1][0] == calls[-1][1]
 
 
 @settings(max_examples=25)
 @given(st.integers(0, 10**6))
-def test_appraisal_of_a_lowest_join_is_the_change_in_the_exact_count(seed):
+def test_the_glb_count_of_a_lowest_join_is_the_change_in_the_exact_count(seed):
     part = part_of(bundled(seed, 60))
-    search, schedule = Search(part, Ledger(2000), Limits(None, None)), Schedule(part, 4)
+    search, schedule = Search(*part, GlbBudget(2000), Limits(None, None)), Schedule(part.table, 4)
     while schedule.left:
         search.run_round(schedule)
     dag = search._dag
@@ -159,7 +163,7 @@ def test_appraisal_of_a_lowest_join_is_the_change_in_the_exact_count(seed):
     for join in filter(lambda node: not node.children, dag.joins_below(dag.root)):
         without = numbered_parents([node for node in classes if node is not join])
         change = count_missing(numbered_parents(classes)) - count_missing(without)
-        assert Appraiser(dag, join).present() == change
+        assert GlbCounter(dag, join).present() == change
 
 
 @pytest.mark.parametrize(

@@ -1,13 +1,15 @@
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 
 import lexconv
 from lexconv.errors import LexconvError
 from lexconv.induction import Settings, induce
-from lexconv.induction.glb import count_glbs
-from lexconv.model import TYPE
+from lexconv.induction.methods import METHODS, MethodEntry
+from lexconv.model import TYPE, Node
+from lexconv.model.glb import count_glbs
 from lexconv.model.values import atom
 from tests.induction.test_properties import size
 from tests.induction.test_tdas import table, top_level
@@ -142,4 +144,16 @@ def test_paths_that_an_output_needs_in_the_entry_stay_there():
 def test_the_settings_import_no_algorithm():
     program = "import sys, lexconv.induction.settings; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", program], text=True).split()
-    assert {"numpy", "lexconv.induction.stages"}.isdisjoint(modules)
+    assert {"numpy", "lexconv.induction.tdas"}.isdisjoint(modules)
+
+
+def test_a_new_method_needs_one_module_and_one_line(monkeypatch):
+    def one_class(lexicon, settings):
+        root, common = lexicon.classes[0], Node("common", (lexicon.classes[0].name,), {})
+        entries = [entry.stating(entry.features, (common.name,)) for entry in lexicon.entries]
+        return lexicon.with_nodes([root, common], entries)
+
+    monkeypatch.setitem(sys.modules, "lexconv.induction.toy", SimpleNamespace(induce=one_class))
+    monkeypatch.setitem(METHODS, "toy", MethodEntry("toy", "one class"))
+    found = lexconv.induce(table("ab", "ac"), method="toy")
+    assert [entry.parents for entry in found.entries] == [("common",)] * 2

@@ -5,11 +5,10 @@ from math import inf
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lexconv.induction.coding import encode
+from lexconv.induction.compact.moves import Regrafter, regroup
 from lexconv.induction.compact.parsimony import ParsimonyTree
-from lexconv.induction.compact.regrafting import Regrafter
-from lexconv.induction.compact.regrouping import regroup
-from lexconv.induction.tree import Branch, Snapshot
+from lexconv.induction.hierarchy import Branch, Snapshot
+from lexconv.induction.table import encode
 from tests.induction.test_properties import regular_lexica
 
 

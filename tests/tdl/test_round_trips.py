@@ -11,9 +11,9 @@ from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
 from lexconv.formats.tdl.spelling import NAMES
 from lexconv.induction import induce
-from lexconv.induction.glb import count_glbs
 from lexconv.induction.settings import Settings
 from lexconv.model import TYPE
+from lexconv.model.glb import count_glbs
 from lexconv.model.inheritance import expand, full_entries
 from lexconv.model.notation import to_text
 from lexconv.model.values import spelling

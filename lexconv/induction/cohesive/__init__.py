@@ -9,25 +9,27 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lexconv.induction.coding import encode
 from lexconv.induction.cohesive.cross import CrossClassifier, recurring_dimensions
 from lexconv.induction.cohesive.lattice import Class, in_reading_order
 from lexconv.induction.cohesive.limits import Limits, limits_for
 from lexconv.induction.cohesive.main_line import MainLine
 from lexconv.induction.cohesive.names import name_classes
 from lexconv.induction.cohesive.profiles import Indices, Profiles, profiles_of
+from lexconv.induction.cohesive.start import filed_under_start, notes_on_start
 from lexconv.induction.cohesive.statements import Values, homes_of
 from lexconv.induction.settings import Settings
-from lexconv.induction.steering import Steering
+from lexconv.induction.steering import steering
+from lexconv.induction.table import encode
 from lexconv.model import TYPE, About, Hierarchy, Node, Pairs
-from lexconv.model.inheritance import class_pairs
+from lexconv.model.inheritance import class_pairs, expand
 
 
-def cohesive_hierarchy(
-    lexicon: Hierarchy, settings: Settings, steered: Steering, filed: Hierarchy | None = None
-) -> Hierarchy:
-    """Induce classes over a flat lexicon. `filed` has its entries under reviewed classes."""
-    known, local = lexicon.paths(), set(steered.local)
+def induce(lexicon: Hierarchy, settings: Settings) -> Hierarchy:
+    """Induce classes over a flat lexicon, below those of --start if that is given."""
+    steered = steering(settings, lexicon)
+    if filed := filed_under_start(lexicon, settings):
+        lexicon = expand(filed, keep_references=True)
+    known, local = lexicon.paths(), {*steered.local, *lexicon.hidden}
     used = [path for path in known if path not in local]
     coding = encode(lexicon, used, defaults=settings.shape == "defaults")
     given = [TYPE] * (TYPE in coding.attributes) + steered.prefer
@@ -61,7 +63,9 @@ def cohesive_hierarchy(
         if not limits.whole_signs:
             cross.add_dimensions(recurring_dimensions(line, tops))
         cross.add_bundles(tops)
-    return _hierarchy(line, lexicon, settings, filed)
+    found = _hierarchy(line, lexicon, settings, filed)
+    found.notes += notes_on_start(found, settings)
+    return found
 
 
 def _reviewed(filed: Hierarchy, homes: Sequence[int], profiles: Profiles) -> list[Class]:

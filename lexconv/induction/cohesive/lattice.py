@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from lexconv.induction.cohesive.profiles import Profiles, Test
-from lexconv.induction.glb import count_missing
 from lexconv.model import Node
+from lexconv.model.glb import count_missing
 
 
 @dataclass(slots=True, eq=False)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lexconv.induction.coding import Coding
+from lexconv.induction.table import Coding
 from lexconv.model import Path, paths
 from lexconv.model.definitions import Condition
 
@@ -175,7 +175,7 @@ def _merged(
     cells = cells[of_entry[first]]
     marks = np.zeros(len(cells), np.int64)
     for column, codes in zip(cells.T, like.codes, strict=True):
-        own = [0, 1, 2, *(like.coding.table.marks[code] for code in codes)]
+        own = [0, 1, 2, *(like.coding.table.hashes[code] for code in codes)]
         marks += np.array(own)[column]
     order = np.argsort((marks % 65521 + 1) / np.sqrt(weights), kind="stable")
     place = np.argsort(order)

@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from lexconv.induction.graph import Row
-from lexconv.induction.table import Table
-from lexconv.induction.tree import Branch, member_counts
+from lexconv.induction.hierarchy import Branch, member_counts
+from lexconv.induction.table import Row, Table
 
 #: A block's load is the pairs of its rows, and more for each row and for each distinct pair:
 #: the rows set the number of places to try, and the distinct pairs the width of the bit sets.

@@ -1,22 +1,23 @@
 """The order in which the moves are made."""
 
+from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from math import inf, sqrt
 
 from lexconv.induction.compact.blocks import MOST_LOAD, Block, blocks
+from lexconv.induction.compact.moves import Regrafter, regroup
 from lexconv.induction.compact.parsimony import ParsimonyTree
-from lexconv.induction.compact.regrafting import Regrafter
-from lexconv.induction.compact.regrouping import regroup
-from lexconv.induction.compact.straightening import Straightener
-from lexconv.induction.compact.twins import regrow_around_twins
-from lexconv.induction.graph import Row
+from lexconv.induction.compact.readable_defaults import ReadableDefaults
+from lexconv.induction.hierarchy import Branch, Snapshot, smallest
 from lexconv.induction.pruning import drop_small, prune
 from lexconv.induction.settings import Progress
-from lexconv.induction.table import Table
+from lexconv.induction.table import Row, Table
 from lexconv.induction.tdas import Tdas
-from lexconv.induction.tree import Branch, Snapshot, smallest
+
+#: A pair is rare if at most this many rows have it.
+_RARE = 8
 
 
 def usual_rounds(table: Table) -> int:
@@ -57,7 +58,7 @@ class Search:
             prune(root, table, self.max_classes)
             baseline = Snapshot(root, table)
             start.restore()
-        if regrow_around_twins(list(self._tops()), self.tdas):
+        if _regrow_around_similar_rows(list(self._tops()), self.tdas):
             smallest([start, Snapshot(root, table)]).restore()
 
         if is_limited:
@@ -69,7 +70,7 @@ class Search:
             size = Snapshot(root, table).size
             budget = min(baseline.size - size, int(self.slack * size))
             spare = self.max_classes - self._class_count()
-            Straightener(table, budget, spare, self.min_members).run(self._tops())
+            ReadableDefaults(table, budget, spare, self.min_members).run(self._tops())
             prune(root, table, inf)
 
     def _within_limits(self, rounds: int) -> Iterator[Snapshot]:
@@ -134,3 +135,54 @@ class Search:
     def _blocks(self) -> Iterator[Block]:
         for top, inherited in self._tops().items():
             yield from blocks(top, inherited, self.table, MOST_LOAD)
+
+
+def _regrow_around_similar_rows(tops: list[Branch], tdas: Tdas) -> bool:
+    """Run TDAS again with one stand-in for each set of similar. Says whether there were any."""
+    table = tdas.table
+    coarse = replace(table, rows=table.rows[:], weights=table.weights[:])
+    for top in tops:
+        rows = sorted(row for branch in top.walk() for row in branch.rows)
+        representatives = dict(enumerate(_similar_rows(rows, table), len(coarse.rows)))
+        if not representatives:
+            continue
+        coarse.rows += (_representative(similar, table) for similar in representatives.values())
+        coarse.weights += [1] * len(representatives)
+        taken = set(chain.from_iterable(representatives.values()))
+        top.rows, top.children = (
+            [row for row in rows if row not in taken] + list(representatives),
+            [],
+        )
+        replace(tdas, table=coarse).grow(top)
+        for branch in list(top.walk()):
+            for similar in filter(None, map(representatives.get, branch.rows)):
+                branch.children.append(tdas.new_class(similar, branch.pairs))
+                tdas.grow(branch.children[-1])
+            branch.rows = [row for row in branch.rows if row not in representatives]
+    return len(coarse.rows) > len(table.rows)
+
+
+def _similar_rows(members: list[int], table: Table) -> list[list[int]]:
+    """Sets of rows that gain more from their rare pairs than they could lose in common ones."""
+    counts = Counter(chain.from_iterable(map(table.rows.__getitem__, members)))
+    common = {pair for pair, count in counts.items() if count > _RARE} - table.unique
+    rare = {pair for pair, count in counts.items() if 1 < count <= _RARE} - table.unique
+    earlier: dict[int, list[int]] = {pair: [] for pair in rare}
+    sets: dict[int, list[int]] = {}
+    for member in members:
+        row = table.rows[member]
+        own = [earlier[pair] for pair in sorted(rare.intersection(row))]
+        for other, shared in Counter(chain.from_iterable(own)).most_common(1) if own else ():
+            if shared > 2 + len(common.intersection(row).difference(table.rows[other])):
+                sets[member] = sets.setdefault(other, [other])
+                sets[member].append(member)
+        for bearers in own:
+            bearers.append(member)
+    return [similar for member, similar in sets.items() if similar[0] == member]
+
+
+def _representative(similar: list[int], table: Table) -> Row:
+    """The attributes that all have, each with their value or else with a value of its own."""
+    attributes = set.intersection(*({table.attribute[p] for p in table.rows[t]} for t in similar))
+    shared = {table.attribute[pair]: pair for pair in table.shared(similar)}
+    return tuple(shared.get(a, table.starts[a]) for a in sorted(attributes))

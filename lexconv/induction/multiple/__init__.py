@@ -1,58 +1,59 @@
-"""Multiple inheritance: local search from a tree, within a budget of GLB types.
+"""Gives a tree multiple inheritance by local search, within a budget of GLB types.
 
-dag                       the hierarchy under change
-covers, market            the ways to give a node its pairs; the choice among them
-moves, wishes             relinking and dropping; classes on trial
-appraisal, ledger         a move's GLB types; their budget and price
-limits                    --max-classes and --min-members
-search, schedule, blocks  a round; the number of rounds; large lexica
+A GLB type is a greatest lower bound that a TDL compiler has to add to the hierarchy.
+docs/multiple.md describes the search.
 """
 
-from lexconv.induction.glb import count_missing
-from lexconv.induction.graph import Graph, Part
-from lexconv.induction.multiple.blocks import Assembly
-from lexconv.induction.multiple.ledger import Ledger
-from lexconv.induction.multiple.limits import Limits
-from lexconv.induction.multiple.schedule import Schedule, planned_rounds
-from lexconv.induction.multiple.search import Search
-from lexconv.induction.settings import Progress, Settings
+from collections.abc import Sequence
+
+from lexconv.induction.hierarchy import Graph
+from lexconv.induction.multiple.glb_budget import GlbBudget
+from lexconv.induction.multiple.parents import Limits
+from lexconv.induction.multiple.search import Schedule, Search, planned_rounds
+from lexconv.induction.partition import Assembly, Part, Region, blocks
+from lexconv.induction.settings import Settings
+from lexconv.induction.table import Table
+from lexconv.model.glb import count_missing
 
 
-def refine(parts: list[Part], settings: Settings, progress: Progress | None) -> list[Graph]:
-    """For each part, a hierarchy no larger than its tree. The limits hold for all together."""
-    assemblies = [Assembly(part) for part in parts]
+def refine(starts: Sequence[tuple[Table, Graph]], settings: Settings) -> list[Graph]:
+    """Find for each table a hierarchy that is no larger than the tree that comes with it.
+
+    The trees have no defaults. The limits in the settings hold for all the hierarchies together.
+    """
+    assemblies = []
+    jobs: list[tuple[Region, Table, Graph, Assembly]] = []
+    for table, tree in starts:
+        regions = blocks(tree)
+        assemblies.append(Assembly(tree, regions))
+        jobs += ((region, table, tree, assemblies[-1]) for region in regions)
     # Small blocks go first: they seldom use up their share of a budget, and leave it to the rest.
-    jobs = sorted(
-        ((assembly, block) for assembly in assemblies for block in assembly.blocks),
-        key=lambda job: len(job[1].rows),
-    )
-    rows_left = sum(len(part.rows) for part in parts)
-    rounds = planned_rounds(parts, settings.effort)
+    jobs.sort(key=lambda job: len(job[0].rows))
+    rows_left = sum(len(table.rows) for table, _ in starts)
+    rounds = planned_rounds([table for table, _ in starts], settings.effort)
     steps = rounds * rows_left
     glbs_left = settings.max_glb
     classes_left = settings.max_classes
     if classes_left is not None:
-        classes_left -= sum(len(part.start.intents) for part in parts)
+        classes_left -= sum(len(tree.intents) for _, tree in starts)
 
-    for assembly, block in jobs:
-        part = assembly.extract(block)
-        rows, classes = len(part.rows), len(part.start.intents)
+    for region, table, tree, assembly in jobs:
+        part = Part(table, tree, region, {pair for row in region.rows for pair in table.rows[row]})
+        rows, classes = len(region.rows), len(region.classes)
         most = None if classes_left is None else classes + _share(classes_left, rows, rows_left)
-        search = Search(
-            part, Ledger(_share(glbs_left, rows, rows_left)), Limits(most, settings.min_members)
-        )
-        schedule = Schedule(part, rounds)
+        budget = GlbBudget(_share(glbs_left, rows, rows_left))
+        search = Search(part.table, part.tree, budget, Limits(most, settings.min_members))
+        schedule = Schedule(part.table, rounds)
         while schedule.left:
             search.run_round(schedule)
-            if progress:
+            if settings.progress:
                 to_come = rounds * (rows_left - rows) + rows * schedule.left
-                progress("Adding parents", steps - to_come, steps)
-        found = search.best()
-        assembly.insert(block, found)
+                settings.progress("Adding parents", steps - to_come, steps)
+        assembly.insert(part, search.best)
         rows_left -= rows
-        glbs_left -= count_missing(found.parents)
+        glbs_left -= count_missing(search.best.parents)
         if classes_left is not None:
-            classes_left -= len(found.intents) - classes
+            classes_left -= len(search.best.intents) - classes
     return [assembly.graph for assembly in assemblies]
 
 

@@ -13,14 +13,14 @@ from lexconv.induction.multiple.dag import Node, pairs_of
 #: popular classes, which drains the others until they can go.
 CROWDING = 0.2
 
-_SIDES = 1021
+_NOISE_LEVELS = 1021
 _first = itemgetter(0)
 
 #: A possible parent: its price less the pairs that it gives, all its pairs, its price, and its
 #: node. If the node has more pairs than these, the parent is a class to be split off from it.
-Offer = tuple[float, int, float, Node]
-#: Some offers, and the price of taking them and stating the rest.
-Cover = tuple[float, list[Offer]]
+Candidate = tuple[float, int, float, Node]
+#: Some candidates, and the price of taking them and stating the rest.
+Cover = tuple[float, list[Candidate]]
 
 
 class Neighbours(NamedTuple):
@@ -43,18 +43,18 @@ def neighbours(root: Node, allowed: int, without: Node | None) -> Neighbours:
     return Neighbours(inside, near)
 
 
-class Quote:
+class CoverFinder:
     """Prices for a node that needs some pairs and is allowed some more.
 
-    Each link's price has a random addition of up to `noise`, which depends on `dice`.
+    Each link's price has a random addition of up to `noise`, which depends on `seed`.
     """
 
-    def __init__(self, node: Node, needed: int, allowed: int, dice: int, noise: float) -> None:
+    def __init__(self, node: Node, needed: int, allowed: int, seed: int, noise: float) -> None:
         self.node = node
         self.needed = needed
         self._allowed = allowed
-        self._dice = dice
-        self._step = noise / _SIDES
+        self._seed = seed
+        self._step = noise / _NOISE_LEVELS
 
     def present(self) -> float:
         """The price of the parents that the node has."""
@@ -76,19 +76,23 @@ class Quote:
         found: list[Cover] = []
         waiting = []
         everything = self._shortlist(around, self.needed, -3)
-        for offer in self._best(everything, self.needed, breadth):
-            rest = self.needed & ~offer[1]
-            if (total := offer[2] + copies * rest.bit_count()) < most:
-                found.append((total, [offer]))
-            if several and offer[2] + leaf + 1 < most and rest & (rest - 1):
-                waiting.append((offer[2] + leaf, [offer], rest, around))
+        for candidate in self._best(everything, self.needed, breadth):
+            rest = self.needed & ~candidate[1]
+            if (total := candidate[2] + copies * rest.bit_count()) < most:
+                found.append((total, [candidate]))
+            if several and candidate[2] + leaf + 1 < most and rest & (rest - 1):
+                waiting.append((candidate[2] + leaf, [candidate], rest, around))
 
         for price, chosen, rest, around in waiting:
             shortlist = self._shortlist(around, rest, 0)
-            for offer in self._best(shortlist, rest, breadth - 1 if len(chosen) == 1 else 1):
-                if offer[0] >= 0:
+            for candidate in self._best(shortlist, rest, breadth - 1 if len(chosen) == 1 else 1):
+                if candidate[0] >= 0:
                     break
-                longer, paid, left = [*chosen, offer], price + offer[2], rest & ~offer[1]
+                longer, paid, left = (
+                    [*chosen, candidate],
+                    price + candidate[2],
+                    rest & ~candidate[1],
+                )
                 if (total := paid + left.bit_count()) < most:
                     found.append((total, longer))
                 if paid + 1 < most and left & (left - 1):
@@ -108,9 +112,9 @@ class Quote:
         listed.sort(key=_first, reverse=True)
         return listed
 
-    def _best(self, shortlist: list[tuple[int, Node]], wanted: int, count: int) -> list[Offer]:
+    def _best(self, shortlist: list[tuple[int, Node]], wanted: int, count: int) -> list[Candidate]:
         node, allowed = self.node, self._allowed
-        best: list[Offer] = []
+        best: list[Candidate] = []
         for saving, other in shortlist:
             if len(best) >= count and -saving >= best[count - 1][0]:
                 break
@@ -118,7 +122,7 @@ class Quote:
             if pairs == other.pairs:
                 price = self._link(other)
             else:
-                price = 2 + other.key * self._dice % _SIDES * self._step
+                price = 2 + other.key * self._seed % _NOISE_LEVELS * self._step
                 if len(other.parents) > 1:
                     if other in node.children:
                         continue
@@ -130,14 +134,14 @@ class Quote:
         return best[:count]
 
     def _link(self, parent: Node) -> float:
-        return link_price(self.node, parent) + parent.key * self._dice % _SIDES * self._step
+        return link_price(self.node, parent) + parent.key * self._seed % _NOISE_LEVELS * self._step
 
 
 def link_price(node: Node, parent: Node) -> float:
     """One link, and a second if `parent` would be no class, or no longer needed, without it."""
     others = len(parent.children) - (node in parent.children)
     if parent.weight:
-        if parent.housed or len(parent.parents) != 1:
+        if parent.stays_class or len(parent.parents) != 1:
             return 1
         return 1 + 2 * CROWDING / (others + 1) if others else 2
     if not parent.parents:

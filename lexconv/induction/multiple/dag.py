@@ -2,32 +2,30 @@
 
 from collections.abc import Iterable, Iterator
 
-from lexconv.induction.graph import Graph, Part, Row
+from lexconv.induction.hierarchy import Graph
+from lexconv.induction.table import Row, Table
 
 _PRIME = 2**31 - 1
-
-#: A state of the search: each class's pairs, each class's parents, and the class of each row.
-Frozen = tuple[list[int], list[tuple[int, ...]], dict[int, int]]
 
 
 class Node:
     """A row, a class, or a row that is also a class.
 
     A row becomes a class, at the cost of one more link, by taking a child or a second parent.
-    A `housed` row is one in any case, since its entries are too many to state its pairs each.
+    A `stays_class` row is one in any case, since its entries are too many to state its pairs each.
     Dictionaries serve as sets that keep their order.
     """
 
     __slots__ = (
         "children",
         "glbs",
-        "housed",
         "joins",
         "key",
         "lineage",
         "own",
         "pairs",
         "parents",
+        "stays_class",
         "weight",
     )
 
@@ -35,7 +33,7 @@ class Node:
         self.pairs = pairs
         self.own = pairs
         self.weight = 0
-        self.housed = False
+        self.stays_class = False
         self.parents: list[Node] = []
         self.children: dict[Node, None] = {}
         #: The source of all chance, so that a distant edit of the lexicon changes no choice here.
@@ -49,10 +47,10 @@ class Node:
 
     def is_leaf_row(self) -> bool:
         """Whether nothing but a second parent would make this node a class."""
-        return not (self.children or self.housed)
+        return not (self.children or self.stays_class)
 
     def is_class(self) -> bool:
-        return bool(self.children) or self.housed or len(self.parents) != 1
+        return bool(self.children) or self.stays_class or len(self.parents) != 1
 
     def size(self) -> int:
         if self.is_class():
@@ -64,10 +62,9 @@ class Dag:
     """After `settle`, each parent gives its child two pairs or more that no other parent gives,
     and each class that is no row has two children or more."""
 
-    def __init__(self, part: Part) -> None:
-        start, self._rows = part.start, part.rows
-        self._common = start.intents[0]
-        self._uncommon = ~_bits(self._common)
+    def __init__(self, table: Table, tree: Graph) -> None:
+        self._common = tree.intents[0]
+        uncommon = ~_bits(self._common)
         self._changed: list[Node] = []
         self._moved: dict[Node, None] = {}
         self.nodes: dict[Node, None] = {}
@@ -79,16 +76,18 @@ class Dag:
         self.rejoined = 0
 
         def add(pairs: Row, parent: Node) -> Node:
-            key = sum(map(part.marks.__getitem__, pairs))
-            return self.add(_bits(pairs) & self._uncommon, key, [parent])
+            key = sum(map(table.hashes.__getitem__, pairs))
+            return self.add(_bits(pairs) & uncommon, key, [parent])
 
         classes = [self.root]
-        for intent, (parent,) in zip(start.intents[1:], start.parents[1:], strict=True):
+        for intent, (parent,) in zip(tree.intents[1:], tree.parents[1:], strict=True):
             classes.append(add(intent, classes[parent]))
-        for row, weight, home in zip(part.rows, part.weights, start.homes, strict=True):
+        self._rows: list[int] = []
+        for row, weight, home in zip(table.rows, table.weights, tree.homes, strict=True):
             node = add(row, classes[home])
+            self._rows.append(node.pairs)
             node.weight = weight
-            node.housed = weight > 1 and not node.own
+            node.stays_class = weight > 1 and not node.own
         self.settle()
 
     def add(self, pairs: int, key: int, parents: list[Node]) -> Node:
@@ -137,13 +136,13 @@ class Dag:
                 continue
             if not node.own and len(node.parents) == 1:
                 node.parents[0].weight += node.weight
-                node.parents[0].housed |= node.weight > 1
+                node.parents[0].stays_class |= node.weight > 1
             elif node.weight or len(node.children) > 1:
                 continue
             else:
                 # A row of several entries takes the place of a class that served it alone.
                 for child in node.children:
-                    child.housed |= child.weight > 1
+                    child.stays_class |= child.weight > 1
             self.bypass(node)
             self._unlink(node)
             node.parents = []
@@ -186,7 +185,7 @@ class Dag:
             if not lineage:
                 del self._places[join], self.join_at[place]
 
-    def frozen(self) -> Frozen:
+    def graph(self) -> Graph:
         classes = self.classes()
         number = {node: index for index, node in enumerate(classes)}
         homes = {
@@ -194,14 +193,10 @@ class Dag:
             for node in (self.root, *self.nodes)
             if node.weight
         }
-        return [node.pairs for node in classes], numbered_parents(classes), homes
-
-    def graph(self, frozen: Frozen) -> Graph:
-        intents, parents, homes = frozen
         return Graph(
-            [tuple(sorted((*self._common, *codes_of(pairs)))) for pairs in intents],
-            parents,
-            [homes[_bits(row) & self._uncommon] for row in self._rows],
+            [tuple(sorted((*self._common, *codes_of(node.pairs)))) for node in classes],
+            numbered_parents(classes),
+            [homes[row] for row in self._rows],
         )
 
 

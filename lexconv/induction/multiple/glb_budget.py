@@ -1,18 +1,59 @@
-"""What a choice of parents costs in GLB types.
-
-A GLB type stands for a set of ancestors that some joins (classes with several parents) have in
-common and that is not the lineage of any one class.
-"""
+"""The budget of GLB types, and the price of one type in units of size."""
 
 from itertools import combinations
+from math import exp
 
 from lexconv.induction.multiple.dag import Dag, Node, lineage_of
 
-#: No link saves enough to be worth this many types, so counting stops here.
+#: The price with the whole budget spent, at first. Audits move it, between the bounds.
+FIRST_PRICE = 0.4
+LOWEST_PRICE = 0.16
+HIGHEST_PRICE = 100.0
+#: The price grows e-fold with each 1/STEEPNESS of the budget.
+STEEPNESS = 8
+#: How much of the way to the present price an correct moves the level.
+ADAPTATION = 0.25
+#: Below this price, and with this many types left, those of a move are not cost counting.
+NEGLIGIBLE = 0.05
+AMPLE = 50
+OVERSHOOT = 1.05
+
+#: No link saves enough to be cost this many types, so counting stops here.
 _FAR_TOO_MANY = 100
 
 
-class Appraiser:
+class GlbBudget:
+    """The price rises as the budget runs out, so the last types go to the links that save most,
+    and links that save little are given up when they are next looked at."""
+
+    def __init__(self, limit: int) -> None:
+        self.limit = limit
+        self._spent = 0
+        self._level = FIRST_PRICE
+        self.spend(0)
+
+    def spend(self, glbs: int) -> None:
+        self._spent += glbs
+        self.price = self._level * self._pressure()
+        self.tight = self.price >= NEGLIGIBLE or self.limit - self._spent < AMPLE
+
+    def correct(self, spent: int) -> None:
+        """Take an exact count, and move the level of prices toward one that meets the budget."""
+        self._spent = spent
+        level = self._level * self._pressure() ** ADAPTATION
+        self._level = min(max(level, LOWEST_PRICE), HIGHEST_PRICE)
+        self.spend(0)
+
+    def affordable(self, saving: float) -> float:
+        """The most types that a move may add. The budget can be overdrawn a little, for a while."""
+        return min(saving / self.price, max(self.limit * OVERSHOOT - self._spent, 0))
+
+    def _pressure(self) -> float:
+        excess = (self._spent - self.limit) / (self.limit + 1)
+        return exp(STEEPNESS * min(max(excess, -1), 0.25))
+
+
+class GlbCounter:
     """Counts the GLB types that exist only because of one node and the joins below it.
 
     The count is exact for a node with no joins below it. Otherwise it leaves out some types that
@@ -69,7 +110,7 @@ class Appraiser:
             groups |= fresh
 
 
-def is_entangled(join: Node) -> bool:
+def causes_glbs(join: Node) -> bool:
     """Whether a join has a part in some GLB type, even one that others would keep alive."""
     return bool(_rivals([lineage_of([parent]) for parent in join.parents], ~join.joins))
 

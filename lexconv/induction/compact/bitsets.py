@@ -3,11 +3,10 @@
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from lexconv.induction.graph import Row
-from lexconv.induction.table import Table
+from lexconv.induction.table import Row, Table
 
 
-class Fields:
+class BitLayout:
     """Each attribute has a field: a bit for each of its pairs, and a guard bit above them.
 
     Adding `values` to a set carries into the guard of each field in which the set has a pair.
@@ -44,8 +43,8 @@ class Fields:
     def pairs(self, bits: int) -> Row:
         return tuple(self._pair_at[position] for position in positions(bits))
 
-    def mark(self, position: int) -> int:
-        return self._table.marks[self._pair_at[position]]
+    def pair_hash(self, position: int) -> int:
+        return self._table.hashes[self._pair_at[position]]
 
     def overridden_by(self, pairs: Row) -> int:
         """Every default that a node with these pairs could inherit and override."""

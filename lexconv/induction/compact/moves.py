@@ -1,8 +1,10 @@
-"""Subtree pruning and regrafting: cut a knot off, and put it back where it costs least."""
+"""Subtree pruning and regrafting: cut a node off, and put it back where it costs least."""
 
+from heapq import heapify, heappop, heappush
 from random import Random
 
-from lexconv.induction.compact.knot import KEY_MASK, Knot
+from lexconv.induction.compact.bitsets import positions
+from lexconv.induction.compact.nodes import KEY_MASK, SearchNode
 from lexconv.induction.compact.parsimony import ParsimonyTree
 
 _chance = Random(0)
@@ -24,58 +26,58 @@ class Regrafter:
         self._by_chance = True
 
     def sweep(self, number: int, heat: float | None) -> None:
-        """Move each knot once. A share `heat` of them would sooner pay 1 than stay in place.
+        """Move each node once. A share `heat` of them would sooner pay 1 than stay in place.
 
         Ties are broken by chance or, if `heat` is None, for the larger and so higher class.
         """
         tree = self._tree
         self._by_chance = heat is not None
         salt = Random(number).getrandbits(32) | 1
-        knots = [child for knot in tree.classes() for child in knot.children]
-        knots.sort(key=lambda knot: knot.key * salt & KEY_MASK)
-        for knot in knots:
-            if self._may_leave(knot):
-                chance = (knot.key ^ salt) * 2654435761 >> 8 & KEY_MASK
-                self._move(knot, chance, _NOISE[chance % 1021] < (heat or 0))
+        nodes = [child for node in tree.classes() for child in node.children]
+        nodes.sort(key=lambda node: node.key * salt & KEY_MASK)
+        for node in nodes:
+            if self._may_leave(node):
+                chance = (node.key ^ salt) * 2654435761 >> 8 & KEY_MASK
+                self._move(node, chance, _NOISE[chance % 1021] < (heat or 0))
         tree.refresh()
 
-    def _may_leave(self, knot: Knot) -> bool:
-        parent = knot.parent
-        if (knot.item is None and not knot.children) or len(parent.children) == 1:
+    def _may_leave(self, node: SearchNode) -> bool:
+        parent = node.parent
+        if (node.item is None and not node.children) or len(parent.children) == 1:
             return False
-        if len(parent.children) > _CROWD and not knot.children and not knot.best & ~parent.optimal:
+        if len(parent.children) > _CROWD and not node.children and not node.best & ~parent.optimal:
             # It can be no cheaper anywhere, and the class would be the same without it.
             return False
-        if parent.fan == knot.weight + 1:
+        if parent.fan == node.weight + 1:
             parent = parent.parent
-        return parent is self._tree.top or parent.members - knot.members >= self._min_members
+        return parent is self._tree.top or parent.members - node.members >= self._min_members
 
-    def _move(self, knot: Knot, chance: int, restless: bool) -> None:
+    def _move(self, node: SearchNode, chance: int, must_move: bool) -> None:
         tree = self._tree
-        home = tree.cut(knot)
-        place, above, wrapped = self._cheapest_place(knot, home, chance, restless)
+        home = tree.cut(node)
+        place, above, wrapped = self._cheapest_place(node, home, chance, must_move)
         if wrapped:
-            knot = tree.wrap([knot], chance + 1)
+            node = tree.wrap([node], chance + 1)
         if above:
-            tree.join(knot, place, chance)
+            tree.join(node, place, chance)
         else:
-            tree.hang(knot, place)
+            tree.hang(node, place)
         tree.tidy()
 
     def _cheapest_place(
-        self, knot: Knot, home: Knot, chance: int, restless: bool
-    ) -> tuple[Knot, bool, bool]:
+        self, node: SearchNode, home: SearchNode, chance: int, must_move: bool
+    ) -> tuple[SearchNode, bool, bool]:
         """Branch and bound over the whole tree, outwards from `home`."""
         tree = self._tree
         top, loss_at, by_chance = tree.top, tree.loss, self._by_chance
-        values, guards = tree.fields.values, tree.fields.guards
-        wanted, barred = knot.best, values ^ knot.allowed
-        total = tree.fields.count(wanted)
+        values, guards = tree.layout.values, tree.layout.guards
+        wanted, barred = node.best, values ^ node.allowed
+        total = tree.layout.count(wanted)
         spare = self._most_classes - tree.class_count
-        least_sibling = self._min_members - knot.members
-        wraps = knot.weight > 1 and least_sibling <= 0 and spare >= 2
-        scale = 1 if wraps else knot.weight
-        own_link = 1 if wraps or knot.children else 0
+        least_sibling = self._min_members - node.members
+        wraps = node.weight > 1 and least_sibling <= 0 and spare >= 2
+        scale = 1 if wraps else node.weight
+        own_link = 1 if wraps or node.children else 0
         if spare < 1:
             least_sibling = 1 << 62
 
@@ -99,7 +101,7 @@ class Regrafter:
             visits -= _VISIT
             optimal = place.optimal
             noise = _NOISE[(place.key ^ chance) % 1021] if by_chance else 1 / (2 + place.members)
-            if restless and place is home:
+            if must_move and place is home:
                 noise += 1
             if place is not top and place.members >= least_sibling:
                 shared = wanted & (optimal | place.parent.optimal)
@@ -135,3 +137,41 @@ class Regrafter:
                     pending.append((child, loss))
         place, above, missed = found
         return place, above, wraps and missed > 0
+
+
+def regroup(tree: ParsimonyTree, min_members: int) -> None:
+    """Put the children of a class that state the same pair under a class that states it once."""
+    for node in tree.classes():
+        if len(node.children) > 2:
+            _regroup_children(tree, node, min_members)
+    tree.tidy()
+
+
+def _regroup_children(tree: ParsimonyTree, parent: SearchNode, min_members: int) -> None:
+    layout = tree.layout
+    stated: dict[SearchNode, int] = {}
+    stating: dict[int, list[SearchNode]] = {}
+    for child in parent.children:
+        stated[child] = child.best & ~layout.fill(child.best & parent.optimal)
+        for position in positions(stated[child]):
+            stating.setdefault(position, []).append(child)
+
+    def ranked(position: int) -> tuple[int, int, int]:
+        group = stating[position] = [c for c in stating[position] if c.parent is parent]
+        common = layout.values
+        for child in group:
+            common &= stated[child]
+        saving = (sum(child.weight for child in group) - 1) * layout.count(common)
+        if sum(child.members for child in group) < min_members:
+            saving = 0
+        return -saving, layout.pair_hash(position), position
+
+    queue = [ranked(position) for position, group in stating.items() if len(group) > 1]
+    heapify(queue)
+    while queue and queue[0][0] < -1:
+        item = heappop(queue)
+        _, pair_hash, position = item
+        if (now := ranked(position)) > item:
+            heappush(queue, now)
+        else:
+            tree.group(stating[position], pair_hash ^ parent.key)

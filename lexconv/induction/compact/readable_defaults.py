@@ -6,9 +6,8 @@ A change is made if it is free, or spares many entries an override for each pair
 from collections import Counter
 from dataclasses import dataclass, field
 
-from lexconv.induction.graph import Row
-from lexconv.induction.table import ABSENT, Table
-from lexconv.induction.tree import Branch, member_counts
+from lexconv.induction.hierarchy import Branch, member_counts
+from lexconv.induction.table import ABSENT, Row, Table
 
 #: The overrides that a pair or link must spare, at least and as a share of all the entries.
 _LEAST_WORTH = 20
@@ -19,14 +18,14 @@ _RARITY = 2
 
 
 @dataclass
-class Straightener:
+class ReadableDefaults:
     """Adds at most `budget` to the size, and at most `spare` classes."""
 
     table: Table
     budget: int
     spare: float
     min_members: int
-    _price: float = 0
+    _least_gain: float = 0
     _members: dict[Branch, int] = field(default_factory=dict)
     _common: dict[Branch, frozenset[int]] = field(default_factory=dict)
 
@@ -34,9 +33,9 @@ class Straightener:
         """The best bargains have the first claim on the budget."""
         for top in tops:
             self._survey(top)
-        lowest_price = max(_LEAST_WORTH, _WORTH * sum(self.table.weights))
+        least_gain = max(_LEAST_WORTH, _WORTH * sum(self.table.weights))
         for factor in (16, 4, 1, 1):
-            self._price = factor * lowest_price
+            self._least_gain = factor * least_gain
             pending = list(tops.items())
             for branch, inherited in pending:
                 if inherited is not None:
@@ -95,7 +94,7 @@ class Straightener:
         table, members = self.table, self._members[branch]
         stated = set(branch.pairs).difference(inherited)
         defaults = {pair for pair in stated if table.attribute[pair] in table.overridable}
-        if not defaults or _RARITY * members < self._price:
+        if not defaults or _RARITY * members < self._least_gain:
             return
         keeping = self._keeping(branch, defaults)
         for pair in sorted(defaults):
@@ -107,7 +106,7 @@ class Straightener:
                 branch.pairs = tuple(sorted(set(branch.pairs) - {pair} | instead))
 
     def _affords(self, cost: int, spared: int) -> bool:
-        if cost > self.budget or cost * self._price > spared:
+        if cost > self.budget or cost * self._least_gain > spared:
             return False
         self.budget -= cost
         return True

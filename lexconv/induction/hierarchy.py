@@ -1,10 +1,33 @@
-"""A hierarchy over integer-coded rows, in which every class has one parent."""
+"""A hierarchy over integer-coded rows, in which a class may have several parents."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from lexconv.induction.graph import Graph, Row
-from lexconv.induction.table import Table
+from lexconv.induction.table import Row, Table
+
+
+class Graph(NamedTuple):
+    """Class 0 is the root, and parents come before their children.
+
+    `intents` holds each class's pairs, inherited ones included. All the entries of row `r` hang
+    from class `homes[r]`, and each states what that class does not give it.
+    """
+
+    intents: list[Row]
+    parents: list[tuple[int, ...]]
+    homes: list[int]
+
+    def size(self, table: Table) -> int:
+        """Pairs stated and links."""
+        held = list(map(frozenset, self.intents))
+        size = sum(
+            len(parents) + len(own.difference(*(held[parent] for parent in parents)))
+            for own, parents in zip(held, self.parents, strict=True)
+        )
+        for row, weight, home in zip(table.rows, table.weights, self.homes, strict=True):
+            size += weight * (1 + len(row) - len(held[home].intersection(row)))
+        return size
 
 
 @dataclass(slots=True, eq=False)
@@ -63,7 +86,7 @@ class Snapshot:
 
     def __init__(self, root: Branch, table: Table) -> None:
         branches = list(root.walk())
-        self.size = as_graph(branches, table).size(table.rows, table.weights)
+        self.size = as_graph(branches, table).size(table)
         self._states = [(b, b.pairs, b.rows[:], b.children[:]) for b in branches]
 
     def restore(self) -> None:
@@ -75,16 +98,12 @@ def smallest(snapshots: Iterable[Snapshot]) -> Snapshot:
     return min(snapshots, key=lambda snapshot: snapshot.size)
 
 
-def as_parents(branches: list[Branch]) -> list[tuple[int, ...]]:
-    """The position of each class's parent, where that is among the classes."""
-    parents = {child: (number,) for number, b in enumerate(branches) for child in b.children}
-    return [parents.get(branch, ()) for branch in branches]
-
-
 def as_graph(branches: list[Branch], table: Table) -> Graph:
     """The classes must come parents first."""
     homes = [0] * len(table.rows)
     for number, branch in enumerate(branches):
         for row in branch.rows:
             homes[row] = number
-    return Graph([branch.pairs for branch in branches], as_parents(branches), homes)
+    above = {child: (number,) for number, b in enumerate(branches) for child in b.children}
+    parents: list[tuple[int, ...]] = [above.get(branch, ()) for branch in branches]
+    return Graph([branch.pairs for branch in branches], parents, homes)

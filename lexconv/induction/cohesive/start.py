@@ -1,0 +1,32 @@
+"""Builds on a reviewed hierarchy, which --start names."""
+
+from collections.abc import Iterator
+
+from lexconv.errors import Problem
+from lexconv.induction.settings import Settings
+from lexconv.model import Hierarchy
+
+
+def filed_under_start(lexicon: Hierarchy, settings: Settings) -> Hierarchy | None:
+    """Place the entries under the reviewed classes, if there are any."""
+    if not (start := settings.reviewed):
+        return None
+    # Filing takes a while to import, which a run without --start is spared.
+    from lexconv.filing.filer import overrides_anything
+    from lexconv.filing.reviewed import filed_under
+
+    has_defaults = settings.reviewed_has_defaults and settings.shape == "defaults"
+    overriding = has_defaults or overrides_anything(start)
+    return filed_under(start, lexicon, overriding=overriding, joining=settings.effort != 0)
+
+
+def notes_on_start(hierarchy: Hierarchy, settings: Settings) -> Iterator[Problem]:
+    """Say which classes were added, and warn if the reviewed ones alone are too many."""
+    if not settings.reviewed:
+        return
+    reviewed = {node.name for node in settings.reviewed.classes}
+    added = [node.name for node in hierarchy.classes if node.name not in reviewed]
+    yield Problem(f"classes added to --start: {', '.join(added) or 'none'}", severity="note")
+    if settings.max_classes and len(reviewed) > settings.max_classes:
+        message = f"the {len(reviewed):,} classes of --start are all kept, despite --max-classes"
+        yield Problem(message, severity="warning")
