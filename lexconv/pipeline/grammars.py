@@ -1,4 +1,4 @@
-"""A lexicon in any format, set against the TDL grammar that its types belong to."""
+"""Check and expand a lexicon in any format with the TDL grammar that its types belong to."""
 
 from typing import TYPE_CHECKING
 
@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 def find_grammar(tdl_inputs: list[Source], options: Options) -> "Grammar | None":
-    """The grammar that --grammar names, or that the input itself is."""
+    """Give the grammar that --grammar names, or that the input itself is."""
     if not (tdl_inputs or options.grammar or options.expand):
         return None
     from lexconv.formats.tdl import grammar_for
@@ -24,7 +24,7 @@ def find_grammar(tdl_inputs: list[Source], options: Options) -> "Grammar | None"
 
 
 def fitted(lexicon: Hierarchy, grammar: "Grammar") -> Hierarchy:
-    """A lexicon that was not TDL, with its text made types or strings, and checked."""
+    """Make the text of a lexicon that was not TDL into types or strings, and check it."""
     from lexconv.formats.tdl.grammar import entry_problems, typed
 
     lexicon = typed(lexicon, grammar)
@@ -35,7 +35,7 @@ def fitted(lexicon: Hierarchy, grammar: "Grammar") -> Hierarchy:
 def under_grammar(
     lexicon: Hierarchy, grammar: "Grammar", expand: bool, with_classes: bool
 ) -> Hierarchy:
-    """`with_classes` makes the grammar's types above the entries the hierarchy's classes."""
+    """Expand the entries, or put them under the grammar's types as classes, or both."""
     if not (expand or with_classes):
         return lexicon
     from lexconv.formats.tdl.grammar import expand_entries, grammar_hierarchy

@@ -2,7 +2,7 @@ import pytest
 
 import lexconv
 from lexconv.errors import LexconvError
-from lexconv.formats.tdl.grammar import lexicon, order, system
+from lexconv.formats.tdl.grammar import constraints, entries, hierarchy
 from lexconv.model.inheritance import full_entries
 
 LONG = 3000
@@ -40,8 +40,8 @@ def test_exponential_types_are_valid_but_do_not_expand(grammar_file, faults):
 
 
 def test_a_long_list_and_a_long_path(grammar_file, faults):
-    entries = f"e := a & [ F < {', '.join('x' * LONG)} > ]. f := a & [ F{'.REST' * LONG} x ]."
-    [problem] = faults(grammar_file("a := *top* & [ F list ].", entries))
+    instances = f"e := a & [ F < {', '.join('x' * LONG)} > ]. f := a & [ F{'.REST' * LONG} x ]."
+    [problem] = faults(grammar_file("a := *top* & [ F list ].", instances))
     assert problem.message.startswith("f: clash") and len(problem.message) < 600
 
 
@@ -60,23 +60,23 @@ def test_many_runaway_entries_stop_the_check(grammar_file, faults):
         for n in range(19)
     ]
     assert ["50,000 nodes" in p.message for p in faults(grammar_file("\n".join(types)))] == [True]
-    entries = [
+    instances = [
         f"e{n} := cons & [ FIRST < {', '.join(['u7 & [ L7 *top* ]'] * (20 + n))} > ]."
         for n in range(50)
     ]
-    problems = faults(grammar_file("\n".join(types), "\n".join(entries)))
+    problems = faults(grammar_file("\n".join(types), "\n".join(instances)))
     assert len(problems) <= 20 and "nothing more is checked" in problems[-1].message
 
 
 def test_the_total_size_of_the_types_is_limited(grammar_file, faults, monkeypatch):
-    monkeypatch.setattr(system, "MAX_TOTAL_NODES", 1000)
+    monkeypatch.setattr(constraints, "MAX_TOTAL_NODES", 1000)
     types = [f"t{n + 1} := t{n} & [ F{n} x ]." for n in range(200)]
     [problem] = faults(grammar_file("\n".join(["t0 := *top*.", *types])))
     assert problem.line and "limit of 1,000" in problem.message
 
 
 def test_the_number_of_types_is_limited_but_not_of_values(grammar_file, faults, monkeypatch):
-    monkeypatch.setattr(order, "MAX_TYPES", 100)
+    monkeypatch.setattr(hierarchy, "MAX_TYPES", 100)
     assert faults(grammar_file(" ".join(f"t{n} := v." for n in range(200)))) == []
     [problem] = faults(grammar_file(" ".join(f"t{n} := x & y." for n in range(200))))
     assert "limit of 100" in problem.message
@@ -91,6 +91,6 @@ def test_exponentially_many_glbs_give_a_warning(grammar_file, faults):
 
 
 def test_the_size_of_an_expanded_lexicon_is_limited(sample, monkeypatch):
-    monkeypatch.setattr(lexicon, "MAX_EXPANDED_PAIRS", 500)
+    monkeypatch.setattr(entries, "MAX_EXPANDED_PAIRS", 500)
     with pytest.raises(LexconvError, match=r"lexicon.tdl:\d+.*limit of 500 pairs"):
         lexconv.read(sample / "ace/config.tdl", expand=True)

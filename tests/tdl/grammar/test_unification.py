@@ -88,16 +88,18 @@ def cyclic(node, ancestors):
 @settings(max_examples=max(300, settings().max_examples))
 def test_expansion_agrees_with_the_definition(types):
     grammar = grammar_of(Source("random.tdl", as_tdl(types).encode()))
-    order = grammar.system.order
+    hierarchy = grammar.system.hierarchy
 
     def members(value):
         if value.kind == "same":
             return value
-        return frozenset(t for t in types if order.find(value.text).subsumes(order.named[t]))
+        return frozenset(
+            t for t in types if hierarchy.find(value.text).subsumes(hierarchy.named[t])
+        )
 
     for name in reversed(types):
         try:
-            pairs = grammar.expander.pairs(grammar.system.constraint(order.named[name]))
+            pairs = grammar.expander.pairs(grammar.system.constraint(hierarchy.named[name]))
         except LexconvError:
             assert reference(types, name) is None
         else:
@@ -113,6 +115,6 @@ def test_the_closure_holds_every_intersection(choices):
     closure = {below(types, name) for name in types}
     while more := {a & b for a, b in combinations(closure, 2)} - closure - {frozenset()}:
         closure |= more
-    order = grammar_of(Source("random.tdl", as_tdl(types).encode())).system.order
-    order.meet(order.named["t0"], order.named["t1"])
-    assert order.count_generated() == len(closure) - len(types)
+    hierarchy = grammar_of(Source("random.tdl", as_tdl(types).encode())).system.hierarchy
+    hierarchy.glb(hierarchy.named["t0"], hierarchy.named["t1"])
+    assert hierarchy.count_generated() == len(closure) - len(types)

@@ -1,11 +1,13 @@
-"""DELPH-IN grammars: loading one, its type system, and lexica checked and expanded against it."""
+"""Load a DELPH-IN grammar, and check and expand lexica with its type system."""
 
 from lexconv.formats.tdl.grammar.checking import check
-from lexconv.formats.tdl.grammar.comparison import comparable
 from lexconv.formats.tdl.grammar.config import is_config
-from lexconv.formats.tdl.grammar.kinds import typed
-from lexconv.formats.tdl.grammar.lexicon import entry_problems, expand_entries
-from lexconv.formats.tdl.grammar.lineage import grammar_hierarchy
+from lexconv.formats.tdl.grammar.entries import (
+    comparable,
+    entry_problems,
+    expand_entries,
+    grammar_hierarchy,
+)
 from lexconv.formats.tdl.grammar.loading import (
     Grammar,
     grammar_of,
@@ -13,6 +15,7 @@ from lexconv.formats.tdl.grammar.loading import (
     load_grammar,
     named_grammar,
 )
+from lexconv.formats.tdl.grammar.rows import typed
 
 __all__ = [
     "Grammar",

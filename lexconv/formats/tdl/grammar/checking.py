@@ -1,4 +1,4 @@
-"""All that is wrong with a grammar, or with a file that is meant for one."""
+"""Find all that is wrong with a grammar, or with a file that is meant for one."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -7,8 +7,14 @@ from pathlib import Path as FilePath
 from lexconv.errors import LexconvError, Problem
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
-from lexconv.formats.tdl.grammar.describing import Body
-from lexconv.formats.tdl.grammar.instances import instance_problems, undefined_types
+from lexconv.formats.tdl.grammar.constraints import Body
+from lexconv.formats.tdl.grammar.hierarchy import (
+    MAX_TYPES,
+)
+from lexconv.formats.tdl.grammar.instances import (
+    instance_problems,
+    undefined_types,
+)
 from lexconv.formats.tdl.grammar.inventory import (
     LEXICAL_STATUS,
     TYPE_STATUS,
@@ -17,14 +23,17 @@ from lexconv.formats.tdl.grammar.inventory import (
     with_statuses,
 )
 from lexconv.formats.tdl.grammar.loading import Grammar, grammar_of, named_grammar
-from lexconv.formats.tdl.grammar.order import MAX_TYPES
 from lexconv.formats.tdl.tree import Begin, Definition
 
 
 def check(source: Source, options: Options) -> list[Problem]:
-    """Errors and warnings in the order of the files, and then a note of what was checked.
+    """List errors and warnings in the order of the files, and then a note of what was checked.
 
     Faults of syntax and includes come alone, as the definitions that they hide would be missed.
+
+    >>> tdl = b":begin :type. word := *top* & [ NUM number ]. :end :type."
+    >>> print(check(Source("types.tdl", tdl), Options())[0].message)
+    word: undefined type number at NUM
     """
     try:
         own = grammar_of(source)
@@ -41,18 +50,18 @@ def _check_grammar(grammar: Grammar) -> list[Problem]:
     if problem := _lacks_grammar(grammar):
         return [*inventory.problems, problem]
     system = grammar.system
-    problems = [*grammar.loaded.problems, *system.order.problems, *system.features.warnings]
-    problems += _faults(inventory, grammar)
-    note = _census(inventory)
+    problems = [*grammar.loaded.problems, *system.hierarchy.problems, *system.features.warnings]
+    problems += _definition_problems(inventory, grammar)
+    note = _summary(inventory)
     if not any(problem.severity == "error" for problem in problems):
         problems += _without_orthography(grammar)
-        defined, generated = len(system.order.named), system.order.count_generated()
+        defined, generated = len(system.hierarchy.named), system.hierarchy.count_generated()
         if defined + generated > MAX_TYPES:
             message = f"with its GLBs, the grammar has more than the {MAX_TYPES:,} types ACE takes"
             problems.append(Problem(message, grammar.top.name, severity="warning"))
         else:
             note = f"{defined + generated:,} types ({generated:,} generated GLBs)"
-            note = _census(inventory, note)
+            note = _summary(inventory, note)
     return [*_in_order(problems, grammar.files), Problem(note, severity="note")]
 
 
@@ -62,7 +71,7 @@ def _without_orthography(grammar: Grammar) -> Iterator[Problem]:
     for parts in grammar.inventory.instances.get(LEXICAL_STATUS, {}).values():
         if feature in top_level_features(parts[0]) or "orth-path" not in grammar.config.settings:
             continue
-        if grammar.lacks_orthography(grammar.system.instance(list(map(Body.of, parts)))):
+        if grammar.lacks_orthography(grammar.system.expand(list(map(Body.of, parts)))):
             message = f"{parts[0].name} has no orthography at {grammar.orth_path}; ACE needs one"
             yield parts[0].problem(message, severity="warning")
 
@@ -71,10 +80,10 @@ def _lacks_grammar(grammar: Grammar) -> Problem | None:
     """One error for a lexicon without its grammar, and not one for each entry."""
     if grammar.inventory.types or len(grammar.entries) < 2:
         return None
-    order = grammar.system.order
+    hierarchy = grammar.system.hierarchy
     names = ((entry, name) for entry in grammar.entries for name in entry.supertypes)
     for entry, name in names:
-        if not order.find(name):
+        if not hierarchy.find(name):
             message = f"{entry.name}: undefined type {name}. This file defines no types;"
             return entry.problem(f"{message} name its grammar with --grammar", name)
     return None
@@ -98,9 +107,9 @@ def _check_part(part: Grammar, grammar: Grammar) -> list[Problem]:
     files = {d.source.name for d, _ in statuses}
     general = [*grammar.inventory.problems, *grammar.system.features.warnings] if types else []
     problems = [problem for problem in general if problem.file in files]
-    problems += _faults(inventory, grammar)
+    problems += _definition_problems(inventory, grammar)
     ordered = _in_order(problems, [*grammar.files, *part.files])
-    return [*ordered, Problem(_census(inventory), severity="note")]
+    return [*ordered, Problem(_summary(inventory), severity="note")]
 
 
 def _holds_only_types(part: Grammar, grammar: Grammar) -> bool:
@@ -117,14 +126,14 @@ def _definitions_in(file: FilePath, grammar: Grammar) -> list[tuple[Definition, 
     return [pair for pair in grammar.loaded.definitions if pair[0].source.name in names]
 
 
-def _faults(inventory: Inventory, grammar: Grammar) -> list[Problem]:
+def _definition_problems(inventory: Inventory, grammar: Grammar) -> list[Problem]:
     system = grammar.system
     problems = list(inventory.problems)
-    for sort in system.order.descending:
-        if sort.name in inventory.types:
+    for type_ in system.hierarchy.descending:
+        if type_.name in inventory.types:
             with suppress(LexconvError):
-                system.constraint(sort)
-            problems += sort.problems
+                system.constraint(type_)
+            problems += type_.problems
     for status, instances in inventory.instances.items():
         if grammar.holds_transfer_rules(status):
             problems += undefined_types(instances.values(), system)
@@ -139,7 +148,7 @@ def _in_order(problems: list[Problem], files: list[FilePath]) -> list[Problem]:
     return sorted(dict.fromkeys(problems), key=lambda p: (rank.get(p.file, 0), p.line, p.column))
 
 
-def _census(inventory: Inventory, types: str = "") -> str:
+def _summary(inventory: Inventory, types: str = "") -> str:
     entries = len(inventory.instances.get(LEXICAL_STATUS, ()))
     others = sum(map(len, inventory.instances.values())) - entries
     counts = [

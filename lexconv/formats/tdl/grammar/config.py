@@ -1,4 +1,7 @@
-"""ACE's configuration file. It looks like TDL, but a value is any text up to a line's last dot."""
+"""Read ACE's configuration file.
+
+It looks like TDL, but a value is any text up to a line's last dot.
+"""
 
 import os
 import re
@@ -12,7 +15,7 @@ from lexconv.formats.tdl.includes import MAX_INCLUDE_DEPTH
 from lexconv.formats.tdl.parsing import parse_leniently
 from lexconv.formats.tdl.tree import Begin, Include, Statement
 
-_TELLTALE = re.compile(
+_CONFIG_SETTING = re.compile(
     rb"^(?:\xef\xbb\xbf)?[ \t]*(?:(?:grammar-top|orth-path|parsing-roots)\s*:=|:begin\s+:config)",
     re.MULTILINE | re.IGNORECASE,
 )
@@ -41,7 +44,7 @@ _FILES = {"grammar-top": "", "parse-node-labels": "tree-node-label", **TRANSFER_
 
 @dataclass
 class Config:
-    """A top file that is read without a configuration has an empty one."""
+    """The settings of an ACE configuration. A top file that is read alone has none."""
 
     settings: dict[str, str] = field(default_factory=dict)
     #: The TDL files that it names, in order of loading, each with its environment.
@@ -52,15 +55,21 @@ class Config:
     problems: list[Problem] = field(default_factory=list)
 
     def enables(self, name: str) -> bool:
+        """Tell whether a setting is switched on."""
         return self.settings.get(name, "").lower() in _ENABLED
 
 
 def is_config(source: Source) -> bool:
-    return bool(_TELLTALE.search(source.data))
+    """Tell an ACE configuration from TDL by the settings that only it has.
+
+    >>> is_config(Source("config.tdl", b'grammar-top := "english.tdl".'))
+    True
+    """
+    return bool(_CONFIG_SETTING.search(source.data))
 
 
 def read_config(source: Source) -> Config:
-    """Whatever is wrong goes into `problems`."""
+    """Read the settings and open the files that they name. Any fault goes into `problems`."""
     reader = _Reader(source.encoding)
     reader.read(source, [Path(source.name).resolve()])
     config = reader.config

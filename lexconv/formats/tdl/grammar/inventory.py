@@ -1,11 +1,13 @@
-"""Which definitions are types and which instances, with their addenda and redefinitions."""
+"""Sort a grammar's definitions into types and instances, each with its addenda."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 
 from lexconv.errors import Problem
-from lexconv.formats.tdl.grammar.config import LIST_NAMES
-from lexconv.formats.tdl.grammar.wording import Speller
+from lexconv.formats.tdl.grammar.config import (
+    LIST_NAMES,
+)
+from lexconv.formats.tdl.grammar.messages import Suggester
 from lexconv.formats.tdl.loose import types_by_use
 from lexconv.formats.tdl.roles import in_force
 from lexconv.formats.tdl.tree import Avm, Begin, Definition
@@ -18,7 +20,10 @@ Parts = list[Definition]
 
 
 class Inventory:
-    """Each status has names of its own, as in ACE. Keys are in lower case."""
+    """A grammar's types, and its instances by status. Keys are in lower case.
+
+    Each status has names of its own, as in ACE.
+    """
 
     def __init__(self, definitions: Iterable[tuple[Definition, str]]) -> None:
         by_status: dict[str, list[Definition]] = defaultdict(list)
@@ -29,24 +34,26 @@ class Inventory:
         for status, listed in by_status.items():
             named = in_force(listed, self.problems)
             known = self.instances[status] = {key: named.parts(key) for key in named.definitions}
-            speller = Speller(known)
-            self.problems += [_orphan_problem(orphan, known, speller) for orphan in named.orphans]
+            suggester = Suggester(known)
+            self.problems += [_orphan_problem(orphan, known, suggester) for orphan in named.orphans]
         self.types = self.instances.pop(TYPE_STATUS, {})
 
 
 def place_of(definition: Definition) -> str:
+    """Give a definition's file and line, for a message."""
     return f"{definition.source.name}:{definition.line}"
 
 
-def _orphan_problem(addendum: Definition, known: dict[str, Parts], speller: Speller) -> Problem:
+def _orphan_problem(addendum: Definition, known: dict[str, Parts], suggester: Suggester) -> Problem:
     name = addendum.name
     if later := known.get(name.lower()):
         message = f"the addendum to {name} comes before its definition at {place_of(later[0])}"
         return addendum.problem(message)
-    return addendum.problem(f"addendum to {name}, which is not defined{speller.hint(name)}")
+    return addendum.problem(f"addendum to {name}, which is not defined{suggester.hint(name)}")
 
 
 def top_level_features(definition: Definition) -> list[str]:
+    """List the features that a definition puts on its root, in upper case."""
     avms = (term for term in definition.shape.terms if isinstance(term, Avm))
     return [path[0].upper() for avm in avms for path, _ in avm.features]
 
@@ -54,7 +61,10 @@ def top_level_features(definition: Definition) -> list[str]:
 def with_statuses(
     definitions: list[tuple[Definition, Begin | None]], known_features: Collection[str] = ()
 ) -> list[tuple[Definition, str]]:
-    """`known_features` are those of a grammar that the definitions are meant for."""
+    """Pair each definition with its status, which is guessed where no environment gives it.
+
+    `known_features` are those of a grammar that the definitions are meant for.
+    """
     loose = [definition for definition, environment in definitions if environment is None]
     types = types_by_use(loose, definitions) if loose else set()
     if loose and (types or known_features):

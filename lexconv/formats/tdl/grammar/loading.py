@@ -1,4 +1,4 @@
-"""A whole grammar, from its ACE configuration or its top file."""
+"""Load a whole grammar from its ACE configuration or its top file."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -15,16 +15,21 @@ from lexconv.formats.tdl.grammar.config import (
     is_config,
     read_config,
 )
-from lexconv.formats.tdl.grammar.expansion import Expander
-from lexconv.formats.tdl.grammar.graph import Graph
-from lexconv.formats.tdl.grammar.instances import first_difference, instance_problems
+from lexconv.formats.tdl.grammar.constraints import ListTypes, TypeSystem
+from lexconv.formats.tdl.grammar.instances import (
+    Expander,
+    first_difference,
+    instance_problems,
+)
 from lexconv.formats.tdl.grammar.inventory import (
     LEXICAL_STATUS,
     Inventory,
     top_level_features,
     with_statuses,
 )
-from lexconv.formats.tdl.grammar.system import ListTypes, TypeSystem
+from lexconv.formats.tdl.grammar.unification import (
+    FeatureStructure,
+)
 from lexconv.formats.tdl.includes import Loaded, load
 from lexconv.formats.tdl.tree import Begin, Definition
 from lexconv.model import Path, paths
@@ -34,7 +39,10 @@ _QUICK_CHECK_NAMES = ("qc_paths", "qc_unif", "qc_subs")
 
 
 class Grammar:
-    """What the configuration leaves unsaid is guessed from the names that the grammar uses."""
+    """A grammar's files, definitions and type system.
+
+    What the configuration leaves unsaid is guessed from the names that the grammar uses.
+    """
 
     def __init__(self, top: Source, loaded: Loaded, config: Config, files: list[FilePath]) -> None:
         self.top = top
@@ -54,7 +62,7 @@ class Grammar:
 
     @cached_property
     def names(self) -> frozenset[str]:
-        """Every type and instance, case-folded."""
+        """The name of every type and instance, case-folded."""
         defined = (definition.name for definition, _ in self.loaded.definitions)
         return frozenset(map(str.casefold, [*defined, self._top_name()]))
 
@@ -65,48 +73,49 @@ class Grammar:
 
     @cached_property
     def orth_path(self) -> Path:
-        """Empty where it is neither configured nor under a usual name."""
+        """The path of an entry's orthography; empty if it is not configured or usually named."""
         if configured := self.config.settings.get("orth-path"):
             return paths.join(configured.upper().split())
         stated = (feature for entry in self.entries for feature in top_level_features(entry))
         return next((feature for feature in stated if feature in _ORTHOGRAPHY_NAMES), "")
 
-    def lacks_orthography(self, entry: Graph) -> bool:
-        """Whether ACE would find no word at the path that its configuration names."""
+    def lacks_orthography(self, entry: FeatureStructure) -> bool:
+        """Tell whether ACE would find no word at the path that its configuration names."""
         if "orth-path" not in self.config.settings:
             return False
-        graph, node = entry, entry.current(0)
+        structure, node = entry, entry.current(0)
         for feature in (*paths.split(self.orth_path), paths.FIRST):
-            if graph.sorts[node].kind == "string":
+            if structure.types[node].kind == "string":
                 break
-            if graph.arcs[node] is None:
-                graph = self.system.constraint(graph.sorts[node])
-                node = graph.current(0)
-            if feature not in (arcs := graph.arcs[node] or {}):
+            if structure.arcs[node] is None:
+                structure = self.system.constraint(structure.types[node])
+                node = structure.current(0)
+            if feature not in (arcs := structure.arcs[node] or {}):
                 return True
-            node = graph.current(node + arcs[feature])
+            node = structure.current(node + arcs[feature])
         return False
 
     def holds_transfer_rules(self, status: str) -> bool:
+        """Tell whether the instances of this status are transfer rules."""
         return status in TRANSFER_FILES.values() or self.config.enables("transfer")
 
     def is_quick_check(self, name: str) -> bool:
-        """PET lists its quick-check paths in an instance that is not meant to be well formed."""
+        """Tell whether this is PET's list of quick-check paths, which need not be well formed."""
         configured = self.config.settings.get("quickcheck-instance", "").lower()
         return name == configured or name.startswith(_QUICK_CHECK_NAMES)
 
     def extended(self, types: list[Definition]) -> "Grammar":
-        """Another grammar, which has these types too."""
+        """Make another grammar, which has these types too."""
         added = [(d, Begin("type", "", d.source, d.start)) for d in types]
         loaded = replace(self.loaded, definitions=[*self.loaded.definitions, *added])
         return Grammar(self.top, loaded, self.config, self.files)
 
     def check_entries(self, definitions: Iterable[Definition]) -> list[Problem]:
-        """The errors of entries, and of the types that they need."""
+        """List the errors of entries, and of the types that they need."""
         return instance_problems(([definition] for definition in definitions), self.system)
 
     def difference(self, old: Definition, new: Definition) -> str | None:
-        """How two entries differ once expanded, apart from the new one's having a subtype."""
+        """Say how two entries differ once expanded, apart from the new one's having a subtype."""
         return first_difference(old, new, self.system, self.expander)
 
     def _list_name(self, setting: str) -> str:
@@ -158,7 +167,7 @@ def input_grammar(source: Source, options: Options) -> Grammar:
 
 
 def grammar_of(source: Source) -> Grammar:
-    """Raises what is wrong with the syntax or the includes of any of its files."""
+    """Load a source as a grammar, or raise what is wrong with its syntax or its includes."""
     config = read_config(source) if is_config(source) else Config(sources=[(source, None)])
     loaded = Loaded(problems=list(config.problems))
     files = [FilePath(source.name), *config.parts]

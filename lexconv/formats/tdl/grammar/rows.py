@@ -1,21 +1,41 @@
-"""Entries that come as pairs, from a table or any other format, as bodies to unify."""
+"""Prepare entries that come as pairs, from a table or any other format, for unification.
+
+Plain text becomes a type or a string, whichever the grammar takes in its place, and the pairs
+become the terms of a TDL definition.
+"""
 
 from functools import partial
+from itertools import chain
 
 from lexconv.errors import LexconvError, Problem
-from lexconv.formats.tdl.grammar.describing import Body
-from lexconv.formats.tdl.grammar.graph import Stated
-from lexconv.formats.tdl.tree import Avm, Conjunction, ConsList, Coreference, Regex, String, Type
-from lexconv.model import DOC, TYPE, Group, Leaf, Node, Pairs, Path, Value, paths
+from lexconv.formats.tdl.grammar.constraints import Body
+from lexconv.formats.tdl.grammar.hierarchy import Type
+from lexconv.formats.tdl.grammar.loading import Grammar
+from lexconv.formats.tdl.grammar.unification import Stated
+from lexconv.formats.tdl.tree import Avm, Conjunction, ConsList, Coreference, Regex, String
+from lexconv.formats.tdl.tree import Type as TypeIdentifier
+from lexconv.model import DOC, ROOT, TYPE, Group, Hierarchy, Leaf, Node, Pairs, Path, Value, paths
+from lexconv.model.inheritance import entry_pairs
 from lexconv.model.notation import display
-from lexconv.model.values import EMPTY_NODE, OPEN_LIST, is_shared, settled
+from lexconv.model.values import (
+    EMPTY_NODE,
+    OPEN_LIST,
+    atom,
+    is_shared,
+    natural_kind,
+    settled,
+    spelling,
+    string,
+)
 
 
 def entry_error(entry: Node, message: str) -> LexconvError:
+    """Make an error that names an entry and gives its place."""
     return LexconvError(Problem(f"{entry.name}: {message}", entry.file, entry.line))
 
 
 def body_of(entry: Node, pairs: Pairs) -> Body:
+    """Turn an entry's pairs into the body of a TDL definition."""
     if TYPE not in pairs:
         message = f"has no declared type, which a table gives in the column {paths.TYPE_LABEL}"
         raise entry_error(entry, message)
@@ -40,7 +60,7 @@ def _terms(entry: Node, path: Path, value: Value) -> Conjunction:
         return tuple(term for member in value.members for term in _terms(entry, path, member))
     match value:
         case Leaf("atom" | "number", text):
-            return (Type(text),)
+            return (TypeIdentifier(text),)
         case Leaf("string", text):
             return (String(text),)
         case Leaf("regex", text):
@@ -52,3 +72,94 @@ def _terms(entry: Node, path: Path, value: Value) -> Conjunction:
     if value == EMPTY_NODE:
         return ()
     raise entry_error(entry, f"{paths.label(path)} is {display(value)}, which no grammar can hold")
+
+
+def typed(lexicon: Hierarchy, grammar: Grammar) -> Hierarchy:
+    """Give the flat lexicon with each plain text made a type or a string.
+
+    Each type and feature keeps its first spelling, since TDL ignores case.
+    """
+    settled = map(_TextResolver(grammar).settle, lexicon.entries, entry_pairs(lexicon))
+    rows = zip(lexicon.entries, _with_one_spelling(list(settled)), strict=True)
+    entries = [entry.stating(pairs, (ROOT,)) for entry, pairs in rows]
+    return lexicon.with_nodes([Node(ROOT, (), {})], entries)
+
+
+def _with_one_spelling(rows: list[Pairs]) -> list[Pairs]:
+    first: dict[str, str] = {}
+
+    def usual(name: str, role: str) -> str:
+        return first.setdefault(role + name.lower(), name)
+
+    def usual_path(path: Path) -> Path:
+        return paths.join(usual(feature, "feature ") for feature in paths.split(path))
+
+    def usual_value(value: Value) -> Value:
+        if is_shared(value):
+            return Leaf("same", usual_path(value.text))
+        is_type = isinstance(value, Leaf) and value.kind == "atom"
+        return atom(usual(spelling(value) or "", "type ")) if is_type else value
+
+    new_paths = {p: usual_path(p) for p in dict.fromkeys(chain.from_iterable(rows))}
+    stated = dict.fromkeys(chain.from_iterable(map(dict.values, rows)))
+    new_values = {value: usual_value(value) for value in stated}
+    if all(old == new for old, new in chain(new_paths.items(), new_values.items())):
+        return rows
+    respelt = ({new_paths[p]: new_values[value] for p, value in pairs.items()} for pairs in rows)
+    # A row that has one path under two spellings keeps both values, to be unified.
+    return [new if len(new) == len(old) else old for new, old in zip(respelt, rows, strict=True)]
+
+
+def _is_word(path: Path, orthography: Path) -> bool:
+    in_list = path.startswith(f"{orthography}|") and path.endswith(f"|{paths.FIRST}")
+    return in_list or path == orthography
+
+
+class _TextResolver:
+    """Text is a string in the orthography, and elsewhere a type if that type can stand there.
+
+    Where no string can, it is a type in any case, so that a misspelt one is reported as such.
+    """
+
+    def __init__(self, grammar: Grammar) -> None:
+        self._grammar = grammar
+        self._expected: dict[tuple[Value | None, Path], Type] = {}
+
+    def settle(self, entry: Node, pairs: Pairs) -> Pairs:
+        if str not in map(type, pairs.values()):
+            return pairs
+        declared = pairs.get(TYPE)
+        declared = declared.strip() if isinstance(declared, str) else declared
+        return {
+            path: self._value(entry, declared, path, value) if isinstance(value, str) else value
+            for path, value in pairs.items()
+        }
+
+    def _value(self, entry: Node, declared: Value | None, path: Path, text: str) -> Leaf:
+        if path == TYPE:
+            return atom(text.strip())
+        if path == DOC or _is_word(path.upper(), self._grammar.orth_path):
+            return string(text)
+        if (declared, path) not in self._expected:
+            self._expected[declared, path] = self._type_at(entry, declared, path)
+        hierarchy, expected = self._grammar.system.hierarchy, self._expected[declared, path]
+        type_ = hierarchy.named.get(text.strip().lower())
+        if expected.kind == "string" or expected is hierarchy.string is not hierarchy.top:
+            fits = type_ is not None and type_ is not expected and expected.subsumes(type_)
+        elif expected.subsumes(hierarchy.string):
+            fits = type_ is not None and hierarchy.glb(expected, type_) is not None
+        else:
+            fits = type_ is not None or natural_kind(text.strip()) == "atom"
+        return atom(text.strip()) if fits else string(text)
+
+    def _type_at(self, entry: Node, declared: Value | None, path: Path) -> Type:
+        """Find the type that the declared type has at a path, or the top if either is wrong."""
+        system = self._grammar.system
+        try:
+            structure = system.expand([body_of(entry, {TYPE: declared or "", path: EMPTY_NODE})])
+        except LexconvError:
+            return system.hierarchy.top
+        node = structure.current(0)
+        for feature in paths.split(path.upper()):
+            node = structure.current(node + (structure.arcs[node] or {})[feature])
+        return structure.types[node]
