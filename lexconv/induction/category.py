@@ -1,4 +1,4 @@
-"""The attributes that say what kind of thing an entry is, such as its part of speech.
+"""Finds the attributes that say what kind of thing an entry is, such as its part of speech.
 
 They are the ones from which the rest of an entry is best guessed.
 """
@@ -21,6 +21,12 @@ _NEAR_TIE = 0.85
 
 
 class Categories:
+    """Ranks attributes by how well their values predict the other pairs of an entry.
+
+    An attribute's gain is the number of further right guesses for each entry once its value is
+    known.
+    """
+
     def __init__(self, table: Table, counts: dict[int, int], among: Collection[int]) -> None:
         self._table = table
         self._values: dict[int, int] = {}
@@ -37,13 +43,19 @@ class Categories:
         self._entries = table.weight(self._sample)
 
     def main(self) -> int | None:
-        """The ratio alone would favour an attribute that sets a few odd entries apart."""
+        """Pick the main category, by gain ratio among the attributes with a high gain.
+
+        The ratio alone would favour an attribute that sets a few odd entries apart.
+        """
         gains = {attribute: self._gain([self._sample], attribute) for attribute in self._values}
         strong = [attribute for attribute, gain in gains.items() if 2 * gain >= max(gains.values())]
         return _first_of_best({a: self._gain_ratio(a) for a in strong}) if strong else None
 
     def levels(self, most: int) -> list[int]:
-        """Each in turn is the one that adds most for its number of values. The main one leads."""
+        """Pick up to `most` attributes for the top levels of a hierarchy, the main one first.
+
+        Each in turn is the one that gains most for its number of values.
+        """
         chosen: list[int] = []
         groups = [self._sample]
         while len(chosen) < most:
@@ -61,7 +73,7 @@ class Categories:
         return ranked
 
     def _gain_ratio(self, attribute: int) -> float:
-        """The gain for each bit that the attribute's value takes to tell."""
+        """Divide an attribute's gain by the entropy of its values."""
         groups = self._split([self._sample], attribute)
         shares = [self._table.weight(group) / self._entries for group in groups]
         entropy = -sum(share * log2(share) for share in shares)
@@ -79,7 +91,7 @@ class Categories:
         return finer
 
     def _guessed(self, group: list[int], known: int) -> float:
-        """How many other attributes, and values, each member has in common with a random one."""
+        """Sum, over the members, the other attributes and values shared with a random member."""
         right = 0
         bearers: Counter[int] = Counter()
         for pair, count in self._table.count(group).items():
@@ -92,6 +104,6 @@ class Categories:
 
 
 def _first_of_best(scores: dict[int, float]) -> int:
-    """The earliest column of those that score about the most."""
+    """Pick the earliest column among those with nearly the highest score."""
     best = max(scores.values())
     return min(a for a, score in scores.items() if score >= min(best, _NEAR_TIE * best))

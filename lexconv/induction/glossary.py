@@ -1,4 +1,4 @@
-"""The field's usual words, which let a class's name say what its definition means."""
+"""Lists the usual words of linguistics, which let a class's name say what its definition means."""
 
 #: The usual short forms of the parts of speech.
 PARTS_OF_SPEECH = {

@@ -1,4 +1,8 @@
-"""A hierarchy over integer-coded rows, in which a class may have several parents."""
+"""Defines the two forms that a hierarchy over a coded table takes.
+
+A tree of `Branch` objects is changed in place while it is grown and pruned. A `Graph` is a result,
+in which a class may have several parents. Every step takes and gives one of these two.
+"""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -8,7 +12,7 @@ from lexconv.induction.table import Row, Table
 
 
 class Graph(NamedTuple):
-    """Class 0 is the root, and parents come before their children.
+    """Lists the classes by number. Class 0 is the root, and parents come before their children.
 
     `intents` holds each class's pairs, inherited ones included. All the entries of row `r` hang
     from class `homes[r]`, and each states what that class does not give it.
@@ -19,7 +23,7 @@ class Graph(NamedTuple):
     homes: list[int]
 
     def size(self, table: Table) -> int:
-        """Pairs stated and links."""
+        """Count the pairs and the links to parents that all classes and entries state."""
         held = list(map(frozenset, self.intents))
         size = sum(
             len(parents) + len(own.difference(*(held[parent] for parent in parents)))
@@ -32,7 +36,9 @@ class Graph(NamedTuple):
 
 @dataclass(slots=True, eq=False)
 class Branch:
-    """A class: its pairs, inherited ones included, its subclasses and the rows that hang from it.
+    """Represents a class of a tree, with its subclasses and the rows that hang directly from it.
+
+    Its `pairs` include the inherited ones.
 
     No search changes the members of a `pinned` class. An `essential` one is also the last to go
     when there are too many.
@@ -45,7 +51,7 @@ class Branch:
     essential: bool = False
 
     def walk(self) -> Iterator["Branch"]:
-        """Each class before its subclasses, which may be changed while it is the current one."""
+        """Yield each class before its subclasses. The caller may change the latter."""
         pending = [self]
         while pending:
             branch = pending.pop()
@@ -53,7 +59,7 @@ class Branch:
             pending += reversed(branch.children)
 
     def upwards(self) -> list["Branch"]:
-        """Each class after its subclasses."""
+        """List this class and all below it, each after its subclasses."""
         return list(self.walk())[::-1]
 
     def dissolve(self, gone: set["Branch"]) -> None:
@@ -70,6 +76,7 @@ class Branch:
 
 
 def member_counts(root: Branch, table: Table) -> dict[Branch, int]:
+    """Count the entries at or below each class."""
     counts: dict[Branch, int] = {}
     for branch in root.upwards():
         counts[branch] = table.weight(branch.rows) + sum(counts[c] for c in branch.children)
@@ -82,7 +89,7 @@ def drop_empty(root: Branch) -> None:
 
 
 class Snapshot:
-    """A tree as it is now, to go back to if what comes next is no smaller."""
+    """Records a tree and its size, so that changes that made it no smaller can be undone."""
 
     def __init__(self, root: Branch, table: Table) -> None:
         branches = list(root.walk())
@@ -90,16 +97,18 @@ class Snapshot:
         self._states = [(b, b.pairs, b.rows[:], b.children[:]) for b in branches]
 
     def restore(self) -> None:
+        """Put the tree back as it was."""
         for branch, pairs, rows, children in self._states:
             branch.pairs, branch.rows, branch.children = pairs, rows[:], children[:]
 
 
 def smallest(snapshots: Iterable[Snapshot]) -> Snapshot:
+    """Pick the snapshot of the smallest tree, and of equal ones the first."""
     return min(snapshots, key=lambda snapshot: snapshot.size)
 
 
 def as_graph(branches: list[Branch], table: Table) -> Graph:
-    """The classes must come parents first."""
+    """Number the classes of a tree, which must be listed with parents first."""
     homes = [0] * len(table.rows)
     for number, branch in enumerate(branches):
         for row in branch.rows:

@@ -1,4 +1,4 @@
-"""Names for classes, after their pairs: `native-noun-suffix`.
+"""Names the classes of the tdas and compact methods after their pairs: `native-noun-suffix`.
 
 A name depends on the class's own pairs far more than on its place, so that it outlasts edits.
 """
@@ -28,7 +28,7 @@ _LEAST_KEPT = 0.1
 
 
 class NamingOptions(NamedTuple):
-    """Names to avoid, the attributes that name the classes split on them, and what was searched."""
+    """Holds the names to avoid, the attributes of --prefer, and the shape that was searched."""
 
     reserved: frozenset[str]
     preferred: list[int]
@@ -42,7 +42,7 @@ def name_classes(
     lexicon: Hierarchy,
     options: NamingOptions,
 ) -> list[str]:
-    """A name for each class, given the pairs that it states."""
+    """Give each class a unique name. `stated` has the pairs that each one states itself."""
     return _Namer(graph, stated, coding, lexicon, options).names()
 
 
@@ -65,7 +65,7 @@ class _Namer:
         self._kinds, self._members = _kinds(graph, coding)
 
     def names(self) -> list[str]:
-        """More general classes choose first."""
+        """Give each class its first free proposal. More general classes choose first."""
         intents = self._graph.intents
         names = [""] * len(intents)
         for number in sorted(
@@ -79,7 +79,7 @@ class _Namer:
         return names
 
     def _proposals(self, number: int) -> Iterator[str]:
-        """The number that ends the last ones depends on the class alone."""
+        """Yield names for a class, the best first. The last ones end in a hash of its pairs."""
         if number and any(_has_stem(self._coding.pairs[pair][1]) for pair in self._stated[number]):
             yield from (f"like-{word}" for name in self._models(number) if (word := spell(name)))
         intent = self._graph.intents[number] if number else ()
@@ -110,7 +110,7 @@ class _Namer:
             yield f"{shortest}-{(self._hashes[number] + digits) % 10**digits}"
 
     def _name(self, pairs: list[int], kind: int) -> str:
-        """The pairs' words, and last the kind of entry that the class holds."""
+        """Join the words of the pairs, and last that of the category of the class's entries."""
         name = "-".join(dict.fromkeys(self._words[pair] for pair in (*pairs, kind) if pair)) or ROOT
         if not name[0].isalpha():
             return f"class-{name}"
@@ -118,7 +118,7 @@ class _Namer:
         return f"{name}-class" if name.casefold() in self._reserved else name
 
     def _models(self, number: int) -> Iterator[str]:
-        """The members that override nothing, the nearest first: paradigms go by a model word."""
+        """Yield the members that override nothing, the nearest first, to name a paradigm after."""
         intent, rows = set(self._graph.intents[number]), self._coding.table.rows
         subclasses, entries = self._below
         pending = [number]
@@ -139,7 +139,10 @@ class _Namer:
 
 
 def _kinds(graph: Graph, coding: Coding) -> tuple[list[int], list[int]]:
-    """Each class's category, unless many members override it, and its members by first parents."""
+    """Find each class's category, and count its members by way of first parents.
+
+    A class has no category if many of its members override it.
+    """
     table, category = coding.table, _category(coding)
     found: list[Counter[int]] = [Counter() for _ in graph.intents]
     for row, weight, home in zip(table.rows, table.weights, graph.homes, strict=True):
@@ -156,7 +159,7 @@ def _kinds(graph: Graph, coding: Coding) -> tuple[list[int], list[int]]:
 
 
 def _category(coding: Coding) -> int | None:
-    """The attribute whose values end the names. Neither `+` nor `-` would make a noun."""
+    """Pick the attribute whose values end the names. A binary one would give no noun."""
     table = coding.table
     if table.typed:
         return table.declared_type
@@ -173,18 +176,26 @@ def _has_stem(value: Value) -> bool:
 
 
 class _NamePairs(NamedTuple):
-    """The pairs that a name starts with, and those that can be added if it is taken."""
+    """Holds the pairs that a name starts with, and those that can be added if it is taken."""
 
     leads: list[int]
     spare: list[int]
 
 
 class _PairChooser:
+    """Chooses the pairs that a class is named after.
+
+    An edit of the lexicon leaves the links of a plain tree alone, so there a class is named after
+    what it states. The other searches end on one of many equally good hierarchies, in which the
+    same class stands under other parents. There it is named after all its pairs, stated or
+    inherited.
+    """
+
     def __init__(self, graph: Graph, stated: list[list[int]], coding: Coding, shape: Shape) -> None:
         self._graph, self._stated, self._coding, self._shape = graph, stated, coding, shape
 
     def choose(self, number: int, kind: int, members: int) -> _NamePairs:
-        """`kind` is the pair that ends the name in any case."""
+        """Choose the pairs for one class, apart from `kind`, which ends the name in any case."""
         intent, stated = self._graph.intents[number], self._stated[number]
         if self._shape == "multiple":
             held = self._rarest_first(pair for pair in intent if pair != kind)
@@ -197,12 +208,15 @@ class _PairChooser:
         return _NamePairs([] if kind in stated else own, held)
 
     def _rarest_first(self, pairs: Iterable[int], typical: float = 0) -> list[int]:
-        """Pairs in fewer than `typical` entries come last: most members must be overriding them."""
+        """Sort pairs by rarity. Those in fewer than `typical` entries come last.
+
+        Most members of the class must be overriding such a pair.
+        """
         counts = self._coding.counts
         return sorted(pairs, key=lambda p: (counts[p] < typical, _magnitude(counts[p]), p))
 
     def _defining(self, held: list[int], kind: int) -> list[int]:
-        """Each pair in turn is the one that shuts out most of the rows that are still left."""
+        """Pick a few pairs, each the one that excludes most of the rows that are still left."""
         holders = self._holders
         left = holders[kind]
         chosen: list[int] = []
@@ -248,5 +262,5 @@ class _PairChooser:
 
 
 def _magnitude(count: int) -> int:
-    """Only this counts, since a small edit changes the exact number."""
+    """Round a count to its order of magnitude, which a small edit seldom changes."""
     return (count**2).bit_length()

@@ -1,4 +1,4 @@
-"""Fewer classes, at the least cost in size."""
+"""Drops classes from a tree, for --min-members and --max-classes, at the least cost in size."""
 
 from heapq import heapify, heappop, heappush
 
@@ -7,13 +7,14 @@ from lexconv.induction.table import Table
 
 
 def drop_small(root: Branch, table: Table, min_members: int) -> None:
+    """Drop the classes with too few members, unless they are pinned."""
     if min_members > 2:
         counts = member_counts(root, table)
         root.dissolve({b for b, count in counts.items() if count < min_members and not b.pinned})
 
 
 def prune(root: Branch, table: Table, most_classes: float) -> None:
-    """Drop the cheapest class again and again, while that is free or there are too many."""
+    """Drop each class that saves nothing, and those that save least while there are too many."""
     _Pruner(root, table).run(most_classes)
 
 

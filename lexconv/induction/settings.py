@@ -1,4 +1,4 @@
-"""What kind of hierarchy to induce."""
+"""Defines the settings that say what kind of hierarchy to induce."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -23,7 +23,7 @@ _LEAST = {"n_best": 1, "max_classes": 1, "min_members": 1, "max_glb": 0, "effort
 
 @dataclass(frozen=True)
 class Settings:
-    """The command line's options of the same names. None leaves the choice to the method."""
+    """Holds the command line's options of the same names. None leaves the choice to the method."""
 
     method: Method = "cohesive"
     shape: Shape = "multiple"

@@ -1,4 +1,4 @@
-"""The paths that --local, --prefer and --defer name. Where they overlap, that is their rank."""
+"""Finds the paths that --local, --prefer and --defer name."""
 
 from typing import NamedTuple
 
@@ -9,7 +9,10 @@ from lexconv.model.patterns import resolve
 
 
 class Steering(NamedTuple):
-    """No path is in two of the lists, and the declared type is in none."""
+    """Holds the paths of each option. No path is in two lists, and the declared type is in none.
+
+    `local` also has the paths that the output format needs in the entries, and the hidden ones.
+    """
 
     local: list[Path]
     prefer: list[Path]
@@ -18,7 +21,16 @@ class Steering(NamedTuple):
 
 
 def steering(settings: Settings, lexicon: Hierarchy) -> Steering:
-    """Raises LexconvError for each pattern that another option leaves without effect."""
+    """Match the options' patterns against the lexicon's paths.
+
+    Where patterns overlap, --local wins over --prefer, and --prefer over --defer. Raises
+    LexconvError for a pattern that another option leaves without effect.
+
+    >>> from lexconv.model import ROOT, Node
+    >>> lexicon = Hierarchy.flat([Node("Tag", (ROOT,), {"pos": "noun", "gender": "m"})])
+    >>> steering(Settings(prefer=("gen*",)), lexicon).prefer
+    ['gender']
+    """
     required = settings.required_local - {TYPE} | {DOC}
     found = Steering(sorted(required), [], [], [])
     known = lexicon.paths() if settings.local or settings.prefer or settings.defer else []

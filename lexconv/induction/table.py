@@ -1,4 +1,4 @@
-"""A lexicon as the algorithms see it: distinct rows of integer-coded pairs."""
+"""Codes a flat lexicon as a table of integers, which is all that the algorithms see of it."""
 
 from bisect import bisect_left
 from collections import Counter
@@ -23,7 +23,7 @@ Pair = tuple[Path, Value]
 
 @dataclass(slots=True)
 class Table:
-    """Rows with the number of entries of each.
+    """Holds the distinct rows of a lexicon, and in `weights` the number of entries with each.
 
     Attribute `a` has the codes from `starts[a]` up to `starts[a + 1]`. The first of them is in
     `unique`: it stands for any value that one entry alone has, and no class states it.
@@ -42,19 +42,22 @@ class Table:
 
     @property
     def typed(self) -> bool:
+        """Whether the entries have declared types, as those of a TDL lexicon do."""
         return self.declared_type is not None
 
     def value(self, pairs: Row, attribute: int) -> int:
+        """Give the code that a row has for an attribute, or ABSENT."""
         position = bisect_left(pairs, self.starts[attribute])
         if position < len(pairs) and pairs[position] < self.starts[attribute + 1]:
             return pairs[position]
         return ABSENT
 
     def weight(self, members: Iterable[int]) -> int:
+        """Count the entries of some rows."""
         return sum(map(self.weights.__getitem__, members))
 
     def sample(self, most: int) -> list[int]:
-        """Some rows, chosen by a hash of their content so that an edit changes few of them."""
+        """Choose some rows by a hash of their content, so that an edit changes few of them."""
 
         def text_hash(row: int) -> int:
             return sum(map(self.hashes.__getitem__, self.rows[row])) % 65521
@@ -62,7 +65,7 @@ class Table:
         return nsmallest(most, range(len(self.rows)), key=text_hash)
 
     def count(self, members: Collection[int]) -> Counter[int]:
-        """How many entries of these rows have each pair."""
+        """Count for each pair the entries of these rows that have it."""
         counts = Counter(chain.from_iterable(map(self.rows.__getitem__, members)))
         for member in members:
             if more := self.weights[member] - 1:
@@ -71,12 +74,15 @@ class Table:
         return counts
 
     def shared(self, members: list[int]) -> Row:
-        """The pairs that all of these rows have."""
+        """Find the pairs that all of these rows have."""
         rows = map(self.rows.__getitem__, members)
         return tuple(sorted(set(next(rows, ())).intersection(*rows) - self.unique))
 
     def split(self, members: Iterable[int], attribute: int) -> tuple[list[list[int]], list[int]]:
-        """The groups of two entries or more that agree on an attribute, and the rows left over."""
+        """Group rows by their value for an attribute.
+
+        Gives the groups of two entries or more, and the rows that are left over.
+        """
         by_value: dict[int, list[int]] = {}
         for member in members:
             by_value.setdefault(self.value(self.rows[member], attribute), []).append(member)
@@ -90,7 +96,7 @@ class Table:
         return groups, alone
 
     def restricted(self, keeps: Callable[[int], bool]) -> "Table":
-        """The same rows, under the same numbers, with only some of the attributes."""
+        """Make a table of the same rows, under the same numbers, with only some attributes."""
         kept = list(map(keeps, self.attribute))
         return replace(self, rows=[tuple(filter(kept.__getitem__, row)) for row in self.rows])
 
@@ -109,7 +115,11 @@ class Table:
 
 
 class Coding(NamedTuple):
-    """A table, and what its numbers stand for. `counts` has the number of entries with a pair."""
+    """Says what the numbers of a table stand for.
+
+    `attributes` numbers the paths, `pairs` has the path and value of each code, and `counts` has
+    the number of entries with each.
+    """
 
     table: Table
     attributes: dict[Path, int]
@@ -119,7 +129,14 @@ class Coding(NamedTuple):
 
 
 def encode(lexicon: Hierarchy, used: list[Path], *, defaults: bool) -> Coding:
-    """Code the pairs of the `used` paths. Entries that differ in nothing else share a row."""
+    """Code the pairs of the `used` paths. Entries that differ in nothing else share a row.
+
+    >>> from lexconv.model import ROOT, Node
+    >>> entries = [Node("word", (ROOT,), {"gender": gender}) for gender in "mmf"]
+    >>> coding = encode(Hierarchy.flat(entries), ["gender"], defaults=False)
+    >>> coding.table.rows, coding.table.weights, coding.pairs
+    ([(2,), (1,)], [2, 1], {2: ('gender', 'm')})
+    """
     features = [entry.features for entry in lexicon.entries]
     counts = Counter(chain.from_iterable(map(dict.items, features)))
     recurring: dict[Path, list[Pair]] = {path: [] for path in used}
@@ -166,7 +183,7 @@ def _hash(item: Pair | Path) -> int:
 
 
 def _overridable(pairs: Collection[Pair], candidates: list[Path]) -> list[Path]:
-    """The paths of plain values: the shape of an entry, and what it shares, is never a default."""
+    """Find the paths that may have defaults: those that hold no structure and share no value."""
     shared: set[Path] = set()
     structural = {TYPE}
     for path, value in pairs:

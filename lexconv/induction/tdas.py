@@ -1,4 +1,4 @@
-"""Top-Down Attribute Selection.
+"""Grows a tree by Top-Down Attribute Selection (TDAS).
 
 Lüngen and Sporleder, "Automatic Induction of Lexical Inheritance Hierarchies".
 A class states what its members share, and is then split by the values of one attribute.
@@ -22,6 +22,8 @@ _Split = tuple[list[tuple[Branch, Counter[int]]], list[int]]
 
 @dataclass
 class Tdas:
+    """Runs the algorithm on a table. The other fields are the settings of the same names."""
+
     table: Table
     select: Selection = "noc"
     n_best: int = 1
@@ -29,7 +31,17 @@ class Tdas:
     no_nil: bool = False
 
     def grow(self, top: Branch) -> None:
-        """Sort the rows that hang from a class into subclasses."""
+        """Sort the rows that hang from a class into subclasses.
+
+        >>> from lexconv.induction.table import encode
+        >>> from lexconv.model import ROOT, Hierarchy, Node
+        >>> entries = [Node("word", (ROOT,), {"gender": gender}) for gender in "mmff"]
+        >>> coding = encode(Hierarchy.flat(entries), ["gender"], defaults=False)
+        >>> root = Branch((), rows=[0, 1])
+        >>> Tdas(coding.table).grow(root)
+        >>> [coding.pairs[pair] for child in root.children for pair in child.pairs]
+        [('gender', 'm'), ('gender', 'f')]
+        """
         pending = [(top, self.table.count(top.rows))]
         while pending:
             branch, counts = pending.pop()
@@ -43,10 +55,11 @@ class Tdas:
             pending += subclasses
 
     def new_class(self, members: list[int], inherited: Row) -> Branch:
+        """Make a class over some rows, with the pairs that they share and their defaults."""
         return Branch(self._pairs(members, inherited, self.table.count(members)), members)
 
     def _pairs(self, members: list[int], inherited: Row, counts: Counter[int]) -> Row:
-        """What a class of these members holds: the pairs that they share, and their defaults."""
+        """Find the pairs that these members share, and the defaults that few of them override."""
         table = self.table
         total = table.weight(members)
         if not self.exceptions:
@@ -63,7 +76,7 @@ class Tdas:
         return tuple(sorted(held.values()))
 
     def _bearers(self, counts: Counter[int]) -> dict[int, int]:
-        """How many members have each attribute."""
+        """Count the members that have each attribute."""
         bearers: dict[int, int] = {}
         for attribute, count in zip(
             map(self.table.attribute.__getitem__, counts), counts.values(), strict=True
@@ -72,7 +85,7 @@ class Tdas:
         return bearers
 
     def _candidates(self, branch: Branch, counts: Counter[int]) -> list[int]:
-        """The best attributes to split on. Of equally good ones, the earlier column comes first."""
+        """Pick the best attributes to split on. Of equal ones, the earlier column comes first."""
         table = self.table
         if len(branch.rows) < 2:
             return []

@@ -1,4 +1,8 @@
-"""The steps from a flat lexicon to the hierarchy of TDAS or of the compact method."""
+"""The steps that the tdas and compact methods share, which taken alone are the tdas method.
+
+The lexicon is coded, split on the declared types and the --prefer attributes, and split further by
+TDAS. Then the --defer attributes are added at the bottom, and the classes are named.
+"""
 
 from dataclasses import dataclass, replace
 
@@ -13,7 +17,7 @@ from lexconv.induction.table import Coding, Row, Table, encode
 from lexconv.induction.tdas import USUAL_EXCEPTIONS, Tdas
 from lexconv.model import TYPE, Hierarchy, Node, Pairs
 
-#: Who defers an attribute cares about the top, which gets this many levels of plain categories.
+#: With --defer and no --prefer, this many top levels split on the main categories.
 _TOP_LEVELS = 3
 
 
@@ -48,9 +52,12 @@ def hierarchy_of(lexicon: Hierarchy, builder: "TopDown") -> Hierarchy:
 
 @dataclass
 class TopDown:
+    """Builds the classes over a coded table. The compact method overrides some of the steps."""
+
     settings: Settings
 
     def graph(self, table: Table, preferred: list[int], deferred: set[int]) -> Graph:
+        """Find the classes, splitting on `preferred` attributes first and `deferred` ones last."""
         settings = self.settings
         # A default for a preferred attribute would do away with the class for that value.
         table = replace(table, overridable=table.overridable.difference(preferred))
@@ -84,6 +91,7 @@ class TopDown:
         return "tree"
 
     def _add_deferred(self, graph: Graph, table: Table, deferred: set[int]) -> Graph:
+        """State the deferred pairs wherever they fit, and split on them below each class."""
         if not deferred:
             return graph
         copies = _pinned_copies(graph, self._tdas(table.restricted(deferred.__contains__)))
@@ -116,7 +124,9 @@ class TopDown:
 def _split_first(
     tdas: Tdas, preferred: list[int], min_members: int, *, insist: bool
 ) -> tuple[Branch, list[Branch]]:
-    """Pinned classes that split on each attribute in turn: the root, and the lowest of them.
+    """Split on the declared type and then on each preferred attribute, in pinned classes.
+
+    Gives the root and the lowest of those classes.
 
     With `insist`, the classes for preferred values are the last to go when there are too many.
     """
@@ -147,7 +157,7 @@ def _split_first(
 
 
 def _pinned_copies(graph: Graph, tdas: Tdas) -> list[Branch]:
-    """A pinned copy of each class with its own rows, holding also what `tdas` finds it to share."""
+    """Copy each class with its own rows, and add the deferred pairs that its members share."""
     table = tdas.table
     own: list[list[int]] = [[] for _ in graph.intents]
     for row, home in enumerate(graph.homes):
@@ -170,7 +180,7 @@ def _pinned_copies(graph: Graph, tdas: Tdas) -> list[Branch]:
 
 
 def _extended(graph: Graph, grown: list[Branch]) -> Graph:
-    """The graph with the classes that have grown below its `_pinned_copies`."""
+    """Add to a graph the subclasses that have grown below the copies of its classes."""
     whole = Graph([copy.pairs for copy in grown], graph.parents[:], graph.homes[:])
     pending = list(enumerate(grown))
     for number, branch in pending:
@@ -184,7 +194,7 @@ def _extended(graph: Graph, grown: list[Branch]) -> Graph:
 
 
 def _decode(graph: Graph, coding: Coding, lexicon: Hierarchy, options: NamingOptions) -> Hierarchy:
-    """Each class and entry states the pairs that it does not inherit."""
+    """Turn a graph into named classes and entries, each stating the pairs it does not inherit."""
     pair_of = coding.pairs.__getitem__
     held: list[Pairs] = []
     stated = []

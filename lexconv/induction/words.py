@@ -1,4 +1,4 @@
-"""A word for each condition, to build class names from: `noun`, `non-nasal`, `person-3`."""
+"""Makes a word for each condition, to build class names from: `noun`, `non-nasal`, `person-3`."""
 
 import re
 import unicodedata
@@ -29,7 +29,7 @@ _LONGEST_TYPE = 32
 
 
 class Words(dict[int, str]):
-    """The word for each pair's code, made when it is first needed."""
+    """Maps each pair's code to its word, which is made when it is first needed."""
 
     def __init__(self, coding: Coding) -> None:
         self._pairs = coding.pairs
@@ -90,7 +90,7 @@ class Words(dict[int, str]):
         return f"{feature}-{word}" if word else feature
 
     def _value(self, path: Path, value: Value, full: bool) -> str:
-        """The value's text: a part of speech spelt out, and a long list cut to its rarest items."""
+        """Give a value's text, spelling out a part of speech and sorting a long list by rarity."""
         text, texts = _text(value).casefold(), self._texts[path]
         if full:
             return text
@@ -108,7 +108,7 @@ class Words(dict[int, str]):
         return not any(len(text) > 1 and text[0] in "+-" and spell(text) for text in texts)
 
     def _feature(self, path: Path, full: bool) -> list[str]:
-        """The last feature, after any that it would mean something else without."""
+        """Give the words of a path's last feature, after any that tell it from a namesake."""
         *above, last = features = _features(path)
         shortest, *others = self._namesakes[last]
         rival = shortest if shortest != path else next(iter(others), None)
@@ -124,6 +124,7 @@ class Words(dict[int, str]):
 
 
 def is_sign(value: Value) -> bool:
+    """Tell whether a value means yes or no, as `+` and `false` do."""
     return _text(value).casefold() in _YES | _NO
 
 
@@ -145,7 +146,11 @@ def words_of_feature(feature: str) -> list[str]:
 
 
 def spell(text: str, longest: int = _LONGEST_WORD) -> str:
-    """Letters without their accents, digits, underscores and single hyphens."""
+    """Reduce a text to letters without accents, digits, underscores and single hyphens.
+
+    >>> spell("Präteritum (schwach)")
+    'Prateritum-schwach'
+    """
     letters = unicodedata.normalize("NFD", text[: 4 * longest].replace("¨", "umlaut "))
     bare = unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", letters))
     whole = re.sub(r"\W+", "-", bare).strip("-_")

@@ -72,7 +72,10 @@ class _Compact(TopDown):
 
 
 def _slack(settings: Settings) -> float:
-    """Who shapes the hierarchy means to read it, and who names an effort wants it small."""
+    """Give the share of the size that may be spent on defaults that read better.
+
+    A user who shapes the hierarchy means to read it, and one who names an effort wants it small.
+    """
     if settings.prefer or settings.defer or settings.max_classes or settings.min_members:
         return 0.01
     return 0.004 if settings.effort is None else 0

@@ -1,4 +1,4 @@
-"""Sets of pairs as the bits of one integer, with operations on all attributes at once."""
+"""Stores a set of pairs as the bits of one integer, so that one operation covers all attributes."""
 
 from collections.abc import Iterable, Iterator
 from itertools import groupby
@@ -7,7 +7,7 @@ from lexconv.induction.table import Row, Table
 
 
 class BitLayout:
-    """Each attribute has a field: a bit for each of its pairs, and a guard bit above them.
+    """Gives each attribute a bit field: a bit for each of its pairs, and a guard bit above them.
 
     Adding `values` to a set carries into the guard of each field in which the set has a pair.
     """
@@ -36,36 +36,38 @@ class BitLayout:
         self._fills = _Fills(self.values, widest)
 
     def bits(self, pairs: Row) -> int:
-        """The set of those of the pairs that have a bit."""
+        """Turn pairs into a set, leaving out those that have no bit."""
         position = self._position
         return sum(1 << position[pair] for pair in pairs if pair in position)
 
     def pairs(self, bits: int) -> Row:
+        """Turn a set back into the codes of its pairs."""
         return tuple(self._pair_at[position] for position in positions(bits))
 
     def pair_hash(self, position: int) -> int:
+        """Give the hash of the pair that a bit stands for."""
         return self._table.hashes[self._pair_at[position]]
 
     def overridden_by(self, pairs: Row) -> int:
-        """Every default that a node with these pairs could inherit and override."""
+        """Give every default that a node with these pairs could inherit and override."""
         attribute, field = self._table.attribute, self._overridable
         return sum(field.get(attribute[pair], 0) for pair in pairs) if field else 0
 
     def count(self, bits: int) -> int:
-        """The number of attributes that have a pair in the set."""
+        """Count the attributes that have a pair in the set."""
         return ((bits + self.values) & self.guards).bit_count()
 
     def fill(self, bits: int) -> int:
-        """All the pairs of the attributes that have a pair in the set."""
+        """Give all the pairs of the attributes that have a pair in the set."""
         return self._fills[(bits + self.values) & self.guards]
 
     def one_each(self, bits: int) -> int:
-        """The first pair of each attribute in the set."""
+        """Keep only the first pair of each attribute in the set."""
         return bits & ~((bits | self.guards) - self._lowest_bits)
 
 
 class _Fills(dict[int, int]):
-    """From guards to the fields below them, by doubling shifts. The same few sets recur."""
+    """Maps guard bits to the bit fields below them, and keeps the answers, since they recur."""
 
     _MOST_KEPT = 20_000
 
@@ -88,6 +90,11 @@ class _Fills(dict[int, int]):
 
 
 def positions(bits: int) -> Iterator[int]:
+    """Yield the positions of the bits that are set, the lowest first.
+
+    >>> list(positions(0b10110))
+    [1, 2, 4]
+    """
     while bits:
         lowest = bits & -bits
         yield lowest.bit_length() - 1

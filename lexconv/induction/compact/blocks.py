@@ -1,4 +1,7 @@
-"""Cutting a large tree into blocks, so that the time of a move does not grow with the lexicon."""
+"""Walks a large tree in blocks, so that the time of a move does not grow with the lexicon.
+
+The blocks are rearranged in place, and a finished block is one leaf of the block above it.
+"""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -14,7 +17,7 @@ MOST_LOAD = 400_000
 
 
 class Block(NamedTuple):
-    """The classes from `top` down to the `closed` ones, which come with their member counts.
+    """Covers the classes from `top` down to the `closed` ones, which come with their member counts.
 
     `inherited` is what the top's parent holds, or None if the top's own pairs must stay.
     """
@@ -25,7 +28,7 @@ class Block(NamedTuple):
 
 
 def blocks(top: Branch, inherited: Row | None, table: Table, most_load: int) -> Iterator[Block]:
-    """From the bottom up. The caller rearranges each block before it takes the next."""
+    """Yield the blocks from the bottom up. The caller rearranges each before it takes the next."""
     members = member_counts(top, table)
     closed: dict[Branch, int] = {}
     loads: dict[Branch | int, int] = {}
@@ -65,7 +68,7 @@ def blocks(top: Branch, inherited: Row | None, table: Table, most_load: int) -> 
 def _shares(
     branch: Branch, items: list[Branch | int], loads: dict[Branch | int, int], each: int
 ) -> list[Branch]:
-    """Copies of a class that has too many small children, each with some of them."""
+    """Spread the children of a class that has too many over several copies of that class."""
     shares: list[Branch] = []
     room = -1
     for item in items:

@@ -1,4 +1,8 @@
-"""Subtree pruning and regrafting: cut a node off, and put it back where it costs least."""
+"""Defines the two moves of the search for a small tree.
+
+Regrafting cuts a subtree off and puts it back where it costs least. Regrouping puts many siblings
+under a new class at once, which regrafting cannot do in one step.
+"""
 
 from heapq import heapify, heappop, heappush
 from random import Random
@@ -9,7 +13,7 @@ from lexconv.induction.compact.parsimony import ParsimonyTree
 
 _chance = Random(0)
 _NOISE = [_chance.random() for _ in range(1021)]
-#: The work that one move may do, in glances at a subtree, and the work of pricing one place.
+#: The steps that one move may take. Testing a subtree is one, and pricing a place is _VISIT.
 _MOST_VISITS = 1600
 _VISIT = 8
 #: With sets of this many bits, all that takes twice as long.
@@ -19,6 +23,8 @@ _CROWD = 8
 
 
 class Regrafter:
+    """Moves subtrees to their cheapest places, within the limits on classes and members."""
+
     def __init__(self, tree: ParsimonyTree, most_classes: float, min_members: int) -> None:
         self._tree = tree
         self._most_classes = most_classes
@@ -26,7 +32,7 @@ class Regrafter:
         self._by_chance = True
 
     def sweep(self, number: int, heat: float | None) -> None:
-        """Move each node once. A share `heat` of them would sooner pay 1 than stay in place.
+        """Move each node once. A share `heat` of them move even if that adds 1 to the size.
 
         Ties are broken by chance or, if `heat` is None, for the larger and so higher class.
         """
@@ -67,7 +73,11 @@ class Regrafter:
     def _cheapest_place(
         self, node: SearchNode, home: SearchNode, chance: int, must_move: bool
     ) -> tuple[SearchNode, bool, bool]:
-        """Branch and bound over the whole tree, outwards from `home`."""
+        """Find the best place for a node by branch and bound, outwards from its old `home`.
+
+        Gives the place, whether a new class goes above both, and whether the node needs a class of
+        its own.
+        """
         tree = self._tree
         top, loss_at, by_chance = tree.top, tree.loss, self._by_chance
         values, guards = tree.layout.values, tree.layout.guards

@@ -1,4 +1,9 @@
-"""A node of the tree under search."""
+"""Defines the nodes of the tree under search, and finds the cheapest pairs for each class.
+
+Choosing defaults for a given tree is the small parsimony problem, solved as in Hartigan, "Minimum
+Mutation Fits to a Given Tree", Biometrics, 1973: values are voted up the tree, and ties are settled
+downwards. Without defaults, a class is just the intersection of its children.
+"""
 
 from lexconv.induction.compact.bitsets import BitLayout
 from lexconv.induction.hierarchy import Branch
@@ -7,7 +12,7 @@ KEY_MASK = (1 << 32) - 1
 
 
 class SearchNode:
-    """A class, or a leaf that stands for an `item`: a row, or a class that is left as it is.
+    """Represents a class, or a leaf for an `item`: a row, or a class that is left as it is.
 
     Each set of pairs is an integer laid out by `BitLayout`. The top and any node cut off are
     their own parents. A class that was dropped has no children.
@@ -20,7 +25,7 @@ class SearchNode:
         "children",
         "fan",  # the children's weights, summed
         "item",
-        "key",  # a hash of content, the source of all chance
+        "key",  # a hash of content, which seeds each random choice
         "members",
         "near",  # the values that are at most one vote short of the best
         "optimal",  # the values that the node has in some cheapest choice for the whole tree
@@ -97,7 +102,7 @@ def recount(node: SearchNode, layout: BitLayout, widen: bool = True) -> None:
 def chosen_pairs(
     top: SearchNode, layout: BitLayout, given: int, *, top_is_given: bool
 ) -> list[tuple[SearchNode, int, int]]:
-    """Each node with one cheapest choice of pairs for it and its parent."""
+    """List each node with one cheapest choice of pairs for it and for its parent."""
     fill, one_each = layout.fill, layout.one_each
 
     def choose(node: SearchNode, above: int) -> int:

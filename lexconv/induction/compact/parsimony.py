@@ -1,4 +1,4 @@
-"""A tree that always knows the best pairs for its classes, however it is cut and joined."""
+"""Keeps the cheapest pairs of each class up to date while subtrees are moved about."""
 
 from collections import Counter
 from itertools import chain
@@ -13,7 +13,7 @@ _MANY_CHILDREN = 48
 
 
 class ParsimonyTree:
-    """The classes below `top`, down to the `closed` ones, whose member counts are given.
+    """Holds the classes below `top`, down to the `closed` ones, whose member counts are given.
 
     The top's pairs are chosen too if `inherited` says what its parent holds.
     """
@@ -65,14 +65,14 @@ class ParsimonyTree:
         return leaf
 
     def classes(self) -> list[SearchNode]:
-        """Parents before their children."""
+        """List the classes, parents before their children."""
         classes = [self.top]
         for node in classes:
             classes += node.subclasses
         return classes
 
     def refresh(self) -> None:
-        """Catch up on what the moves leave undone to save time."""
+        """Recompute the keys and the sets that the moves leave inexact to save time."""
         classes = self.classes()
         least: dict[SearchNode, int] = {}
         for node in reversed(classes):
@@ -103,6 +103,7 @@ class ParsimonyTree:
         return place
 
     def hang(self, node: SearchNode, parent: SearchNode) -> None:
+        """Make a node that was cut off a child of a class."""
         self._link(node, parent)
         self._add_members(parent, node.members)
         self._add_below(parent, node.below)
@@ -126,7 +127,7 @@ class ParsimonyTree:
         self._propagate(parent, new, sibling, node)
 
     def wrap(self, children: list[SearchNode], key: int) -> SearchNode:
-        """A new class over some nodes, not yet hung anywhere."""
+        """Make a new class over some nodes, without giving it a parent."""
         new = SearchNode(key)
         for child in children:
             if child.parent is not child:
@@ -140,7 +141,7 @@ class ParsimonyTree:
         return new
 
     def tidy(self) -> None:
-        """Drop the touched classes that cost nothing to drop but save a link."""
+        """Drop the changed classes that state nothing worth their link."""
         fill = self.layout.fill
         while self.touched:
             node = self.touched.pop()
@@ -161,7 +162,7 @@ class ParsimonyTree:
                 self._propagate(self._dissolve(node), *children)
 
     def loss(self, node: SearchNode, lost: int) -> int:
-        """How much the tree grows if a class, and its ancestors, must do without some pairs."""
+        """Work out how much the tree grows if a class and its ancestors lose some pairs."""
         if not self._has_defaults:
             return (node.fan - 1) * lost.bit_count()
         count = self.layout.count
@@ -171,12 +172,13 @@ class ParsimonyTree:
         return loss
 
     def size(self) -> int:
-        """Pairs and links, but for a constant."""
+        """Count the pairs and links, apart from those that no move can change."""
         return self.class_count + sum(
             node.weight * (pairs & ~above).bit_count() for node, pairs, above in self._chosen()
         )
 
     def export(self) -> Branch:
+        """Give the tree as `Branch` objects, with one cheapest choice of pairs."""
         branches: dict[SearchNode, Branch] = {}
         for node, pairs, _ in self._chosen():
             if isinstance(node.item, int):
@@ -258,7 +260,7 @@ class ParsimonyTree:
         self._settle(changed)
 
     def _settle(self, pending: list[SearchNode]) -> None:
-        """Work out `optimal` for these classes, the last first, and wherever else that tells."""
+        """Work out `optimal` for these classes, the last first, and for subclasses it affects."""
         top, touched, fill = self.top, self.touched, self.layout.fill
         while pending:
             node = pending.pop()

@@ -1,4 +1,4 @@
-"""Defaults that read well: the smallest tree may give a class values that few of its members keep.
+"""Replaces defaults that few members keep, which the smallest tree may well have.
 
 A change is made if it is free, or spares many entries an override for each pair or link it costs.
 """
@@ -19,7 +19,7 @@ _RARITY = 2
 
 @dataclass
 class ReadableDefaults:
-    """Adds at most `budget` to the size, and at most `spare` classes."""
+    """Changes a tree's defaults, adding at most `budget` to its size and `spare` classes."""
 
     table: Table
     budget: int
@@ -30,7 +30,7 @@ class ReadableDefaults:
     _common: dict[Branch, frozenset[int]] = field(default_factory=dict)
 
     def run(self, tops: dict[Branch, Row | None]) -> None:
-        """The best bargains have the first claim on the budget."""
+        """Make the changes below the `tops`, those that spare most overrides first."""
         for top in tops:
             self._survey(top)
         least_gain = max(_LEAST_WORTH, _WORTH * sum(self.table.weights))
@@ -112,7 +112,7 @@ class ReadableDefaults:
         return True
 
     def _inheriting(self, branch: Branch, pairs: set[int]) -> int:
-        """How many statements these pairs save the children of a class that holds them."""
+        """Count the statements that these pairs save the children of a class that holds them."""
         table = self.table
         saved = sum(len(pairs.intersection(child.pairs)) for child in branch.children)
         return saved + sum(
@@ -120,7 +120,7 @@ class ReadableDefaults:
         )
 
     def _keeping(self, branch: Branch, pairs: set[int]) -> Counter[int]:
-        """For each pair, the entries that inherit it from this class."""
+        """Count for each pair the entries that inherit it from this class."""
         kept: Counter[int] = Counter()
         heirs = [(branch, pairs)]
         for heir, held in heirs:

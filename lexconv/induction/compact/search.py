@@ -1,4 +1,4 @@
-"""The order in which the moves are made."""
+"""Runs the search for a small tree: picks a start, makes rounds of moves and meets the limits."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -21,7 +21,7 @@ _RARE = 8
 
 
 def usual_rounds(table: Table) -> int:
-    """More for fewer distinct rows and fewer for more, so that time grows slowly."""
+    """Choose the number of rounds: fewer for more distinct rows, so that time grows slowly."""
     for_2000_rows = 10 if table.overridable else 6
     return max(1, min(16, round(for_2000_rows * sqrt(2000 / len(table.rows)))))
 
@@ -49,6 +49,7 @@ class Search:
         return self.tdas.table
 
     def run(self) -> None:
+        """Search, and leave the smallest tree found below `root`."""
         root, table = self.root, self.table
         rounds = usual_rounds(table) if self.effort is None else self.effort
         start = baseline = Snapshot(root, table)
@@ -111,7 +112,11 @@ class Search:
         self._sweeps += sweeps
 
     def _heat(self, sweep: int, sweeps: int) -> float | None:
-        """The longer the search, the hotter it starts. Its last sweep breaks ties by depth."""
+        """Give the share of nodes that a sweep moves even at a cost, as in simulated annealing.
+
+        A longer search starts with a larger share. None stands for a last sweep that breaks ties by
+        depth.
+        """
         if sweeps > 3 and sweep == sweeps - 1:
             return None
         # With defaults there are so many ties to wander along that heat only does harm.
@@ -128,7 +133,7 @@ class Search:
         return sum(1 for _ in self.root.walk())
 
     def _tops(self) -> dict[Branch, Row | None]:
-        """Those that are still in the tree, and have anything to rearrange."""
+        """Give the tops that are still in the tree and have anything to rearrange."""
         kept = (branch for branch in self.root.walk() if branch in self.tops)
         return {top: self.tops[top] for top in kept if top.children or len(top.rows) > 1}
 
@@ -138,7 +143,11 @@ class Search:
 
 
 def _regrow_around_similar_rows(tops: list[Branch], tdas: Tdas) -> bool:
-    """Run TDAS again with one stand-in for each set of similar. Says whether there were any."""
+    """Run TDAS again with each set of similar rows kept together. Says whether there were any.
+
+    TDAS splits on common pairs, and so separates entries that have many rare ones in common, such
+    as words with the same forms.
+    """
     table = tdas.table
     coarse = replace(table, rows=table.rows[:], weights=table.weights[:])
     for top in tops:
@@ -163,7 +172,7 @@ def _regrow_around_similar_rows(tops: list[Branch], tdas: Tdas) -> bool:
 
 
 def _similar_rows(members: list[int], table: Table) -> list[list[int]]:
-    """Sets of rows that gain more from their rare pairs than they could lose in common ones."""
+    """Find sets of rows that gain more from their rare pairs than they lose in common ones."""
     counts = Counter(chain.from_iterable(map(table.rows.__getitem__, members)))
     common = {pair for pair, count in counts.items() if count > _RARE} - table.unique
     rare = {pair for pair, count in counts.items() if 1 < count <= _RARE} - table.unique
@@ -182,7 +191,7 @@ def _similar_rows(members: list[int], table: Table) -> list[list[int]]:
 
 
 def _representative(similar: list[int], table: Table) -> Row:
-    """The attributes that all have, each with their value or else with a value of its own."""
+    """Make one row for a set: the attributes that all have, with their value if they agree."""
     attributes = set.intersection(*({table.attribute[p] for p in table.rows[t]} for t in similar))
     shared = {table.attribute[pair]: pair for pair in table.shared(similar)}
     return tuple(shared.get(a, table.starts[a]) for a in sorted(attributes))

@@ -1,4 +1,8 @@
-"""The cheap ways to give one node its pairs: from classes, from new classes, or by stating them.
+"""Finds cheap sets of parents for one node, which is a set cover problem.
+
+A cover is a set of parents that give the node some of its pairs; the node states the rest. Its
+price is what it adds to the size, with small additions that break ties. A parent may be a new
+class.
 
 A new class is split off from a neighbour, and holds what that has in common with the node.
 """
@@ -24,12 +28,15 @@ Cover = tuple[float, list[Candidate]]
 
 
 class Neighbours(NamedTuple):
+    """Holds the nodes that could become a node's parents, whole (`inside`) or in part (`near`)."""
+
     #: The nodes that have only allowed pairs, and their children that add some allowed pairs.
     inside: list[Node]
     near: list[Node]
 
 
 def neighbours(root: Node, allowed: int, without: Node | None) -> Neighbours:
+    """Collect, from the root down, the nodes whose pairs are all or partly among the `allowed`."""
     inside, near = [root], []
     for parent in inside:
         for child in parent.children:
@@ -44,7 +51,7 @@ def neighbours(root: Node, allowed: int, without: Node | None) -> Neighbours:
 
 
 class CoverFinder:
-    """Prices for a node that needs some pairs and is allowed some more.
+    """Prices the possible parents of a node that needs some pairs and is allowed some more.
 
     Each link's price has a random addition of up to `noise`, which depends on `seed`.
     """
@@ -57,7 +64,7 @@ class CoverFinder:
         self._step = noise / _NOISE_LEVELS
 
     def present(self) -> float:
-        """The price of the parents that the node has."""
+        """Price the parents that the node has now."""
         node = self.node
         stated = (self.needed & ~pairs_of(node.parents)).bit_count()
         price = sum([self._link(parent) for parent in node.parents])
@@ -66,7 +73,7 @@ class CoverFinder:
         return price + (stated + 1 if len(node.parents) > 1 else stated * node.weight)
 
     def covers(self, around: Neighbours, most: float, several: bool, breadth: int) -> list[Cover]:
-        """Those cheaper than `most`, cheapest first.
+        """List the covers that cost less than `most`, the cheapest first.
 
         The first parent is one of the best `breadth`, the second one of the best `breadth` - 1,
         and any others are picked greedily.
@@ -104,7 +111,7 @@ class CoverFinder:
         return found
 
     def _shortlist(self, around: Neighbours, wanted: int, least: int) -> list[tuple[int, Node]]:
-        """The neighbours that may save more than `least`, each with the most that it can save."""
+        """List the neighbours that may save more than `least`, each with the most it can save."""
         listed = [
             (n, c) for c in around.inside if (n := (c.pairs & wanted).bit_count() - 1) > least
         ]
@@ -138,7 +145,7 @@ class CoverFinder:
 
 
 def link_price(node: Node, parent: Node) -> float:
-    """One link, and a second if `parent` would be no class, or no longer needed, without it."""
+    """Price a link: about 1, or 2 if `parent` would be a class only because of this link."""
     others = len(parent.children) - (node in parent.children)
     if parent.weight:
         if parent.stays_class or len(parent.parents) != 1:

@@ -1,4 +1,4 @@
-"""The hierarchy that the search changes, with sets of pairs as the bits of integers."""
+"""Holds the hierarchy that the search changes, with sets of pairs as the bits of integers."""
 
 from collections.abc import Iterable, Iterator
 
@@ -9,10 +9,10 @@ _PRIME = 2**31 - 1
 
 
 class Node:
-    """A row, a class, or a row that is also a class.
+    """Represents a row, a class, or a row that is also a class.
 
     A row becomes a class, at the cost of one more link, by taking a child or a second parent.
-    A `stays_class` row is one in any case, since its entries are too many to state its pairs each.
+    With `stays_class` it is one anyway, since its entries are too many to state its pairs each.
     Dictionaries serve as sets that keep their order.
     """
 
@@ -36,7 +36,7 @@ class Node:
         self.stays_class = False
         self.parents: list[Node] = []
         self.children: dict[Node, None] = {}
-        #: The source of all chance, so that a distant edit of the lexicon changes no choice here.
+        #: A hash that seeds each random choice, so that a distant edit changes no choice here.
         self.key = key % _PRIME
         #: A bit for each join (a class with several parents) at or below this node.
         self.joins = 0
@@ -50,17 +50,22 @@ class Node:
         return not (self.children or self.stays_class)
 
     def is_class(self) -> bool:
+        """Whether the node would be written as a class."""
         return bool(self.children) or self.stays_class or len(self.parents) != 1
 
     def size(self) -> int:
+        """Count the pairs and links of the node and of the entries that hang from it."""
         if self.is_class():
             return len(self.parents) + self.own.bit_count() + self.weight
         return self.weight * (1 + self.own.bit_count())
 
 
 class Dag:
-    """After `settle`, each parent gives its child two pairs or more that no other parent gives,
-    and each class that is no row has two children or more."""
+    """Links the nodes into a directed acyclic graph, which starts as a copy of a tree.
+
+    After `settle`, each parent gives its child two pairs or more that no other parent gives, and
+    each class that is no row has two children or more.
+    """
 
     def __init__(self, table: Table, tree: Graph) -> None:
         self._common = tree.intents[0]
@@ -91,6 +96,7 @@ class Dag:
         self.settle()
 
     def add(self, pairs: int, key: int, parents: list[Node]) -> Node:
+        """Make a node with these pairs below some parents."""
         node = Node(pairs, key)
         self.nodes[node] = None
         self.link(node, parents)
@@ -117,7 +123,7 @@ class Dag:
                 self.link(child, child.parents)
 
     def split(self, node: Node, within: int, key: int) -> Node:
-        """A new class above a node, made of its pairs and parents that lie `within`."""
+        """Make a new class above a node, from those of its pairs and parents that lie `within`."""
         taken = [parent for parent in node.parents if not parent.pairs & ~within]
         upper = self.add(node.own & within | pairs_of(taken), mixed(key, node.key), taken)
         self.link(node, [upper, *(parent for parent in node.parents if parent not in taken)])
@@ -150,9 +156,11 @@ class Dag:
         self.index_joins()
 
     def size(self) -> int:
+        """Count the pairs and links of the whole hierarchy."""
         return self.root.weight + sum(map(Node.size, self.nodes))
 
     def classes(self) -> list[Node]:
+        """List the classes, parents first."""
         return in_order(filter(Node.is_class, (self.root, *self.nodes)))
 
     def _unlink(self, node: Node) -> None:
@@ -162,6 +170,7 @@ class Dag:
         self._moved[node] = None
 
     def joins_below(self, node: Node) -> list[Node]:
+        """List the classes with several parents at or below a node."""
         return [self.join_at[place] for place in codes_of(node.joins)]
 
     def index_joins(self) -> None:
@@ -186,6 +195,7 @@ class Dag:
                 del self._places[join], self.join_at[place]
 
     def graph(self) -> Graph:
+        """Give the hierarchy as it is now, in the table's codes."""
         classes = self.classes()
         number = {node: index for index, node in enumerate(classes)}
         homes = {
@@ -201,6 +211,7 @@ class Dag:
 
 
 def pairs_of(nodes: Iterable[Node]) -> int:
+    """Give the union of the nodes' pairs."""
     pairs = 0
     for node in nodes:
         pairs |= node.pairs
@@ -208,7 +219,7 @@ def pairs_of(nodes: Iterable[Node]) -> int:
 
 
 def lineage_of(nodes: Iterable[Node], stop: Node | None = None) -> set[Node]:
-    """The nodes and their ancestors, leaving out those that are reached only through `stop`."""
+    """Collect the nodes and their ancestors, except those that are reached only through `stop`."""
     lineage: set[Node] = set()
     waiting = list(nodes)
     for node in waiting:
@@ -220,17 +231,18 @@ def lineage_of(nodes: Iterable[Node], stop: Node | None = None) -> set[Node]:
 
 
 def in_order(nodes: Iterable[Node]) -> list[Node]:
-    """Parents first, since a class has fewer pairs than its children."""
+    """Sort nodes by their number of pairs, which puts parents before their children."""
     return sorted(nodes, key=_rank)
 
 
 def numbered_parents(classes: list[Node]) -> list[tuple[int, ...]]:
+    """Give each class's parents as positions in the list."""
     number = {node: index for index, node in enumerate(classes)}
     return [tuple(map(number.__getitem__, node.parents)) for node in classes]
 
 
 def mixed(key: int, other: int) -> int:
-    """A hash of two numbers that is the same on every machine."""
+    """Hash two numbers, in a way that is the same on every machine."""
     return (key * 48271 + other) * (other | 1) % _PRIME
 
 
@@ -254,6 +266,7 @@ def _bits(codes: Row) -> int:
 
 
 def codes_of(bits: int) -> Iterator[int]:
+    """Yield the positions of the bits that are set, the highest first."""
     while bits:
         code = bits.bit_length() - 1
         bits ^= 1 << code

@@ -1,17 +1,21 @@
-"""The budget of GLB types, and the price of one type in units of size."""
+"""Counts the GLB types that a choice of parents causes, and sets the price of one such type.
+
+A GLB type stands for a set of ancestors that some joins (classes with several parents) have in
+common and that is not the lineage of any one class.
+"""
 
 from itertools import combinations
 from math import exp
 
 from lexconv.induction.multiple.dag import Dag, Node, lineage_of
 
-#: The price with the whole budget spent, at first. Audits move it, between the bounds.
+#: The price with the whole budget spent, at first. Exact counts move it, within the bounds.
 FIRST_PRICE = 0.4
 LOWEST_PRICE = 0.16
 HIGHEST_PRICE = 100.0
 #: The price grows e-fold with each 1/STEEPNESS of the budget.
 STEEPNESS = 8
-#: How much of the way to the present price an correct moves the level.
+#: How much of the way to the present price an exact count moves the level.
 ADAPTATION = 0.25
 #: Below this price, and with this many types left, those of a move are not cost counting.
 NEGLIGIBLE = 0.05
@@ -23,8 +27,11 @@ _FAR_TOO_MANY = 100
 
 
 class GlbBudget:
-    """The price rises as the budget runs out, so the last types go to the links that save most,
-    and links that save little are given up when they are next looked at."""
+    """Tracks how many of the allowed GLB types are used, and prices one more in units of size.
+
+    The price rises as the budget runs out, so the last types go to the links that save most. The
+    budget is `tight` once the price is high enough for the types of a move to be worth counting.
+    """
 
     def __init__(self, limit: int) -> None:
         self.limit = limit
@@ -33,6 +40,7 @@ class GlbBudget:
         self.spend(0)
 
     def spend(self, glbs: int) -> None:
+        """Record that a move has added some types, or removed some if the number is negative."""
         self._spent += glbs
         self.price = self._level * self._pressure()
         self.tight = self.price >= NEGLIGIBLE or self.limit - self._spent < AMPLE
@@ -45,7 +53,10 @@ class GlbBudget:
         self.spend(0)
 
     def affordable(self, saving: float) -> float:
-        """The most types that a move may add. The budget can be overdrawn a little, for a while."""
+        """Give the most types that a move with this saving may add.
+
+        The limit may be exceeded a little while the search runs.
+        """
         return min(saving / self.price, max(self.limit * OVERSHOOT - self._spent, 0))
 
     def _pressure(self) -> float:
@@ -70,13 +81,13 @@ class GlbCounter:
         ]
 
     def present(self) -> int:
-        """The count for the parents that the node has, which the node keeps as a hint."""
+        """Count the types for the parents that the node has, and note the number in the node."""
         node = self._node
         node.glbs = self.count([lineage_of([parent]) for parent in node.parents], _FAR_TOO_MANY)
         return node.glbs
 
     def count(self, lineages: list[set[Node]], most: float) -> int:
-        """The count if the node's parents had these lineages; any number past `most` will do."""
+        """Count the types if the node's parents had these lineages. Counting stops past `most`."""
         node = self._node
         found: set[int] = set()
         if len(lineages) > 1:
@@ -111,12 +122,12 @@ class GlbCounter:
 
 
 def causes_glbs(join: Node) -> bool:
-    """Whether a join has a part in some GLB type, even one that others would keep alive."""
+    """Whether a join has a part in some GLB type, even one that other joins would also cause."""
     return bool(_rivals([lineage_of([parent]) for parent in join.parents], ~join.joins))
 
 
 def _rivals(sides: list[set[Node]], among: int) -> set[int]:
-    """The largest groups of joins that lie below two classes, each in a different lineage only."""
+    """Find the largest groups of joins that lie below two classes, each in just one lineage."""
     groups = set()
     for one, other in combinations(sides, 2):
         tops = _tops(other - one)

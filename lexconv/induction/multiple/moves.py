@@ -1,7 +1,7 @@
-"""New classes that pay only if many nodes take them at once.
+"""Defines the three moves of the search for multiple inheritance.
 
-Nodes wish for sets of pairs, and a set that enough of them wish for becomes a class. Savings are
-reckoned hopefully: the moves that follow drop the classes that turn out not to pay.
+`relink` gives a node new parents, `drop` removes a class, and `ClassProposals` adds classes that
+pay only if many nodes inherit from them at once.
 """
 
 from collections import defaultdict
@@ -25,14 +25,19 @@ SLACK = 0.1
 
 
 class ClassProposals:
+    """Collects the sets of pairs that nodes could inherit, and makes classes of the popular ones.
+
+    Savings are estimated generously, since later moves drop the classes that turn out not to pay.
+    """
+
     def __init__(self, chooser: ParentChooser) -> None:
         self._chooser = chooser
-        #: For each set of pairs, the nodes that wish for it, each with its other parents.
+        #: For each set of pairs, the nodes that propose it, each with its other parents.
         self._proposals: dict[int, dict[Node, list[Node]]] = defaultdict(dict)
         self._costs: dict[Node, float] = {}
 
     def add_remainders(self, node: Node, needed: int, inside: list[Node]) -> None:
-        """For each class that a node could inherit from, wish for a class with just the rest."""
+        """For each class that a node could inherit from, propose a class with the other pairs."""
         if self._present_cost(node) > 2:
             for partner in inside:
                 rest = needed & ~partner.pairs
@@ -40,13 +45,13 @@ class ClassProposals:
                     self._proposals[rest][node] = [partner]
 
     def add_overlaps(self) -> None:
-        """Wish for the pairs that many nodes state, or would state without their small parents."""
+        """Propose the pairs that many nodes state, or would state without their small parents."""
         nodes = self._chooser.dag.nodes
         self._add_overlaps({node: node.parents for node in nodes})
         self._add_overlaps({node: _past_small_parent(node) for node in nodes})
 
     def make_classes(self) -> None:
-        """Make the classes that are cost their size, the most wanted first."""
+        """Make the proposed classes that save more than their size, the best first."""
         self._costs.clear()
         totals = {
             pairs: sum(self._savings(pairs).values())
@@ -99,7 +104,7 @@ class ClassProposals:
         self._costs.clear()
 
     def _savings(self, pairs: int) -> dict[Node, float]:
-        """What a wish would save each of the nodes that it still suits."""
+        """Estimate what a proposed class would save each of the nodes that can still use it."""
         dag, savings = self._chooser.dag, {}
         for node, partners in self._proposals[pairs].items():
             given = pairs_of(partners)
@@ -117,8 +122,10 @@ class ClassProposals:
 
     @staticmethod
     def _present_cost(node: Node) -> float:
-        """What a node's links and pairs cost, with its share of its parents, less the link that
-        it would take to make it a class."""
+        """Estimate what a node's links and pairs cost now, with its share of its parents.
+
+        The link that it would take to make the node a class is subtracted.
+        """
         cost: float = len(node.parents) + node.own.bit_count() - (not node.is_class())
         for parent in node.parents:
             if not parent.weight:
@@ -135,8 +142,11 @@ def _past_small_parent(node: Node) -> list[Node]:
 
 
 def _grow_overlap(spare: list[int], stating: dict[int, int], rows: int) -> tuple[int, int]:
-    """From the first pair on, add the pair that loses fewest nodes; give the set that saves most,
-    with the nodes that state it. The `rows` among them pay a link to become classes."""
+    """Find a set of pairs that many nodes state, and give it with those nodes.
+
+    The set starts with the first pair and grows by the pair that loses fewest nodes. The stage that
+    saves most is kept. The `rows` among the nodes pay a link to become classes.
+    """
     pair, pairs, holders = spare[0], 0, -1
     most, best = -1, (0, 0)
     while (holders := holders & stating[pair]).bit_count() > 1:
@@ -215,7 +225,7 @@ def drop(chooser: ParentChooser, node: Node) -> None:
 
 
 def _bounds(node: Node) -> tuple[int, int]:
-    """The pairs that a node must have, and those that it may have.
+    """Give the pairs that a node must have, and those that it may have.
 
     A class may have what all its children have. Of that it needs what some child gets from no
     other parent.

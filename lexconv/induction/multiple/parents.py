@@ -1,4 +1,4 @@
-"""The user's bounds on the number of classes and on their members."""
+"""Chooses a node's parents among its covers, within the GLB budget and the user's limits."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -21,7 +21,7 @@ BREADTH = 2
 TIGHT_BREADTH = 3
 #: How many covers of one node have their GLB types counted.
 MOST_COUNTED = 4
-#: A node with more joins below it is slow to appraise, and moves only for a clear saving.
+#: A node with more joins below it is slow to count for, and moves only for a clear saving.
 MANY_JOINS = 6
 CLEAR_SAVING = 0.5
 VISIT_STEPS = 30
@@ -29,6 +29,8 @@ COUNTING_STEPS = 40
 
 
 class Limits:
+    """Enforces --max-classes and --min-members while the search runs."""
+
     def __init__(self, max_classes: int | None, min_members: int | None) -> None:
         self._max_classes = max_classes
         self._min_members = min_members or 1
@@ -77,16 +79,21 @@ class Limits:
 
 
 class Choice(NamedTuple):
+    """Represents a set of parents for a node, with its price and the GLB types that it adds."""
+
     #: The price of the candidates, of the pairs that they leave out and of the change in GLB types.
     price: float
     glbs: int
     candidates: list[Candidate]
 
     def splits(self) -> list[Node]:
+        """List the nodes from which a new class has to be split off for this choice."""
         return [node for _, pairs, _, node in self.candidates if pairs != node.pairs]
 
 
 class ParentChooser:
+    """Compares the sets of parents that a node could have, and links it to the best."""
+
     def __init__(self, dag: Dag, budget: GlbBudget, limits: Limits) -> None:
         self.dag = dag
         self.budget = budget
@@ -99,12 +106,12 @@ class ParentChooser:
         self._recount_due = self._recount_joins = 0
 
     def count_glbs(self) -> int:
-        """Exact, unless it is so far over the budget that the number no longer matters."""
+        """Count the hierarchy's GLB types. Counting stops far above the budget."""
         involved = in_order(lineage_of(self.dag.join_at.values()))
         return count_missing(numbered_parents(involved), 2 * self.budget.limit + 20)
 
     def recount_if_due(self) -> None:
-        """Correct the budget when the joins have changed enough, or grown enough in number."""
+        """Count the GLB types exactly if many joins have changed or been added since last time."""
         joins = len(self.dag.join_at)
         if self.dag.rejoined >= self._recount_due or joins > self._recount_joins:
             self.budget.correct(self.count_glbs())
@@ -112,17 +119,20 @@ class ParentChooser:
             self._recount_joins = joins * 5 // 4 + 15
 
     def is_slow_to_count(self, node: Node) -> bool:
+        """Whether so many joins lie below a node that counting its GLB types takes long."""
         return self.budget.tight and node.joins.bit_count() > MANY_JOINS
 
     def glb_counter(self, node: Node) -> GlbCounter:
+        """Make a counter for a node's GLB types, and add its work to the steps."""
         self.steps += COUNTING_STEPS * (1 + node.joins.bit_count())
         return GlbCounter(self.dag, node)
 
     def cover_finder(self, node: Node, needed: int, allowed: int) -> CoverFinder:
+        """Make a finder for a node's covers, with the noise of this round."""
         return CoverFinder(node, needed, allowed, mixed(node.key, self.salt), self.noise)
 
     def around(self, node: Node, allowed: int) -> Neighbours:
-        """The neighbours that the limits let a node use."""
+        """Collect the neighbours that the limits let a node use as parents."""
         found = neighbours(self.dag.root, allowed, node)
         self.steps += VISIT_STEPS + len(found.inside) + len(found.near)
         if not self.limits.active:
@@ -134,8 +144,11 @@ class ParentChooser:
         )
 
     def choices(self, finder: CoverFinder, around: Neighbours, most: float) -> list[Choice]:
-        """The other covers that may come to less than `most`, best first, by a hopeful guess that
-        they end the node's GLB types and add none."""
+        """List the other sets of parents that might cost less than `most`, the cheapest first.
+
+        GLB types are not counted yet. Each price assumes that the new parents cause none and do
+        away with those of the present ones, so it is a lower bound, which `best` corrects.
+        """
         node, limits = finder.node, self.limits
         refund = self._glb_refund(node)
         breadth = TIGHT_BREADTH if self.budget.tight else BREADTH
@@ -151,7 +164,7 @@ class ParentChooser:
         ]
 
     def best(self, node: Node, choices: list[Choice], most: float) -> Choice | None:
-        """The best choice once its GLB types are counted, if that comes to less than `most`."""
+        """Count the GLB types of the first few choices, and pick the cheapest below `most`."""
         budget = self.budget
         if not budget.tight:
             return choices[0] if choices and choices[0].price < most else None
@@ -179,7 +192,7 @@ class ParentChooser:
         return best
 
     def take(self, node: Node, needed: int, choice: Choice) -> None:
-        """Relink a node. A class shrinks or grows to the pairs needed and those that come along."""
+        """Link a node to the chosen parents. Its pairs become theirs and the `needed` ones."""
         self.limits.room -= _new_classes(node, choice.candidates)
         self.budget.spend(choice.glbs)
         node.glbs += choice.glbs
@@ -223,7 +236,7 @@ def _new_classes(node: Node, candidates: list[Candidate]) -> int:
 
 
 def _lineage(candidate: Candidate) -> set[Node]:
-    """A class yet to be split off has the same joins below it as its node, which stands for it."""
+    """Collect a candidate's ancestors. A class yet to be split off is represented by its node."""
     _, pairs, _, node = candidate
     lineage = lineage_of([parent for parent in node.parents if not parent.pairs & ~pairs])
     lineage.add(node)

@@ -1,4 +1,7 @@
-"""How many rounds a search gets. Work is counted in steps, so no machine gets other results."""
+"""Runs rounds of moves over one block of the lexicon, and decides how many rounds it gets.
+
+Work is counted in steps and not in seconds, so every machine gives the same result.
+"""
 
 from collections.abc import Iterator
 
@@ -31,6 +34,7 @@ LAST_NOISE = 0.1
 
 
 def planned_rounds(tables: list[Table], effort: int | None) -> int:
+    """Choose the number of rounds from the size of the tables and from --effort."""
     load = max(sum(map(_load, tables)), 1)
     usual = next((rounds for limit, rounds in ROUNDS_BELOW if load < limit), 1)
     usual = max(usual, min(SMALL_LOAD**2 // load**2, MOST_ROUNDS))
@@ -38,7 +42,7 @@ def planned_rounds(tables: list[Table], effort: int | None) -> int:
 
 
 class Schedule:
-    """The rounds of one block. Those of a tangled hierarchy are slow, and it gets fewer."""
+    """Counts down the rounds of one block, and cuts their number if they prove slow."""
 
     def __init__(self, table: Table, rounds: int) -> None:
         self.planned = self.left = rounds
@@ -46,6 +50,7 @@ class Schedule:
         self._steps = rounds * _load(table) * STEPS_PER_LOAD
 
     def end_round(self, steps: int) -> None:
+        """Record a round that took this many steps."""
         self._owed -= 1
         self._steps -= steps
         affordable = self._steps // max(steps, 1)
@@ -57,6 +62,8 @@ def _load(table: Table) -> int:
 
 
 class Search:
+    """Improves a tree by giving classes further parents, and keeps the `best` hierarchy met."""
+
     def __init__(self, table: Table, tree: Graph, budget: GlbBudget, limits: Limits) -> None:
         self._dag = Dag(table, tree)
         self._budget = budget
@@ -68,6 +75,7 @@ class Search:
         limits.restore(self._dag)
 
     def run_round(self, schedule: Schedule) -> None:
+        """Relink every node, try to drop classes, and then add the proposed ones."""
         chooser, left = self._chooser, schedule.left - 1
         chooser.salt = mixed(left + 1, 0x5BD1E995)
         chooser.noise = LAST_NOISE + (FIRST_NOISE - LAST_NOISE) * left / schedule.planned
@@ -89,7 +97,7 @@ class Search:
         schedule.end_round(chooser.steps)
 
     def _sweep(self) -> Iterator[Node]:
-        """The nodes in a random order, leaving out those that go before their turn."""
+        """Yield the nodes in a shuffled order, leaving out those removed before their turn."""
         nodes, salt = self._dag.nodes, self._chooser.salt
         for node in sorted(nodes, key=lambda node: mixed(node.key, salt)):
             self._chooser.recount_if_due()
@@ -123,7 +131,10 @@ class Search:
 
 
 def _last_link_saving(join: Node) -> float:
-    """Never quite nothing, so that links that save nothing are still ranked by their GLB types."""
+    """Estimate what a join's last parent saves it.
+
+    The result is above 0, so that links that save nothing are still ranked by their GLB types.
+    """
     *others, last = join.parents
     freed = len(others) == 1 and join.is_leaf_row()
     saving = (last.pairs & ~pairs_of(others)).bit_count() - link_price(join, last) - freed
