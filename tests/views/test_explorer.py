@@ -141,6 +141,24 @@ def test_a_form_shows_its_pattern_and_what_that_spells(explore):
     assert all_of(page, ".form") == []
 
 
+def test_forms_with_and_without_a_prefix_are_shown_whole(explore):
+    affixes = {"pp": ("ge", "t"), "sg": ("", "e"), "split": ("", "e auf"), "zu": ("aufzu", "en")}
+    stem = Leaf("stem", "stem")
+    forms = {p: Group("concat", (*filter(None, [a]), stem, b)) for p, (a, b) in affixes.items()}
+    verbs = Hierarchy([Node("verb", (), forms)], [Node("machen", ("verb",), {"stem": "mach"})])
+    shown = all_of(explore(verbs, "#entry=machen"), ".form")
+    assert shown == ["gemacht", "mache", "mache auf", "aufzumachen"]
+
+
+def test_a_form_may_be_built_from_another_form(explore):
+    def built(path, ending):
+        return Group("concat", (Leaf("stem", path), ending))
+
+    classes = [Node("noun", (), {"pl": built("stem", "𐌰"), "dat": built("pl", "n")})]
+    page = explore(Hierarchy(classes, [Node("𐌳𐌲s", ("noun",), {"stem": "𐌳𐌲"})]), "#entry=𐌳𐌲s")
+    assert all_of(page, ".form") == ["𐌳𐌲𐌰", "𐌳𐌲𐌰n"]
+
+
 def test_a_grammar_narrows_and_never_overrides(explore, samples):
     grammar = lexconv.read(samples / "grammar/ace/config.tdl", expand=True)
     shown = explore(grammar, "#entry=dog_n").inner_text("main")
@@ -174,7 +192,7 @@ def test_a_class_shows_its_definition_and_what_a_person_wrote(explore):
     page = explore(
         described(About(comment, "\n  See &amp;\n  below.\n", definition)), "#class=noun"
     )
-    assert all_of(page, ".definition") == ["Definition: word, CAT = <i>n, no STEM"]
+    assert all_of(page, ".definition") == ["Definition: word where CAT = <i>n and STEM is absent"]
     assert all_of(page, ".prose") == ["<b>Count</b> nouns\nonly", "See &amp;\nbelow."]
 
 

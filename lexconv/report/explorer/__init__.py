@@ -1,4 +1,4 @@
-"""One self-contained HTML page for browsing a hierarchy."""
+"""Writes one self-contained HTML page for browsing a hierarchy."""
 
 import base64
 import hashlib
@@ -16,6 +16,7 @@ _SCRIPTS = ("lexicon", "elements", "matrix", "tree", "views", "main")
 
 
 def write(hierarchy: Hierarchy, options: Options) -> bytes:
+    """Write the page, with its data, scripts and style inside it."""
     data = json.dumps(page_data(hierarchy), ensure_ascii=False, separators=(",", ":"))
     script = "\n".join(['"use strict";', *(_asset(f"{name}.js") for name in _SCRIPTS)])
     style = _asset("page.css")

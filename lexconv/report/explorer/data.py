@@ -1,16 +1,17 @@
-"""A hierarchy as the lists of numbers that lexicon.js reads."""
+"""Codes a hierarchy as the lists of numbers that the page's lexicon.js reads."""
 
 from collections.abc import Iterator
 from inspect import cleandoc
 from itertools import chain
 
-from lexconv.model import DOC, TYPE, Group, Hierarchy, Leaf, Pairs, Path, Value
+from lexconv.model import DOC, TYPE, Group, Hierarchy, Pairs, Path, Value
 from lexconv.model.inheritance import class_pairs, entry_pairs, expand
 from lexconv.model.notation import to_text
 from lexconv.model.references import referenced_paths
 from lexconv.model.values import spelling
 from lexconv.report.audit import suspects
 from lexconv.report.descriptions import descriptions
+from lexconv.report.explorer.word_forms import word_forms
 from lexconv.report.metrics import baseline, measure
 from lexconv.report.wording import readable
 
@@ -18,7 +19,7 @@ _MOST_MISTAKES = 100
 
 
 def page_data(hierarchy: Hierarchy) -> dict[str, object]:
-    """Classes and then entries are numbered as one list of nodes."""
+    """Gather all that the page shows. Classes and then entries are numbered as one list."""
     nodes = (*hierarchy.classes, *hierarchy.entries)
     class_number = {node.name: number for number, node in enumerate(hierarchy.classes)}
     path_number = {path: number for number, path in enumerate(hierarchy.paths())}
@@ -31,6 +32,8 @@ def page_data(hierarchy: Hierarchy) -> dict[str, object]:
     unified = {number: coded(pairs) for number, pairs in _changed_by_unification(hierarchy)}
     pairs = [(path_number.setdefault(p, len(path_number)), *_spelt(v)) for p, v in pair_number]
     complex_values = {n: v for (_, v), n in pair_number.items() if spelling(v) is None}
+    patterns = {n: value for n, value in complex_values.items() if referenced_paths([value])}
+    named_pairs = zip((node.name for node in nodes), _all_pairs(hierarchy), strict=True)
     with_whole_forms = expand(hierarchy)
     base = baseline(with_whole_forms)
     described = descriptions(hierarchy).values()
@@ -52,11 +55,8 @@ def page_data(hierarchy: Hierarchy) -> dict[str, object]:
         "paths": list(path_number),
         "pairs": pairs,
         "wordings": {number: readable(value) for number, value in complex_values.items()},
-        "forms": {
-            number: _pieces(value, path_number)
-            for number, value in complex_values.items()
-            if referenced_paths([value])
-        },
+        "patterns": list(patterns),
+        "forms": word_forms(named_pairs, set(patterns.values()), list(path_number)),
         "isMonotonic": _are_types(hierarchy),
         "counts": [len(members) for members in hierarchy.members().values()],
         "size": measure(hierarchy).size,
@@ -80,20 +80,14 @@ def _spelt(value: Value) -> tuple[str, str]:
     return ("text", value) if isinstance(value, str) else value
 
 
-def _pieces(value: Value, path_number: dict[Path, int]) -> list[str | int | None]:
-    """A word form as its text, and the paths of the stems that each entry puts in."""
-    if isinstance(value, Leaf) and value.kind == "stem":
-        return [path_number.get(value.text)]
-    if not isinstance(value, Group):
-        return [spelling(value)]
-    between: list[str | int | None] = [] if value.kind == "concat" else [" or "]
-    pieces = [piece for member in value.members for piece in between + _pieces(member, path_number)]
-    return pieces[len(between) :]
-
-
 def _are_types(hierarchy: Hierarchy) -> bool:
     """A grammar's types state their own names, and can only narrow what they inherit."""
     return any(spelling(node.features.get(TYPE)) == node.name for node in hierarchy.classes)
+
+
+def _all_pairs(hierarchy: Hierarchy) -> Iterator[Pairs]:
+    yield from class_pairs(hierarchy).values()
+    yield from entry_pairs(hierarchy)
 
 
 def _changed_by_unification(hierarchy: Hierarchy) -> Iterator[tuple[int, Pairs]]:

@@ -61,11 +61,22 @@ function entriesWith(pair) {
 const bareText = (pair) => data.wordings[pair] ?? pairs[pair][2];
 const valueText = (pair) => (pairs[pair][1] === "string" ? `“${bareText(pair)}”` : bareText(pair));
 
-// What a pattern such as stem+en spells, if the facts have its stems.
-function wordForm(pair, facts) {
-  const stem = (path) => pairs[facts.find((fact) => pathOf(fact.pair) === path)?.pair]?.[2];
-  const pieces = data.forms[pair]?.map((piece) => (typeof piece === "string" ? piece : stem(piece)));
-  return pieces && !pieces.includes(undefined) && pieces.join("");
+const patterns = new Set(data.patterns);
+
+// The whole form of each of a node's patterns, by its pair. word_forms.py explains the edits.
+function wordForms(node) {
+  const { edits, blocks, paradigms, ofNode } = data.forms;
+  const own = paradigms[ofNode[node]]?.flatMap((block) => blocks[block]);
+  const cells = factsOf(node).filter(({ pair }) => patterns.has(pair));
+  const letters = [...names[node]];
+  return new Map(
+    cells.map(({ pair }, i) => {
+      const [kept, cut, text, dropped, prefix] = edits[own[i]];
+      letters.splice(letters.length - kept - cut, cut, ...text);
+      letters.splice(0, dropped, ...prefix);
+      return [pair, letters.join("")];
+    }),
+  );
 }
 
 // Homographs are told apart by their rank among the entries of one name.

@@ -36,6 +36,7 @@ function angle(className) {
 
 function matrixOf(owner, facts, doubtedPaths) {
   const ancestors = lineage(owner);
+  const forms = wordForms(owner);
   const kindOf = (node) => node.fact && pairs[node.fact.pair][1];
   const isCell = (node) => node.features.size === 2 && node.features.has("FIRST") && node.features.has("REST");
   const isBare = (node) => !node.fact && !node.tag;
@@ -53,7 +54,7 @@ function matrixOf(owner, facts, doubtedPaths) {
     const [path, kind] = pairs[fact.pair];
     const marks = [fact.origin === owner && "own", doubtedPaths.includes(paths[path]) && "doubted"];
     const text = pairLink(fact.pair, `value ${kind}`, valueText(fact.pair));
-    const form = wordForm(fact.pair, facts);
+    const form = forms.get(fact.pair);
     const spelt = form && element("span", "form", form);
     return element("span", ["node", ...marks.filter(Boolean)].join(" "), text, spelt, source(fact));
   }
