@@ -1,4 +1,4 @@
-"""What the compilers ask of the order of the classes."""
+"""Find the parents and the introducing types that TDL compilers expect of written classes."""
 
 from collections.abc import Iterable, Mapping
 
@@ -8,18 +8,20 @@ from lexconv.model.values import is_shared
 
 
 class Ancestry:
+    """Knows the ancestors of each class of a hierarchy."""
+
     def __init__(self, hierarchy: Hierarchy) -> None:
         self._hierarchy = hierarchy
         self._lineage = lineages({node.name: node.parents for node in hierarchy.classes})
 
     def needed_parents(self, node: Node) -> tuple[str, ...]:
-        """The LKB refuses a parent that is also an ancestor of another."""
+        """Give a node's parents without any that is an ancestor of another, as the LKB demands."""
         if len(node.parents) < 2:
             return node.parents
         return self._lowest(dict.fromkeys(node.parents))
 
     def introducers(self, also_used: Mapping[str, Iterable[str]]) -> dict[str, str]:
-        """For each top-level feature, the one lowest class above its uses.
+        """Find for each top-level feature the one lowest class above all its uses.
 
         `also_used` has, for some classes, paths that they mention beside their pairs.
         """
@@ -46,4 +48,5 @@ class Ancestry:
 
 
 def mentioned_paths(node: Node) -> list[str]:
+    """List the paths that a node states, and those that its reentrancies lead to."""
     return [*node.features, *[value.text for value in node.features.values() if is_shared(value)]]

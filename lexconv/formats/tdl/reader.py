@@ -1,48 +1,61 @@
-"""From definitions to the input's own hierarchy."""
+"""Turn the types and entries of a TDL input into a hierarchy.
+
+TDL unifies what a definition inherits, while the model overrides. So where unification gives a
+value that neither side states, the node states that value itself.
+"""
 
 from collections.abc import Collection, Mapping, Sequence
 
 from lexconv.errors import Problem, raise_errors
 from lexconv.formats.common.comments import find_layout
 from lexconv.formats.common.source import Source
-from lexconv.formats.tdl.class_types import class_types
-from lexconv.formats.tdl.list_ends import with_lists_unified
+from lexconv.formats.tdl.classes import class_keys, class_names
+from lexconv.formats.tdl.comments import about_type, docstring_of
 from lexconv.formats.tdl.memo import Memo
+from lexconv.formats.tdl.orthography import moved_to_entries
 from lexconv.formats.tdl.patterns import leading_comments
-from lexconv.formats.tdl.remarks import about_type, docstring_of
-from lexconv.formats.tdl.roles import Named, Roles
+from lexconv.formats.tdl.roles import Roles
 from lexconv.formats.tdl.spelling import BUILT_IN_RANGES, KEEP_CASE, NAMES, SELF, TEXT, TOP
 from lexconv.formats.tdl.subtypes import Subtypes, supertypes_first
 from lexconv.formats.tdl.templates import Filler, Template
 from lexconv.formats.tdl.tree import Avm, Definition, Outline, Shape, Type
-from lexconv.formats.tdl.uses import is_bare, used_as_values
 from lexconv.formats.tdl.vocabulary import Vocabulary, Words
-from lexconv.model import DOC, TYPE, Hierarchy, Leaf, Node, Pairs, Value
-from lexconv.model.inheritance import is_plain, rooted_hierarchy, unify_pairs
+from lexconv.model import DOC, TYPE, Hierarchy, Leaf, Node, Pairs, Path, Value, paths
+from lexconv.model.inheritance import entry_pairs, is_plain, rooted_hierarchy, unify_pairs
 from lexconv.model.notation import from_text
 from lexconv.model.pairs import TooDeep
 from lexconv.model.structure import Clash
-from lexconv.model.values import is_shared
+from lexconv.model.values import EMPTY_LIST, OPEN_LIST, is_shared
 
 #: For each outline, its parents and what gives its pairs.
 _Readings = Mapping[Outline, tuple[tuple[str, ...], Filler]]
 
 
 def hierarchy_of(roles: Roles, sources: Sequence[Source], for_classes: bool = False) -> Hierarchy:
-    """With `for_classes`, a type need have no entries below it to be a class."""
+    """Build the hierarchy whose classes are the types that the input defines above its entries.
+
+    With `for_classes`, a type need have no entries below it to be a class.
+
+    >>> from lexconv.formats.tdl.includes import load
+    >>> from lexconv.formats.tdl.roles import assign_roles
+    >>> source = Source("a.tdl", b'noun := *top* & [ CAT n ]. dog := noun & [ ORTH "dog" ].')
+    >>> hierarchy = hierarchy_of(assign_roles(load([source]).definitions), [source])
+    >>> [(node.name, node.parents, list(node.features)) for node in hierarchy.entries]
+    [('dog', ('noun',), ['ORTH'])]
+    """
     heads = "\n".join(leading_comments(source.text) for source in sources)
     reader = _Reader(roles, KEEP_CASE in heads)
     hierarchy = reader.hierarchy(for_classes)
     # Where lexconv has written *SELF*, the end of a list is a value like any other.
     if reader.may_join_lists() and not any(SELF in source.text for source in sources):
-        hierarchy = with_lists_unified(hierarchy)
+        hierarchy = _with_lists_unified(hierarchy)
     hierarchy.layout = find_layout(heads)
     hierarchy.notes = roles.notes
     return hierarchy
 
 
 class _Reader:
-    """The defined types above an entry are classes. An undefined one is a declared type."""
+    """Makes a node of each class and entry. A supertype that is not defined is a declared type."""
 
     def __init__(self, roles: Roles, keep_case: bool) -> None:
         self._roles = roles
@@ -54,32 +67,26 @@ class _Reader:
         #: By class name: all its pairs, and whether they can be merged without unification.
         self._inherited: dict[str, tuple[Pairs, bool]] = {}
         #: By key, the entries that others inherit from.
-        self._models: dict[str, Node] = {}
-        self._lineages = Memo(self._lineage)
+        self._parent_entries: dict[str, Node] = {}
+        self._parents_and_types = Memo(self._parents_and_type)
 
     def hierarchy(self, for_classes: bool) -> Hierarchy:
         types, entries, generated = self._roles.types, self._roles.entries, self._subtypes.generated
-        supertypes = entries.all_supertypes() if types.definitions else set()
-        if for_classes:
-            supertypes |= class_types(self._roles, self._subtypes)
-        keys = [key for key in self._subtypes.above(supertypes) if key not in generated]
-        keys = self._with_spare_classes(keys)
-        supertypes.update(*(self._subtypes.parents[key] for key in keys))
-        self_contained = bool(keys) and supertypes <= {TOP, *types.definitions, *self._roles.models}
-
-        names = _class_names(types, keys)
+        keys, self_contained = class_keys(self._roles, self._subtypes, for_classes)
+        names = class_names(types, keys)
         readings = self._readings(generated | BUILT_IN_RANGES if self_contained else generated)
         for key in keys:
             definition, addenda = types.definitions[key], types.addenda.get(key)
             self._classes[key] = self._node(definition, addenda, readings, names[key])
             self._classes[key].about = about_type(types.parts(key))
         readings = self._readings(generated)
-        for key in self._models_first():
-            self._models[key] = self._node(
+        for key in self._parent_entry_keys():
+            self._parent_entries[key] = self._node(
                 entries.definitions[key], entries.addenda.get(key), readings
             )
         nodes = [
-            self._models.get(key) or self._node(definition, entries.addenda.get(key), readings)
+            self._parent_entries.get(key)
+            or self._node(definition, entries.addenda.get(key), readings)
             for key, definition in entries.definitions.items()
         ]
         raise_errors(self._problems)
@@ -90,43 +97,23 @@ class _Reader:
         return rooted_hierarchy(classes, nodes, new_root=not self_contained)
 
     def may_join_lists(self) -> bool:
-        """Whether an entry that was read may have two descriptions of one list."""
-        if self._classes or self._models or self._roles.entries.addenda:
+        """Tell whether an entry that was read may have two descriptions of one list."""
+        if self._classes or self._parent_entries or self._roles.entries.addenda:
             return True
         return any(template.has_items_past_an_end for template in self._templates.values())
 
-    def _models_first(self) -> list[str]:
-        """The entries that others inherit from, each after those that it inherits from."""
+    def _parent_entry_keys(self) -> list[str]:
+        """List the entries that others inherit from, each after those that it inherits from."""
         entries = self._roles.entries
         keys = [key for key in entries.definitions if key in self._roles.models]
         return supertypes_first({key: entries.supertypes(key) for key in keys}, entries)
 
-    def _with_spare_classes(self, keys: list[str]) -> list[str]:
-        """A type without entries is a class too if it refines one, and is no value."""
-        types, parents = self._roles.types, self._subtypes.parents
-        classes = set(keys)
-        featured: set[str] = set()
-        spare = []
-        for key, above in parents.items():
-            refines = not featured.isdisjoint(above)
-            if key in classes and (refines or not all(map(is_bare, types.parts(key)))):
-                featured.add(key)
-            elif refines:
-                featured.add(key)
-                spare.append(key)
-        if spare:
-            named = (*types.definitions.values(), *self._roles.entries.definitions.values())
-            values = set(used_as_values(named))
-            for key in spare:
-                if key not in values and all(p in classes for p in parents[key] if p in parents):
-                    classes.add(key)
-        return [key for key in parents if key in classes]
-
     def _readings(self, ranges: Collection[str]) -> _Readings:
+        """Prepare to read definitions. The types in `ranges` only limit a value and are none."""
         values = Words(self._vocabulary, ranges)
 
         def reading(outline: Outline) -> tuple[tuple[str, ...], Filler]:
-            parents, declared = self._lineages[outline.supertypes]
+            parents, declared = self._parents_and_types[outline.supertypes]
             return parents, self._templates[outline.shape].filler(outline, values, declared)
 
         return Memo(reading)
@@ -138,6 +125,7 @@ class _Reader:
         readings: _Readings,
         class_name: str | None = None,
     ) -> Node:
+        """Make the node of a definition and its addenda: an entry, unless it has a `class_name`."""
         is_class = class_name is not None
         name = NAMES.unescape(first.name) if class_name is None else class_name
         part = first
@@ -148,8 +136,8 @@ class _Reader:
                 more, fill = readings[part.outline]
                 own = self._unify([own, fill(part.strings)])[0]
                 parents = _joined(parents, more)
-            if self._models:
-                parents, own = self._with_models([first, *(addenda or ())], parents, own)
+            if self._parent_entries:
+                parents, own = self._with_parent_entries([first, *(addenda or ())], parents, own)
             if is_class or parents:
                 own = self._inherit(name, parents, own, is_class)
         except (Clash, TooDeep) as error:
@@ -162,19 +150,19 @@ class _Reader:
             own = own if docstring is None else own | {DOC: from_text(docstring, "string")}
         return Node(name, parents if is_class else parents[:1], own, first.source.name, first.line)
 
-    def _with_models(
+    def _with_parent_entries(
         self, parts: list[Definition], parents: tuple[str, ...], own: Pairs
     ) -> tuple[tuple[str, ...], Pairs]:
-        """An entry below another has that one's class and pairs, but not its docstring."""
+        """Give an entry below another that one's class and pairs, but not its docstring."""
         for word in (word for part in parts for word in part.supertypes):
-            if model := self._models.get(word.lower()):
-                pairs = {path: value for path, value in model.features.items() if path != DOC}
+            if parent := self._parent_entries.get(word.lower()):
+                pairs = {path: value for path, value in parent.features.items() if path != DOC}
                 own = self._unify([pairs, own])[0]
-                parents = _joined(parents, model.parents)
+                parents = _joined(parents, parent.parents)
         return parents, own
 
-    def _lineage(self, supertypes: tuple[str, ...]) -> tuple[tuple[str, ...], Pairs]:
-        """The parents that some supertypes make, and the pair for the declared type, if any."""
+    def _parents_and_type(self, supertypes: tuple[str, ...]) -> tuple[tuple[str, ...], Pairs]:
+        """Split supertypes into parent classes and the pair for the declared type, if any."""
         keys = {word.lower(): word for word in supertypes}
         parents = tuple(self._classes[key].name for key in keys if key in self._classes)
         declared = [
@@ -186,7 +174,7 @@ class _Reader:
         return parents, pairs
 
     def _inherit(self, name: str, parents: tuple[str, ...], own: Pairs, is_class: bool) -> Pairs:
-        """What a node must state for the model's overriding to give what unification gives."""
+        """Give what a node must state so that overriding has the same result as unification."""
         inherited = [self._inherited[parent] for parent in parents] or [({}, True)]
         first, plain = inherited[0]
         if plain and is_plain(own) and len(inherited) == 1 and first.keys().isdisjoint(own):
@@ -201,7 +189,7 @@ class _Reader:
         return {p: v for p, v in full.items() if first.get(p) != v or v in narrowed or is_shared(v)}
 
     def _unify(self, descriptions: list[Pairs]) -> tuple[Pairs, set[Value]]:
-        """The result, and the values in it that came of two different ones."""
+        """Unify descriptions, and also give the values that came of two different ones."""
         narrowed: set[Value] = set()
 
         def combine(one: Value, other: Value) -> Value:
@@ -211,6 +199,7 @@ class _Reader:
         return unify_pairs(descriptions, combine), narrowed
 
     def _restore_text(self, nodes: list[Node]) -> None:
+        """Turn strings back into untyped text at the features that lexconv declared as text."""
         types = self._roles.types.definitions.values()
         features = {
             self._vocabulary.feature(path[-1])
@@ -233,8 +222,40 @@ def _joined(parents: tuple[str, ...], more: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(parents + more))
 
 
-def _class_names(types: Named, keys: list[str]) -> dict[str, str]:
-    names = {key: NAMES.unescape(types.definitions[key].name) for key in keys}
-    if len(set(names.values())) == len(names):
-        return names
-    return {key: types.definitions[key].name for key in keys}
+def _with_lists_unified(hierarchy: Hierarchy) -> Hierarchy:
+    """Drop the end of an open list where more items follow. In a closed list, they are an error."""
+    cells = _list_cells(hierarchy)
+    if not cells:
+        return hierarchy
+    false_ends: dict[int, list[Path]] = {}
+    problems = []
+    for place, pairs in enumerate(entry_pairs(hierarchy)):
+        for path in cells.keys() & pairs.keys():
+            if pairs[path] in (OPEN_LIST, EMPTY_LIST) and not cells[path].isdisjoint(pairs):
+                false_ends.setdefault(place, []).append(path)
+                if pairs[path] == EMPTY_LIST:
+                    entry = hierarchy.entries[place]
+                    message = f"{entry.name}: at {path}, a list both ends and has another item"
+                    problems.append(Problem(message, entry.file, entry.line))
+    raise_errors(sorted(problems))
+    if not false_ends:
+        return hierarchy
+    # An entry cannot take back what its class states.
+    hierarchy = moved_to_entries(hierarchy, frozenset().union(*false_ends.values()))
+    entries = list(hierarchy.entries)
+    for place, ends in false_ends.items():
+        stated = entries[place].features.items()
+        entries[place] = entries[place].stating({p: v for p, v in stated if p not in ends})
+    return hierarchy.with_nodes(hierarchy.classes, entries)
+
+
+def _list_cells(hierarchy: Hierarchy) -> dict[Path, set[Path]]:
+    """Map each path that has a value in one node and list items in another to the items' paths."""
+    stated = set(hierarchy.paths())
+    cells: dict[Path, set[Path]] = {}
+    for path in stated:
+        for prefix in paths.prefixes(path):
+            above, _, feature = prefix.rpartition("|")
+            if feature in (paths.FIRST, paths.REST) and above in stated:
+                cells.setdefault(above, set()).add(path)
+    return cells

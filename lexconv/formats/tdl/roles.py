@@ -1,4 +1,8 @@
-"""Which definitions are types and which are entries."""
+"""Divide the definitions of a TDL input into types and entries.
+
+TDL writes both in the same way. A `:begin` environment decides where there is one; for the other
+definitions, see the module `loose`. A key is a name in lower case.
+"""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -8,11 +12,8 @@ from weakref import WeakSet
 from lexconv.errors import LexconvError, Problem, raise_errors
 from lexconv.formats.common.source import Source
 from lexconv.formats.tdl.includes import Loaded
-from lexconv.formats.tdl.loose import marked_entries, tell_apart
-from lexconv.formats.tdl.tree import (
-    Begin,
-    Definition,
-)
+from lexconv.formats.tdl.loose import entries_by_orthography, types_and_parent_entries
+from lexconv.formats.tdl.tree import Begin, Definition
 
 _LEXICAL = "lex-entry"
 #: The inputs that were found to hold entries alone. Left flat, they need not be parsed again.
@@ -20,8 +21,8 @@ PLAIN_LEXICA: WeakSet[Source] = WeakSet()
 
 
 @dataclass
-class Named:
-    """The definitions in force, by lower-case name and in order, and their addenda."""
+class DefinitionTable:
+    """Holds the definitions in force, by key and in order, and their addenda."""
 
     definitions: dict[str, Definition] = field(default_factory=dict)
     addenda: dict[str, list[Definition]] = field(default_factory=dict)
@@ -29,23 +30,29 @@ class Named:
     orphans: list[Definition] = field(default_factory=list)
 
     def parts(self, key: str) -> list[Definition]:
+        """Give a definition and then its addenda."""
         return [self.definitions[key], *self.addenda.get(key, ())]
 
     def supertypes(self, key: str) -> list[str]:
+        """Give the keys of the supertypes of a definition and its addenda."""
         return [name.lower() for part in self.parts(key) for name in part.supertypes]
 
     def all_parts(self) -> Iterator[Definition]:
+        """Give all definitions, and then all addenda."""
         return chain(self.definitions.values(), *self.addenda.values())
 
     def all_supertypes(self) -> set[str]:
+        """Give the key of every type that is named as a supertype."""
         outlines = {part.outline for part in self.all_parts()}
         return {name.lower() for outline in outlines for name in outline.supertypes}
 
 
 @dataclass
 class Roles:
-    types: Named
-    entries: Named
+    """Holds an input's types and its entries, and the warnings that dividing them gave."""
+
+    types: DefinitionTable
+    entries: DefinitionTable
     notes: list[Problem]
     #: The keys of the entries that other entries name as their supertypes.
     models: set[str]
@@ -56,17 +63,24 @@ def assign_roles(
     grammar_types: Mapping[str, list[Definition]] | None = None,
     for_classes: bool = False,
 ) -> Roles:
-    """`grammar_types` are by lower-case name, which stands for that type wherever it is used.
+    """Divide definitions, each given with its environment, into types and entries.
 
-    With `for_classes`, a definition outside environments is a type unless it is marked as an entry.
+    A key of `grammar_types` stands for the grammar's type wherever it is used. With `for_classes`,
+    a definition outside environments is a type unless it has an orthography.
+
+    >>> from lexconv.formats.tdl.includes import load
+    >>> source = Source("a.tdl", b'noun := *top*. Dog := noun & [ ORTH "dog" ].')
+    >>> divided = assign_roles(load([source]).definitions)
+    >>> list(divided.types.definitions), list(divided.entries.definitions)
+    (['noun'], ['dog'])
     """
     grammar_types = grammar_types or {}
     if grammar_types:
         definitions = _without_restated(definitions, grammar_types)
     loose = [definition for definition, environment in definitions if environment is None]
-    type_names, models = tell_apart(loose, definitions, grammar_types, for_classes)
+    type_names, models = types_and_parent_entries(loose, definitions, grammar_types, for_classes)
     if len(loose) == len(definitions) and not type_names:
-        return _roles([], loose, [], models, grammar_types)
+        return _checked([], loose, [], models, grammar_types)
     statuses = {e.status for _, e in definitions if e and e.kind == "instance"}
     lexical = _LEXICAL if _LEXICAL in statuses else ""
 
@@ -84,38 +98,43 @@ def assign_roles(
         notes.append(Problem(message, severity="note"))
     # A grammar's types are its own: entries declare them, and they are not classes.
     types = [d for d in types if d.name.lower() not in grammar_types]
-    return _roles(types, entries, notes, models, grammar_types)
+    return _checked(types, entries, notes, models, grammar_types)
 
 
 def _without_restated(
     definitions: list[tuple[Definition, Begin | None]], types: Mapping[str, list[Definition]]
 ) -> list[tuple[Definition, Begin | None]]:
-    """An input that is its own grammar has as types the entries that others name. Those stay."""
+    """Drop the definitions that the grammar already has as types.
+
+    An input that is its own grammar has among its types the entries that others name. Those stay.
+    """
     restated = {definition for definition, _ in definitions if _restates(definition, types)}
     loose = [definition for definition, environment in definitions if environment is None]
     if own := [d for d in loose if d in restated and d in types[d.name.lower()]]:
-        entries = marked_entries(loose)
+        entries = entries_by_orthography(loose)
         restated.difference_update(d for d in own if d.name.lower() in entries)
     return [pair for pair in definitions if pair[0] not in restated]
 
 
 def _restates(definition: Definition, types: Mapping[str, list[Definition]]) -> bool:
-    """As in a file of types that the grammar has taken in. An entry may have a type's name."""
+    """Tell whether the grammar has this very definition. An entry may just have a type's name."""
     parts = types.get(definition.name.lower(), ())
     return definition in parts or any(p.text.split() == definition.text.split() for p in parts)
 
 
 def is_plain_lexicon(loaded: Loaded, roles: Roles) -> bool:
+    """Tell whether an input has no includes and no types, and no entry inherits from another."""
     return not (loaded.includes or roles.types.definitions or roles.models)
 
 
-def _roles(
+def _checked(
     types: list[Definition],
     entries: list[Definition],
     notes: list[Problem],
     models: set[str],
     grammar_types: Collection[str],
 ) -> Roles:
+    """Put the definitions in force, and report lexical rules and addenda to nothing."""
     if rule := next((entry for entry in entries if entry.outline.shape.affix), None):
         message = (
             f"{rule.name} has an affix pattern, so it is a lexical rule and no entry; put the "
@@ -137,12 +156,12 @@ def _roles(
     return roles
 
 
-def in_force(definitions: Iterable[Definition], notes: list[Problem]) -> Named:
-    """A later definition replaces an earlier one, with a warning in `notes`."""
-    named = Named()
+def in_force(definitions: Iterable[Definition], notes: list[Problem]) -> DefinitionTable:
+    """Collect definitions. A later one replaces an earlier one, with a warning in `notes`."""
+    table = DefinitionTable()
     for definition in definitions:
         key = definition.name.lower()
-        earlier = named.definitions.get(key)
+        earlier = table.definitions.get(key)
         if definition.operator != ":+":
             if earlier:
                 message = (
@@ -150,11 +169,11 @@ def in_force(definitions: Iterable[Definition], notes: list[Problem]) -> Named:
                     f"{earlier.source.name}:{earlier.line}"
                 )
                 notes.append(definition.problem(message, severity="warning"))
-                del named.definitions[key]
-                named.addenda.pop(key, None)
-            named.definitions[key] = definition
+                del table.definitions[key]
+                table.addenda.pop(key, None)
+            table.definitions[key] = definition
         elif earlier:
-            named.addenda.setdefault(key, []).append(definition)
+            table.addenda.setdefault(key, []).append(definition)
         else:
-            named.orphans.append(definition)
-    return named
+            table.orphans.append(definition)
+    return table

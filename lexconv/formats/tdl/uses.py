@@ -1,4 +1,4 @@
-"""What definitions say of each other, and of their own spelling."""
+"""Look inside TDL definitions for the types that they use and the strings that they hold."""
 
 from collections.abc import Iterable, Iterator
 
@@ -6,10 +6,12 @@ from lexconv.formats.tdl.tree import Avm, Conjunction, ConsList, Definition, Dif
 
 
 def is_bare(definition: Definition) -> bool:
+    """Tell whether a definition only names supertypes, as `sg := number.` does."""
     return 0 < len(definition.supertypes) == len(definition.shape.terms)
 
 
 def used_as_values(definitions: Iterable[Definition]) -> Iterator[str]:
+    """Give the lower-case names of the types that stand as values in some definitions."""
     for definition in {definition.outline: definition for definition in definitions}.values():
         yield from _type_names(tuple(t for t in definition.terms if not isinstance(t, Type)))
 
@@ -27,7 +29,7 @@ def _type_names(terms: Conjunction) -> Iterator[str]:
 
 
 def string_paths(definition: Definition) -> dict[tuple[str, ...], int]:
-    """The features that lead to each string, or list that starts with one, and its position."""
+    """Map the path of each string, or list that starts with one, to its place in `strings`."""
     words = definition.outline.words
     return {
         path: place

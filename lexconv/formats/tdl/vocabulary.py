@@ -1,9 +1,9 @@
-"""The features and values that an input's words stand for, and how two values unify."""
+"""Turn the words of a TDL input into features and values, and unify two such values."""
 
 from collections.abc import Collection
 from functools import reduce
 
-from lexconv.formats.tdl.roles import Named
+from lexconv.formats.tdl.roles import DefinitionTable
 from lexconv.formats.tdl.spelling import BUILT_IN_RANGES, NAMES, STRING, TOP, unquoted
 from lexconv.formats.tdl.subtypes import Subtypes
 from lexconv.formats.tdl.tree import QUOTES
@@ -17,9 +17,12 @@ _new_tuple = tuple.__new__
 
 
 class Vocabulary:
-    """TDL ignores letter case, so a type is spelt as in its definition, or else as first used."""
+    """Gives each feature and type one spelling, since TDL ignores letter case.
 
-    def __init__(self, types: Named, subtypes: Subtypes, keep_case: bool) -> None:
+    A type is spelt as in its definition, or else as it is first used.
+    """
+
+    def __init__(self, types: DefinitionTable, subtypes: Subtypes, keep_case: bool) -> None:
         self._subtypes = subtypes
         self._keep_case = keep_case
         self._features: dict[str, str] = {}
@@ -29,6 +32,7 @@ class Vocabulary:
             self.atom(definition.name)
 
     def feature(self, word: str) -> str:
+        """Give the name of the feature that a word stands for."""
         if (key := word.lower()) not in self._features:
             name = NAMES.unescape(word)
             name = name if name and "|" not in name else word
@@ -36,13 +40,14 @@ class Vocabulary:
         return self._features[key]
 
     def atom(self, word: str) -> Value:
+        """Give the value that a type's name stands for."""
         if (key := word.lower()) not in self._atoms:
             value = self._atoms[key] = from_text(self._subtypes.value_text(word), "atom")
             self._keys[value] = key
         return self._atoms[key]
 
     def unify(self, one: Value, other: Value) -> Value:
-        """Where only a grammar could tell what two values have in common, both are kept."""
+        """Unify two values, or raise Clash. Where only a grammar could tell, both are kept."""
         if same_value(one, other):
             return one
         kept = list(_conjuncts(one))
@@ -58,9 +63,11 @@ class Vocabulary:
         return Group("and", tuple(kept)) if len(kept) > 1 else kept[0]
 
     def unify_all(self, values: Collection[Value]) -> Value:
+        """Unify one or more values."""
         return reduce(self.unify, values)
 
     def _common(self, one: Value, other: Value) -> Value | None:
+        """Give the one value that is both, or None if the input does not tell."""
         if same_value(one, other):
             return one
         first, second = self._keys.get(one), self._keys.get(other)
@@ -84,7 +91,7 @@ class Vocabulary:
 
 
 class Words(dict[str, Value | None]):
-    """The value of each word, or None for a type that only declares a range."""
+    """Maps each word to its value, or to None for a type that only declares a range."""
 
     def __init__(self, vocabulary: Vocabulary, ranges: Collection[str]) -> None:
         self._vocabulary = vocabulary

@@ -1,4 +1,4 @@
-"""Declared types and extended entries, restated as what each adds to what it inherits."""
+"""Restate declared types and extended entries as what each adds to what it inherits."""
 
 from __future__ import annotations
 
@@ -21,8 +21,8 @@ if TYPE_CHECKING:
     from lxml.etree import _Element as Element
 
 
-class Classes:
-    """A class states the values that its type requires, and its plain defaults.
+class HierarchyBuilder:
+    """Makes of each type a class that states its required values and its plain defaults.
 
     A range that every entry narrows is only a range, and is left out.
     """
@@ -43,6 +43,7 @@ class Classes:
     def add_entry(
         self, name: str, declaration: Declaration | None, own: Pairs, full: Pairs, line: int
     ) -> None:
+        """Add an entry that states `own`, and has `full` once its type is applied."""
         stated = full
         if declaration:
             required = declaration.required.pairs
@@ -57,15 +58,15 @@ class Classes:
         self._entries.append((Node(name, (), stated, self._file, line), declaration, own))
 
     def hierarchy(self, layout: Layout | None, comments: dict[Element, list[str]]) -> Hierarchy:
-        """`comments` has those above each declaration."""
-        shown = {name: self._shown(declaration) for name, declaration in self._types.items()}
+        """Give the hierarchy, once all entries are added. `comments` stand above declarations."""
+        held = {name: self._class_pairs(declaration) for name, declaration in self._types.items()}
         for name, type_ in self._declared_types():
-            shown[name] = {TYPE: type_} | {p: v for p, v in shown[name].items() if p != TYPE}
+            held[name] = {TYPE: type_} | {p: v for p, v in held[name].items() if p != TYPE}
         names = _class_names(self._types)
         classes = []
         for name, declaration in self._types.items():
-            inherited = _merged([shown[base] for base in reversed(declaration.bases)])
-            stated = {p: v for p, v in shown[name].items() if inherited.get(p) != v}
+            inherited = _merged([held[base] for base in reversed(declaration.bases)])
+            stated = {p: v for p, v in held[name].items() if inherited.get(p) != v}
             parents = tuple(names[base] for base in declaration.bases)
             element = declaration.element
             about = _about(element, comments[element])
@@ -77,7 +78,7 @@ class Classes:
         for node, declared, own in self._entries:
             node.parents = under[declared.name] if declared else under_root
             if declared and self._defaults[declared.name]:
-                given = shown[declared.name]
+                given = held[declared.name]
                 pairs = declared.required.pairs | node.features
                 node.features = {
                     path: value
@@ -91,7 +92,7 @@ class Classes:
         return hierarchy
 
     def _declared_types(self) -> Iterator[tuple[str, Value]]:
-        """Each type with the nearest name, its own or above it, that no value can stand for."""
+        """Pair each type with the nearest name, its own or above, that no value can stand for."""
         if not (named := _known_by_name(self._types)):
             return
         used = {declared.name if declared else "" for _, declared, _ in self._entries}
@@ -108,17 +109,15 @@ class Classes:
                 outside = declaration.required.pairs.get(TYPE)
                 yield name, Group("and", (type_, outside)) if outside else type_
 
-    def _shown(self, declaration: Declaration) -> Pairs:
+    def _class_pairs(self, declaration: Declaration) -> Pairs:
         defaults = self._defaults[declaration.name]
-        shown = {
-            path: value for path, value in defaults.items() if path not in self._unfit_defaults
-        }
+        held = {path: value for path, value in defaults.items() if path not in self._unfit_defaults}
         for path, value in without_type_names(declaration.required.pairs).items():
             if path not in declaration.open_paths:
-                shown[path] = value
+                held[path] = value
             elif (path, value) in self._kept_choices:
-                shown.setdefault(path, value)
-        return shown
+                held.setdefault(path, value)
+        return held
 
 
 def _about(declaration: Element, comments: list[str]) -> About | None:
@@ -141,7 +140,7 @@ def _merged(parts: list[Pairs]) -> Pairs:
 
 
 def _known_by_name(types: dict[str, Declaration]) -> set[str]:
-    """The types that fix no value of their own, or only the same values as an unrelated type."""
+    """Find the types that fix no value of their own, or only the same values as another type."""
     candidates = {
         name: declaration
         for name, declaration in types.items()
@@ -150,17 +149,17 @@ def _known_by_name(types: dict[str, Declaration]) -> set[str]:
     if not candidates:
         return set()
     fixed = {name: _fixed(declaration) for name, declaration in types.items()}
-    idle = {
+    adding_nothing = {
         name
         for name, declaration in candidates.items()
         if not fixed[name].difference(*(fixed[base] for base in declaration.bases))
     }
-    fixers = Counter(fixed[name] for name in candidates.keys() - idle)
-    return idle | {name for name in candidates if fixers[fixed[name]] > 1}
+    counts = Counter(fixed[name] for name in candidates.keys() - adding_nothing)
+    return adding_nothing | {name for name in candidates if counts[fixed[name]] > 1}
 
 
 def _fixed(declaration: Declaration) -> frozenset[tuple[Path, Value]]:
-    """The required values that are more than a range."""
+    """Give the required values that are more than a range."""
     return frozenset(
         (path, value)
         for path, value in declaration.required.pairs.items()
@@ -169,7 +168,7 @@ def _fixed(declaration: Declaration) -> frozenset[tuple[Path, Value]]:
 
 
 def _plain_defaults(declaration: Declaration) -> Pairs:
-    """The unconditional defaults that are one value, which a hierarchy can hold as such."""
+    """Give the unconditional defaults that are one value, which a hierarchy can hold as such."""
     return {
         feature: rules[0].then[feature]
         for feature, rules in declaration.defaults.items()

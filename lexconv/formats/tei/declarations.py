@@ -1,4 +1,4 @@
-"""The feature system declaration: types, with what they require, allow and supply."""
+"""Read the feature system declaration: what each type requires, allows and has by default."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ _T = TypeVar("_T")
 
 
 class Rule(NamedTuple):
-    """`then` holds of a structure that `condition` subsumes."""
+    """Says that `then` holds of a structure that `condition` subsumes."""
 
     condition: Pairs
     then: Pairs
@@ -38,6 +38,8 @@ class Rule(NamedTuple):
 
 
 class Range(NamedTuple):
+    """Holds the values that a `vRange` allows for a feature."""
+
     feature: str
     pairs: Pairs
     line: int
@@ -45,7 +47,7 @@ class Range(NamedTuple):
 
 @dataclass
 class Declaration:
-    """One `fsDecl`. All but `own` include what is inherited, once the types are linked."""
+    """Holds one `fsDecl`. Once types are linked, all but `own` include what is inherited."""
 
     name: str
     spelt: str
@@ -66,7 +68,7 @@ class Declaration:
 
 
 class FeatureSystem:
-    """`types` has parents first. `external` names the types that are defined elsewhere."""
+    """Holds a document's declared `types`, parents first, and names the `external` ones."""
 
     def __init__(self, document: Document, descriptions: Descriptions) -> None:
         self._document = document

@@ -1,4 +1,4 @@
-"""The pairs of whole entries and of the parts of declarations, as the file states them."""
+"""Read the pairs of entries and of the parts of declarations, as the file states them."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from lexconv.formats.tei import vocabulary
 from lexconv.formats.tei.elements import tag_of
 from lexconv.formats.tei.pointers import Pointers
-from lexconv.formats.tei.structures import Builder, label_scope, refuse_text
+from lexconv.formats.tei.structures import StructureBuilder, label_scope, refuse_text
 from lexconv.formats.tei.subsumption import has_type_name
 from lexconv.formats.tei.vocabulary import plain_name
 from lexconv.model import TYPE, Pairs, Value
@@ -20,13 +20,14 @@ _MOST_REMEMBERED = 200_000
 
 
 class Description(NamedTuple):
-    """`simple` pairs have no reentrancy, empty node, default or typed inner node."""
+    """Holds pairs, which are `simple` with no reentrancy, empty node, default or inner type."""
 
     pairs: Pairs
     simple: bool
 
     @classmethod
     def of(cls, pairs: Pairs) -> Description:
+        """Wrap pairs, and find out whether they are simple."""
         return cls(pairs, not any(map(_needs_unifying, pairs.values())))
 
 
@@ -45,12 +46,13 @@ class Descriptions:
         self._features: dict[bytes, tuple[str, Description]] = {}
 
     def type_of(self, fs: Element) -> str:
+        """Give the type of an `fs` or of the one that it copies, or "" if it has none."""
         while not (name := fs.get("type")) and (originals := self._pointers.targets(fs, "copyOf")):
             fs = originals[0]
         return plain_name(name.strip()) if name else ""
 
     def entry(self, fs: Element) -> Description:
-        """The pairs of an outermost `fs`, without its type."""
+        """Read the pairs of an outermost `fs`, without its type."""
         features, texts = self._with_texts(fs)
         if len(self._features) > _MOST_REMEMBERED:
             self._features.clear()
@@ -71,7 +73,7 @@ class Descriptions:
         return Description.of(self.features(list(features), fs))
 
     def _with_texts(self, fs: Element) -> tuple[Element | list[Element], list[bytes]]:
-        """The features, and the XML of each. Cutting up the whole's XML is much the quicker."""
+        """Give the features and the XML of each. Cutting up the whole's XML is much quicker."""
         refuse_text(fs.text, fs)
         if not (fs.get("feats") or fs.get("copyOf")):
             whole = self._serialise(fs, with_tail=False)
@@ -82,29 +84,30 @@ class Descriptions:
         return features, [self._serialise(f) for f in features]
 
     def _feature(self, f: Element) -> tuple[str, Description] | None:
-        """None if labels may join it to another feature, or if it has faults."""
-        builder = Builder(self._pointers)
+        """Read one feature, or give None if it has faults or labels may join it to another."""
+        builder = StructureBuilder(self._pointers)
         builder.feature(builder.root, f, 1)
         if builder.labels or builder.faults:
             return None
         return next(iter(builder.root.features), TYPE), Description.of(builder.pairs(f))
 
     def features(self, features: list[Element], place: Element) -> Pairs:
-        builder = Builder(self._pointers)
+        """Read some `f` elements as one structure."""
+        builder = StructureBuilder(self._pointers)
         for f in features:
             builder.scope = label_scope(f)
             builder.feature(builder.root, f, 1)
         return builder.pairs(place)
 
     def condition(self, element: Element) -> Pairs:
-        """An `fs` or a single `f`, as in `if` and `cond`."""
+        """Read an `fs` or a single `f`, as they stand in `if` and `cond`."""
         if tag_of(element) == "f":
             return self.features([element], element)
         return self.values([(TYPE, element)], element)
 
     def values(self, values: list[tuple[str, Element]], place: Element) -> Pairs:
-        """The structure that has these values under these features. TYPE is the root itself."""
-        builder = Builder(self._pointers)
+        """Read the structure with these values under these features. TYPE is the root itself."""
+        builder = StructureBuilder(self._pointers)
         for name, element in values:
             builder.put(builder.root, name, builder.value(element, 1), element)
         return builder.pairs(place)

@@ -1,9 +1,8 @@
-"""The `entry` of a TEI dictionary as a structure: its elements are features, their text values."""
+"""Read a TEI dictionary's `entry` as a structure: elements are features, their text values."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from lexconv.formats.tei import markup
@@ -36,7 +35,7 @@ from lexconv.formats.tei.running_text import (
     single_spaced,
     text_in_place,
 )
-from lexconv.formats.tei.structures import Builder, member_value, pairs_of
+from lexconv.formats.tei.structures import StructureBuilder, member_value, pairs_of
 from lexconv.model import Group, Pairs
 from lexconv.model.pairs import TooDeep, flatten
 from lexconv.model.structure import Structure
@@ -51,7 +50,7 @@ _LEMMA_TYPES = ("lemma", "headword")
 
 
 def entry_name(entry: Element, number: int) -> str:
-    """The headword; or else an `n`, the entry's id, or its number in the file."""
+    """Name an entry by its headword; or else by an `n`, its id, or its number in the file."""
     for spelling in _spellings(entry):
         if name := running_text(spelling):
             return name
@@ -79,22 +78,22 @@ def _spellings(entry: Element) -> Iterator[Element]:
 
 
 def entry_pairs(entry: Element, pointers: Pointers, number_in_group: int = 0) -> Pairs:
-    """`number_in_group` counts from 1 in a `superEntry` that only groups entries."""
-    reading = _Reading(pointers, _LONGEST_LIST)
-    root = reading.entry(entry, number_in_group)
+    """Read an entry's pairs. In a `superEntry` of entries, `number_in_group` counts from 1."""
+    reader = _DictionaryReader(pointers, _LONGEST_LIST)
+    root = reader.entry(entry, number_in_group)
     try:
         pairs = flatten(root)
     except TooDeep:
         # Lists inside lists have added up, so all repeated elements are tuples.
-        reading = _Reading(pointers, 1)
-        pairs = pairs_of(reading.entry(entry, number_in_group), entry)
-    reading.builder.raise_faults()
+        reader = _DictionaryReader(pointers, 1)
+        pairs = pairs_of(reader.entry(entry, number_in_group), entry)
+    reader.builder.raise_faults()
     return pairs
 
 
-class _Reading:
+class _DictionaryReader:
     def __init__(self, pointers: Pointers, longest_list: int) -> None:
-        self.builder = Builder(pointers)
+        self.builder = StructureBuilder(pointers)
         self._longest_list = longest_list
 
     def entry(self, entry: Element, number_in_group: int) -> Structure:
@@ -115,7 +114,7 @@ class _Reading:
 
     def _element(self, element: Element, depth: int, keeps_spaces: bool) -> Structure:
         if tag_of(element) in VALUE_TAGS:
-            return self.builder.apart(element, depth)
+            return self.builder.value_in_new_scope(element, depth)
         if depth > MAX_NESTING:
             raise Fault(element, TOO_NESTED)
         has_attributes = bool(element.keys())
@@ -153,14 +152,14 @@ class _Reading:
                 names.pop()
             node.unify(fs)
         for name, values in parts.items():
-            node.features[name] = self._together(values, element)
+            node.features[name] = self._repeated(values, element)
         if names and in_text:
             node.features[TEMPLATE] = Structure(_template(element, names, keeps_spaces))
         elif names and not _is_usual(tuple(names), tuple(node.features)):
             node.features[ORDER] = Structure(" ".join(map(token, names)))
         return node
 
-    def _together(self, values: list[Structure], place: Element) -> Structure:
+    def _repeated(self, values: list[Structure], place: Element) -> Structure:
         if len(values) == 1:
             return values[0]
         texts = tuple(v.value for v in values if isinstance(v.value, str) and not v.features)
@@ -172,7 +171,6 @@ class _Reading:
         return Structure.of_list(values, Structure(EMPTY_LIST))
 
 
-@lru_cache(maxsize=256)
 def _namespace_and_name(tag: str) -> tuple[str, str]:
     space, _, name = tag.rpartition("}")
     return space[1:], name
@@ -190,7 +188,7 @@ def _feature(element: Element) -> str:
 
 
 def attribute_pairs(element: Element, named_by_type: bool) -> Iterator[tuple[str, str]]:
-    """Each attribute as a feature and its value. A foreign one comes with its namespace."""
+    """Give each attribute as a feature and its value. A foreign one comes with its namespace."""
     declared = set()
     for key, value in element.items():
         name = str(key).removeprefix(XML)
@@ -220,7 +218,6 @@ def _ends(element: Element) -> bool:
     return not (element[-1].tail or "").strip(SPACE)
 
 
-@lru_cache(maxsize=1 << 12)
 def _is_usual(names: tuple[str, ...], features: tuple[str, ...]) -> bool:
     """Whether like children stand together, and unlike ones in the usual order."""
     runs = [name for name, before in zip(names, ["", *names], strict=False) if name != before]

@@ -1,6 +1,4 @@
-"""The features by which a dictionary entry's structure records its markup."""
-
-from functools import lru_cache
+"""Name the features by which a dictionary entry's structure records its markup."""
 
 #: The children's names in their order, where that is not the usual one.
 ORDER = "{order}"
@@ -26,9 +24,12 @@ _USUAL_ORDER = (
 _RANKS = {tag: rank for rank, tag in enumerate(_USUAL_ORDER)}
 
 
-@lru_cache(maxsize=1 << 12)
 def in_usual_order(features: tuple[str, ...]) -> tuple[str, ...]:
-    """The features that are named after common elements, as these stand in most dictionaries."""
+    """Keep the features that are named after common elements, ordered as in most dictionaries.
+
+    >>> in_usual_order(("sense", "@lang", "gramGrp", "form_lemma"))
+    ('form_lemma', 'gramGrp', 'sense')
+    """
     ranked = [
         (rank, feature != "form_lemma", feature)
         for feature in features
@@ -38,5 +39,5 @@ def in_usual_order(features: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def token(feature: str) -> str:
-    """A feature's name in ORDER and TEMPLATE. A `type` may hold spaces, which part those."""
+    """Spell a feature for ORDER and TEMPLATE, without the spaces that a `type` may hold."""
     return "_".join(feature.split())

@@ -1,4 +1,4 @@
-"""An XML input: its outermost structures, its declarations and its problems."""
+"""Parse an XML input, find its outermost structures and declarations, and collect problems."""
 
 from __future__ import annotations
 
@@ -48,7 +48,7 @@ _FIRST_COMMENT = re.compile(rb"[^<]*(?:<\?[^>]*>\s*)*<!--(.*?)-->", re.DOTALL)
 
 
 class Document:
-    """Collects the problems of one input. `root` and `declarations` follow `outermost()`."""
+    """Holds one input. `root` and `declarations` are set once `outermost()` has run."""
 
     root: Element
 
@@ -74,6 +74,7 @@ class Document:
         self.streamed = len(data) > STREAM_ABOVE and not self.has_pointers
 
     def first_comment(self) -> str:
+        """Give the comment at the top of the file, or ""."""
         found = _FIRST_COMMENT.match(self._data)
         return found[1].decode(errors="replace") if found else ""
 
@@ -85,20 +86,23 @@ class Document:
         entry: str = "",
         line: int = 0,
     ) -> None:
-        """`line` is for an element that has been emptied, and may no longer know its own."""
+        """Note a problem. `line` is for an emptied element, which may no longer know its own."""
         said = f"{entry}: {message}" if entry else message
         finding = Finding(said, severity, line or line_of(element), element)
         self._findings.setdefault((element, message), finding)
 
     def fault(self, fault: Fault, entry: str = "") -> None:
+        """Note each finding of a Fault as an error."""
         for element, message in fault.findings:
             self.report(element, message, entry=entry)
 
     @property
     def failed(self) -> bool:
+        """Tell whether an error has been reported."""
         return any(finding.severity == "error" for finding in self._findings.values())
 
     def problems(self) -> list[Problem]:
+        """List all that has been reported, with lines and columns."""
         return located(self._findings.values(), self.source, None if self.streamed else self.root)
 
     def outermost(self) -> Iterator[Element]:
@@ -132,11 +136,11 @@ class Document:
         self.root = events.root
 
     def headers(self) -> list[Element]:
-        """Each `teiHeader`, with its comments."""
+        """Give each `teiHeader`, with its comments."""
         return [element for element in self._commented if tag_of(element) == "teiHeader"]
 
     def comments(self) -> dict[Element, list[str]]:
-        """For each declaration, the comments directly above it."""
+        """Give for each declaration the comments directly above it."""
         from lxml.etree import _Comment
 
         found = {}
@@ -186,7 +190,7 @@ def _is_quoted(part: Element) -> bool:
 
 
 def only_groups_entries(element: Element) -> bool:
-    """Whether this is a `superEntry` that holds entries and nothing else."""
+    """Tell whether an element is a `superEntry` that holds entries and nothing else."""
     if tag_of(element) != "superEntry" or not len(element) or has_own_text(element):
         return False
     return all(tag_of(child) in DICTIONARY_TAGS for child in element)

@@ -1,9 +1,8 @@
-"""The names, attributes, text and lines of XML elements."""
+"""List the kinds of TEI elements, and get an element's name, attributes, text and line."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -35,53 +34,53 @@ _LAST_EXACT_LINE = 65534
 
 
 class Fault(Exception):
-    """Something wrong at an element, and in `findings` also at others of the same structure."""
+    """Something is wrong at an element. `findings` may add others of the same structure."""
 
     def __init__(self, element: Element, message: str) -> None:
         super().__init__(message)
         self.findings = [(element, message)]
 
 
-@lru_cache(maxsize=256)
-def _local(tag: str) -> str:
-    return tag if tag.startswith(_EXAMPLES) else tag.rpartition("}")[2]
-
-
 def tag_of(element: Element) -> str:
-    """The name without its namespace, as ISO 24610 is embedded in several. Examples keep theirs."""
-    return _local(str(element.tag))
+    """Give the name without a namespace, as ISO 24610 stands in several. Examples keep theirs."""
+    tag = str(element.tag)
+    return tag if _EXAMPLES in tag else tag.rpartition("}")[2]
 
 
 def id_of(element: Element) -> str | None:
+    """Give an element's `xml:id`, or else its `id`."""
     return element.get(XML_ID) or element.get("id")
 
 
 def children(element: Element, tag: str) -> list[Element]:
+    """List the children that have this name."""
     return [child for child in element if tag_of(child) == tag]
 
 
 def enclosing(element: Element, tags: set[str]) -> Iterator[Element]:
-    """The ancestors with one of these names, the nearest first."""
+    """Give the ancestors with one of these names, the nearest first."""
     return (outer for outer in element.iterancestors() if tag_of(outer) in tags)
 
 
 def required(element: Element, attribute: str) -> str:
+    """Give an attribute's value, or raise Fault if it is missing or blank."""
     if value := element.get(attribute, "").strip():
         return value
     raise Fault(element, f"<{tag_of(element)}> has no {attribute} attribute")
 
 
 def own_text(element: Element) -> str:
-    """The text between the children."""
+    """Give the text that stands between an element's children."""
     return "".join([element.text or "", *(child.tail or "" for child in element)]).strip()
 
 
 def is_metadata(element: Element) -> bool:
-    """Whether the element lies in a description of something that is no entry."""
+    """Tell whether an element lies in a description of something that is no entry."""
     return any(tag_of(outer) in METADATA_TAGS for outer in element.iterancestors())
 
 
 def line_of(element: Element) -> int:
+    """Give the number of the line in which an element starts."""
     line = element.sourceline or 1
     if line > _LAST_EXACT_LINE:
         line -= (element.text or ("" if len(element) else element.tail) or "").count("\n")

@@ -1,4 +1,4 @@
-"""Which parts of a document are entries, what they are called and what they state."""
+"""Find the entries of a TEI document, with their names and what they state."""
 
 from __future__ import annotations
 
@@ -37,6 +37,8 @@ _DEFINING = {"n", "type", *POINTERS}
 
 
 class Entry(NamedTuple):
+    """Holds an entry as the file states it, before its type is applied."""
+
     name: str
     type: str
     description: Description
@@ -46,11 +48,12 @@ class Entry(NamedTuple):
 
     @property
     def in_dictionary(self) -> bool:
+        """Tell whether this is a dictionary's entry rather than an `fs`."""
         return tag_of(self.element) != "fs"
 
 
-class Entries:
-    """Reports each faulty entry to the document, and reads on."""
+class EntryReader:
+    """Reads entries. It reports each faulty one to the document, and reads on."""
 
     def __init__(self, document: Document, pointers: Pointers, descriptions: Descriptions) -> None:
         self._document = document
@@ -61,6 +64,7 @@ class Entries:
         self._given: dict[Element, list[Entry]] = {}
 
     def read(self, outermost: Iterable[Element]) -> list[Entry]:
+        """Read the entries in the outermost elements, and then the words that point to them."""
         for outer in outermost:
             entries = self._entries(outer)
             self._found += entries

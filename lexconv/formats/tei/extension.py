@@ -1,4 +1,4 @@
-"""An entry's most general valid extension: all that the declarations add to it."""
+"""Add to an entry all that the declarations imply: TEI's most general valid extension."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -9,7 +9,6 @@ from lexconv.formats.tei.declarations import Declaration, FeatureSystem
 from lexconv.formats.tei.descriptions import Description
 from lexconv.formats.tei.document import Document
 from lexconv.formats.tei.elements import line_of
-from lexconv.formats.tei.presence import Presence
 from lexconv.formats.tei.structures import GROUPS_TOO_NESTED, MAX_GROUP_NESTING, member_value
 from lexconv.formats.tei.subsumption import (
     TypeName,
@@ -19,7 +18,7 @@ from lexconv.formats.tei.subsumption import (
     paths_above,
     without_type_names,
 )
-from lexconv.formats.tei.validation import NOT_APPLICABLE, Validator, Violation
+from lexconv.formats.tei.validation import NOT_APPLICABLE, Conditions, Validator, Violation
 from lexconv.formats.tei.vocabulary import DEFAULT
 from lexconv.model import MAX_DEPTH, TYPE, Group, Pairs, Path, Value, paths
 from lexconv.model.notation import display
@@ -32,20 +31,24 @@ VALUES_PER_BYTE = 2
 
 
 class Extension(NamedTuple):
-    """`pairs` may leave out values that the entry's type requires outright."""
+    """Holds an extended entry. `pairs` may leave out values that its type requires outright."""
 
     pairs: Pairs
     violations: tuple[Violation, ...] = ()
 
 
 class TooLarge(LexconvError):
+    """Applying the types would make a structure that is past a limit."""
+
     pass
 
 
 class Extender:
+    """Applies the required values, defaults and constraints of types to structures."""
+
     def __init__(self, system: FeatureSystem, document: Document) -> None:
         self.validator = Validator(system.order)
-        self._presence = Presence(system)
+        self._conditions = Conditions(system)
         self._system = system
         self._order = system.order
         self._limit = self._left = ALWAYS_ALLOWED + VALUES_PER_BYTE * len(document.source.data)
@@ -55,6 +58,7 @@ class Extender:
         self._known: dict[object, Extension] = {}
 
     def extend(self, declaration: Declaration | None, own: Description) -> Extension:
+        """Apply an entry's type to it, and to each inner node that node's type."""
         if declaration is None and own.simple:
             return Extension(own.pairs)
         if (
@@ -93,7 +97,7 @@ class Extender:
     def _inner_nodes(
         self, node: Structure, path: Path, above: tuple[Value | None, ...], seen: set[Structure]
     ) -> Iterator[Violation]:
-        """`above` has the value of each node on the way here."""
+        """Apply their types to the nodes below. `above` has the values on the way here."""
         if len(above) > MAX_DEPTH:
             raise TooDeep
         for name, child in list(node.current().features.items()):
@@ -128,10 +132,11 @@ class Extender:
             self._groups -= 1
 
     def _apply(self, declaration: Declaration, node: Structure, path: Path) -> Iterator[Violation]:
+        """Apply one type to a node: its required values, then its defaults and constraints."""
         stated = {name: child.current() for name, child in node.features.items()}
         missing = [f for f in declaration.defaults if f not in stated or _is_blank(stated[f])]
         outside = list(self.validator.outside(declaration.required_ranges, node, path, fatal=True))
-        if outside := outside or list(self.validator.misshapen(declaration, node, path)):
+        if outside := outside or list(self.validator.shape_violations(declaration, node, path)):
             yield from outside
             return
         structures = [child for child in stated.values() if child.features and child.value is None]
@@ -145,14 +150,15 @@ class Extender:
                 child.current().value = None
         if missing:
             yield from self._constrain(declaration, node, path, final=False)
-            barred = self._barred(declaration, node)
+            forbidden = self._forbidden(declaration, node)
             for feature in missing:
-                if feature not in barred:
-                    self._supply(declaration, feature, node)
+                if feature not in forbidden:
+                    self._apply_default(declaration, feature, node)
         yield from self._constrain(declaration, node, path, final=True)
         yield from self.validator.outside(declaration.optional_ranges, node, path, fatal=False)
 
     def _impose(self, pairs: Pairs, node: Structure, path: Path, by: str) -> Violation | None:
+        """Unify pairs into a node. `by` names where they come from, for a message."""
         general = unflatten(pairs)
         try:
             node.unify(general, lambda own, given: self._order.combine(given, own))
@@ -173,39 +179,39 @@ class Extender:
     def _constrain(
         self, declaration: Declaration, node: Structure, path: Path, final: bool
     ) -> Iterator[Violation]:
-        """`final` says that the defaults are in, so that a feature which is missing stays so."""
+        """Apply each constraint whose condition holds. If `final`, the defaults are in."""
         waiting = declaration.constraints
-        barred: list[tuple[Path, str]] = []
-        hold = self._presence.hold
+        forbidden: list[tuple[Path, str]] = []
+        hold = self._conditions.hold
         while due := [rule for rule in waiting if hold(declaration, rule.condition, node, final)]:
             waiting = [rule for rule in waiting if rule not in due]
             for rule in due:
                 by = f"the constraint on line {line_of(rule.element)}"
-                values, present, absent = self._presence.demands(declaration, rule.then)
+                values, present, absent = self._conditions.condition(declaration, rule.then)
                 for place, allowed in present.items() if final else ():
                     if not (found := find(node, place)) or _is_blank(found):
                         values = values | allowed
                 if clash := self._impose(values, node, path, by):
                     yield clash
-                barred += [(place, by) for place in absent]
-        for place, by in barred if final else ():
+                forbidden += [(place, by) for place in absent]
+        for place, by in forbidden if final else ():
             if (found := find(node, place)) and not _is_blank(found):
                 where = paths.extend(path, place)
                 yield Violation(where, f"{where} has a value, but {by} requires none", True)
 
-    def _barred(self, declaration: Declaration, node: Structure) -> set[Path]:
-        """The paths that a constraint leaves without a value, which so take no default."""
+    def _forbidden(self, declaration: Declaration, node: Structure) -> set[Path]:
+        """Find the paths that a constraint leaves without a value, which so take no default."""
         return {
             place
             for rule in declaration.constraints
-            if self._presence.hold(declaration, rule.condition, node, False)
-            for place in self._presence.demands(declaration, rule.then).absent
+            if self._conditions.hold(declaration, rule.condition, node, False)
+            for place in self._conditions.condition(declaration, rule.then).absent
         }
 
-    def _supply(self, declaration: Declaration, feature: str, node: Structure) -> None:
-        """The first default whose condition holds, unless something stronger has settled it."""
+    def _apply_default(self, declaration: Declaration, feature: str, node: Structure) -> None:
+        """Apply the first default whose condition holds, unless the node contradicts it."""
         rules = declaration.defaults[feature]
-        met = (r for r in rules if self._presence.hold(declaration, r.condition, node, True))
+        met = (r for r in rules if self._conditions.hold(declaration, r.condition, node, True))
         rule = next(met, None)
         if rule is None or not feature:
             return

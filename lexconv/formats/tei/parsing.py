@@ -1,4 +1,4 @@
-"""XML parsers that open no other file and take any `xml:id`."""
+"""Parse XML so that no other file is opened and any `xml:id` is accepted."""
 
 from __future__ import annotations
 
@@ -51,7 +51,7 @@ class Parse:
 
 
 def is_xml_id(text: str) -> bool:
-    """Whether a parser that checks ids takes this one."""
+    """Tell whether a parser that checks ids accepts this one."""
     from lxml import etree
 
     try:
@@ -62,7 +62,7 @@ def is_xml_id(text: str) -> bool:
 
 
 def parse_fragment(xml: str) -> Element:
-    """One element that lexconv has written, in TEI's namespace unless it names another."""
+    """Parse one element that lexconv has written, in TEI's namespace unless it names another."""
     from lxml import etree
 
     parser = etree.XMLParser(collect_ids=False, huge_tree=True)

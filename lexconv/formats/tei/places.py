@@ -1,4 +1,4 @@
-"""Where elements stand in the text. The parser keeps no columns, so tags are counted."""
+"""Find where elements stand in the text. The parser keeps no columns, so tags are counted."""
 
 from __future__ import annotations
 
@@ -20,6 +20,8 @@ _MOST_PROBLEMS = 200
 
 
 class Finding(NamedTuple):
+    """Holds a problem at an element whose column is not yet known."""
+
     message: str
     severity: Severity
     line: int
@@ -27,12 +29,12 @@ class Finding(NamedTuple):
 
 
 def tags_in(text: str) -> Iterator[re.Match[str]]:
-    """Each tag of well-formed XML. Its groups are an end tag's slash and the name."""
+    """Find each tag of well-formed XML. Its groups are an end tag's slash and the name."""
     return (tag for tag in _TAG.finditer(text) if tag[2])
 
 
 def located(findings: Iterable[Finding], source: Source, root: Element | None) -> list[Problem]:
-    """Errors first. Without a whole tree to count in, only lines are given."""
+    """Turn findings into problems, errors first. Without the whole tree, they have no columns."""
     found = sorted(findings, key=lambda finding: (finding.severity != "error", finding.line))
     found, more = found[:_MOST_PROBLEMS], found[_MOST_PROBLEMS:]
     wanted = {finding.element for finding in found}

@@ -1,4 +1,4 @@
-"""`feats`, `fVal` and `copyOf`, all checked before any is followed."""
+"""Resolve the pointers `feats`, `fVal` and `copyOf`. All are checked before any is followed."""
 
 from __future__ import annotations
 
@@ -31,6 +31,8 @@ MAX_CHAIN = 100
 
 
 class Pointers:
+    """Finds elements by their ids, once `index` has seen the document."""
+
     def __init__(self) -> None:
         self._by_id: dict[str, Element] = {}
         #: For an id that recurs, all the elements that bear it.
@@ -46,12 +48,13 @@ class Pointers:
         return self._extents
 
     def analyses(self, element: Element) -> list[Element]:
-        """What `ana` points to in this file. It may well point elsewhere."""
+        """Give what an element's `ana` points to in this file. It may well point elsewhere."""
         names = map(_id, element.get("ana", "").split())
         known = [name for name in names if name in self._by_id]
         return [each for name in known for each in self._namesakes.get(name, [self._by_id[name]])]
 
     def targets(self, element: Element, attribute: str) -> list[Element]:
+        """Give what an attribute points to, or raise Fault if the element's pointers are broken."""
         if not (pointers := element.get(attribute)):
             return []
         if element in self._broken:

@@ -1,16 +1,21 @@
-"""A TEI or ISO 24610 document as a hierarchy: each `fsDecl` a class, each outer `fs` an entry."""
+"""Read a TEI or ISO 24610 document: each `fsDecl` is a class, each outer `fs` an entry.
+
+The steps are these. `Document` parses the XML. `EntryReader` finds what each entry states, and
+`FeatureSystem` what each type declares. `Extender` adds to an entry all that its type implies.
+`HierarchyBuilder` divides the result between classes and entries.
+"""
 
 from lexconv.errors import LexconvError, Problem, Severity, raise_errors, suggestion
 from lexconv.formats.common.comments import find_layout
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
 from lexconv.formats.tei import vocabulary
-from lexconv.formats.tei.classes import Classes
+from lexconv.formats.tei.classes import HierarchyBuilder
 from lexconv.formats.tei.declarations import FeatureSystem
 from lexconv.formats.tei.descriptions import Description, Descriptions
 from lexconv.formats.tei.document import Document
 from lexconv.formats.tei.elements import Fault, tag_of
-from lexconv.formats.tei.entries import Entries, Entry
+from lexconv.formats.tei.entries import Entry, EntryReader
 from lexconv.formats.tei.extension import Extender, TooLarge
 from lexconv.formats.tei.header import read_frame
 from lexconv.formats.tei.pointers import Pointers
@@ -21,6 +26,13 @@ from lexconv.model.values import atom, same_value
 
 
 def read(source: Source, options: Options) -> Hierarchy:
+    """Read the entries of a document, under the types that it declares.
+
+    >>> xml = b'<fs n="dog"><f name="cat"><symbol value="noun"/></f></fs>'
+    >>> (entry,) = read(Source("a.xml", xml), Options()).entries
+    >>> entry.name, entry.features
+    ('dog', {'cat': Leaf(kind='atom', text='noun')})
+    """
     document = Document(source)
     hierarchy = _resolve(document, checking=False)
     only_classes = options.for_classes and document.declarations
@@ -32,7 +44,7 @@ def read(source: Source, options: Options) -> Hierarchy:
 
 
 def check(source: Source, options: Options) -> list[Problem]:
-    """What the schema cannot find. Declarations without entries are a valid document."""
+    """Find the faults that the schema cannot. Declarations without entries are a valid document."""
     try:
         document = Document(source)
         hierarchy = _resolve(document, checking=True)
@@ -53,7 +65,10 @@ def _report_no_entries(document: Document, severity: Severity = "error") -> None
 
 
 def _resolve(document: Document, checking: bool) -> Hierarchy:
-    """A value that breaks a declaration but has a clear meaning is an error only in a check."""
+    """Build the hierarchy, and report all problems to the document.
+
+    A value that breaks a declaration but has a clear meaning is an error only in a check.
+    """
     invalid: Severity = "error" if checking else "warning"
     pointers = Pointers()
     descriptions = Descriptions(pointers)
@@ -66,10 +81,10 @@ def _resolve(document: Document, checking: bool) -> Hierarchy:
         except Fault as fault:
             document.fault(fault)
             return Hierarchy.flat([])
-    entries = Entries(document, pointers, descriptions).read(elements)
+    entries = EntryReader(document, pointers, descriptions).read(elements)
     system = FeatureSystem(document, descriptions)
     extender = Extender(system, document)
-    classes = Classes(system, document.source.name)
+    builder = HierarchyBuilder(system, document.source.name)
     for declared in system.types.values():
         for element, message in extender.validator.faulty_defaults(declared):
             document.report(element, message, invalid)
@@ -97,7 +112,7 @@ def _resolve(document: Document, checking: bool) -> Hierarchy:
             }
             stated = {path: value for path, value in stated.items() if path not in inherited}
             full = full | inherited
-        classes.add_entry(entry.name, declaration, stated, full, entry.line)
+        builder.add_entry(entry.name, declaration, stated, full, entry.line)
     if checking and system.types:
         _report_undeclared_features(document, system, entries)
     for name, entry in undeclared.items() if system.types else ():
@@ -106,7 +121,7 @@ def _resolve(document: Document, checking: bool) -> Hierarchy:
             document.report(entry.element, message, "warning", line=_line(document, entry))
     if document.failed:
         return Hierarchy.flat([])
-    hierarchy = classes.hierarchy(find_layout(document.first_comment()), document.comments())
+    hierarchy = builder.hierarchy(find_layout(document.first_comment()), document.comments())
     hierarchy.tei_frame = read_frame(document, any(entry.in_dictionary for entry in entries))
     return hierarchy
 
@@ -137,7 +152,7 @@ def _report_undeclared_features(
 def _report(
     document: Document, entry: Entry, violation: Violation, invalid: Severity = "error"
 ) -> None:
-    """At the feature at fault, where the entry spells it out."""
+    """Report a violation at the feature at fault if the entry spells it out, or at the entry."""
     feature = violation.path.partition("|")[0]
     spelt = (f for f in entry.element if vocabulary.plain_name(f.get("name", "")) == feature)
     place = next(spelt, entry.element) if feature else entry.element

@@ -1,4 +1,4 @@
-"""The text of an element as a reader of the page would read it."""
+"""Give the text of an element as a reader of the page would read it."""
 
 from __future__ import annotations
 
@@ -29,30 +29,36 @@ _SOURCE_READINGS = {"sic", "orig", "abbr", "am", "rdg", "note"}
 
 
 def single_spaced(text: str) -> str:
+    """Reduce each run of XML's white space to one space, and strip the ends."""
     return _SPACES.sub(" ", text).strip(" ")
 
 
 def has_own_text(element: Element) -> bool:
-    """Whether more than white space stands directly in the element."""
+    """Tell whether more than white space stands directly in an element."""
     if (text := element.text) and text.strip(SPACE):
         return True
     return any((tail := child.tail) and tail.strip(SPACE) for child in element)
 
 
 def is_text(element: Element) -> bool:
-    """Whether the element holds running text, and does not only group its children."""
+    """Tell whether an element holds running text, and does not only group its children."""
     return tag_of(element) in _PHRASES or has_own_text(element)
 
 
 def running_text(element: Element) -> str:
-    """The text with single spaces, one reading of each choice, and no notes or structures."""
+    """Give the text with single spaces, one reading of each choice, and no notes or structures.
+
+    >>> from lxml.etree import fromstring
+    >>> running_text(fromstring("<def>a <hi>young</hi>  dog<note>rare</note></def>"))
+    'a young dog'
+    """
     if not len(element):
         return single_spaced(element.text or "")
     return single_spaced(_joined(_content(element)))
 
 
 def text_in_place(element: Element) -> str:
-    """What the element adds to the text around it, with the white space at its ends."""
+    """Give what an element adds to the text around it, with the white space at its ends."""
     return _joined([element])
 
 

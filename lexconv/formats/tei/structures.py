@@ -1,4 +1,4 @@
-"""What `f` and the value elements say, before any declaration is applied."""
+"""Build a feature structure from `f` and the value elements, before any type is applied."""
 
 from __future__ import annotations
 
@@ -41,6 +41,7 @@ _UNTYPED = TypeOrder({})
 
 
 def feature_name(element: Element) -> str:
+    """Give the name of an `f` or `fDecl`, which is TYPE for the feature that holds a type."""
     spelt = required(element, "name")
     if "|" in (name := plain_name(spelt)):
         raise Fault(element, f"the feature name {name} holds |, which parts the features of a path")
@@ -48,24 +49,26 @@ def feature_name(element: Element) -> str:
 
 
 def label_scope(f: Element) -> Element:
-    """The element within which the labels of a feature reach: its `fs`, or else itself."""
+    """Give the element within which the labels of a feature reach: its `fs`, or else itself."""
     owner = f.getparent()
     return owner if owner is not None and tag_of(owner) == "fs" else f
 
 
 def refuse_text(text: str | None, element: Element | None) -> None:
+    """Raise Fault if text stands directly in a value element."""
     if text and not text.isspace() and element is not None and tag_of(element) in VALUE_TAGS:
         raise Fault(element, f"text directly inside <{tag_of(element)}> has no meaning")
 
 
 def pairs_of(root: Structure, place: Element) -> Pairs:
+    """Flatten a structure, or raise Fault at `place`."""
     try:
         return flatten(root)
     except LexconvError as error:
         raise Fault(place, str(error)) from error
 
 
-class Builder:
+class StructureBuilder:
     """Builds one outermost structure. It reads on past a fault, and `pairs` raises them all."""
 
     def __init__(self, pointers: Pointers) -> None:
@@ -78,16 +81,19 @@ class Builder:
         self._member = self._serial = self._groups = 0
 
     def pairs(self, place: Element) -> Pairs:
+        """Give the pairs of all that was built, or raise its faults."""
         self.raise_faults()
         return pairs_of(self.root, place)
 
     def raise_faults(self) -> None:
+        """Raise one Fault for all the faults that were met, if any were."""
         if self.faults:
             fault = Fault(*self.faults[0])
             fault.findings = self.faults
             raise fault
 
     def feature(self, node: Structure, f: Element, depth: int) -> None:
+        """Add an `f` to a node, and note any fault in it."""
         try:
             self._feature(node, f, depth)
         except Fault as fault:
@@ -108,7 +114,9 @@ class Builder:
             if "name" not in f.attrib:
                 return
         name = feature_name(f)
-        values = [self.apart(target, depth) for target in self._pointers.targets(f, "fVal")]
+        values = [
+            self.value_in_new_scope(target, depth) for target in self._pointers.targets(f, "fVal")
+        ]
         content = own_text(f)
         if len(f) + bool(content) > 1:
             raise Fault(f, f"<f> {name} has several values; put them in a <vColl> or <vAlt>")
@@ -120,6 +128,7 @@ class Builder:
             self.put(node, name, value, f)
 
     def put(self, node: Structure, name: str, value: Structure, place: Element) -> None:
+        """Give a node's feature a value, unified with any that it has."""
         node = node.current()
         if name and name not in node.features:
             node.features[name] = value
@@ -127,6 +136,7 @@ class Builder:
             self._unify(node.at([name] if name else []), value, place)
 
     def value(self, element: Element, depth: int) -> Structure:
+        """Build the structure that a value element stands for."""
         tag = tag_of(element)
         if depth > MAX_NESTING:
             raise Fault(element, TOO_NESTED)
@@ -140,7 +150,7 @@ class Builder:
         if tag == "fs":
             return self._structure(element, depth)
         if originals := self._pointers.targets(element, "copyOf"):
-            return self.apart(originals[0], depth)
+            return self.value_in_new_scope(originals[0], depth)
         if tag == "vLabel":
             return self._label(element, depth)
         if tag in ("vColl", "vMerge"):
@@ -162,7 +172,7 @@ class Builder:
         name = fs.get("type", "").strip()
         node = Structure()
         for original in self._pointers.targets(fs, "copyOf"):
-            self._unify(node, self.apart(original, depth), fs)
+            self._unify(node, self.value_in_new_scope(original, depth), fs)
         if name:
             node.value = TypeName("atom", plain_name(name))
         copy = object()
@@ -172,8 +182,8 @@ class Builder:
             self.feature(node, f, depth + 1)
         return node
 
-    def apart(self, target: Element, depth: int) -> Structure:
-        """A value with labels of its own, such as what a pointer brings in."""
+    def value_in_new_scope(self, target: Element, depth: int) -> Structure:
+        """Build a value that has labels of its own, such as what a pointer brings in."""
         outer, self.scope = self.scope, object()
         try:
             return self.value(target, depth + 1)
@@ -257,7 +267,7 @@ def _way_to_clash(node: Structure, other: Structure) -> list[str]:
 
 
 def member_value(pairs: Pairs) -> Value:
-    """A member of a group, which is a structure only if it has features."""
+    """Turn pairs into a member of a group, which is a structure only if it has features."""
     return as_member(pairs) if any(pairs) else pairs.get(TYPE, EMPTY_NODE)
 
 
@@ -291,6 +301,7 @@ def _number(element: Element, attribute: str) -> str:
 
 
 def truth(element: Element, attribute: str) -> bool:
+    """Read an attribute as true or false, or raise Fault."""
     if (value := required(element, attribute)).lower() not in _TRUTH:
         raise Fault(element, f'{attribute}="{value}" of <{tag_of(element)}> is not true or false')
     return _TRUTH[value.lower()]

@@ -1,4 +1,4 @@
-"""Which values and structures are more general than others, and what two have in common."""
+"""Decide which TEI values and structures are more general, and what two have in common."""
 
 from collections.abc import Iterable, Mapping, Set
 from math import inf, trunc
@@ -20,12 +20,14 @@ class TypeName(Leaf):
 
 
 def has_type_name(value: Value) -> bool:
+    """Tell whether a value is an `fs/@type`, or has one among its members."""
     if isinstance(value, Group):
         return any(map(has_type_name, value.members))
     return isinstance(value, TypeName)
 
 
 def without_type_names(pairs: Pairs) -> Pairs:
+    """Replace each `fs/@type` in some pairs by the plain atom."""
     return {p: _plain(v) if isinstance(v, TypeName | Group) else v for p, v in pairs.items()}
 
 
@@ -36,17 +38,17 @@ def _plain(value: Value) -> Value:
 
 
 def is_atomic(value: Value | None) -> bool:
-    """Whether the value leaves no room for features."""
+    """Tell whether a value leaves no room for features."""
     return value not in (None, DEFAULT, EMPTY_LIST, EMPTY_NODE) and not isinstance(value, TypeName)
 
 
 def paths_above(stated: Iterable[Path]) -> set[Path]:
-    """The paths that these lead through."""
+    """Collect the paths that these lead through."""
     return {prefix for path in stated for prefix in paths.prefixes(path.rpartition("|")[0])}
 
 
 def is_open(value: Value) -> bool:
-    """Whether the value leaves a choice."""
+    """Tell whether a value leaves a choice, as an alternation or a range of numbers does."""
     if isinstance(value, Group):
         return value.kind in ("alt", "not") or any(map(is_open, value.members))
     is_interval = isinstance(value, Leaf) and value.kind == "number" and ".." in value.text
@@ -61,15 +63,23 @@ class TypeOrder:
         self._has_type_feature = has_type_feature
 
     def excludes_features(self, value: Value | None) -> bool:
-        """Where `_type` occurs, any value but a symbol may be the type of a structure."""
+        """Tell whether a node with this value can have no features.
+
+        Where `_type` occurs, any value but a symbol may be the type of a structure.
+        """
         return is_atomic(value) and (not self._has_type_feature or bool(type_name(value)))
 
     def combine(self, general: Value, specific: Value) -> Value:
+        """Give the `meet` of two values, or raise Clash."""
         both = self.meet(general, specific)
         return refuse(general, specific) if both is None else both
 
     def meet(self, general: Value, specific: Value) -> Value | None:
-        """The value that is both, or None. Only `general` is read as a range where that differs."""
+        """Give the value that is both, or None. If it matters, only `general` is a range.
+
+        >>> TypeOrder({}).meet(Group("alt", ("sg", "pl")), Group("alt", ("du", "pl")))
+        'pl'
+        """
         if same_value(general, specific) or general in (DEFAULT, EMPTY_NODE):
             return specific
         if specific in _members(general, "alt"):
@@ -109,7 +119,7 @@ class TypeOrder:
         return low <= least <= most <= high
 
     def subsumes(self, general: Pairs, node: Structure) -> bool:
-        """Whether `node` has all the values and reentrancies of `general`."""
+        """Tell whether `node` has all the values and reentrancies of `general`."""
         for path, value in general.items():
             if (found := find(node, path)) is None:
                 return False
@@ -123,7 +133,7 @@ class TypeOrder:
         return True
 
     def admits(self, range_: Structure, node: Structure, depth: int = 0) -> bool:
-        """Whether nothing that `node` says lies outside a declared range."""
+        """Tell whether all that `node` says lies within a declared range."""
         range_, node = range_.current(), node.current()
         if depth > paths.MAX_DEPTH:
             return True
@@ -158,12 +168,14 @@ def _one_of(values: list[Value | None]) -> Value | None:
 
 
 def member_structure(member: Value) -> Structure:
+    """Turn a member of a set or an alternation into a structure."""
     if pairs := member_pairs(member):
         return unflatten(pairs)
     return Structure(None if member == EMPTY_NODE else member)
 
 
 def find(node: Structure, path: str) -> Structure | None:
+    """Give the node at the end of a path, or None if there is none."""
     node = node.current()
     for name in paths.split(path):
         if name not in node.features:

@@ -1,7 +1,6 @@
-"""The names and marks that the reader and the writer agree on."""
+"""Define the names and marks that the TEI reader and writer agree on."""
 
 import re
-from functools import lru_cache
 
 from lexconv.formats.common.names import Spelling
 from lexconv.model import Group, Leaf, Value
@@ -49,14 +48,13 @@ FORBIDDEN = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 TEXT = Spelling(FORBIDDEN.pattern)
 
 
-@lru_cache(maxsize=1 << 14)
 def plain_name(spelt: str) -> str:
     """Undo `NAMES.escape`. A name that only looks escaped, in someone else's file, is kept."""
     name = NAMES.unescape(spelt)
-    return name if name and NAMES.escape(name) == spelt else spelt
+    return name if name and name != spelt and NAMES.escape(name) == spelt else spelt
 
 
 def type_name(value: Value | None) -> str | None:
-    """The text of a value that `fs/@type` can hold."""
+    """Give the text of a value that `fs/@type` can hold, or None for any other."""
     value = settled(value) if isinstance(value, str) else value
     return value.text or None if isinstance(value, Leaf) and value.kind == "atom" else None
