@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import groupby
 from typing import TYPE_CHECKING
 
 from lexconv.formats.tei import markup
@@ -78,33 +79,38 @@ def _spellings(entry: Element) -> Iterator[Element]:
 
 
 def entry_pairs(entry: Element, pointers: Pointers, number_in_group: int = 0) -> Pairs:
-    """Read an entry's pairs. In a `superEntry` of entries, `number_in_group` counts from 1."""
-    reader = _DictionaryReader(pointers, _LONGEST_LIST)
-    root = reader.entry(entry, number_in_group)
-    try:
-        pairs = flatten(root)
-    except TooDeep:
-        # Lists inside lists have added up, so all repeated elements are tuples.
-        reader = _DictionaryReader(pointers, 1)
-        pairs = pairs_of(reader.entry(entry, number_in_group), entry)
-    reader.builder.raise_faults()
-    return pairs
+    """Read one entry's pairs. For many entries, one DictionaryReader is quicker."""
+    return DictionaryReader(pointers).pairs(entry, number_in_group)
 
 
-class _DictionaryReader:
-    def __init__(self, pointers: Pointers, longest_list: int) -> None:
-        self.builder = StructureBuilder(pointers)
+class DictionaryReader:
+    """Reads the entries of one document, and remembers which orders of children are usual."""
+
+    def __init__(self, pointers: Pointers) -> None:
+        self._pointers = pointers
+        self._usual: dict[tuple[tuple[str, ...], tuple[str, ...]], bool] = {}
+
+    def pairs(self, entry: Element, number_in_group: int = 0) -> Pairs:
+        """Read an entry. In a `superEntry` of entries, `number_in_group` counts from 1."""
+        try:
+            pairs = flatten(self._entry(entry, number_in_group, _LONGEST_LIST))
+        except TooDeep:
+            # Lists inside lists have added up, so all repeated elements are tuples.
+            pairs = pairs_of(self._entry(entry, number_in_group, 1), entry)
+        self._builder.raise_faults()
+        return pairs
+
+    def _entry(self, entry: Element, number_in_group: int, longest_list: int) -> Structure:
+        self._builder = StructureBuilder(self._pointers)
         self._longest_list = longest_list
-
-    def entry(self, entry: Element, number_in_group: int) -> Structure:
-        root, tag = self.builder.root, tag_of(entry)
+        root, tag = self._builder.root, tag_of(entry)
         if tag in DICTIONARY_TAGS:
             root.unify(self._element(entry, 0, False))
             if tag != "entry":
                 root.features[ELEMENT] = Structure(tag)
         else:
             # A part of an entry that stands alone is read as if an `entry` were around it.
-            root.features[_feature(entry)] = self._element(entry, 1, False)
+            root.features[_feature(entry, tag.rpartition("}")[2])] = self._element(entry, 1, False)
         if "@lang" not in root.features and (language := _inherited_language(entry)):
             root.features["@lang"] = Structure(language)
         if number_in_group and (group := entry.getparent()) is not None:
@@ -113,8 +119,9 @@ class _DictionaryReader:
         return root
 
     def _element(self, element: Element, depth: int, keeps_spaces: bool) -> Structure:
-        if tag_of(element) in VALUE_TAGS:
-            return self.builder.value_in_new_scope(element, depth)
+        own_space, _, tag = str(element.tag).rpartition("}")
+        if tag in VALUE_TAGS and tag_of(element) == tag:
+            return self._builder.value_in_new_scope(element, depth)
         if depth > MAX_NESTING:
             raise Fault(element, TOO_NESTED)
         has_attributes = bool(element.keys())
@@ -126,13 +133,12 @@ class _DictionaryReader:
             if name == "@space":
                 keeps_spaces = value == "preserve"
         names = []
-        own_space = _namespace_and_name(str(element.tag))[0]
         for child in element:
-            names.append(name := _feature(child))
+            space, _, child_tag = str(child.tag).rpartition("}")
+            names.append(name := _feature(child, child_tag))
             structure = self._element(child, depth + 1, keeps_spaces)
-            space = _namespace_and_name(str(child.tag))[0]
             if space != own_space and name not in VALUE_TAGS:
-                structure.features[NAMESPACE] = Structure(space)
+                structure.features[NAMESPACE] = Structure(space[1:])
             parts.setdefault(name, []).append(structure)
 
         text = None
@@ -155,9 +161,16 @@ class _DictionaryReader:
             node.features[name] = self._repeated(values, element)
         if names and in_text:
             node.features[TEMPLATE] = Structure(_template(element, names, keeps_spaces))
-        elif names and not _is_usual(tuple(names), tuple(node.features)):
+        elif names and not self._is_usual(tuple(names), tuple(node.features)):
             node.features[ORDER] = Structure(" ".join(map(token, names)))
         return node
+
+    def _is_usual(self, names: tuple[str, ...], features: tuple[str, ...]) -> bool:
+        """Tell whether like children stand together, and unlike ones in the usual order."""
+        if (usual := self._usual.get((names, features))) is None:
+            runs = tuple(name for name, _ in groupby(names))
+            usual = self._usual[names, features] = runs == in_usual_order(features)
+        return usual
 
     def _repeated(self, values: list[Structure], place: Element) -> Structure:
         if len(values) == 1:
@@ -171,19 +184,14 @@ class _DictionaryReader:
         return Structure.of_list(values, Structure(EMPTY_LIST))
 
 
-def _namespace_and_name(tag: str) -> tuple[str, str]:
-    space, _, name = tag.rpartition("}")
-    return space[1:], name
-
-
 def _type_in_name(element: Element) -> str:
     """The `type`, where it can be a part of the feature's name."""
     kind = element.get("type", "").strip()
     return "" if "|" in kind else kind
 
 
-def _feature(element: Element) -> str:
-    name, kind = _namespace_and_name(str(element.tag))[1], _type_in_name(element)
+def _feature(element: Element, name: str) -> str:
+    kind = _type_in_name(element)
     return f"{name}_{kind}" if kind and name not in VALUE_TAGS else name
 
 
@@ -216,12 +224,6 @@ def _can_describe(fs: Structure, node: Structure, parts: dict[str, list[Structur
 def _ends(element: Element) -> bool:
     """Whether no text follows the last child."""
     return not (element[-1].tail or "").strip(SPACE)
-
-
-def _is_usual(names: tuple[str, ...], features: tuple[str, ...]) -> bool:
-    """Whether like children stand together, and unlike ones in the usual order."""
-    runs = [name for name, before in zip(names, ["", *names], strict=False) if name != before]
-    return tuple(runs) == in_usual_order(features)
 
 
 def _template(element: Element, names: list[str], keeps_spaces: bool) -> str:

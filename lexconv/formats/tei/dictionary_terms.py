@@ -1,5 +1,7 @@
 """Name the features by which a dictionary entry's structure records its markup."""
 
+from functools import lru_cache
+
 #: The children's names in their order, where that is not the usual one.
 ORDER = "{order}"
 #: Text with elements in it. Each is `<name/>` here, and its content is the feature of that name.
@@ -24,6 +26,7 @@ _USUAL_ORDER = (
 _RANKS = {tag: rank for rank, tag in enumerate(_USUAL_ORDER)}
 
 
+@lru_cache(maxsize=1 << 12)
 def in_usual_order(features: tuple[str, ...]) -> tuple[str, ...]:
     """Keep the features that are named after common elements, ordered as in most dictionaries.
 

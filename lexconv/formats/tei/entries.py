@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from lexconv.formats.tei import vocabulary
 from lexconv.formats.tei.descriptions import Description, Descriptions
-from lexconv.formats.tei.dictionary import attribute_pairs, entry_name, entry_pairs
+from lexconv.formats.tei.dictionary import DictionaryReader, attribute_pairs, entry_name
 from lexconv.formats.tei.document import Document, only_groups_entries
 from lexconv.formats.tei.elements import (
     DICTIONARY_TAGS,
@@ -59,6 +59,7 @@ class EntryReader:
         self._document = document
         self._pointers = pointers
         self._descriptions = descriptions
+        self._dictionary = DictionaryReader(pointers)
         self._found: list[Entry] = []
         #: The entries that a structure, or a `vAlt` of several, has given.
         self._given: dict[Element, list[Entry]] = {}
@@ -134,7 +135,7 @@ class EntryReader:
             if not _DEFINING.issuperset(element.keys()):
                 own = _with_attributes(own, element, name)
         else:
-            pairs = entry_pairs(element, self._pointers, number_in_group)
+            pairs = self._dictionary.pairs(element, number_in_group)
             type_ = str(pairs.pop(TYPE)[1]) if isinstance(pairs.get(TYPE), TypeName) else ""
             own = Description.of(pairs)
         return Entry(name, type_, own, line_of(element), element)
