@@ -10,7 +10,7 @@ from lexconv.formats.common.source import Source
 from lexconv.model import Hierarchy
 
 if TYPE_CHECKING:
-    from lexconv.formats.common.appending import TextAppender
+    from lexconv.formats.common.edit import Editor
 
 
 class Reader(Protocol):
@@ -40,8 +40,8 @@ class Format:
     check: Callable[[Source, Options], list[Problem]] | None = None
     #: Says what induction must respect for a lexicon to be written so.
     requirements: Callable[[Hierarchy, Options], Requirements] | None = None
-    #: Changes a file's text in place.
-    appender: Callable[[Source, Hierarchy, Options], "TextAppender"] | None = None
+    #: Makes the editor that changes a file's text in place, for `lexconv add`.
+    editor: Callable[[Source, Hierarchy, Options], "Editor"] | None = None
     #: Its classes can build values by rules, and overriding is its usual style.
     has_rules: bool = False
     #: Its entries can have types that a grammar defines, and a compiler adds GLB types to them.

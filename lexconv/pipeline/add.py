@@ -1,4 +1,4 @@
-"""Filing new entries under the classes of an existing hierarchy."""
+"""Files new entries under the classes of an existing hierarchy, for `lexconv add`."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -9,7 +9,7 @@ from typing import NamedTuple, Unpack
 from lexconv.errors import LexconvError, Problem
 from lexconv.filing.filer import Filer, overrides_anything, widened, with_entries
 from lexconv.filing.new_entries import in_terms_of, with_atoms_apart
-from lexconv.formats.common.appending import TextAppender
+from lexconv.formats.common.edit import Editor
 from lexconv.formats.common.source import Source
 from lexconv.induction.settings import Settings, Shape
 from lexconv.model import Hierarchy, Node
@@ -24,10 +24,13 @@ from lexconv.pipeline.writing import Output, plan_outputs, render
 from lexconv.report.advice import Filed, judged
 from lexconv.verification import verify
 
-_MEASURED = 300
+#: How many old entries are filed again, to learn what an entry usually has to state.
+_SAMPLE_SIZE = 300
 
 
 class Addition(NamedTuple):
+    """What `add` did: where each new entry went, and which files were written."""
+
     #: The old classes and entries, and then the new entries.
     hierarchy: Hierarchy
     filed: list[Filed]
@@ -67,7 +70,7 @@ def add(
         entries, warnings = in_terms_of(old, additions)
         notes = [*old.notes, *additions.notes, *warnings]
         adder = _Adder(given, old, entries, options, shape)
-        placements, files = adder.with_own_text(targets, notes) or adder.afresh(targets)
+        placements, files = adder.by_editing(targets, notes) or adder.by_rewriting(targets)
         grown = with_entries(old, placements)
         for target in targets:
             if target.name not in files:
@@ -80,6 +83,8 @@ def add(
 
 
 class _Adder:
+    """Chooses a class for each new entry, and edits the old file where its text can be kept."""
+
     def __init__(
         self,
         given: Input,
@@ -90,7 +95,7 @@ class _Adder:
     ) -> None:
         self._given, self._old, self._options = given, old, options
         if given.format.has_rules:
-            entries = with_atoms_apart(entries, self._appender.spaced_forms())
+            entries = with_atoms_apart(entries, self._editor.spaced_forms())
         self._entries = entries
         asked = shape == "defaults" or (shape is None and given.format.has_rules)
         # In a monotonic format, what the hierarchy shows as an override narrows a value.
@@ -104,45 +109,49 @@ class _Adder:
         self.old_costs: list[int] = []
 
     @cached_property
-    def _appender(self) -> TextAppender:
+    def _editor(self) -> Editor:
         kind, source = self._given
         options = replace(self._options.formats, format=kind.name)
-        assert kind.appender
-        return kind.appender(source, self._old, options)
+        assert kind.editor
+        return kind.editor(source, self._old, options)
 
-    def afresh(self, targets: list[Output]) -> tuple[list[Placement], dict[str, bytes]]:
+    def by_rewriting(self, targets: list[Output]) -> tuple[list[Placement], dict[str, bytes]]:
+        """Place the entries for outputs that are all written afresh, so no file is ready yet."""
         filer = Filer(self._old, overriding=self._may_override(targets))
         return self._placed(filer), {}
 
     def _placed(self, filer: Filer) -> list[Placement]:
         count = len(self._old.entries)
-        sample = self.lexicon.entries[: count : 1 + count // _MEASURED]
+        sample = self.lexicon.entries[: count : 1 + count // _SAMPLE_SIZE]
         self.old_costs = [filer.place(entry).cost for entry in sample]
         return list(map(filer.place, self._entries))
 
     def _may_override(self, rewritten: list[Output]) -> bool:
-        """In a monotonic output, an override would take a value from an old class."""
+        """Allow no override for a monotonic output, where an old class would lose a value."""
         return self._overriding and all(t.format.holds != "monotonic" for t in rewritten)
 
-    def with_own_text(
+    def by_editing(
         self, targets: list[Output], notes: list[Problem]
     ) -> tuple[list[Placement], dict[str, bytes]] | None:
+        """Place the entries, and return the edited file for each output in the input's format.
+
+        Return None if there is no such output, or, with a warning, if the file cannot take them.
+        """
         kind, source = self._given
         alike = [target for target in targets if target.format == kind]
-        if not (alike and kind.appender):
+        if not (alike and kind.editor):
             return None
         try:
-            appender = self._appender
+            editor = self._editor
             overriding = self._may_override([t for t in targets if t not in alike])
-            more, admits = appender.candidates(), appender.admits
+            more, admits = editor.candidates(), editor.admits
             filer = Filer(self._old, overriding=overriding, more=more, admits=admits)
             placements = self._placed(filer)
-            data = appender.appended(placements)
+            data = editor.apply(editor.add_entries(placements))
             for target in alike:
                 self._verify(data, target)
         except (LexconvError, UnicodeEncodeError) as error:
             cause = error.problems[0].message if isinstance(error, LexconvError) else str(error)
-            cause = cause.removeprefix("verification failed: ")
             message = (
                 f"this file cannot take the new entries as it stands ({cause}), so the output is "
                 "written afresh, without its comments, layout and rules"
@@ -152,7 +161,7 @@ class _Adder:
         return placements, {target.name: data for target in alike}
 
     def _verify(self, data: bytes, target: Output) -> None:
-        """The files that it includes must be found from its new place."""
+        """Read the edited file back from its new place, where its includes must be found too."""
         kind, source = self._given
         folder = source.folder if target.name == STREAM else FilePath(target.name).parent
         written = Source(target.name, data, self._options.encoding_of(source.name), folder)
@@ -160,6 +169,7 @@ class _Adder:
 
 
 def _pushed_down(old: Hierarchy, converted: list[Output]) -> Iterator[Problem]:
+    """Warn of each output in which the old classes lose their defaults."""
     monotonic = [target for target in converted if target.format.holds == "monotonic"]
     for target in monotonic if monotonic and overrides_anything(old) else ():
         message = "this format has no defaults, so overridden values move down from their classes"

@@ -3,7 +3,7 @@ import pytest
 from lexconv.formats import tdl
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
-from lexconv.formats.tdl import complete
+from lexconv.formats.tdl import writer
 from lexconv.model import Group, Hierarchy, Node
 from lexconv.model.values import EMPTY_LIST, atom, string
 from lexconv.verification import verify
@@ -84,7 +84,7 @@ def test_text_that_cannot_be_types_is_quoted_and_not_escaped(cells):
 
 
 def test_text_with_too_many_values_is_quoted(monkeypatch):
-    monkeypatch.setattr(complete, "MAX_VALUE_TYPES", 3)
+    monkeypatch.setattr(writer, "MAX_VALUE_TYPES", 3)
     text = written(lexicon_of((f"e{n}", {"LEMMA": f"w{n}", "POS": "n"}) for n in range(4)))
     assert '[ LEMMA "w0",\n    POS n ]' in text
 

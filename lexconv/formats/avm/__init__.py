@@ -4,20 +4,20 @@ from typing import TYPE_CHECKING
 
 from lexconv.formats import Format
 from lexconv.formats.avm.reading import read
-from lexconv.formats.avm.writing import write
+from lexconv.formats.avm.writer import write
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
 from lexconv.model import Hierarchy
 
 if TYPE_CHECKING:
-    from lexconv.formats.common.appending import TextAppender
+    from lexconv.formats.common.edit import Editor
 
 
-def appender(source: Source, hierarchy: Hierarchy, options: Options) -> "TextAppender":
-    """For `add`, which keeps the file's own text."""
-    from lexconv.formats.avm.appending import Appender
+def editor(source: Source, hierarchy: Hierarchy, options: Options) -> "Editor":
+    """Return an editor of the file's text. Few runs need one, so it is imported only here."""
+    from lexconv.formats.avm.edit import AvmEditor
 
-    return Appender(source, hierarchy, options)
+    return AvmEditor(source, hierarchy, options)
 
 
-FORMAT = Format("avm", "monotonic", read, write, appender=appender)
+FORMAT = Format("avm", "monotonic", read, write, editor=editor)

@@ -17,10 +17,16 @@ _MARK = re.compile(r"_x(10[0-9A-F]{4}|[0-9A-F]{4,5})_|_n[0-9]+_\Z")
 
 
 class Spelling:
-    """How one format spells one kind of name.
+    """Escapes one kind of name for one format, so that reading gives the name back.
 
     `unsafe` is a regular expression for one character that must be escaped; it may look around.
     `starts_well` says whether a name can do without the prefix.
+
+    >>> spelling = Spelling(unsafe="[ .]")
+    >>> spelling.escape("ad hoc")
+    'ad_x0020_hoc'
+    >>> spelling.unescape("ad_x0020_hoc")
+    'ad hoc'
     """
 
     def __init__(self, unsafe: str, starts_well: Callable[[str], bool] | None = None) -> None:
@@ -29,6 +35,7 @@ class Spelling:
         self._starts_well = starts_well
 
     def escape(self, name: str, number: int = 1) -> str:
+        """Spell a name. A `number` above 1 sets it apart from earlier bearers of the name."""
         ending = f"_n{number}_" if number > 1 or not name else ""
         spelt = self._unsafe.sub(_escape, name) + ending
         if _restore(spelt) != name:
@@ -38,6 +45,7 @@ class Spelling:
         return spelt
 
     def unescape(self, spelt: str) -> str:
+        """Return the name that a spelling stands for, without its number."""
         return _restore(spelt.removeprefix(_PREFIX) if self._starts_well else spelt)
 
 
@@ -57,7 +65,12 @@ def _character(mark: re.Match[str]) -> str:
 
 
 class Namespace:
-    """Hands out spellings that differ from each other and from the `taken` ones."""
+    """Hands out spellings that differ from each other and from the `taken` ones.
+
+    >>> names = Namespace(Spelling(unsafe=" "), ignore_case=True, taken=["top"])
+    >>> [names.claim(name) for name in ("bank", "Bank", "top")]
+    ['bank', 'Bank_n2_', 'top_n2_']
+    """
 
     def __init__(
         self, spelling: Spelling, *, ignore_case: bool = False, taken: Iterable[str] = ()
@@ -70,7 +83,7 @@ class Namespace:
         return self._key(spelt) in self._bearers
 
     def claim(self, name: str) -> str:
-        """A new spelling of `name` at each call."""
+        """Return a spelling of `name` that is still free, and mark it as taken."""
         spelt = self._spelling.escape(name)
         first = self._key(spelt)
         while (key := self._key(spelt)) in self._bearers:

@@ -1,4 +1,7 @@
-"""Recurring sets of values, which TDL states as a common supertype and TEI as a `vAlt`."""
+"""Finds the few values among which a class's members choose, such as "dative or ablative".
+
+TDL states such a set as a common supertype, and TEI as a `vAlt`.
+"""
 
 from collections import Counter
 from itertools import filterfalse
@@ -16,11 +19,11 @@ _Seen = dict[Path, frozenset[Value] | None]
 
 
 def value_ranges(hierarchy: Hierarchy) -> dict[str, dict[Path, tuple[Value, ...]]]:
-    """For each class of a monotonic hierarchy, the paths on which its members have few values.
+    """Return, for each class of a monotonic hierarchy, the paths where members have few values.
 
-    Every member has the path. The set is smaller than the path's whole range and than any that
-    the class inherits, and it recurs. Any two sets of one path are nested or disjoint, so that
-    their supertypes need no greatest lower bound.
+    A set counts if every member has the path, if it is smaller than the path's whole range and than
+    any that the class inherits, and if another class has it too. Any two sets of one path are
+    nested or disjoint, so that their supertypes need no greatest lower bound.
     """
     seen: dict[str, _Seen] = {}
     whole: dict[Path, set[Value]] = {}
@@ -57,6 +60,7 @@ def value_ranges(hierarchy: Hierarchy) -> dict[str, dict[Path, tuple[Value, ...]
 
 
 def _absorb(seen: dict[str, _Seen], name: str, member: _Seen) -> None:
+    """Add a member's values to its class's, and drop the paths that the member lacks."""
     if name not in seen:
         seen[name] = member
         return
@@ -72,6 +76,7 @@ def _absorb(seen: dict[str, _Seen], name: str, member: _Seen) -> None:
 def _nested_or_disjoint(
     uses: Counter[tuple[Path, frozenset[Value]]],
 ) -> dict[Path, list[frozenset[Value]]]:
+    """Choose among the recurring sets, commonest first, so that no two partly overlap."""
     chosen: dict[Path, list[frozenset[Value]]] = {}
     for (path, values), count in uses.most_common():
         others = chosen.setdefault(path, [])

@@ -11,14 +11,14 @@ from lexconv.formats.datr.writer import write
 from lexconv.model import Hierarchy
 
 if TYPE_CHECKING:
-    from lexconv.formats.common.appending import TextAppender
+    from lexconv.formats.common.edit import Editor
 
 
-def appender(source: Source, hierarchy: Hierarchy, options: Options) -> "TextAppender":
-    """For `add`, which keeps the file's own text."""
-    from lexconv.formats.datr.appending import Appender
+def editor(source: Source, hierarchy: Hierarchy, options: Options) -> "Editor":
+    """Return an editor of the file's text. Few runs need one, so it is imported only here."""
+    from lexconv.formats.datr.edit import DatrEditor
 
-    return Appender(source, hierarchy, options)
+    return DatrEditor(source, hierarchy, options)
 
 
-FORMAT = Format("dtr", "defaults", read, write, check=check, appender=appender, has_rules=True)
+FORMAT = Format("dtr", "defaults", read, write, check=check, editor=editor, has_rules=True)

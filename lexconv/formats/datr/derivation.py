@@ -1,4 +1,4 @@
-"""The equations that wait on each other during one query, and the limits that end a runaway."""
+"""Tracks the equations in use while a DATR query is evaluated, and stops one that has no end."""
 
 from collections import Counter
 from collections.abc import Generator
@@ -32,6 +32,8 @@ class Endless(LexconvError):
 
 
 class Frame(NamedTuple):
+    """One equation that is being applied, and waits for the values on its right side."""
+
     state: State
     rule: Rule
     #: Yields the states whose values the right side needs, and returns its own.
@@ -40,6 +42,8 @@ class Frame(NamedTuple):
 
 
 class Derivation:
+    """The stack of one query's equations. It raises `Endless` at a cycle or at a limit."""
+
     def __init__(self, theory: Theory, query: Atoms) -> None:
         self.stack: list[Frame] = []
         self._theory = theory
@@ -49,6 +53,7 @@ class Derivation:
         self._work = -len(theory.nodes) * _ATOMS_PER_STEP
 
     def push(self, frame: Frame) -> None:
+        """Start to apply an equation, unless that repeats a state or exceeds a limit."""
         node, path, _, global_path = frame.state
         if (depth := self._depths.setdefault(frame.state, len(self.stack))) < len(self.stack):
             raise self._cycle(depth)
@@ -62,6 +67,7 @@ class Derivation:
         self._check_work()
 
     def pop(self, value: Atoms | None) -> None:
+        """Finish the latest equation, and count its value towards the limit on work."""
         if value:
             self._work += len(value) // _VALUE_DISCOUNT
             self._check_work()
@@ -69,6 +75,7 @@ class Derivation:
         self._depths.popitem()
 
     def runaway(self, limit: str) -> Endless:
+        """Return the error for an exceeded limit, which names the equations used most."""
         uses = Counter((frame.state[0], frame.rule) for frame in self.stack)
         most = max(uses.values())
         looping = [frame for frame in self.stack if uses[frame.state[0], frame.rule] * 2 > most]

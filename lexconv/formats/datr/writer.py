@@ -1,6 +1,8 @@
-"""A hierarchy as a theory whose dump is the lexicon."""
+"""Writes a hierarchy as a DATR theory, whose queries give back the lexicon."""
 
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 
 from lexconv.formats.common.comments import class_comments, layout_comment
 from lexconv.formats.common.names import Namespace
@@ -15,7 +17,6 @@ from lexconv.formats.datr.coding import (
     feature_atoms,
     is_altered,
 )
-from lexconv.formats.datr.placement import PathTree
 from lexconv.formats.datr.spelling import NODE_NAMES, spell_path, spell_terms
 from lexconv.formats.datr.terms import Atoms
 from lexconv.model import ROOT, TYPE, Hierarchy, Leaf, Node, Pairs, Path, Value, paths
@@ -29,11 +30,24 @@ _INDENT = "    "
 
 
 def write(hierarchy: Hierarchy, options: Options) -> bytes:
+    """Return a theory with a node for each class and entry, and `#hide` and `#show` directives.
+
+    >>> lexicon = Hierarchy.flat([Node("Go", (ROOT,), {"past": "went"})])
+    >>> print(write(lexicon, Options()).decode())
+    % Written by lexconv. The entries are the nodes that #hide does not name.
+    <BLANKLINE>
+    Go:
+        <past> == went
+    .
+    <BLANKLINE>
+    #show <past>.
+    <BLANKLINE>
+    """
     return "\n".join(_Writer(hierarchy).blocks()).encode()
 
 
 class _Columns:
-    """The theory's paths for the model's, and the right sides for its values."""
+    """Translates the model's paths to DATR paths, and its values to right sides."""
 
     def __init__(self, hierarchy: Hierarchy, all_pairs: Iterable[Pairs]) -> None:
         stated: set[tuple[Path, Value]] = set()
@@ -84,7 +98,7 @@ class _Columns:
 
 
 def _terminated(columns: list[Column], shared: dict[Path, set[Path]]) -> dict[Column, Atoms]:
-    """Each column's path, with a terminator where a longer one could be asked for."""
+    """Return each column's DATR path, with an end marker if it starts a longer path."""
     plain = {column: column.atoms() for column in columns}
     asked = set(plain.values())
     for column in columns:
@@ -96,7 +110,7 @@ def _terminated(columns: list[Column], shared: dict[Path, set[Path]]) -> dict[Co
 
 
 def _kind_of(values: list[Value]) -> Kind:
-    """A column that has a number such as 007 is read as forms, which can be spelt out."""
+    """Choose how a column is read back. A number such as 007 survives only as a word form."""
     texts = list(map(spelling, values))
     return Kind(
         column_kind(values), None not in texts and any(map(is_altered, filter(None, texts)))
@@ -108,22 +122,24 @@ def _is_string(value: Value) -> bool:
 
 
 class _Writer:
+    """Writes the nodes and directives of one theory."""
+
     def __init__(self, hierarchy: Hierarchy) -> None:
         self._hierarchy = hierarchy
-        self._held = class_pairs(hierarchy)
+        self._class_pairs = class_pairs(hierarchy)
         #: One entry's full pairs for all that have the same parent and state the same.
         self._distinct: list[tuple[Node, Pairs]] = []
-        self._kind_of_entry: list[int] = []
+        self._body_numbers: list[int] = []
         seen: dict[object, int] = {}
         for entry, pairs in zip(hierarchy.entries, entry_pairs(hierarchy), strict=True):
             index = seen.setdefault((entry.parents, *entry.features.items()), len(seen))
-            self._kind_of_entry.append(index)
+            self._body_numbers.append(index)
             if index == len(self._distinct):
                 self._distinct.append((entry, pairs))
-        everything = [*self._held.values(), *(pairs for _, pairs in self._distinct)]
+        everything = [*self._class_pairs.values(), *(pairs for _, pairs in self._distinct)]
         self._columns = _Columns(hierarchy, everything)
         valued = {c.path: atoms for c, atoms in self._columns.atoms.items() if not c.is_sharing}
-        self._tree = PathTree(valued, self._columns.right_side)
+        self._tree = _PathTree(valued, self._columns.right_side)
         self._left_sides: dict[Atoms, str] = {}
 
         names = Namespace(NODE_NAMES, taken=[KINDS_NODE])
@@ -138,11 +154,14 @@ class _Writer:
         )
         comments = class_comments(hierarchy, names=self._class_names) if self._classes else {}
         for node in self._classes:
-            body = self._body(node, self._held[node.name]) or f"{_INDENT}<{CLASS_ATOM}> == empty\n"
+            body = (
+                self._body(node, self._class_pairs[node.name])
+                or f"{_INDENT}<{CLASS_ATOM}> == empty\n"
+            )
             comment = "".join(f"% {line}\n" for line in comments[node.name])
             yield f"{comment}{self._class_names[node.name]}:\n{body}.\n"
         bodies = [self._body(entry, pairs) for entry, pairs in self._distinct]
-        for name, index in zip(self._entry_names, self._kind_of_entry, strict=True):
+        for name, index in zip(self._entry_names, self._body_numbers, strict=True):
             yield f"{name}:\n{bodies[index]}.\n"
         hidden = list(self._class_names.values())
         if kinds := self._lines(self._columns.declarations()):
@@ -154,8 +173,11 @@ class _Writer:
         yield _directive("show", map(spell_path, self._columns.shown))
 
     def _body(self, node: Node, pairs: Pairs) -> str:
+        """Write the equations by which a node gets its full `pairs`, beyond what it inherits."""
         parents = {
-            self._class_names[p]: self._held[p] for p in node.parents if p in self._class_names
+            self._class_names[p]: self._class_pairs[p]
+            for p in node.parents
+            if p in self._class_names
         }
         # The parent that gives most stands at the empty path, and the others need pointers.
         main = max(parents, key=lambda name: len(parents[name]), default="")
@@ -173,16 +195,29 @@ class _Writer:
         borrowed = [p for p in new if any(o.get(p) == pairs[p] for o in parents.values())]
         own = [path for path in new if path not in borrowed] if borrowed else new
         equations += self._tree.equations(own, borrowed, pairs, parents)
+        if shared:
+            self._add_reentrancies(equations, shared, inherited, parents)
+        return self._lines(equations)
+
+    def _add_reentrancies(
+        self,
+        equations: list[tuple[Atoms, str]],
+        shared: Pairs,
+        inherited: Pairs,
+        parents: dict[str, Pairs],
+    ) -> None:
+        """Add two equations for each: one fetches the value, and one records the other path."""
         for path in sorted(shared, key=self._columns.rank.__getitem__):
             left, value = feature_atoms(path), shared[path]
             is_hidden = any(atoms and atoms == left[: len(atoms)] for atoms, _ in equations)
             if is_shared(value) and (is_hidden or inherited.get(path) != value):
-                lender = next((n for n, theirs in parents.items() if theirs.get(path) == value), "")
+                giving_parent = next(
+                    (n for n, theirs in parents.items() if theirs.get(path) == value), ""
+                )
                 home = feature_atoms(value.text)
-                told_at = self._columns.atoms[Column(path, is_sharing=True)]
-                equations.append((left, lender or f'"{spell_path(home)}"'))
-                equations.append((told_at, lender or spell_terms(home)))
-        return self._lines(equations)
+                sharing_path = self._columns.atoms[Column(path, is_sharing=True)]
+                equations.append((left, giving_parent or f'"{spell_path(home)}"'))
+                equations.append((sharing_path, giving_parent or spell_terms(home)))
 
     def _lines(self, equations: Iterable[tuple[Atoms, str]]) -> str:
         lines = []
@@ -205,3 +240,88 @@ def _directive(keyword: str, items: Iterable[str]) -> str:
         else:
             lines.append(_INDENT + item)
     return "\n".join(lines) + ".\n"
+
+
+@dataclass(eq=False)
+class _Branch:
+    """A prefix of DATR paths, with the model's paths that lie below it."""
+
+    atoms: Atoms
+    paths: list[Path] = field(default_factory=list)
+
+
+class _PathTree:
+    """Gives equations the shortest left sides that are right, so that one covers many paths.
+
+    No path of `atoms` starts another. `spell` gives the right side for a value.
+    """
+
+    def __init__(self, atoms: Mapping[Path, Atoms], spell: Callable[[Path, Value], str]) -> None:
+        self._spell = spell
+        branches: dict[Atoms, _Branch] = {}
+        #: For each path, the branches that lead to it, the shortest first.
+        self._routes: dict[Path, list[_Branch]] = {}
+        for path, whole in atoms.items():
+            prefixes = [whole[: end + 1] for end in range(len(whole))]
+            self._routes[path] = [branches.setdefault(p, _Branch(p)) for p in prefixes]
+            for branch in self._routes[path]:
+                branch.paths.append(path)
+
+    def equations(
+        self, own: list[Path], borrowed: list[Path], pairs: Pairs, others: Mapping[str, Pairs]
+    ) -> Iterator[tuple[Atoms, str]]:
+        """Yield the left and right sides by which a node gets all its `pairs`.
+
+        It states the `own` paths, and has the `borrowed` ones from its `others` parents. The rest
+        comes by `<>` and must not be disturbed.
+        """
+        wanted = {*own, *borrowed}
+        settled: set[Path] = set()
+        asked: set[_Branch] = set()
+        pointed: set[_Branch] = set()
+        for path in borrowed:
+            for branch in self._routes[path]:
+                if path not in settled and branch not in asked:
+                    asked.add(branch)
+                    if found := self._pointer(branch, set(own), pairs, others):
+                        settled.update(found[1])
+                        pointed.add(branch)
+                        yield branch.atoms, found[0]
+        wanted -= settled
+        # A prefix can have only one equation.
+        asked = pointed
+        for path in own:
+            *above, leaf = self._routes[path]
+            for branch in above:
+                if path in wanted and branch not in asked and len(branch.paths) > 1:
+                    asked.add(branch)
+                    if found := self._default(branch, wanted, pairs):
+                        wanted.difference_update(found[1])
+                        yield branch.atoms, found[0]
+            if path in wanted:
+                wanted.remove(path)
+                yield leaf.atoms, self._spell(path, pairs[path])
+
+    def _pointer(
+        self, branch: _Branch, own: set[Path], pairs: Pairs, others: Mapping[str, Pairs]
+    ) -> tuple[str, list[Path]] | None:
+        """Find a parent that is right for all below the branch which the node does not state."""
+        below = [path for path in branch.paths if path in pairs and path not in own]
+        for name, theirs in others.items():
+            if all(theirs.get(path) == pairs[path] for path in below):
+                return name, below
+        return None
+
+    def _default(
+        self, branch: _Branch, wanted: set[Path], pairs: Pairs
+    ) -> tuple[str, list[Path]] | None:
+        """Find a value that most paths below the branch have, if the node states the others."""
+        if not all(path in pairs for path in branch.paths):
+            return None
+        if len({pairs[path] for path in branch.paths}) == len(branch.paths):
+            return None
+        sides = {path: self._spell(path, pairs[path]) for path in branch.paths}
+        side, count = Counter(sides[p] for p in branch.paths if p in wanted).most_common(1)[0]
+        given = [path for path in branch.paths if sides[path] == side]
+        is_safe = all(path in wanted or sides[path] == side for path in branch.paths)
+        return (side, given) if is_safe and count > 1 and len(given) * 2 > len(sides) else None

@@ -14,7 +14,7 @@ from lexconv.formats.common.source import Source
 from lexconv.model import Hierarchy
 
 if TYPE_CHECKING:
-    from lexconv.formats.common.appending import TextAppender
+    from lexconv.formats.common.edit import Editor
     from lexconv.formats.tdl.grammar import Grammar
     from lexconv.formats.tdl.refactoring import Refactoring
 
@@ -22,11 +22,12 @@ _RULES = re.compile(rb"^[ \t]*:begin\s+:instance\s+:status\s+(lex-)?rule\b", re.
 
 
 def read(source: Source, options: Options) -> Hierarchy:
+    """Return the hierarchy of one TDL file, with the files that it includes."""
     return read_together([source], options)
 
 
 def read_together(sources: Sequence[Source], options: Options) -> Hierarchy:
-    """Files that define each other's types. A whole grammar stands for its lexical entries."""
+    """Read files that define each other's types. A whole grammar gives its lexical entries."""
     from lexconv.formats.tdl.includes import load
     from lexconv.formats.tdl.reader import hierarchy_of
     from lexconv.formats.tdl.roles import PLAIN_LEXICA, assign_roles, is_plain_lexicon
@@ -43,6 +44,7 @@ def read_together(sources: Sequence[Source], options: Options) -> Hierarchy:
 
 
 def write(hierarchy: Hierarchy, options: Options) -> bytes:
+    """Return one TDL file with the classes as types, followed by the entries."""
     from lexconv.formats.tdl.writer import definitions_of
 
     definitions = definitions_of(hierarchy, grammar_for([], options))
@@ -50,6 +52,7 @@ def write(hierarchy: Hierarchy, options: Options) -> bytes:
 
 
 def requirements(lexicon: Hierarchy, options: Options) -> Requirements:
+    """Tell induction which paths stay in the entries, and which names no class may take."""
     from lexconv.formats.tdl.writer import requirements_of
 
     return requirements_of(lexicon, grammar_for([], options))
@@ -62,28 +65,32 @@ def refactor(
     types_file: str | None,
     as_read: bool = False,
 ) -> "Refactoring":
-    """`sources` are the TDL files whose text is kept, if any. With `as_read`, their types stay."""
+    """Write the lexicon under new types, keeping the text of the TDL `sources`, if any.
+
+    With `as_read`, the entries keep the types that they have.
+    """
     from lexconv.formats.tdl.refactoring import refactored
 
     kept = [] if _own_grammar(sources, options) else sources
     return refactored(kept, hierarchy, grammar_for(sources, options), types_file or "", as_read)
 
 
-def appender(source: Source, hierarchy: Hierarchy, options: Options) -> "TextAppender":
-    """For `add`, which keeps the file's own text."""
-    from lexconv.formats.tdl.appending import Appender
+def editor(source: Source, hierarchy: Hierarchy, options: Options) -> "Editor":
+    """Return an editor of the file's text."""
+    from lexconv.formats.tdl.edit import TdlEditor
 
-    return Appender(source, hierarchy, options)
+    return TdlEditor(source, hierarchy, options)
 
 
 def check(source: Source, options: Options) -> list[Problem]:
+    """Return the faults that a TDL compiler would find in the file."""
     from lexconv.formats.tdl import grammar
 
     return grammar.check(source, options)
 
 
 def grammar_for(sources: Sequence[Source], options: Options) -> "Grammar | None":
-    """The grammar that --grammar names, or else the one that the input is."""
+    """Return the grammar that --grammar names, or else the one that the input is."""
     if not options.grammar:
         return _own_grammar(sources, options)
     from lexconv.formats.tdl.grammar import named_grammar
@@ -92,7 +99,10 @@ def grammar_for(sources: Sequence[Source], options: Options) -> "Grammar | None"
 
 
 def _own_grammar(sources: Sequence[Source], options: Options) -> "Grammar | None":
-    """An ACE configuration, a top file that loads rules, or any types that --expand can use."""
+    """Load the input as a grammar if it is one.
+
+    That is an ACE configuration, a top file that loads rules, or any types that --expand can use.
+    """
     if len(sources) != 1:
         return None
     data = sources[0].data
@@ -115,6 +125,6 @@ FORMAT = Format(
     read_together,
     check=check,
     requirements=requirements,
-    appender=appender,
+    editor=editor,
     has_grammars=True,
 )

@@ -1,16 +1,29 @@
-"""A hierarchy whose names are settled, and the text of its types and entries."""
+"""Gives a hierarchy's classes, entries and values their TDL names, and writes the definitions."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from lexconv.formats.common.comments import class_comments, layout_comment
+from lexconv.formats.common.comments import class_comments, is_described, layout_comment
 from lexconv.formats.common.names import Namespace
 from lexconv.formats.tdl.ancestry import Ancestry
 from lexconv.formats.tdl.encoding import coding_comment
-from lexconv.formats.tdl.layout import Layout
-from lexconv.formats.tdl.spelling import KEEP_CASE, NAMES, SELF, TOP, comment
-from lexconv.model import TYPE, Hierarchy, Node, Path, Value
+from lexconv.formats.tdl.layout import LIST_ENDS, Layout
+from lexconv.formats.tdl.orthography import writing_order
+from lexconv.formats.tdl.spelling import (
+    BUILT_IN_RANGES,
+    KEEP_CASE,
+    NAMES,
+    OWN_TYPES,
+    SELF,
+    TOP,
+    comment,
+    is_atom,
+    quoted,
+    type_text,
+)
+from lexconv.model import DOC, TYPE, Group, Hierarchy, Leaf, Node, Pairs, Path, Value, paths
+from lexconv.model.values import is_shared
 
 #: Stands for SELF in paths. No decoded text holds a lone surrogate.
 SELF_FEATURE = "\ud800"
@@ -19,7 +32,10 @@ BEGIN_ENTRIES, END_ENTRIES = ":begin :instance :status lex-entry.\n", ":end :ins
 
 
 def feature_spellings(features: Iterable[str]) -> dict[str, str]:
-    """Upper-case features claim first, since the list brackets stand for some."""
+    """Give each feature a name that differs from the others in more than case.
+
+    Upper-case features get theirs first, since the list brackets stand for some.
+    """
     names = Namespace(NAMES, ignore_case=True, taken=[SELF])
     distinct = sorted(dict.fromkeys(features), key=lambda feature: feature != feature.upper())
     return {f: SELF if f == SELF_FEATURE else names.claim(f) for f in distinct}
@@ -27,7 +43,7 @@ def feature_spellings(features: Iterable[str]) -> dict[str, str]:
 
 @dataclass
 class Definitions:
-    """A class that has no name in `class_names` is not written."""
+    """A hierarchy with its TDL names. A class that is not in `class_names` is not written."""
 
     hierarchy: Hierarchy
     layout: Layout
@@ -44,6 +60,7 @@ class Definitions:
         return Ancestry(self.hierarchy)
 
     def heading(self, encoding: str = "utf-8") -> str:
+        """Write the comments that start a file, and tell a reader how to take it."""
         text = coding_comment(encoding)
         if any(feature != feature.upper() for feature in self.layout.features):
             text += f"{KEEP_CASE}\n"
@@ -52,6 +69,7 @@ class Definitions:
         return text
 
     def supertypes(self, node: Node) -> str:
+        """Write the conjunction of types that a class or an entry is defined from."""
         parents = self._ancestry.needed_parents(node)
         names = [self.class_names[name] for name in parents if name in self.class_names]
         if TYPE in node.features:
@@ -59,6 +77,7 @@ class Definitions:
         return " & ".join(names) or self.top
 
     def types(self) -> str:
+        """Write the declarations of values and features, if any, and then the classes."""
         comments = class_comments(self.hierarchy, docstrings=False) if self.class_names else {}
         classes = [
             "".join(f"{comment(line)}\n" for line in comments[node.name])
@@ -76,17 +95,18 @@ class Definitions:
         return "\n".join([*before, *classes])
 
     def entries(self) -> str:
+        """Write the definitions of all entries."""
         named = zip(self.entry_names, self.hierarchy.entries, strict=True)
         write = self.layout.definition
         return "\n".join([write(name, self.supertypes(e), e.features) for name, e in named])
 
     def hides_a_type(self) -> bool:
-        """Whether an entry is called like a declared type. Only an environment tells them apart."""
+        """Say whether an entry is named like a type, so that it needs an instance environment."""
         types = {name for names in self.declared.values() for name in names.lower().split(" & ")}
         return not types.isdisjoint(map(str.lower, self.entry_names))
 
     def lexicon_file(self, with_types: bool) -> str:
-        """A file of entries alone has no environment if it can do without, for including."""
+        """Write a whole file. Entries alone get no environment unless they need one."""
         entries = [self.entries()]
         types = [BEGIN_TYPES, self.types(), END_TYPES] if with_types and self.class_names else []
         untyped = not self.class_names and any(
@@ -95,3 +115,118 @@ class Definitions:
         if types or untyped or self.hides_a_type():
             entries = [BEGIN_ENTRIES, *entries, END_ENTRIES]
         return "\n".join([self.heading(), *types, *entries])
+
+
+def declared_definitions(
+    hierarchy: Hierarchy,
+    reserved: Iterable[str] = (),
+    literals: Mapping[Value, str] | None = None,
+) -> Definitions:
+    """Name a hierarchy whose entries have types from a grammar, so only classes need defining.
+
+    No class takes a `reserved` name. `literals` say how the input spelt some strings.
+
+    >>> dog = Node("dog", ("entry",), {TYPE: "noun-lex", "NUM": "sg"})
+    >>> print(declared_definitions(Hierarchy.flat([dog])).entries().strip())
+    dog := noun-lex &
+      [ NUM sg ].
+    """
+    hierarchy = without_bare_classes(hierarchy)
+    by_path = stated_values(hierarchy)
+    types = Namespace(NAMES, ignore_case=True)
+    atoms: dict[str, str] = {}
+
+    def name_of(value: Value) -> str:
+        if (text := type_text(value)) not in atoms:
+            atoms[text] = types.claim(text)
+        return atoms[text]
+
+    def supertype(value: Value) -> str:
+        members = _conjuncts(value)
+        names = map(name_of, members if all(map(is_atom, members)) else [value])
+        return " & ".join(OWN_TYPES.escape(n) if n.lower() == TOP else n for n in names)
+
+    def spell(value: Value) -> str:
+        if is_atom(value):
+            return name_of(value)
+        if len(members := _conjuncts(value)) > 1:
+            return " & ".join(LIST_ENDS.get(member) or spell(member) for member in members)
+        return (literals or {}).get(value) or quoted(value)
+
+    declared = {value: supertype(value) for value in by_path.get(TYPE, ())}
+    for values in by_path.values():
+        for value in values:
+            if is_atom(value) or isinstance(value, Group):
+                spell(value)
+
+    entries = Namespace(NAMES, ignore_case=True, taken=[TOP])
+    entry_names = [entries.claim(entry.name) for entry in hierarchy.entries]
+    class_names = {}
+    if written := hierarchy.classes[not hierarchy.classes[0].features :]:
+        taken = (*BUILT_IN_RANGES, *reserved, *atoms.values(), *entry_names)
+        classes = Namespace(OWN_TYPES, ignore_case=True, taken=taken)
+        class_names = {node.name: classes.claim(node.name) for node in written}
+    features = feature_spellings(feature for path in by_path for feature in paths.split(path))
+    layout = Layout(writing_order(hierarchy), features, spell)
+    return Definitions(hierarchy, layout, class_names, entry_names, declared)
+
+
+def _conjuncts(value: Value) -> tuple[Value, ...]:
+    """Return the members of a conjunction that `a & b` can say, or else the value alone."""
+    if not isinstance(value, Group) or value.kind != "and":
+        return (value,)
+    names = {type_text(member) for member in value.members if is_atom(member)}
+    others = [member for member in value.members if not is_atom(member)]
+    simple = all(isinstance(v, Leaf) and v.kind in ("string", "regex", "list") for v in others)
+    distinct = len(names) + min(len(others), 1) == len(value.members) > 1
+    plain = BUILT_IN_RANGES.isdisjoint(map(str.lower, names))
+    return value.members if simple and distinct and plain else (value,)
+
+
+def without_bare_classes(hierarchy: Hierarchy) -> Hierarchy:
+    """Replace each class that only names a declared type, and has no description, by that type."""
+    root, *classes = hierarchy.classes
+    bare: dict[str, Pairs] = {
+        node.name: node.features
+        for node in classes
+        if node.parents == (root.name,)
+        and node.features.keys() == {TYPE}
+        and not is_described(node)
+    }
+    if root.features.keys() == {TYPE} and not is_described(root):
+        bare = {root.name: root.features}
+        root = root.stating({})
+    if root.features or not bare:
+        return hierarchy
+
+    def reattached(node: Node) -> Node:
+        if not (gone := [parent for parent in node.parents if parent in bare]):
+            return node
+        parents = tuple(parent for parent in node.parents if parent not in bare)
+        if typed.isdisjoint(parents):
+            return node.stating(bare[gone[0]] | node.features, parents or (root.name,))
+        return node.stating(node.features, parents)
+
+    typed = set()
+    for node in classes:
+        if node.name not in bare and any(p in bare or p in typed for p in node.parents):
+            typed.add(node.name)
+    kept = [root, *(reattached(node) for node in classes if node.name not in bare)]
+    return hierarchy.with_nodes(kept, list(map(reattached, hierarchy.entries)))
+
+
+def stated_values(hierarchy: Hierarchy) -> dict[Path, list[Value]]:
+    """Return the distinct values of each path in order of first use, docstrings apart.
+
+    A path that is only the target of a reentrancy is there too, with no values.
+    """
+    pairs: dict[tuple[Path, Value], None] = {}
+    for node in (*hierarchy.classes, *hierarchy.entries):
+        pairs.update(dict.fromkeys(node.features.items()))
+    values: dict[Path, list[Value]] = {path: [] for path in hierarchy.paths()}
+    for path, value in pairs:
+        values[path].append(value)
+        if is_shared(value):
+            values.setdefault(value.text, [])
+    values.pop(DOC, None)
+    return values

@@ -1,30 +1,46 @@
-"""A lexicon's own text, with its entries moved under new types."""
+"""Moves the entries of TDL files under new types, and keeps the rest of the files' text."""
 
 import re
 from collections.abc import Collection, Sequence
 
+from lexconv.formats.common.edit import Edit, apply_edits, line_end_of
 from lexconv.formats.common.source import Source
-from lexconv.formats.tdl.declared import declared_definitions, without_bare_classes
-from lexconv.formats.tdl.definitions import BEGIN_ENTRIES, BEGIN_TYPES, END_ENTRIES, END_TYPES
-from lexconv.formats.tdl.editing import Edit, edited, plan_edit, spliced, with_comments
-from lexconv.formats.tdl.encoding import common_encoding, encoded, line_end_of
+from lexconv.formats.tdl.definitions import (
+    BEGIN_ENTRIES,
+    BEGIN_TYPES,
+    END_ENTRIES,
+    END_TYPES,
+    declared_definitions,
+    without_bare_classes,
+)
+from lexconv.formats.tdl.encoding import common_encoding, encoded
 from lexconv.formats.tdl.includes import Loaded
-from lexconv.formats.tdl.own_types import replaced_types, span_with_comments
 from lexconv.formats.tdl.patterns import leading_comments
 from lexconv.formats.tdl.reader import hierarchy_of
 from lexconv.formats.tdl.roles import Roles
 from lexconv.formats.tdl.spelling import unquoted
+from lexconv.formats.tdl.subtypes import Subtypes
 from lexconv.formats.tdl.tree import Definition
+from lexconv.formats.tdl.trimming import (
+    Trimming,
+    plan_trimming,
+    span_with_comments,
+    trimming_edits,
+    with_comments,
+)
+from lexconv.formats.tdl.uses import used_as_values
 from lexconv.model import DOC, TYPE, Group, Hierarchy, Node, Path
 from lexconv.model.values import is_shared
 
-#: A span of a source's text, and what takes its place.
-_Change = tuple[int, int, str]
 _EMPTY_TYPES = re.compile(r"^:begin :type\.\s*:end :type\.\s*\n", re.MULTILINE)
 
 
-class InPlace:
-    """The hierarchy's entries were read from those of `roles`, and are in their order."""
+class EditedLexicon:
+    """The text of a lexicon's files after its entries have got the hierarchy's classes as types.
+
+    The hierarchy's entries were read from those of `roles`, and are in their order. No new type
+    takes a `reserved` name.
+    """
 
     def __init__(
         self,
@@ -38,53 +54,54 @@ class InPlace:
         self._all_sources = [*sources, *(source for *_, source in loaded.includes)]
         self._loaded = loaded
         self._originals = list(roles.entries.definitions.values())
-        self.replaced = replaced_types(roles)
+        self.replaced = _replaced_types(roles)
         own = set(roles.types.all_parts())
-        self._gone = {part for part in own if part.name.lower() in self.replaced}
+        self._removed = {part for part in own if part.name.lower() in self.replaced}
         self._loose_types = [
-            d for d, within in loaded.definitions if not within and d in own and d not in self._gone
+            d
+            for d, within in loaded.definitions
+            if not within and d in own and d not in self._removed
         ]
         hierarchy = without_bare_classes(hierarchy)
-        self._edits = _plan_edits(hierarchy, roles, sources)
+        self._trimmings = _plan_trimmings(hierarchy, roles, sources)
         # A compiler may tell 'a from "a", and one way of escaping from another.
         literals = {
             unquoted(word): word
-            for definition in (*roles.types.all_parts(), *(self._originals[n] for n in self._edits))
+            for definition in (
+                *roles.types.all_parts(),
+                *(self._originals[n] for n in self._trimmings),
+            )
             for word in definition.strings
             if word[0] == "'" or "\\" in word
         }
-        names = [d.name for d, _ in loaded.definitions if self._edits and d not in self._gone]
+        names = [
+            d.name for d, _ in loaded.definitions if self._trimmings and d not in self._removed
+        ]
         self.definitions = declared_definitions(
-            _only_edited(hierarchy, self._edits), [*reserved, *names], literals
+            _only_edited(hierarchy, self._trimmings), [*reserved, *names], literals
         )
-        self._moved = dict(zip(self._edits, self.definitions.hierarchy.entries, strict=True))
+        self._moved = dict(zip(self._trimmings, self.definitions.hierarchy.entries, strict=True))
 
     def new_supertypes(self) -> dict[int, str]:
-        """By the position of each entry that changes."""
+        """Return the new supertypes of each entry that changes, by its position."""
         return {place: self.definitions.supertypes(node) for place, node in self._moved.items()}
 
     def lexicon_file(self, with_types: bool, needs_environment: bool) -> bytes:
-        """All the sources as one, with the files that they include."""
+        """Return all the edited sources as one file, with the text of those that they include."""
         types = ""
         if with_types and self.definitions.class_names:
             types = "\n".join([BEGIN_TYPES, self.definitions.types(), END_TYPES, ""])
         needs_environment |= bool(types or self._loose_types)
-        changes = self._changes()
-        staying = {d.source for d, _ in self._loaded.definitions if d not in self._gone}
-        emptied = {definition.source for definition in self._gone} - staying
-        emptied -= {include.source for include, *_ in self._loaded.includes}
+        emptied = self._emptied_sources()
+        edits = self._edits()
+        self._inline_includes(edits, emptied)
         sources = [source for source in self._sources if source not in emptied]
-        in_environments = {d.source for d, environment in self._loaded.definitions if environment}
-        for include, _, included in reversed(self._loaded.includes):
-            text = "" if included in emptied else self._changed(included, changes)
-            changes[include.source].append((include.start, include.end, _ended(text, included)))
-            if included in in_environments:
-                in_environments.add(include.source)
+        with_environments = self._sources_with_environments()
 
         texts = []
         for source in sources:
-            text, line_end = self._changed(source, changes), line_end_of(source)
-            wraps = needs_environment and source not in in_environments
+            text, line_end = self._edited(source, edits), line_end_of(source)
+            wraps = needs_environment and source not in with_environments
             if before := types + f"{BEGIN_ENTRIES}\n" * wraps:
                 start = _end_of_heading(text)
                 text = text[:start] + before.replace("\n", line_end) + text[start:]
@@ -94,49 +111,65 @@ class InPlace:
             types = ""
         return encoded("".join(texts), self._all_sources)
 
+    def _emptied_sources(self) -> set[Source]:
+        """Return the files that held only replaced types, and include no others."""
+        staying = {d.source for d, _ in self._loaded.definitions if d not in self._removed}
+        including = {include.source for include, *_ in self._loaded.includes}
+        return {definition.source for definition in self._removed} - staying - including
+
+    def _inline_includes(self, edits: dict[Source, list[Edit]], emptied: set[Source]) -> None:
+        """Add edits that replace each `:include` by the edited text of its file."""
+        for include, _, included in reversed(self._loaded.includes):
+            text = "" if included in emptied else self._edited(included, edits)
+            inlined = Edit(include.start, include.end, _ended(text, included), verbatim=True)
+            edits[include.source].append(inlined)
+
+    def _sources_with_environments(self) -> set[Source]:
+        """Return the files that have a definition after a `:begin`, or include one that has."""
+        found = {d.source for d, environment in self._loaded.definitions if environment}
+        for include, _, included in reversed(self._loaded.includes):
+            if included in found:
+                found.add(include.source)
+        return found
+
     def types_file(self) -> bytes:
+        """Return the new types as a file of their own, in the lexicon's encoding and line ends."""
         encoding = common_encoding(self._all_sources)
         text = f"{self.definitions.heading(encoding)}\n{self.definitions.types()}"
         return text.replace("\n", line_end_of(self._sources[0])).encode(encoding)
 
-    def _changes(self) -> dict[Source, list[_Change]]:
-        changes: dict[Source, list[_Change]] = {source: [] for source in self._all_sources}
-        line_ends = {source: line_end_of(source) for source in changes}
-
-        def rewrite(old: Definition, start: int, text: str) -> None:
-            text = text.replace("\r\n", "\n").replace("\n", line_ends[old.source])
-            changes[old.source].append((start, old.end, text))
-
+    def _edits(self) -> dict[Source, list[Edit]]:
+        """Return each file's edits: entries move, and old types go or get an environment."""
+        edits: dict[Source, list[Edit]] = {source: [] for source in self._all_sources}
         for place, supertype in self.new_supertypes().items():
             old = self._originals[place]
-            if edit := self._edits[place]:
-                text = edited(old, edit, supertype, line_ends[old.source])
-                changes[old.source].append((old.start, old.end, text))
+            if trimming := self._trimmings[place]:
+                edits[old.source] += trimming_edits(old, trimming, supertype)
             else:
                 pairs = self._moved[place].features
                 text = self.definitions.layout.definition(old.name, supertype, pairs)
-                rewrite(old, old.start, with_comments(text, old))
+                edits[old.source].append(Edit(old.start, old.end, with_comments(text, old)))
         for old in self._loose_types:
             start, _ = span_with_comments(old)
-            text = old.source.text[start : old.end]
-            rewrite(old, start, f"{BEGIN_TYPES}{text}\n{END_TYPES.rstrip()}")
-        for old in self._gone:
-            changes[old.source].append((*span_with_comments(old), ""))
-        return changes
+            edits[old.source].append(Edit(start, start, BEGIN_TYPES))
+            edits[old.source].append(Edit(old.end, old.end, f"\n{END_TYPES.rstrip()}"))
+        for old in self._removed:
+            edits[old.source].append(Edit(*span_with_comments(old)))
+        return edits
 
-    def _changed(self, source: Source, changes: dict[Source, list[_Change]]) -> str:
-        text = spliced(source.text, sorted(changes[source]), 0, len(source.text))
-        return _EMPTY_TYPES.sub("", text) if self._gone else text
+    def _edited(self, source: Source, edits: dict[Source, list[Edit]]) -> str:
+        text = apply_edits(source, edits[source])
+        return _EMPTY_TYPES.sub("", text) if self._removed else text
 
 
 def _ended(text: str, source: Source) -> str:
     return text if text.endswith("\n") else text + line_end_of(source)
 
 
-def _plan_edits(
+def _plan_trimmings(
     hierarchy: Hierarchy, roles: Roles, sources: Sequence[Source]
-) -> dict[int, Edit | None]:
-    """For each entry that changes. One without an edit is written anew."""
+) -> dict[int, Trimming | None]:
+    """Plan the cuts in each entry that changes, by position. None means: write it anew."""
     shared: dict[str, list[Path]] = {}
     for node in hierarchy.classes:
         shared[node.name] = [
@@ -145,7 +178,7 @@ def _plan_edits(
         ]
     root, own_types = hierarchy.classes[0], roles.types.definitions.keys()
     as_typed = hierarchy_of(roles, sources).entries if own_types else []
-    edits: dict[int, Edit | None] = {}
+    plans: dict[int, Trimming | None] = {}
     originals = zip(hierarchy.entries, roles.entries.definitions.items(), strict=True)
     for place, (entry, (key, definition)) in enumerate(originals):
         must_move = bool(own_types) and not own_types.isdisjoint(roles.entries.supertypes(key))
@@ -153,17 +186,18 @@ def _plan_edits(
         # No compiler takes an entry for a supertype, so one below another says all itself.
         has_model = roles.models and not roles.models.isdisjoint(roles.entries.supertypes(key))
         if has_model or (must_move and not _covers(definition, as_typed[place], entry)):
-            edits[place] = None
+            plans[place] = None
         elif must_move or (may_gain and key not in roles.entries.addenda):
             tagged = [*shared[entry.parents[0]], *_shared(entry)]
-            edit = plan_edit(definition, entry.features.keys() - {TYPE, DOC}, tagged, not must_move)
-            if edit or must_move:
-                edits[place] = edit
-    return edits
+            stated = entry.features.keys() - {TYPE, DOC}
+            trimming = plan_trimming(definition, stated, tagged, not must_move)
+            if trimming or must_move:
+                plans[place] = trimming
+    return plans
 
 
 def _covers(definition: Definition, old: Node, new: Node) -> bool:
-    """Whether the old text says all that the entry must now, without help from its old class."""
+    """Say whether the old text states all that the entry now must, without its old class."""
     return len(definition.supertypes) == 1 and all(
         old.features.get(path) == value and not (is_shared(value) or isinstance(value, Group))
         for path, value in new.features.items()
@@ -176,9 +210,9 @@ def _shared(node: Node) -> list[Path]:
     return [end for path, value in pairs if is_shared(value) for end in (path, value.text)]
 
 
-def _only_edited(hierarchy: Hierarchy, edits: Collection[int]) -> Hierarchy:
-    """The entries that change, and the classes above them."""
-    entries = [hierarchy.entries[place] for place in edits]
+def _only_edited(hierarchy: Hierarchy, places: Collection[int]) -> Hierarchy:
+    """Keep only the entries at these positions, and the classes above them."""
+    entries = [hierarchy.entries[place] for place in places]
     used = {hierarchy.classes[0].name, *(entry.parents[0] for entry in entries)}
     for node in reversed(hierarchy.classes):
         if node.name in used:
@@ -188,8 +222,19 @@ def _only_edited(hierarchy: Hierarchy, edits: Collection[int]) -> Hierarchy:
 
 
 def _end_of_heading(text: str) -> int:
-    """After the opening comments, except those that stand directly above the first statement."""
+    """Find the end of the opening comments, less those directly above the first statement."""
     heading = leading_comments(text)
     floor = heading.rfind("|#") + 1
     blank = max(heading.rfind(f"\n{end}", floor) for end in ("\n", "\r\n"))
     return heading.index("\n", blank + 1) + 1 if blank >= 0 else len(heading)
+
+
+def _replaced_types(roles: Roles) -> set[str]:
+    """Return the lexicon's own types above its entries, unless a value or other type needs them."""
+    types, entries = roles.types, roles.entries
+    if not types.definitions:
+        return set()
+    order = Subtypes(types)
+    classes = set(order.above(entries.all_supertypes()))
+    values = used_as_values([*types.all_parts(), *entries.all_parts()])
+    return classes.difference(order.above({*values, *(types.definitions.keys() - classes)}))

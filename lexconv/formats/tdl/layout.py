@@ -1,4 +1,7 @@
-"""Pairs as nested brackets. Where lines break depends on the paths alone, not on the values."""
+"""Lays out a TDL definition's features in nested brackets.
+
+Where lines break depends on the paths alone, not on the values.
+"""
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
@@ -16,7 +19,17 @@ _STRUCTURAL = ("same", "list", "node")
 
 
 class Layout:
-    """Writes definitions. Those with the same paths share one format string."""
+    """Writes definitions. Those with the same paths share one format string, for speed.
+
+    `order` is the order of paths, `features` has each feature's TDL name, and `spell` writes a
+    value.
+
+    >>> layout = Layout(["AGR|NUM", "CASE"], {"AGR": "AGR", "NUM": "NUM", "CASE": "CASE"}, str)
+    >>> print(layout.definition("she", "pronoun", {"CASE": "nom", "AGR|NUM": "sg"}).strip())
+    she := pronoun &
+      [ AGR.NUM sg,
+        CASE nom ].
+    """
 
     def __init__(
         self, order: Sequence[Path], features: Mapping[str, str], spell: Callable[[Value], str]
@@ -34,7 +47,10 @@ class Layout:
         ranges: Mapping[Path, str] | None = None,
         docstring: str | None = None,
     ) -> str:
-        """`ranges` are generated types to put at some paths. The declared type is left out."""
+        """Write one definition. `ranges` are generated types to add at some paths.
+
+        A declared type among the `pairs` is left out, as it belongs in `supertypes`.
+        """
         if DOC in pairs:
             pairs = pairs.copy()
             docstring = string_notation(pairs.pop(DOC))
@@ -70,7 +86,7 @@ class Layout:
 
 
 class _Brackets:
-    """Each method gives the text of something that starts at `column`."""
+    """Writes one structure. Each method gives the text of something that starts at `column`."""
 
     def __init__(self, root: Structure, features: Mapping[str, str]) -> None:
         self._root = root

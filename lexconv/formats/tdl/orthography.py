@@ -1,4 +1,4 @@
-"""Orthography stays in the entry, because the LKB indexes on it."""
+"""Finds a lexicon's orthography and keeps it in the entries, because the LKB indexes on it."""
 
 from lexconv.model import Hierarchy, Leaf, Path, Value
 from lexconv.model.inheritance import entry_pairs
@@ -7,7 +7,7 @@ _USUAL_FEATURES = ("ORTH", "STEM")
 
 
 def orthography_paths(hierarchy: Hierarchy, configured: Path | None) -> frozenset[Path]:
-    """The paths at and below the configured one, or else a top-level ORTH or STEM of words."""
+    """Return the paths at and below the configured one, or else an ORTH or STEM with words."""
     stated = hierarchy.paths()
     if configured:
         starts = {configured.upper()}
@@ -39,7 +39,7 @@ def _is_word(value: Value | None, feature: str) -> bool:
 
 
 def moved_to_entries(hierarchy: Hierarchy, local: frozenset[Path]) -> Hierarchy:
-    """The same hierarchy, with these paths stated by no class."""
+    """Return the hierarchy with the `local` paths stated by the entries, and by no class."""
     if all(local.isdisjoint(node.features) for node in hierarchy.classes):
         return hierarchy
     moved, kept = (
@@ -54,6 +54,6 @@ def moved_to_entries(hierarchy: Hierarchy, local: frozenset[Path]) -> Hierarchy:
 
 
 def writing_order(hierarchy: Hierarchy) -> list[Path]:
-    """The hierarchy's order of paths, but with the orthography first."""
+    """Return the hierarchy's paths in their order, but with the orthography first."""
     first = orthography_paths(hierarchy, None)
     return sorted(hierarchy.paths(), key=lambda path: path not in first)

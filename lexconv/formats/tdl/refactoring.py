@@ -1,4 +1,8 @@
-"""New lexical types that drop into a grammar and change nothing else."""
+"""Refactors a TDL lexicon: gives its entries new lexical types that drop into their grammar.
+
+The text of the input is kept where it can be. If there is a grammar, the entries must expand in it
+as they did before.
+"""
 
 from collections.abc import Hashable, Sequence
 from pathlib import PurePath
@@ -7,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from lexconv.errors import Problem, VerificationError, raise_errors
 from lexconv.formats.common.source import Source
 from lexconv.formats.tdl.encoding import encoded
-from lexconv.formats.tdl.in_place import InPlace
+from lexconv.formats.tdl.in_place import EditedLexicon
 from lexconv.formats.tdl.includes import Loaded, load
 from lexconv.formats.tdl.memo import Memo
 from lexconv.formats.tdl.roles import PLAIN_LEXICA, Roles, assign_roles
@@ -24,6 +28,8 @@ _MOST_REPORTED = 20
 
 
 class Refactoring(NamedTuple):
+    """The files of a refactored lexicon, and what the user needs to know about them."""
+
     lexicon: bytes
     types: bytes | None
     #: What the user has to do with the files.
@@ -42,7 +48,11 @@ def refactored(
     types_file: str,
     as_read: bool,
 ) -> Refactoring:
-    """The types go in the lexicon's file unless `types_file` is named."""
+    """Write the hierarchy's classes as types, and the entries of `sources` below them.
+
+    The types go in the lexicon's file unless `types_file` is named. With `as_read`, the hierarchy
+    is the input's own, so a single file is passed on unchanged.
+    """
     is_flat = len(hierarchy.classes) == 1 and not hierarchy.classes[0].features
     if is_flat and len(sources) == 1 and sources[0] in PLAIN_LEXICA and not (grammar or types_file):
         return _unchanged(sources[0], hierarchy)
@@ -79,7 +89,7 @@ def refactored(
 def _can_keep_text(
     loaded: Loaded, roles: Roles, hierarchy: Hierarchy, grammar: "Grammar | None"
 ) -> bool:
-    """Not if the input's own types are all that it has, or if it includes the grammar's."""
+    """Say no if the input's own types are all that it has, or if it includes the grammar's."""
     included = {source for *_, source in loaded.includes}
     if included and not included.isdisjoint(_with_grammar_types(loaded, roles, grammar)):
         return False
@@ -91,7 +101,7 @@ def _can_keep_text(
 
 
 def _with_grammar_types(loaded: Loaded, roles: Roles, grammar: "Grammar | None") -> set[Source]:
-    """The sources that define a type which the grammar has."""
+    """Return the sources that define a type which the grammar has too."""
     types = grammar.inventory.types if grammar else ()
     namesakes = {d for d, _ in loaded.definitions if d.name.lower() in types} if types else set()
     return {definition.source for definition in namesakes.difference(roles.entries.all_parts())}
@@ -118,7 +128,7 @@ def _in_place(
         d.source for part in (roles.types, roles.entries) for d in part.all_parts()
     }
     sources = [source for source in sources if source not in spare]
-    text = InPlace(sources, loaded, roles, hierarchy, grammar.names if grammar else ())
+    text = EditedLexicon(sources, loaded, roles, hierarchy, grammar.names if grammar else ())
     notes = []
     if text.replaced:
         message = (
@@ -149,6 +159,7 @@ def _written_anew(hierarchy: Hierarchy, grammar: "Grammar | None", types_file: s
 
 
 def _declared_types(hierarchy: Hierarchy) -> list[str]:
+    """Return the type that each entry had in the input."""
     inherited: dict[str, str] = {}
     names = Memo(type_text)
 
@@ -169,7 +180,10 @@ def _roles_of(files: list[bytes], grammar: "Grammar") -> Roles:
 
 
 def _verify(before: Roles, after: Roles, grammar: "Grammar") -> None:
-    """Entries that differ only in their strings expand alike, so one stands for all."""
+    """Raise unless the changed entries expand in the grammar as they did before.
+
+    Entries that differ only in their strings expand alike, so one stands for all.
+    """
     extended = grammar.extended(list(after.types.definitions.values()))
     changed: dict[Hashable, tuple[Definition, Definition]] = {}
     for key, old in before.entries.definitions.items():
@@ -185,6 +199,7 @@ def _verify(before: Roles, after: Roles, grammar: "Grammar") -> None:
 
 
 def _advice(grammar: "Grammar | None", types_file: str) -> str:
+    """Tell the user where in the grammar to include the new types."""
     if not types_file:
         return "the new types and the entries are in one file; --types FILE writes them apart"
     line = f':include "{PurePath(types_file).name.removesuffix(".tdl")}".'

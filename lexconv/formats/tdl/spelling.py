@@ -1,4 +1,4 @@
-"""How names and values are spelt in TDL, and the names that have a meaning of their own."""
+"""Spells names, strings and comments in TDL, and lists the names that have a fixed meaning."""
 
 import re
 from itertools import accumulate
@@ -7,6 +7,7 @@ from lexconv.formats.common.names import Namespace, Spelling
 from lexconv.formats.tdl.tree import string_text
 from lexconv.model import Leaf, Value
 from lexconv.model.notation import from_text, to_text
+from lexconv.model.values import natural_kind
 
 TOP = "*top*"
 STRING, LIST, CONS, NULL, DIFF_LIST = "string", "list", "cons", "null", "diff-list"
@@ -44,25 +45,31 @@ _BRACKET_STEPS = {"<": 1, "[": 1, ">": -1, "]": -1}
 
 
 def looks_generated(name: str) -> bool:
+    """Say whether a name is in asterisks, like those of the types that lexconv generates."""
     return bool(_GENERATED.fullmatch(name))
 
 
 def type_text(value: Value) -> str:
-    """What a type's name must spell to stand for a value."""
+    """Return the text that a type's name must spell to stand for a value."""
     return to_text(value, "atom")
 
 
 def needs_ending(text: str, types: Namespace) -> bool:
+    """Say whether a value's type needs `_value` after its name, to be told from another name."""
     return OWN_TYPES.escape(text) in types or text.endswith(VALUE_ENDING)
 
 
 def claim_value(text: str, types: Namespace) -> str:
-    """The name of a value's type, in a file that declares its values."""
+    """Return a free name for a value's type, in a file that declares its values."""
     return types.claim(text + VALUE_ENDING * needs_ending(text, types))
 
 
 def quoted(value: Value) -> str:
-    """Any value as a string literal, or as a regular expression if it is one."""
+    r"""Write any value as a string literal, or as a regular expression if it is one.
+
+    >>> print(quoted(Leaf("string", 'a "so-called" verb')))
+    "a \"so-called\" verb"
+    """
     if isinstance(value, Leaf) and value.kind == "regex" and _REGEX.fullmatch(value.text):
         return f"^{value.text}$"
     text = _coded(string_notation(value))
@@ -70,7 +77,7 @@ def quoted(value: Value) -> str:
 
 
 def string_notation(value: Value) -> str:
-    """What a string or a docstring must spell to stand for a value."""
+    """Return the text that a string or a docstring must spell to stand for a value."""
     return "" if value == ("string", "") else to_text(value, "string")
 
 
@@ -83,7 +90,7 @@ def _decoded(text: str) -> str:
 
 
 def docstring_literal(text: str) -> str:
-    """The text in three quotation marks. Its line breaks stay as they are."""
+    """Write text in three quotation marks. Its line breaks stay as they are."""
     text = "\n".join(map(_coded, text.split("\n")))
     text = _NEEDS_BACKSLASH.sub(r"\\\g<0>", text)
     if ";" in text.rpartition("\n")[2] and ("\n" in text or '"' in text):
@@ -93,14 +100,14 @@ def docstring_literal(text: str) -> str:
 
 
 def docstring_text(word: str) -> str:
-    """The characters of a docstring of either kind, with LF for each line end."""
+    """Return the characters of a docstring of either kind, with LF for each line end."""
     if not word.startswith(_DOCSTRING_QUOTES):
         return string_text(word)
     return _decoded(_DOCSTRING_ESCAPE.sub(r"\1", word[3:-3].replace("\r\n", "\n")))
 
 
 def with_brackets_escaped(literal: str) -> str:
-    """ACE counts the brackets in strings too, and loses its place at one that closes none."""
+    """Escape a string's closing brackets if one closes nothing, since ACE counts them."""
     if literal[0] != '"' or (">" not in literal and "]" not in literal):
         return literal
     if min(accumulate(_BRACKET_STEPS.get(character, 0) for character in literal)) >= 0:
@@ -109,10 +116,17 @@ def with_brackets_escaped(literal: str) -> str:
 
 
 def unquoted(word: str) -> Value:
-    """The value of a string literal or a 'symbol."""
+    """Return the value of a string literal or a 'symbol."""
     return from_text(_decoded(string_text(word)), "string")
 
 
 def comment(line: str) -> str:
-    """ACE takes `#|` for the start of a block comment even here. JSON reads the escape as `#`."""
+    """Write a comment line, with `#|` and `|#` escaped as in JSON, since ACE acts on them."""
     return ("; " + re.sub(r"#(?=\|)|(?<=\|)#", r"\\u0023", line)).rstrip(" ")
+
+
+def is_atom(value: Value) -> bool:
+    """Say whether a value is written as a type, and not as a string."""
+    if isinstance(value, str):
+        return natural_kind(value) == "atom"
+    return value.kind == "atom"

@@ -1,7 +1,7 @@
-"""The generated types above the values: features' ranges, and unions of a few values.
+"""Generates the TDL types above a lexicon's values: features' ranges, and unions of a few values.
 
-Each is a set of values. What any two have in common is a single value or another such type, so
-that they have a greatest lower bound already, and the compiler adds none.
+Each is a set of values. What any two have in common is a single value or another such type, so that
+they have a greatest lower bound already, and the compiler adds none.
 """
 
 import re
@@ -26,6 +26,7 @@ class GeneratedNames:
         self._given: set[str] = set()
 
     def claim(self, words: str) -> str:
+        """Return a free name that is made of these words, such as `*case*`."""
         stem = re.sub(r"[^\w+-]+", "-", words).strip("-_").casefold() or "range"
         name, number = f"*{stem}*", 1
         while name in self._taken or name in self._given:
@@ -36,7 +37,7 @@ class GeneratedNames:
 
 
 class ValueTypes:
-    """`needs` holds, for each feature, the names of the types that its range must be above."""
+    """The generated types. `needs` has, for each feature, the types that its range is above."""
 
     def __init__(self, needs: Mapping[str, ValueSet], names: GeneratedNames) -> None:
         self._claim = names.claim
@@ -59,11 +60,12 @@ class ValueTypes:
                 self._names[values] = self._claim(_range_name(values, users.get(values, [])))
 
     def range_of(self, feature: str) -> str:
+        """Return the name of the type that is above all of a feature's values."""
         values = self._ranges[feature]
         return _BUILT_IN.get(values) or self._names[values]
 
     def union(self, values: ValueSet, feature: str) -> str | None:
-        """A type above just these values, unless it would need a GLB or say nothing new."""
+        """Name a type above just these values, unless it would need a GLB or say nothing new."""
         if len(values) < 2 or values == self._ranges.get(feature) or self._new_overlaps(values):
             return None
         if values not in self._names:
@@ -72,10 +74,11 @@ class ValueTypes:
         return self._names[values]
 
     def parents_of(self, value: str) -> list[str]:
+        """Return the lowest generated types above a value."""
         return self._lowest(self._holding.get(value, ()))
 
     def families(self, values: Iterable[str]) -> list[list[tuple[str, list[str]]]]:
-        """Each generated type and then its values, with their parents. Parents come first."""
+        """Group each generated type with its values, all with their parents, highest first."""
         order = sorted(self._names, key=len, reverse=True)
         families: dict[str, list[tuple[str, list[str]]]] = {ANY_VALUE: []}
         for members in order:
@@ -101,7 +104,7 @@ class ValueTypes:
                 self._holding.setdefault(value, []).append(values)
 
     def _new_overlaps(self, values: ValueSet) -> dict[ValueSet, ValueSet]:
-        """Each type that one for these values would need below it, with the type it overlaps."""
+        """Map each new intersection that a type of these values would need to the type it meets."""
         met = dict.fromkeys(o for value in sorted(values) for o in self._holding.get(value, ()))
         overlaps = {values & other: other for other in met}
         return {

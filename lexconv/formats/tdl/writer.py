@@ -1,25 +1,65 @@
-"""A hierarchy as TDL: complete, or as part of the grammar that its declared types belong to."""
+"""Writes a hierarchy as TDL.
 
+If its entries have types from a grammar, the output belongs in that grammar and defines only the
+classes. Otherwise it is complete: it also declares every value and feature that it uses.
+"""
+
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from lexconv.formats.common.names import Namespace
 from lexconv.formats.common.options import Requirements
-from lexconv.formats.tdl.complete import BUILT_IN_NAMES, complete_definitions
-from lexconv.formats.tdl.declared import declared_definitions
-from lexconv.formats.tdl.definitions import Definitions
-from lexconv.formats.tdl.orthography import moved_to_entries, orthography_paths
-from lexconv.formats.tdl.survey import is_atom
-from lexconv.model import DOC, TYPE, Hierarchy
-from lexconv.model.values import spelling
+from lexconv.formats.tdl.definitions import (
+    SELF_FEATURE,
+    Definitions,
+    declared_definitions,
+    feature_spellings,
+)
+from lexconv.formats.tdl.layout import Layout
+from lexconv.formats.tdl.orthography import moved_to_entries, orthography_paths, writing_order
+from lexconv.formats.tdl.signature import FeatureUsage, Signature, last_feature
+from lexconv.formats.tdl.spelling import (
+    ANY_VALUE,
+    CONS,
+    DIFF_LIST,
+    LIST,
+    NAMES,
+    NULL,
+    OWN_TYPES,
+    STRING,
+    TEXT,
+    TOP,
+    claim_value,
+    is_atom,
+    needs_ending,
+    quoted,
+    type_text,
+    with_brackets_escaped,
+)
+from lexconv.model import DOC, TYPE, Hierarchy, Node, Path, Value
+from lexconv.model.paths import FIRST, REST
+from lexconv.model.values import EMPTY_NODE, is_shared, spelling, string
 
 if TYPE_CHECKING:
     from lexconv.formats.tdl.grammar import Grammar
 
+#: Compilers slow down badly near 10,000 types, and the classes need their share.
+MAX_VALUE_TYPES = 5000
+BUILT_IN_NAMES = (TOP, ANY_VALUE, TEXT, STRING, LIST, CONS, NULL, DIFF_LIST)
+
+_VALUES_HEADING = """\
+;;; Values. The types in asterisks, like string and list, are ranges and not values:
+;;; an entry that has no more than that does not have the feature.
+"""
+
 
 def has_declared_types(hierarchy: Hierarchy) -> bool:
+    """Say whether any class or entry has a type that a grammar is to define."""
     return any(TYPE in node.features for node in (*hierarchy.classes, *hierarchy.entries))
 
 
 def requirements_of(lexicon: Hierarchy, grammar: "Grammar | None") -> Requirements:
+    """Tell induction which paths stay in the entries, and which names no class may take."""
     values = set().union(*(entry.features.values() for entry in lexicon.entries))
     names = [spelling(value) or "" for value in values if is_atom(value)]
     names += [entry.name for entry in lexicon.entries]
@@ -30,6 +70,7 @@ def requirements_of(lexicon: Hierarchy, grammar: "Grammar | None") -> Requiremen
 
 
 def with_orthography_in_entries(hierarchy: Hierarchy, grammar: "Grammar | None") -> Hierarchy:
+    """Move orthography and docstrings from the classes down to their entries."""
     if not any(node.features for node in hierarchy.classes):
         return hierarchy
     local = orthography_paths(hierarchy, grammar.orth_path if grammar else None)
@@ -37,7 +78,118 @@ def with_orthography_in_entries(hierarchy: Hierarchy, grammar: "Grammar | None")
 
 
 def definitions_of(hierarchy: Hierarchy, grammar: "Grammar | None") -> Definitions:
+    """Return the hierarchy's TDL definitions, for the grammar if one is given.
+
+    >>> lexicon = Hierarchy.flat([Node("dog", ("entry",), {"NUM": "sg"})])
+    >>> "sg := *num*." in definitions_of(lexicon, None).types()
+    True
+    """
     hierarchy = with_orthography_in_entries(hierarchy, grammar)
     if not has_declared_types(hierarchy):
-        return complete_definitions(hierarchy)
+        return _complete_definitions(hierarchy)
     return declared_definitions(hierarchy, grammar.names if grammar else ())
+
+
+def _complete_definitions(hierarchy: Hierarchy) -> Definitions:
+    """Name a hierarchy that has no grammar, and declare all its values and features."""
+    hierarchy, usage = _with_self_features(hierarchy)
+    built_in = BUILT_IN_NAMES if usage.has_lists else (TOP, ANY_VALUE, TEXT, STRING)
+    entries = Namespace(NAMES, ignore_case=True, taken=built_in)
+    entry_names = [entries.claim(entry.name) for entry in hierarchy.entries]
+    types = Namespace(OWN_TYPES, ignore_case=True, taken=(*BUILT_IN_NAMES, *entry_names))
+    # A class keeps the name that a person gave it, and a value of that name gets an ending.
+    class_names = {node.name: types.claim(node.name) for node in hierarchy.classes}
+    atoms, text_features = _name_values(usage, types)
+    if text_features:
+        for feature in text_features:
+            usage.values[feature] = {string(feature): None}
+        hierarchy = _rewritten(hierarchy, text_features, _as_string)
+    signature = Signature(hierarchy, usage, atoms, text_features, types)
+
+    def spell(value: Value) -> str:
+        return atoms[type_text(value)] if is_atom(value) else with_brackets_escaped(quoted(value))
+
+    features = feature_spellings([*(FIRST, REST) * usage.has_lists, *usage.values])
+    layout = Layout(writing_order(hierarchy), features, spell)
+    groups = (
+        "".join(layout.definition(n, " & ".join(above), {}, ranges) for n, above, ranges in group)
+        for group in signature.declarations()
+    )
+    return Definitions(
+        hierarchy,
+        layout,
+        class_names,
+        entry_names,
+        declarations="\n".join([_VALUES_HEADING, *groups]),
+        ranges=signature.ranges,
+        top=signature.root_supertype,
+    )
+
+
+def _as_string(path: Path, value: Value) -> tuple[Path, Value]:
+    return path, string(value) if isinstance(value, str) else value
+
+
+def _with_self_features(hierarchy: Hierarchy) -> tuple[Hierarchy, FeatureUsage]:
+    """Move the value of a node with features to a feature of its own, unless it can be a type."""
+    usage = FeatureUsage(hierarchy)
+    representative = usage.sharing.representative
+    awkward = {
+        representative(feature) for feature, value in usage.inner_values if not is_atom(value)
+    }
+    if not awkward:
+        return hierarchy, usage
+
+    def move(path: Path, value: Value) -> tuple[Path, Value]:
+        stays = is_atom(value) or is_shared(value) or value == EMPTY_NODE
+        return path if stays else f"{path}|{SELF_FEATURE}", value
+
+    hierarchy = _rewritten(
+        hierarchy, {f for f in usage.values if representative(f) in awkward}, move
+    )
+    return hierarchy, FeatureUsage(hierarchy)
+
+
+def _rewritten(
+    hierarchy: Hierarchy, features: set[str], change: Callable[[Path, Value], tuple[Path, Value]]
+) -> Hierarchy:
+    """Apply `change` to each pair whose path ends in one of `features`."""
+    affected = {path for path in hierarchy.paths() if last_feature(path) in features}
+
+    def rewrite(node: Node) -> Node:
+        if affected.isdisjoint(node.features):
+            return node
+        pairs = node.features.items()
+        return node.stating(dict(change(*pair) if pair[0] in affected else pair for pair in pairs))
+
+    return hierarchy.with_nodes(
+        list(map(rewrite, hierarchy.classes)), list(map(rewrite, hierarchy.entries))
+    )
+
+
+def _name_values(usage: FeatureUsage, types: Namespace) -> tuple[dict[str, str], set[str]]:
+    """Return the name of each atom's type, and the features whose text is quoted instead.
+
+    Text is quoted where types would need an ending to differ, or would be too many.
+    """
+
+    def can_be_quoted(feature: str) -> bool:
+        in_structure = feature in usage.shared or feature in usage.below
+        in_list = usage.has_lists and feature in (FIRST, REST, "LIST", "LAST")
+        all_text = all(isinstance(value, str) for value in usage.values[feature])
+        return all_text and not in_structure and not in_list
+
+    atoms: dict[str, str] = {}
+    text_features = set()
+    for feature in sorted(usage.values, key=lambda f: (can_be_quoted(f), len(usage.values[f]))):
+        texts = dict.fromkeys(type_text(v) for v in usage.values[feature] if is_atom(v))
+        new = [text for text in texts if text not in atoms]
+        if can_be_quoted(feature) and (
+            len(atoms) + len(new) > MAX_VALUE_TYPES
+            or len(set(map(str.casefold, new))) < len(new)
+            or any(needs_ending(text, types) or OWN_TYPES.escape(text) != text for text in new)
+        ):
+            text_features.add(feature)
+        else:
+            atoms.update((text, claim_value(text, types)) for text in new)
+    return atoms, text_features

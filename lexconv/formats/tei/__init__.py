@@ -10,14 +10,14 @@ from lexconv.formats.tei.writer import write
 from lexconv.model import Hierarchy
 
 if TYPE_CHECKING:
-    from lexconv.formats.common.appending import TextAppender
+    from lexconv.formats.common.edit import Editor
 
 
-def appender(source: Source, hierarchy: Hierarchy, options: Options) -> "TextAppender":
-    """For `add`, which keeps the file's own text."""
-    from lexconv.formats.tei.appending import Appender
+def editor(source: Source, hierarchy: Hierarchy, options: Options) -> "Editor":
+    """Return an editor of the file's text. Few runs need one, so it is imported only here."""
+    from lexconv.formats.tei.edit import TeiEditor
 
-    return Appender(source, hierarchy, options)
+    return TeiEditor(source, hierarchy, options)
 
 
-FORMAT = Format("xml", "monotonic", read, write, check=check, appender=appender)
+FORMAT = Format("xml", "monotonic", read, write, check=check, editor=editor)

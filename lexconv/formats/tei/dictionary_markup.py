@@ -1,4 +1,4 @@
-"""An entry that came from a dictionary, written as an `entry` with its elements again."""
+"""Writes an entry that came from a TEI dictionary as an `entry`, with its elements again."""
 
 import re
 from collections import Counter
@@ -34,12 +34,12 @@ _XML_ID = re.compile(r"""xml:id\s*=\s*["']([^"']*)""")
 _XML_ATTRIBUTES = {"@id", "@lang", "@space", "@base"}
 
 
-class _Unfit(Exception):
+class _NoElement(Exception):
     """The features do not describe any element, as when a table of them has been edited."""
 
 
 class DictionaryMarkup:
-    """The entries of one document, in which no `xml:id` may recur."""
+    """Writes the entries of one document, and sees that no `xml:id` recurs in it."""
 
     def __init__(self, rest_of_document: str) -> None:
         self._used_ids = set(_XML_ID.findall(rest_of_document))
@@ -47,9 +47,10 @@ class DictionaryMarkup:
         self._shared: set[Structure] = set()
 
     def entries(self, group: Sequence[tuple[str, str, Pairs]], number: int) -> Lines | None:
-        """One entry, or those of one `superEntry`; None unless they would be read back the same.
+        """Write one entry, or those of one `superEntry`. Return None if that would lose anything.
 
-        Each is its name, the `type` of its `fs` and its other pairs. `number` is the first one's.
+        Each is given as its name, the `type` of its `fs` and its other pairs. `number` is the first
+        one's position in the document.
         """
         self._new_ids = set()
         lines = []
@@ -63,7 +64,7 @@ class DictionaryMarkup:
                 lines += self._entry(root, type_)
             if outer:
                 lines = markup.element("superEntry", self._attributes(outer.features), lines)
-        except _Unfit:
+        except _NoElement:
             return None
         if not self._reads_back(lines, group, number, bool(outer)):
             return None
@@ -73,13 +74,13 @@ class DictionaryMarkup:
     def _entry(self, root: Structure, type_: str) -> Lines:
         tag = _take_text(root.features, ELEMENT) or "entry"
         if tag not in DICTIONARY_TAGS:
-            raise _Unfit
+            raise _NoElement
         text = _take_text(root.features, ENTRY_TEXT)
         rest = Structure(root.value)
         return self._element(tag, Structure(text, root.features), rest, type_)
 
     def _element(self, feature: str, node: Structure, rest: Structure, type_: str = "") -> Lines:
-        """`rest` gathers what is neither an attribute nor a child, and becomes an `fs`."""
+        """Write a feature as an element. What is no attribute or child goes in `rest`, an `fs`."""
         tag, _, kind = feature.partition("_")
         features = dict(node.features)
         attributes = (attribute("type", kind) if kind else "") + self._attributes(features)
@@ -111,7 +112,7 @@ class DictionaryMarkup:
         try:
             content = [next(children[name]) for name in stated]
         except (KeyError, StopIteration) as error:
-            raise _Unfit from error
+            raise _NoElement from error
         if template is not None:
             pieces[1::2] = map(on_one_line, content)
             inside = "".join(pieces).replace("\n", "&#10;")
@@ -122,7 +123,7 @@ class DictionaryMarkup:
         return [f"<{tag}{attributes}>{inside}</{tag}>"]
 
     def _attributes(self, features: dict[str, Structure]) -> str:
-        """Take the features that can be attributes."""
+        """Remove the features that can be attributes, and write them."""
         written = ""
         for name in [name for name in features if name.startswith("@")]:
             node = features[name]
@@ -137,7 +138,7 @@ class DictionaryMarkup:
         return written
 
     def _repeated(self, node: Structure) -> list[Structure]:
-        """The structure of each element that a feature stands for."""
+        """Return the structure of each element that a feature stands for."""
         if node in self._shared:
             return []
         if isinstance(node.value, Group) and node.value.kind in ("variants", "tuple"):
@@ -152,7 +153,7 @@ class DictionaryMarkup:
             elif name in VALUE_TAGS:
                 yield Markup(child).value(child)
             elif child in self._shared:
-                raise _Unfit
+                raise _NoElement
             else:
                 yield self._element(name, child, Structure())
 
@@ -177,13 +178,13 @@ class DictionaryMarkup:
 
 
 def is_dictionary_path(path: str) -> bool:
-    """Whether a path records markup, which shows that its lexicon came from a dictionary."""
+    """Say whether a path records markup, which shows that its lexicon came from a dictionary."""
     features = path.split("|")
     return features[-1] in (ORDER, TEMPLATE, NAMESPACE) or features[0] in (ELEMENT, SUPER_ENTRY)
 
 
 def super_entries(entries: Sequence[Pairs]) -> Iterator[tuple[int, int]]:
-    """The start and end of each run of entries that a `superEntry` groups, and of each other."""
+    """Yield the start and end of each `superEntry`, and of each entry that is outside one."""
     start = 0
     while start < len(entries):
         end = start
@@ -200,7 +201,7 @@ def _take_text(features: dict[str, Structure], name: str) -> str | None:
     if name not in features:
         return None
     if (text := spelling(features.pop(name).value)) is None:
-        raise _Unfit
+        raise _NoElement
     return text
 
 

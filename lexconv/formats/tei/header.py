@@ -1,4 +1,4 @@
-"""What stands around the entries: the header with its licence, and front and back matter."""
+"""Keeps what stands around a TEI document's entries: its header, and front and back matter."""
 
 from __future__ import annotations
 
@@ -56,6 +56,8 @@ _DECLARATIONS_MARK = "<fsdDecl/>"
 
 
 def read_frame(document: Document, is_dictionary: bool) -> TeiFrame:
+    """Return the document's headers and its front and back matter as XML, to be written again."""
+
     def matter(tag: str) -> str:
         found = document.root.find(f"{{*}}text/{{*}}{tag}")
         if found is None or next(found.iter(*_LEXICAL), None) is not None:
@@ -72,7 +74,7 @@ def read_frame(document: Document, is_dictionary: bool) -> TeiFrame:
 
 
 def _serialised(original: Element) -> str:
-    """The element's XML with its language, and without its namespace or declarations of types."""
+    """Return an element's XML with its language, without its namespace or type declarations."""
     from lxml import etree
 
     copy = deepcopy(original)
@@ -88,11 +90,20 @@ def _serialised(original: Element) -> str:
     return etree.tostring(copy, encoding="unicode", with_tail=False)
 
 
+def extent_text(count: int) -> str:
+    """Say how many entries there are, as the header's `extent` does."""
+    return "1 entry" if count == 1 else f"{count:,} entries"
+
+
 def header_xml(frame: TeiFrame, title: str, count: int, declarations: str) -> str:
-    """The first header that was read, completed; the others describe sources in it."""
+    """Write the `teiHeader`, with the XML of the classes' `declarations` in it.
+
+    It is the first header that was read, completed as the schema requires. Any others become
+    descriptions of sources. `count` is the number of entries.
+    """
     from lxml import etree
 
-    extent = "1 entry" if count == 1 else f"{count:,} entries"
+    extent = extent_text(count)
     title = markup.text("".join(c if c.isprintable() else " " for c in title))
     fresh = _FILE_DESCRIPTION.format(title=title, extent=extent)
     header, *others = map(
@@ -123,7 +134,7 @@ def header_xml(frame: TeiFrame, title: str, count: int, declarations: str) -> st
 
 
 def _plain(element: Element) -> Element:
-    """A copy without comments and processing instructions."""
+    """Return a copy without comments and processing instructions."""
     from lxml import etree
 
     copy = deepcopy(element)
@@ -132,7 +143,7 @@ def _plain(element: Element) -> Element:
 
 
 def _completed(header: Element, fresh: str) -> Element:
-    """The header's `fileDesc`, with the parts that the schema requires and it lacked."""
+    """Return the header's `fileDesc`, after adding the parts that the schema requires."""
     if not children(header, "fileDesc"):
         _insert(header, 0, parse_fragment(fresh), 2)
     description = children(header, "fileDesc")[0]
@@ -148,7 +159,7 @@ def _completed(header: Element, fresh: str) -> Element:
 
 
 def _insert(parent: Element, place: int, child: Element, level: int) -> None:
-    """On a line of its own, indented by `level`."""
+    """Insert a child on a line of its own, indented by `level`."""
     margin = "\n" + "  " * level
     child.tail = margin if place < len(parent) else margin[:-2]
     if place:

@@ -1,4 +1,4 @@
-"""Feature structures as lines of XML."""
+"""Writes feature structures and their values as lines of TEI XML."""
 
 from collections.abc import Container, Iterable
 
@@ -21,29 +21,37 @@ _WRAPPERS = ("f", "vRange", "vLabel", "vNot")
 
 
 def text(content: str, line_ends: bool = True) -> str:
-    """The text escaped, perhaps but for its line ends."""
+    """Escape text for an element. Line ends become references too, unless `line_ends` is off."""
     return content.translate(_IN_TEXT if line_ends else _DELIMITERS)
 
 
 def on_one_line(lines: Lines) -> str:
+    """Join lines of markup without their indentation."""
     return "".join(line.lstrip(" ") for line in lines)
 
 
 def attribute(name: str, value: str) -> str:
+    """Write an attribute, with a space before it and its value escaped."""
     return f' {name}="{value if value.isalnum() else value.translate(_IN_ATTRIBUTE)}"'
 
 
 def name_attributes(key: str, name: str, spelt: str) -> str:
-    """A name as XML spells it and, where that differs, as people do."""
+    """Write a name as XML spells it and, where that differs, as people do in `n`."""
     original = attribute("n", name) if spelt != name and not FORBIDDEN.search(name) else ""
     return f' {key}="{spelt}"{original}'
 
 
 def feature_attributes(name: str) -> str:
+    """Write the attributes that name an `f` or an `fDecl`."""
     return name_attributes("name", name, NAMES.escape(name))
 
 
 def element(tag: str, attributes: str, content: Lines) -> Lines:
+    """Write an element around its content, which is indented.
+
+    >>> element("vAlt", "", ["<default/>", "<fs/>"])
+    ['<vAlt>', '  <default/>', '  <fs/>', '</vAlt>']
+    """
     if not content:
         return [f"<{tag}{attributes}/>"]
     if len(content) == 1 and tag in _WRAPPERS:
@@ -52,7 +60,7 @@ def element(tag: str, attributes: str, content: Lines) -> Lines:
 
 
 class Markup:
-    """The markup of one outermost structure, within which labels are numbered.
+    """Writes one outermost structure, and numbers the labels of the shared values in it.
 
     `inner` holds the pairs that give the type of a node with features, which may be stated
     elsewhere: a `symbol` there would not unify with the `fs` that has them.
@@ -66,10 +74,11 @@ class Markup:
         self._labels = {root: vocabulary.ROOT_LABEL}
 
     def features(self) -> Lines:
-        """The root's `f` elements."""
+        """Write the root's `f` elements."""
         return self._type_feature(self._root) + self._features(self._root)
 
     def value(self, node: Structure) -> Lines:
+        """Write a feature's value, inside a `vLabel` if it is shared."""
         if node not in self._shared:
             return self._content(node)
         if node in self._labels:
@@ -89,7 +98,7 @@ class Markup:
         return self.structure(node)
 
     def structure(self, node: Structure) -> Lines:
-        """The node as an `fs`, whose type is the node's value."""
+        """Write a node as an `fs`, whose type is the node's value."""
         if name := type_name(node.value):
             return element("fs", f' type="{NAMES.escape(name)}"', self._features(node))
         return element("fs", "", self._type_feature(node) + self._features(node))
@@ -112,7 +121,11 @@ class Markup:
 
 
 def leaf(value: Value) -> Lines:
-    """A value in TEI's own terms, or else in lexconv's notation."""
+    """Write a value with TEI's own element for it, or else as a string in lexconv's notation.
+
+    >>> leaf(Leaf("string", "R&D"))
+    ['<string>R&amp;D</string>']
+    """
     if isinstance(value, str):
         return leaf(settled(value))
     if own := _group(value) if isinstance(value, Group) else _single(value):

@@ -1,4 +1,4 @@
-"""A monotonic hierarchy as a TEI document: classes in the header, entries in the body."""
+"""Writes a monotonic hierarchy as a TEI document: classes in the header, entries in the body."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -26,7 +26,7 @@ from lexconv.model.inheritance import class_pairs, entry_pairs
 from lexconv.model.pairs import member_pairs, unflatten
 from lexconv.model.values import is_shared, spelling
 
-_MOST_REMEMBERED = 200_000
+_MAX_CACHED_FEATURES = 200_000
 _DECLARATION_MARGIN = " " * 6
 _ENTRY_MARGIN = " " * 10
 _DICTIONARY_MARGIN = " " * 8
@@ -36,20 +36,33 @@ _NO_FEATURE = (
 
 
 def write(hierarchy: Hierarchy, options: Options) -> bytes:
+    """Return the whole document, as a dictionary if the lexicon was read from one."""
     output = BytesIO()
     for piece in _Writer(hierarchy).document(options.title):
         output.write(piece.encode())
     return output.getvalue()
 
 
-def structure_xml(entry: Node) -> str:
-    """The `fs` of an entry that has no class, with no margin."""
-    written = _Writer(Hierarchy.flat([entry])).structure(entry)
-    return written.removeprefix(_ENTRY_MARGIN).replace(f"\n{_ENTRY_MARGIN}", "\n")
+def structure_lines(name: str, type_: str, pairs: Pairs) -> Lines:
+    """Write one entry as an `fs` of the given type, which may be empty.
+
+    >>> for line in structure_lines("she", "pronoun", {"CASE": "nom"}):
+    ...     print(line)
+    <fs type="pronoun" n="she">
+      <f name="CASE"><symbol value="nom"/></f>
+    </fs>
+    """
+    entry = Node(name, (ROOT,), pairs)
+    writer = _Writer(Hierarchy.flat([entry]), margin="")
+    written = writer.structure(name, type_, pairs) if type_ else writer.entry(entry)
+    return written.split("\n")[:-1]
 
 
 class _Writer:
-    def __init__(self, hierarchy: Hierarchy) -> None:
+    """Writes the parts of one document. `margin` is the indentation of an entry's `fs`."""
+
+    def __init__(self, hierarchy: Hierarchy, margin: str = _ENTRY_MARGIN) -> None:
+        self._margin = margin
         self._hierarchy = hierarchy
         self._rank = {path: rank for rank, path in enumerate(hierarchy.paths())}
         self._flat = hierarchy.classes == [Node(ROOT, (), {})]
@@ -79,14 +92,14 @@ class _Writer:
             yield from self._dictionary(header + frame.front + frame.back)
         else:
             yield "        <fvLib>\n"
-            yield from map(self.structure, entries)
+            yield from map(self.entry, entries)
             yield "        </fvLib>\n"
         yield "      </div>\n    </body>\n"
         yield _indented([frame.back] if frame.back else [], "    ")
         yield "  </text>\n</TEI>\n"
 
     def _dictionary(self, rest_of_document: str) -> Iterator[str]:
-        """Each entry in full as an `entry`, or as an `fs` if no `entry` would give it back."""
+        """Write each entry in full as an `entry`, or as an `fs` if that would lose something."""
         dictionary = DictionaryMarkup(rest_of_document)
         entries = self._hierarchy.entries
         full = [
@@ -100,7 +113,7 @@ class _Writer:
             if lines := dictionary.entries(full[start:end], start + 1):
                 yield _indented(lines, _DICTIONARY_MARGIN)
             else:
-                yield from map(self.structure, entries[start:end])
+                yield from map(self.entry, entries[start:end])
 
     def _used_types(self) -> list[str]:
         nodes = (*self._hierarchy.classes, *self._hierarchy.entries)
@@ -110,7 +123,7 @@ class _Writer:
         return sorted({name for value in values if (name := type_name(value))})
 
     def _types_to_declare(self) -> list[str]:
-        """In a dictionary most values of inner nodes are text, and no type of a grammar."""
+        """Return the grammar's types. In a dictionary most inner nodes have text, not a type."""
         if not self._frame.is_dictionary:
             return self._grammar_types
         values = {value for node in self._hierarchy.classes for value in node.features.values()}
@@ -118,7 +131,7 @@ class _Writer:
         return sorted(set(self._grammar_types).intersection(map(type_name, values)))
 
     def _open_features(self) -> list[str]:
-        """The features that an entry states and none of its classes does."""
+        """Return the features that an entry states and none of its classes does."""
         stated: dict[str, set[Path]] = {}
         for entry in self._hierarchy.entries:
             stated.setdefault(entry.parents[0], set()).update(entry.features)
@@ -146,6 +159,7 @@ class _Writer:
         return lines
 
     def _class(self, node: Node, ranges: dict[Path, tuple[Value, ...]]) -> Lines:
+        """Write a class as an `fsDecl`, with an `fDecl` for each feature."""
         bases = [self._class_names[parent] for parent in node.parents]
         stated = {path: value for path, value in node.features.items() if not is_shared(value)}
         if name := type_name(stated.get(TYPE)):
@@ -190,29 +204,33 @@ class _Writer:
         return lines
 
     def _typed(self, entry: Node, pairs: Pairs) -> tuple[str, Pairs]:
-        """The `type` of the entry's `fs`, and the pairs that this leaves to be stated."""
+        """Return the `type` of the entry's `fs`, and the pairs that remain to be stated."""
         if TYPE in pairs and (name := type_name(pairs[TYPE])):
             root = self._hierarchy.classes[0]
             if entry.parents[0] == root.name and not root.features:
                 return NAMES.escape(name), {p: value for p, value in pairs.items() if p != TYPE}
         return "" if self._flat else self._class_names[entry.parents[0]], pairs
 
-    def structure(self, entry: Node) -> str:
-        type_, pairs = self._typed(entry, entry.features)
-        start = f'{_ENTRY_MARGIN}<fs type="{type_}"' if type_ else f"{_ENTRY_MARGIN}<fs"
-        if FORBIDDEN.search(entry.name):
-            start += attribute("n", TEXT.escape(entry.name)) + attribute("rend", ESCAPED)
+    def entry(self, entry: Node) -> str:
+        """Write an entry as an `fs` whose type is its class."""
+        return self.structure(entry.name, *self._typed(entry, entry.features))
+
+    def structure(self, name: str, type_: str, pairs: Pairs) -> str:
+        """Write an outermost `fs`. `type_` is spelt as in the document, and may be empty."""
+        start = f"{self._margin}<fs{attribute('type', type_) if type_ else ''}"
+        if FORBIDDEN.search(name):
+            start += attribute("n", TEXT.escape(name)) + attribute("rend", ESCAPED)
         else:
-            start += attribute("n", entry.name)
-        return f"{start}>\n{self._body(pairs)}{_ENTRY_MARGIN}</fs>\n" if pairs else f"{start}/>\n"
+            start += attribute("n", name)
+        return f"{start}>\n{self._body(pairs)}{self._margin}</fs>\n" if pairs else f"{start}/>\n"
 
     def _body(self, pairs: Pairs) -> str:
-        """An entry's `f` elements. Each distinct one is made once, unless labels join them."""
+        """Write an entry's `f` elements. Those without labels are made once and then reused."""
         pieces = []
         for group in self._by_feature(tuple(pairs)):
             key = group, tuple(map(pairs.__getitem__, group))
             if key not in self._features:
-                if len(self._features) > _MOST_REMEMBERED:
+                if len(self._features) > _MAX_CACHED_FEATURES:
                     self._features.clear()
                 own = dict(zip(*key, strict=True))
                 self._features[key] = None if any(map(is_shared, key[1])) else self._markup(own)
@@ -230,14 +248,14 @@ class _Writer:
         return self._shapes[stated]
 
     def _markup(self, pairs: Pairs) -> str:
-        return _indented(Markup(unflatten(pairs), self._inner).features(), _ENTRY_MARGIN + "  ")
+        return _indented(Markup(unflatten(pairs), self._inner).features(), self._margin + "  ")
 
     def _ordered(self, pairs: Pairs) -> Pairs:
         return {path: pairs[path] for path in sorted(pairs, key=self._rank.__getitem__)}
 
 
 def open_feature(name: str) -> str:
-    """The `fDecl` of a feature that an entry may have, with any value."""
+    """Write the `fDecl` of a feature that an entry may have, with any value."""
     allowed = markup.on_one_line(element("vRange", "", markup.leaf(vocabulary.ANY_VALUE)))
     return f'<fDecl{markup.feature_attributes(name)} optional="true">{allowed}</fDecl>'
 
@@ -251,7 +269,7 @@ def _indented(lines: Lines, margin: str) -> str:
 
 
 def _member_types(value: Value) -> Iterator[Value]:
-    """The types of the structures inside a group."""
+    """Yield the types of the structures inside a group of values."""
     if pairs := member_pairs(value):
         yield from (pairs[path] for path in (paths_above(pairs) | {TYPE}) & pairs.keys())
     for member in value.members if isinstance(value, Group) else ():
@@ -259,7 +277,7 @@ def _member_types(value: Value) -> Iterator[Value]:
 
 
 def _inner_types(hierarchy: Hierarchy, stated: Iterable[Path]) -> set[tuple[Path, Value]]:
-    """The pairs that, in some entry, give the value of a node that also has features."""
+    """Return the pairs that, in some entry, give the value of a node that also has features."""
     found: set[tuple[Path, Value]] = set()
     if paths_above(stated).isdisjoint(stated):
         return found

@@ -1,4 +1,4 @@
-"""From a hierarchy to AVM text."""
+"""Writes a hierarchy as attribute-value matrices."""
 
 from functools import cache
 
@@ -18,6 +18,12 @@ _INDENT = "  "
 
 
 def write(hierarchy: Hierarchy, options: Options) -> bytes:
+    """Return the AVM file for a monotonic hierarchy: first its classes, then its entries.
+
+    >>> lexicon = Hierarchy.flat([Node("she", (ROOT,), {"AGR|NUM": "sg", "CASE": "nom"})])
+    >>> print(write(lexicon, Options()).decode().strip())
+    she: [ AGR|NUM: sg  CASE: nom ]
+    """
     writer = _Writer(hierarchy)
     blocks = [f"% {layout_comment(hierarchy.layout)}"] if hierarchy.layout else []
     if writer.class_names:
@@ -32,6 +38,8 @@ def write(hierarchy: Hierarchy, options: Options) -> bytes:
 
 
 class _Writer:
+    """Writes one definition at a time, and numbers the tags within each."""
+
     def __init__(self, hierarchy: Hierarchy) -> None:
         self.class_names = _class_names(hierarchy)
         self._rank = {path: rank for rank, path in enumerate(hierarchy.paths())}
@@ -59,7 +67,7 @@ class _Writer:
         return f"{self._tags[node]} "
 
     def _node(self, node: Structure, indent: str, column: int) -> str:
-        """`indent` is that of the line on which the value starts, at `column`."""
+        """Write a value that starts at `column`, on a line that is indented by `indent`."""
         if node in self._tags:
             return self._tags[node]
         tag = self._new_tag(node)
@@ -118,7 +126,7 @@ def _fits(line: str, column: int) -> bool:
 
 
 def _class_names(hierarchy: Hierarchy) -> dict[str, str]:
-    """Each class as it is written, which no declared type is. A flat lexicon has none."""
+    """Spell each class so that it differs from all declared types. A flat lexicon has none."""
     if hierarchy.classes == [Node(ROOT, (), {})]:
         return {}
     types = {node.features.get(TYPE) for node in (*hierarchy.classes, *hierarchy.entries)}
@@ -130,7 +138,7 @@ def _class_names(hierarchy: Hierarchy) -> dict[str, str]:
 
 
 def _type_names(declared: Value) -> list[str]:
-    """Only atoms and strings can be joined by &."""
+    """Spell a declared type, as several names if it is a conjunction of atoms and strings."""
     names = leading_names(settled(declared))
     joinable = all(isinstance(name, Leaf) and spelling(name) is not None for name in names)
     if joinable and (len(names) > 1 or not isinstance(declared, Group)):

@@ -1,10 +1,13 @@
-"""New entries after the last one of a TEI document."""
+"""Edits a TEI document's text in place.
+
+New entries go after the last one, and their new features are added to their class's `fsDecl`.
+"""
 
 import re
 from collections.abc import Iterator
 
 from lexconv.errors import LexconvError
-from lexconv.formats.common.appending import TextAppender
+from lexconv.formats.common.edit import Edit, Editor, indentation_at
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
 from lexconv.formats.tei.declarations import Declaration, FeatureSystem
@@ -19,11 +22,11 @@ from lexconv.formats.tei.elements import (
     tag_of,
 )
 from lexconv.formats.tei.extension import Extender
-from lexconv.formats.tei.markup import attribute
+from lexconv.formats.tei.header import extent_text
 from lexconv.formats.tei.places import tags_in
 from lexconv.formats.tei.pointers import Pointers
-from lexconv.formats.tei.writer import open_feature, structure_xml
-from lexconv.model import ROOT, TYPE, Hierarchy, Node
+from lexconv.formats.tei.writer import open_feature, structure_lines
+from lexconv.model import TYPE, Hierarchy
 from lexconv.model.placement import Placement
 from lexconv.model.values import settled
 
@@ -31,7 +34,9 @@ from lexconv.model.values import settled
 _OWNERS = DICTIONARY_TAGS | GROUP_TAGS | WORD_TAGS
 
 
-class Appender(TextAppender):
+class TeiEditor(Editor):
+    """Plans the edits of one TEI document."""
+
     def __init__(self, source: Source, hierarchy: Hierarchy, options: Options) -> None:
         super().__init__(source, hierarchy, options)
         document, pointers = Document(source), Pointers()
@@ -48,7 +53,7 @@ class Appender(TextAppender):
         )
 
     def admits(self, placement: Placement) -> bool:
-        """No range is left, and no default or constraint adds a feature."""
+        """Refuse a class whose ranges exclude a value, or whose declaration would add a feature."""
         if not (declaration := self._declarations.get(placement.candidate.name)):
             return True
         if TYPE in placement.stated:
@@ -59,39 +64,36 @@ class Appender(TextAppender):
         present = own.keys() | placement.candidate.pairs.keys()
         return not extension.violations and present >= {*extension.pairs, *declaration.open_paths}
 
-    def appended(self, placements: list[Placement]) -> bytes:
+    def add_entries(self, placements: list[Placement]) -> list[Edit]:
         text = self.source.text
         start, end = _last_entry(text)
-        margin = text[text.rfind("\n", 0, start) + 1 : start]
-        elements = "\n" + "".join(self._elements(placements)).rstrip("\n ")
-        changes = [(end, end, elements.replace("\n", f"\n{margin}" if margin.isspace() else "\n"))]
-        changes += self._new_declarations(placements)
+        before = text[text.rfind("\n", 0, start) + 1 : start]
+        margin = before if before.isspace() else ""
+        elements = "".join(f"\n{margin}{line}" for line in self._entry_lines(placements))
+        edits = [Edit(end, end, elements), *self._new_declarations(placements)]
         old = len(self.hierarchy.entries)
         if extent := re.search(rf"<extent>({old:,} entr(?:y|ies))</extent>", text):
-            changes.append((*extent.span(1), f"{old + len(placements):,} entries"))
-        return self.changed(*changes)
+            edits.append(Edit(*extent.span(1), extent_text(old + len(placements))))
+        return edits
 
     def _declaration(self, placement: Placement) -> Declaration | None:
         return (
             None if TYPE in placement.stated else self._declarations.get(placement.candidate.name)
         )
 
-    def _elements(self, placements: list[Placement]) -> Iterator[str]:
-        """Each entry as a flat lexicon has it, and then given its class."""
+    def _entry_lines(self, placements: list[Placement]) -> Iterator[str]:
+        """Write each entry as an `entry` if it fits in this dictionary, or else as an `fs`."""
         in_dictionary = self.hierarchy.tei_frame.is_dictionary
         dictionary = DictionaryMarkup(self.source.text if in_dictionary else "")
         for number, each in enumerate(placements, len(self.hierarchy.entries) + 1):
             declaration, own = self._declaration(each), each.stems | each.stated
             type_ = declaration.spelt if declaration else ""
             whole = [(each.entry.name, type_, each.candidate.pairs | own)]
-            if in_dictionary and (lines := dictionary.entries(whole, number)):
-                yield "\n".join(lines) + "\n"
-            else:
-                rest = structure_xml(Node(each.entry.name, (ROOT,), own)).removeprefix("<fs")
-                yield f"<fs{attribute('type', type_) if type_ else ''}{rest}"
+            lines = dictionary.entries(whole, number) if in_dictionary else None
+            yield from lines or structure_lines(each.entry.name, type_, own)
 
-    def _new_declarations(self, placements: list[Placement]) -> Iterator[tuple[int, int, str]]:
-        """An `fDecl` for each feature that a new entry has and its type does not declare."""
+    def _new_declarations(self, placements: list[Placement]) -> Iterator[Edit]:
+        """Insert an `fDecl` for each feature of a new entry that its type does not declare."""
         missing: dict[object, set[str]] = {}
         for each in placements:
             if declaration := self._declaration(each):
@@ -101,13 +103,13 @@ class Appender(TextAppender):
         ends = _ends_of_features(text) if any(missing.values()) else ()
         for element, end in zip(self._types_in_order, ends, strict=False):
             if end and (names := missing.get(element)):
-                line = text[text.rfind("\n", 0, end) + 1 : end]
-                margin = line[: len(line) - len(line.lstrip())]
-                yield end, end, "".join(f"\n{margin}{open_feature(n)}" for n in sorted(names))
+                margin = indentation_at(text, end)
+                lines = (f"\n{margin}{open_feature(name)}" for name in sorted(names))
+                yield Edit(end, end, "".join(lines))
 
 
 def _ends_of_features(text: str) -> list[int]:
-    """For each `fsDecl`, where its last `fDecl` ends; 0 if it has none."""
+    """Return where the last `fDecl` of each `fsDecl` ends, or 0 if it has none."""
     ends = []
     for tag in tags_in(text):
         if tag[2] == "fsDecl" and not tag[1]:
@@ -118,7 +120,7 @@ def _ends_of_features(text: str) -> list[int]:
 
 
 def _last_entry(text: str) -> tuple[int, int]:
-    """Where the last outermost `fs` or dictionary entry starts and ends."""
+    """Return where the last outermost `fs` or dictionary entry starts and ends."""
     opened: list[tuple[str, int]] = []
     found = None
     for tag in tags_in(text):

@@ -1,9 +1,10 @@
-"""Cutting from an entry's text what it now inherits. All else stays as it was typed."""
+"""Cuts out of a TDL entry's text what the entry now inherits. All else stays as it was typed."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from typing import NamedTuple
 
+from lexconv.formats.common.edit import Edit, indentation_at
 from lexconv.formats.tdl.patterns import patterns
 from lexconv.formats.tdl.spelling import NAMES
 from lexconv.formats.tdl.tree import QUOTES, Definition
@@ -15,10 +16,13 @@ _DOCSTRING = '"""'
 _COMMENTS = (";", "#|")
 _REMARKS = (_DOCSTRING, *_COMMENTS)
 _INSIDE_LIST = re.compile(r"\|(FIRST|REST|LIST|LAST)(\|.*)?\Z", re.DOTALL)
+_REST_OF_LINE = re.compile(r"[ \t]*(?:;.*)?(?:\s*\n)?")
+#: Not a heading, which has several semicolons, nor a coding comment or the end of a block.
+_COMMENT_LINE = re.compile(r"[ \t]*;(?!;|.*(?:-\*-|coding[:=]|\|#))", re.IGNORECASE)
 
 
-class Edit(NamedTuple):
-    """Positions in the source's text: the supertype to replace, and what to cut."""
+class Trimming(NamedTuple):
+    """The spans of the file's text that hold an entry's supertype, and the parts to be cut."""
 
     supertype: Span
     cuts: list[Span]
@@ -33,28 +37,29 @@ class _Part(NamedTuple):
     cuts: list[Span]
 
 
-def plan_edit(
-    definition: Definition, stated: Collection[Path], shared: Collection[Path], must_gain: bool
-) -> Edit | None:
-    """How to leave only the `stated` paths, or None if it `must_gain` and nothing would go.
+def plan_trimming(
+    definition: Definition, stated: Collection[Path], shared: Collection[Path], must_shorten: bool
+) -> Trimming | None:
+    """Find the cuts that leave only the `stated` paths in a definition.
 
-    `shared` are the paths on both sides of the entry's reentrancies. A list stays whole if any
-    of it is still stated, and so do all the tags if one is needed.
+    Return None if it cannot be trimmed, or if it `must_shorten` and nothing would go. `shared` are
+    the paths on both sides of the entry's reentrancies. A list stays whole if any of it is still
+    stated, and so do all the tags if one is needed.
     """
     stated = {path.upper() for path in stated}
     above = {prefix for path in stated for prefix in paths.prefixes(path)}
     tagged = {_INSIDE_LIST.sub("", path.upper()) for path in shared}
     if "" in tagged or (definition.long_docstrings and _has_inner_docstring(definition)):
         return None
-    walk = _Walk(definition, stated, above, () if above.isdisjoint(tagged) else tagged)
-    cuts = walk.conjunction("").cuts
-    if walk.supertype and (walk.gains or not must_gain):
-        return Edit(walk.supertype, cuts)
+    finder = _CutFinder(definition, stated, above, () if above.isdisjoint(tagged) else tagged)
+    cuts = finder.conjunction("").cuts
+    if finder.supertype and (finder.shortens or not must_shorten):
+        return Trimming(finder.supertype, cuts)
     return None
 
 
 def _has_inner_docstring(definition: Definition) -> bool:
-    """One inside brackets cannot stay where the value beside it goes."""
+    """Look for a docstring inside brackets, which cannot stay if the value beside it goes."""
     depth = 0
     for token in patterns().token.findall(definition.text):
         depth += (token in ("[", "<")) - (token in ("]", ">"))
@@ -63,45 +68,35 @@ def _has_inner_docstring(definition: Definition) -> bool:
     return False
 
 
-def edited(definition: Definition, edit: Edit, supertype: str, line_end: str) -> str:
+def trimming_edits(definition: Definition, trimming: Trimming, supertype: str) -> list[Edit]:
+    """Return the edits that give an entry its new supertype and make the planned cuts."""
     text = definition.source.text
-    changes = [(*edit.supertype, supertype)]
-    changes += [(start, end, _remarks(text, start, end, line_end)) for start, end in edit.cuts]
-    return spliced(text, sorted(changes), definition.start, definition.end)
+    cuts = (Edit(start, end, _remarks(text, start, end)) for start, end in trimming.cuts)
+    return [Edit(*trimming.supertype, supertype), *cuts]
 
 
 def with_comments(text: str, old: Definition) -> str:
-    """A definition that is written anew, below the comments that were inside the old one."""
+    """Put the comments that were inside the old definition above the text of its new one."""
     tokens = [token.replace("\r\n", "\n") for token in patterns().token.findall(old.text)]
     comments = "".join(f"{token.rstrip()}\n" for token in tokens if token.startswith(_COMMENTS))
     return comments + text.rstrip()
 
 
-def spliced(text: str, changes: Iterable[tuple[int, int, str]], start: int, end: int) -> str:
-    """A stretch of text with some spans replaced. They are in order and do not overlap."""
-    pieces: list[str] = []
-    for first, last, replacement in changes:
-        pieces += text[start:first], replacement
-        start = last
-    return "".join([*pieces, text[start:end]])
-
-
-def _remarks(text: str, start: int, end: int, line_end: str) -> str:
-    """The comments and docstrings of a cut, which take its place."""
+def _remarks(text: str, start: int, end: int) -> str:
+    """Return the comments and docstrings inside a cut, which are kept in its place."""
     kept = ""
     for token in patterns().token.findall(text, start, end):
         if token.startswith(";"):
-            line = text[text.rfind("\n", 0, end) + 1 : end]
-            kept += token.rstrip("\r") + line_end + line[: len(line) - len(line.lstrip(" \t"))]
+            kept += token.rstrip("\r") + "\n" + indentation_at(text, end)
         elif token.startswith(_REMARKS):
-            kept += token + " "
+            kept += token.replace("\r\n", "\n") + " "
     if not kept or text[start - 1].isspace():
         return kept
     return " " + kept.rstrip(" \t") if kept.rstrip(" \t")[-1] != "\n" else " " + kept
 
 
-class _Walk:
-    """One pass over the tokens of a definition that is known to be well formed."""
+class _CutFinder:
+    """Goes once over the tokens of a well-formed definition, and finds the parts that can go."""
 
     def __init__(
         self, definition: Definition, stated: set[Path], above: set[Path], pinned: Collection[Path]
@@ -111,7 +106,7 @@ class _Walk:
         self._tokens = [token for token in found if not token[0].startswith(_REMARKS)]
         self._next = 2
         self.supertype: Span | None = None
-        self.gains = False
+        self.shortens = False
 
     def conjunction(self, path: Path) -> _Part:
         terms = [self._term(path)]
@@ -132,7 +127,7 @@ class _Walk:
             word = self._take()[0]
             depth += (word == "<") - (word == ">")
         stays = self._stays(path, token[0]) if path else self._stays_on_top(token)
-        self.gains |= bool(path) and not stays
+        self.shortens |= bool(path) and not stays
         return _Part(token.start(), self._tokens[self._next - 1].end(), stays, [])
 
     def _stays(self, path: Path, word: str) -> bool:
@@ -165,7 +160,7 @@ class _Walk:
 
 
 def _sequence(parts: list[_Part]) -> _Part:
-    """Parts with separators between them. Each that goes takes one separator with it."""
+    """Combine parts that have separators between them. Each that goes takes one along."""
     staying = [place for place, part in enumerate(parts) if part.stays]
     cuts: list[Span] = []
     first_going = 0
@@ -177,3 +172,15 @@ def _sequence(parts: list[_Part]) -> _Part:
     if staying and first_going < len(parts):
         cuts.append((parts[staying[-1]].end, parts[-1].end))
     return _Part(parts[0].start, parts[-1].end, bool(staying), cuts)
+
+
+def span_with_comments(definition: Definition) -> tuple[int, int]:
+    """Return the span from the comments directly above a definition to the empty lines after it."""
+    text, start = definition.source.text, definition.start
+    line = text.rfind("\n", 0, start) + 1
+    if not text[line:start].strip():
+        start = line
+        while start and _COMMENT_LINE.match(text, line := text.rfind("\n", 0, start - 1) + 1):
+            start = line
+    after = _REST_OF_LINE.match(text, definition.end)
+    return start, after.end() if after else definition.end

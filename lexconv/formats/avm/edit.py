@@ -1,16 +1,18 @@
-"""New entries at the end of an AVM file."""
+"""Edits an AVM file's text in place. New entries go at its end."""
 
 from lexconv.formats.avm.classes import leading_names
 from lexconv.formats.avm.words import CLASS_SPELLING
-from lexconv.formats.avm.writing import write
-from lexconv.formats.common.appending import TextAppender
+from lexconv.formats.avm.writer import write
+from lexconv.formats.common.edit import Edit, Editor, at_end
 from lexconv.model import ROOT, TYPE, Group, Hierarchy, Node
 from lexconv.model.placement import Placement
 from lexconv.model.values import atom
 
 
-class Appender(TextAppender):
-    def appended(self, placements: list[Placement]) -> bytes:
+class AvmEditor(Editor):
+    """Plans the edits of one AVM file."""
+
+    def add_entries(self, placements: list[Placement]) -> list[Edit]:
         written = self._written_names()
         entries = []
         for entry, candidate, stems, stated in placements:
@@ -23,10 +25,14 @@ class Appender(TextAppender):
                 pairs[TYPE] = names[0] if len(names) == 1 else Group("and", names)
             entries.append(Node(entry.name, (ROOT,), pairs))
         text = write(Hierarchy.flat(entries), self.options).decode()
-        return self.changed(self.after_text(text))
+        return [at_end(self.source, text)]
 
     def _written_names(self) -> dict[str | None, tuple[str, ...]]:
-        """The reader adds a root, and a join for an entry with several parents."""
+        """Return the names that an entry must give as its parents, to belong to each class.
+
+        The file has no name for what the reader adds: a root, and a class that joins several
+        parents.
+        """
         joins = {(entry.parents[0], entry.line) for entry in self.hierarchy.entries}
         return {
             node.name: node.parents

@@ -1,9 +1,13 @@
-"""New nodes in a theory. Where the classes build word forms, a new node gives just the stems."""
+"""Edits a DATR theory's text in place.
+
+A new entry becomes a node after the last one. Where the classes build word forms, the node gives
+just the stems, by equations that are modelled on those of an old entry.
+"""
 
 import re
 from collections.abc import Iterator
 
-from lexconv.formats.common.appending import TextAppender
+from lexconv.formats.common.edit import Edit, Editor, at_end
 from lexconv.formats.common.names import Namespace
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
@@ -24,7 +28,9 @@ _MARK = "\ud800"
 _INDENT = "    "
 
 
-class Appender(TextAppender):
+class DatrEditor(Editor):
+    """Plans the edits of one theory, which it evaluates to see how the old entries work."""
+
     def __init__(self, source: Source, hierarchy: Hierarchy, options: Options) -> None:
         super().__init__(source, hierarchy, options)
         self._theory = theory = load(source)
@@ -43,7 +49,7 @@ class Appender(TextAppender):
         self._builds_forms = any(kind.is_form for kind in self._kinds.values())
 
     def candidates(self) -> Iterator[Candidate]:
-        """One for each way in which old entries give atoms that their classes work on."""
+        """Offer one old entry as a model for each way in which entries give stems to a class."""
         shown = self._dump.paths
         seen: set[Template] = set()
         for node, entry in zip(self._entries, self.hierarchy.entries, strict=True):
@@ -52,7 +58,7 @@ class Appender(TextAppender):
                 continue
             seen.add(row.template)
             values = row.template.fixed | row.template.open
-            equations, runs = self._core(node, row), _runs_in(row.template)
+            equations, runs = self._pattern_equations(node, row), _runs_in(row.template)
             stated = {equation.rule.path for equation, _ in equations}
             cost = sum(bool(e.rule.path) and runs.isdisjoint(own) for e, own in equations)
             if stated - {()} and not any(self._columns[at].is_sharing for at in values):
@@ -69,8 +75,11 @@ class Appender(TextAppender):
                 if not self._kind(path).is_form
             }
 
-    def _core(self, node: str, row: Row) -> list[tuple[Equation, range]]:
-        """The equations that make the row's template, with the numbers of their runs in it."""
+    def _pattern_equations(self, node: str, row: Row) -> list[tuple[Equation, range]]:
+        """Return the node's equations without its exceptions, each with the numbers of its runs.
+
+        A run is a sequence of atoms on a right side, such as a stem.
+        """
         exceptions = {self._dump.paths[position] for position in row.exceptions}
         core, first = [], 0
         for equation, _ in self._theory.equations(node):
@@ -86,11 +95,12 @@ class Appender(TextAppender):
         return self._kinds.get(path, Kind())
 
     def _pattern(self, position: int, atoms: Atoms) -> Value:
+        """Decode a path's value, with references to stems where an entry's own atoms go."""
         marked = tuple(f"{_MARK}{a.run}{_MARK}" if type(a) is Blank else a for a in atoms)
         return _with_stems(decode(marked, self._kind(self._columns[position].path)))
 
     def admits(self, placement: Placement) -> bool:
-        """A class gives no path, on the strength of the entry's own, that the entry lacks."""
+        """Refuse a class that would give the entry a path which it does not have."""
         candidate = placement.candidate
         if candidate.model is not None or candidate.name not in self._nodes:
             return True
@@ -103,7 +113,7 @@ class Appender(TextAppender):
             for position in (*free, *contextual)
         )
 
-    def appended(self, placements: list[Placement]) -> bytes:
+    def add_entries(self, placements: list[Placement]) -> list[Edit]:
         names = Namespace(NODE_NAMES, taken=[*self._theory.sentences, KINDS_NODE])
         known = len(self._atoms)
         nodes = "\n".join(
@@ -115,21 +125,22 @@ class Appender(TextAppender):
             + ".\n"
             for placement in placements
         )
-        changes = [self._insertion(nodes, "hide|show|eof")]
+        edits = [self._insertion(nodes, "hide|show|eof")]
         if self._theory.shown is not None and (more := list(self._atoms.values())[known:]):
-            changes.append(self._insertion(f"#show {' '.join(map(spell_path, more))}.\n", "eof"))
-        return self.changed(*changes)
+            edits.append(self._insertion(f"#show {' '.join(map(spell_path, more))}.\n", "eof"))
+        return edits
 
-    def _insertion(self, addition: str, keywords: str) -> tuple[int, int, str]:
-        """Before the first of these directives that follows the last sentence."""
+    def _insertion(self, addition: str, keywords: str) -> Edit:
+        """Insert before the first of these directives after the last sentence, or at the end."""
         sentences = (s for found in self._theory.sentences.values() for s in found)
         last = max((s.offset for s in sentences if s.source is self.source), default=0)
         directive = re.compile(rf"^[ \t]*#[ \t]*({keywords})\b", re.MULTILINE)
         if closing := directive.search(self.source.text, last):
-            return closing.start(), closing.start(), addition + "\n"
-        return self.after_text(addition)
+            return Edit(closing.start(), closing.start(), addition + "\n")
+        return at_end(self.source, addition)
 
     def _body(self, placement: Placement) -> Iterator[tuple[tuple[Term, ...], str]]:
+        """Yield the left and right side of each of a new node's equations."""
         entry, candidate, stems, stated = placement
         if candidate.model is not None:
             yield from self._modelled_on(candidate.model, stems)
@@ -147,7 +158,7 @@ class Appender(TextAppender):
                 yield self._left_side(Column(path)), spell_terms(terms)
 
     def _with_longer_paths(self, stated: Pairs, pairs: Pairs) -> Pairs:
-        """An equation also answers for every longer path, unless that has its own."""
+        """Add the pairs that a stated path would hide, as it answers for all longer paths too."""
         lefts = {self._left_side(Column(p)) for p, value in stated.items() if not is_shared(value)}
         return {
             path: value
@@ -160,10 +171,10 @@ class Appender(TextAppender):
         return self._atoms.setdefault(column, column.atoms())
 
     def _modelled_on(self, model: str, stems: Pairs) -> Iterator[tuple[tuple[Term, ...], str]]:
-        """The model's equations, with the new stems in the place of its own."""
+        """Yield the model's equations, with the new stems in the place of its own."""
         row = self._dump.row(model)
         open_runs = _runs_in(row.template)
-        for equation, numbers in self._core(model, row):
+        for equation, numbers in self._pattern_equations(model, row):
             if all(_stem_path(run) in stems for run in open_runs.intersection(numbers)):
                 runs = tuple(
                     self._stem_atoms(stems[_stem_path(run)]) if run in open_runs else atoms
@@ -185,6 +196,7 @@ def _stem_path(run: int | str) -> Path:
 
 
 def _with_stems(value: Value) -> Value:
+    """Turn the marked numbers in a decoded value into references to stems."""
     if isinstance(value, Group):
         return Group(value.kind, tuple(map(_with_stems, value.members)))
     pieces = (spelling(value) or "").split(_MARK)

@@ -1,21 +1,31 @@
-"""New entries in a TDL file, with types for their new values if the file defines its own."""
+"""Edits a TDL file's text in place.
+
+New entries go after the last one. If the file defines its own values and features, it also gets
+definitions for the new ones.
+"""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from lexconv.errors import LexconvError
-from lexconv.formats.common.appending import TextAppender
+from lexconv.formats.common.edit import Edit, Editor, at_end
 from lexconv.formats.common.names import Namespace
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
-from lexconv.formats.tdl.declared import declared_definitions
-from lexconv.formats.tdl.definitions import BEGIN_ENTRIES, BEGIN_TYPES, END_ENTRIES, END_TYPES
+from lexconv.formats.tdl.definitions import (
+    BEGIN_ENTRIES,
+    BEGIN_TYPES,
+    END_ENTRIES,
+    END_TYPES,
+    declared_definitions,
+)
 from lexconv.formats.tdl.grammar import check
 from lexconv.formats.tdl.includes import load
 from lexconv.formats.tdl.layout import Layout
 from lexconv.formats.tdl.orthography import writing_order
 from lexconv.formats.tdl.roles import assign_roles
+from lexconv.formats.tdl.signature import last_feature
 from lexconv.formats.tdl.spelling import (
     ANY_VALUE,
     BUILT_IN_RANGES,
@@ -25,12 +35,12 @@ from lexconv.formats.tdl.spelling import (
     TEXT,
     TOP,
     claim_value,
+    is_atom,
     quoted,
     type_text,
     with_brackets_escaped,
 )
 from lexconv.formats.tdl.subtypes import Subtypes
-from lexconv.formats.tdl.survey import is_atom, last_feature
 from lexconv.formats.tdl.templates import Template
 from lexconv.formats.tdl.vocabulary import Vocabulary, Words
 from lexconv.formats.tdl.writer import has_declared_types
@@ -39,8 +49,8 @@ from lexconv.model.placement import Placement
 from lexconv.model.values import EMPTY_NODE, atom, is_shared, same_value, spelling, string
 
 
-class Appender(TextAppender):
-    """Types go by their keys, the names in lower case."""
+class TdlEditor(Editor):
+    """Plans the edits of one TDL file. A type's key is its name in lower case."""
 
     def __init__(self, source: Source, hierarchy: Hierarchy, options: Options) -> None:
         super().__init__(source, hierarchy, options)
@@ -63,24 +73,24 @@ class Appender(TextAppender):
         }
         self._stated = dict(self._constraints())
         #: For each feature in upper case, the types that state it at their top, the highest first.
-        self._users: dict[str, list[str]] = {}
+        self._introducers: dict[str, list[str]] = {}
         for key, pairs in self._stated.items():
             for feature in {path.partition("|")[0] for path in pairs}:
-                self._users.setdefault(feature, []).append(key)
+                self._introducers.setdefault(feature, []).append(key)
         #: The root, in a file whose ranges can be told from its values.
-        self._declaring = (
+        self._root_type = (
             self._classes.get(hierarchy.classes[0].name) if self._subtypes.generated else None
         )
-        self._lineages: dict[str | None, list[str]] = {}
+        self._ancestors_by_class: dict[str | None, list[str]] = {}
         taken = [TOP, *(definition.name for definition, _ in self._definitions)]
         self._entry_names = Namespace(NAMES, ignore_case=True, taken=taken)
         self._type_names = Namespace(OWN_TYPES, ignore_case=True, taken=[*taken, STRING])
-        self._words = {key: definition.name for key, definition in types.definitions.items()}
+        self._spellings = {key: definition.name for key, definition in types.definitions.items()}
         #: What puts a value in a range, or a feature on the root.
         self._new_types: dict[tuple[str, str], str] = {}
 
     def _constraints(self) -> Iterator[tuple[str, Pairs]]:
-        """What each type states, the ranges that the reader drops included."""
+        """Yield each type with the pairs that it states, even the ranges that the reader drops."""
         vocabulary = Vocabulary(self._types, self._subtypes, keep_case=False)
         words = Words(vocabulary, ())
         for key in self._subtypes.parents:
@@ -91,10 +101,12 @@ class Appender(TextAppender):
             yield key, pairs
 
     def _range(self, path: Path) -> str:
-        """The type that the introduction of a path's last feature gives it."""
+        """Return the type that all values of the path's last feature must be below."""
         feature = last_feature(path).upper()
         value = (
-            self._stated[self._users[feature][0]].get(feature) if feature in self._users else None
+            self._stated[self._introducers[feature][0]].get(feature)
+            if feature in self._introducers
+            else None
         )
         key, generated = self._key(value), self._subtypes.generated
         if not generated or key in generated:
@@ -107,62 +119,67 @@ class Appender(TextAppender):
         return self._value_types.get(type_text(value)) if value and is_atom(value) else None
 
     def admits(self, placement: Placement) -> bool:
-        """Each feature is appropriate for the class, and each value within its ranges."""
-        pairs, lineage = placement.stems | placement.stated, self._lineage(placement)
-        if not (self._declaring and lineage) and any(
-            self._inappropriate(pairs, lineage, new=False)
+        """Say whether each feature is appropriate for the class, and each value in its range."""
+        pairs, ancestors = placement.stems | placement.stated, self._ancestors(placement)
+        if not (self._root_type and ancestors) and any(
+            self._inappropriate(pairs, ancestors, new=False)
         ):
             return False
         return all(
-            self._allows(path, demand, value)
+            self._allows(path, constraint, value)
             for path, value in pairs.items()
-            for key in lineage
-            if (demand := self._stated[key].get(path.upper()))
+            for key in ancestors
+            if (constraint := self._stated[key].get(path.upper()))
         )
 
-    def _lineage(self, placement: Placement) -> list[str]:
+    def _ancestors(self, placement: Placement) -> list[str]:
         name = placement.candidate.name
-        if name not in self._lineages:
+        if name not in self._ancestors_by_class:
             keys = {self._classes[name]} if name in self._classes else set()
-            self._lineages[name] = self._subtypes.above(keys)
-        return self._lineages[name]
+            self._ancestors_by_class[name] = self._subtypes.above(keys)
+        return self._ancestors_by_class[name]
 
-    def _inappropriate(self, pairs: Pairs, lineage: list[str], new: bool) -> Iterator[str]:
-        """The features that another type introduces, and with `new`, those that none does."""
+    def _inappropriate(self, pairs: Pairs, ancestors: list[str], new: bool) -> Iterator[str]:
+        """Yield the features that another type introduces, and with `new`, those that none does."""
         features = (path.partition("|")[0] for path in pairs if path != DOC)
         for feature in features if self._is_complete else ():
-            users = self._users.get(feature.upper(), [])
-            if (users or new) and set(users).isdisjoint(lineage):
+            introducers = self._introducers.get(feature.upper(), [])
+            if (introducers or new) and set(introducers).isdisjoint(ancestors):
                 yield feature
 
     def _declare_features(self, placement: Placement) -> None:
-        """An addendum has the root introduce them. It states a range, and so no value."""
-        lineage = self._lineage(placement)
-        if self._declaring and lineage:
-            for feature in self._inappropriate(placement.stems | placement.stated, lineage, True):
-                root, range_ = self._words[self._declaring], self._range(feature)
-                declaration = f"{NAMES.escape(feature)} {self._words.get(range_, range_)}"
-                self._new_types[self._declaring, feature] = f"{root} :+ [ {declaration} ].\n"
+        """Plan addenda by which the root introduces an entry's new features, with their ranges."""
+        ancestors = self._ancestors(placement)
+        if self._root_type and ancestors:
+            for feature in self._inappropriate(placement.stems | placement.stated, ancestors, True):
+                root, range_ = self._spellings[self._root_type], self._range(feature)
+                declaration = f"{NAMES.escape(feature)} {self._spellings.get(range_, range_)}"
+                self._new_types[self._root_type, feature] = f"{root} :+ [ {declaration} ].\n"
 
-    def _allows(self, path: Path, demand: Value, value: Value) -> bool:
-        if same_value(demand, value) or demand == EMPTY_NODE or is_shared(demand):
+    def _allows(self, path: Path, constraint: Value, value: Value) -> bool:
+        """Say whether a value meets a type's constraint on its path."""
+        if same_value(constraint, value) or constraint == EMPTY_NODE or is_shared(constraint):
             return True
-        if (spelling(demand) or "").lower() in BUILT_IN_RANGES:
+        if (spelling(constraint) or "").lower() in BUILT_IN_RANGES:
             return True
-        key = self._key(demand)
+        key = self._key(constraint)
         if not key:
             return False
         is_whole_range = key == self._range(path) and self._subtypes.below(key) != {key}
         return is_whole_range or self._key(value) in self._subtypes.below(key)
 
-    def appended(self, placements: list[Placement]) -> bytes:
+    def add_entries(self, placements: list[Placement]) -> list[Edit]:
         entries = "\n".join(self._entries(placements))
         types = "".join(self._new_types.values())
-        changes = [self._insertion("type", types)] if types else []
-        data = self.changed(*changes, self._insertion("instance", entries))
+        edits = [self._insertion("type", types)] if types else []
+        return [*edits, self._insertion("instance", entries)]
+
+    def apply(self, edits: Iterable[Edit]) -> bytes:
+        """Return the edited file, or raise LexconvError if `check` finds a new error in it."""
+        data = super().apply(edits)
         if self._is_complete or self.options.grammar:
-            grown = Source(self.source.name, data, self.source.encoding, self.source.folder)
-            if errors := [e for e in self._errors(grown) if e not in self._old_errors]:
+            edited = Source(self.source.name, data, self.source.encoding, self.source.folder)
+            if errors := [e for e in self._errors(edited) if e not in self._old_errors]:
                 raise LexconvError(errors[0])
         return data
 
@@ -173,8 +190,8 @@ class Appender(TextAppender):
     def _errors(self, source: Source) -> list[str]:
         return [p.message for p in check(source, self.options) if p.severity == "error"]
 
-    def _insertion(self, kind: str, text: str) -> tuple[int, int, str]:
-        """Into the last environment of the kind, or into a new one if that is for other things."""
+    def _insertion(self, kind: str, text: str) -> Edit:
+        """Insert into the last environment of this kind, or else at the end of the file."""
         ours = [(d, e) for d, e in self._definitions if d.source is self.source]
         last, environment = next(
             ((d, e) for d, e in ours[::-1] if e and e.kind == kind), (None, None)
@@ -182,11 +199,11 @@ class Appender(TextAppender):
         if last and environment and environment.status in ("", "lex-entry"):
             line_end = re.compile(r"[ \t]*(;[^\r\n]*)?").match(self.source.text, last.end)
             end = line_end.end() if line_end else last.end
-            return end, end, "\n\n" + text.rstrip("\n")
+            return Edit(end, end, "\n\n" + text.rstrip("\n"))
         if any(e for _, e in self._definitions):
             ends = (BEGIN_TYPES, END_TYPES) if kind == "type" else (BEGIN_ENTRIES, END_ENTRIES)
             text = f"\n{text}\n".join(ends)
-        return self.after_text(text)
+        return at_end(self.source, text)
 
     def _entries(self, placements: list[Placement]) -> Iterator[str]:
         names = [self._entry_names.claim(placement.entry.name) for placement in placements]
@@ -203,13 +220,13 @@ class Appender(TextAppender):
             layout = Layout(writing_order(self.hierarchy), features, _spelt)
         for name, entry, placement in zip(names, own, placements, strict=True):
             key = self._classes.get(placement.candidate.name)
-            above = [self._words[key]] if key else []
+            above = [self._spellings[key]] if key else []
             if TYPE in entry.features:
                 above.append(alone.declared[placement.stated[TYPE]])
             yield layout.definition(name, " & ".join(above) or TOP, entry.features)
 
     def _declared(self, pairs: Pairs) -> Pairs:
-        """The pairs with each atom as its type is spelt, and the types that they need noted."""
+        """Respell each atom as its type, and plan the definitions of those that are new."""
         return {
             path: value if path == DOC else self._typed(value, self._range(path))
             for path, value in pairs.items()
@@ -228,7 +245,7 @@ class Appender(TextAppender):
             word = claim_value(text, names) if self._subtypes.generated else names.claim(text)
             self._value_types[text] = word.lower()
             self._put_in_range(word, range_)
-        word = self._words[self._value_types[text]]
+        word = self._spellings[self._value_types[text]]
         if range_ in self._subtypes.generated:
             self._put_in_range(word, range_)
         return atom(word)
@@ -236,9 +253,9 @@ class Appender(TextAppender):
     def _put_in_range(self, word: str, range_: str) -> None:
         key = word.lower()
         if key not in self._subtypes.below(range_):
-            operator = ":+" if key in self._words else ":="
-            self._words.setdefault(key, word)
-            statement = f"{word} {operator} {self._words.get(range_, TOP)}.\n"
+            operator = ":+" if key in self._spellings else ":="
+            self._spellings.setdefault(key, word)
+            statement = f"{word} {operator} {self._spellings.get(range_, TOP)}.\n"
             self._new_types.setdefault((key, range_), statement)
 
 
