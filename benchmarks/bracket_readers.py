@@ -59,9 +59,9 @@ def seconds(job: Callable[[], object]) -> float:
 
 
 def read_afresh(file: Path) -> object:
-    """With new parsers, which remember no bracket from an earlier round."""
-    words.syntax.cache_clear()
-    fcfg.syntax.cache_clear()
+    """Count the time to compile the grammar, as a command would."""
+    words.grammar.cache_clear()
+    fcfg.grammar.cache_clear()
     return lexconv.read(file)
 
 

@@ -6,11 +6,11 @@ from functools import cache
 
 from lexconv.errors import LexconvError, Problem, raise_errors
 from lexconv.formats import Format
-from lexconv.formats.common.matrix import MatrixReader
+from lexconv.formats.common.matrix import MatrixReader, matrix_grammar
 from lexconv.formats.common.matrix_building import Dialect, word_value
-from lexconv.formats.common.matrix_shapes import Syntax
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
+from lexconv.formats.common.syntax import Grammar
 from lexconv.model import ROOT, Hierarchy, Node, Value
 from lexconv.model.values import atom, string
 
@@ -22,7 +22,13 @@ _TRUTH = {"True": atom("+"), "False": atom("-")}
 
 
 def read(source: Source, options: Options) -> Hierarchy:
-    reader = MatrixReader(syntax(), source, DIALECT)
+    """Read an entry for each word that a production gives, with the pairs of its category.
+
+    >>> [entry] = read(Source("in.fcfg", b"N[NUM=pl] -> 'dogs'"), Options()).entries
+    >>> entry.name, entry.features["NUM"]
+    ('dogs', Leaf(kind='atom', text='pl'))
+    """
+    reader = MatrixReader(grammar(), source, DIALECT)
     hierarchy = Hierarchy.flat([])
     problems: list[Problem] = []
     rules = 0
@@ -57,14 +63,15 @@ def read(source: Source, options: Options) -> Hierarchy:
 
 
 @cache
-def syntax() -> Syntax:
+def grammar() -> Grammar:
+    """Return the compiled grammars/fcfg.lark."""
     descriptions = {
         "KEY": "a feature with '='",
         "SIGNED": "a feature with '+' or '-'",
         **dict.fromkeys(("WORD", "LPAR", "LBRACE"), "a category or value"),
         "_ARROW": "'->'",
     }
-    return Syntax("fcfg", descriptions, strays="'\"<")
+    return matrix_grammar("fcfg", descriptions)
 
 
 def _lines(text: str) -> Iterator[tuple[str, int]]:

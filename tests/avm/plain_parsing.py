@@ -1,17 +1,19 @@
 from functools import cache
 
-from lark import Token
+from lark import Lark, Token
 
-from lexconv.formats.common.syntax import load_parser
-
-plain_parser = cache(lambda grammar: load_parser(grammar, lexer="basic", maybe_placeholders=False))
+from lexconv.formats.common.syntax import grammar_text
 
 
-def assert_parsed_as_by_lark(grammar, syntax, text):
-    """The splitter and the bracket-by-bracket parse give the same tree as plain Lark."""
-    shape, words = syntax.split(text)
-    plain = plain_parser(grammar).parse(text)
-    assert _ours(syntax.parse(shape), words) == _larks(plain)
+@cache
+def plain_parser(grammar):
+    return Lark(grammar_text(grammar), parser="lalr", lexer="basic", maybe_placeholders=False)
+
+
+def assert_parsed_as_by_lark(grammar, reader, text):
+    """The shape cache gives the same tree as plain Lark, and does not give up."""
+    passage = reader.shapes.lookup(text, "start")
+    assert _ours(passage.tree, passage.words) == _larks(plain_parser(grammar).parse(text))
 
 
 def _ours(item, words):

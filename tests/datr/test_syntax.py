@@ -20,9 +20,11 @@ def assert_split_equals_plain_parse(text):
     problems = []
     statements = Splitter(problems).statements(Source("t.dtr", text.encode()))
     split = [(s.node, spelt(s.body.equations())) for s in statements if isinstance(s, Sentence)]
+    whole = grammar().parse(text, "theory")
     plain = [
-        (text_of(tree.children[0]), spelt(Parser().equations(tree.children[1])))
-        for tree in grammar().parse(text, start="theory").find_data("sentence")
+        (text_of(whole.words[tree.slot]), spelt(Parser().equations(tree.children[-2], whole)))
+        for tree in whole.tree.children
+        if tree.type == "sentence"
     ]
     assert (split, problems) == (plain, [])
 

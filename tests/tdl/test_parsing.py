@@ -2,12 +2,15 @@ import warnings
 
 import pytest
 from delphin import tdl as delphin
+from hypothesis import given
+from hypothesis import strategies as st
+from lark import UnexpectedInput
 
 from lexconv.errors import LexconvError, raise_errors
 from lexconv.formats.common.source import Source
 from lexconv.formats.tdl import tree
 from lexconv.formats.tdl.parsing import parse_leniently
-from lexconv.formats.tdl.syntax import parser
+from tests.tdl.plain_parsing import parser
 
 EVERYTHING = r'''
 ; a comment := with. "traps
@@ -65,6 +68,58 @@ def test_the_whole_syntax_equals_the_plain_parse():
     ]
 
 
+def _generated_file(random):
+    """Definitions that often share a shape, with dots and quotes wherever they may mislead."""
+    pick = random.choice
+
+    def gap():
+        return pick([" "] * 9 + ["\n", ' ; a. "b" c := d.\n', " #| e. 'f |# ", ";.\n"])
+
+    def conjunction(depth):
+        return f"{gap()}&{gap()}".join(term(depth) for _ in range(pick([1, 1, 2])))
+
+    def term(depth):
+        if depth > 2 or random.random() < 0.55:
+            words = ["a", "b", "*top*", "#x", "'s", '^a. "$', 'a """Doc. "x" """']
+            return pick([*words, '"x"', '""', '"Mr. X; #|"', r'"\". "'])
+        items = [conjunction(depth + 1) for _ in range(pick([1, 2]))]
+        features = ", ".join(pick(["F ", "F.G ", "F . G ", "F.--H "]) + item for item in items)
+        form = pick(["< {} >", "<{}, ...>", "< {} . #r >", "<{}.b>", "<! {} !>", "", "", ""])
+        return form.format(", ".join(items)) or f"[{gap()}{features}{pick(['', ','])}]"
+
+    bodies = [pick(["", "", '%suffix (* s) (. ") ']) + conjunction(0) for _ in range(3)]
+    others = [":begin :type.", ':include "a. b".', "%(letter-set (!c b. c))"]
+    text = ""
+    for number in range(6):
+        body = pick(bodies).replace('"x"', pick(['"x"', '"y. "', "'z", "c"]))
+        text += pick(
+            [f"d{number}{gap()}{pick([':=', ':+'])} {body}{pick(['.', ' .'])}"] * 9 + others
+        )
+        text += pick(["", "\n", gap()])
+    return text
+
+
+generated_files = st.randoms(use_true_random=True).map(_generated_file)
+
+
+@given(generated_files)
+def test_generated_files_equal_the_plain_parse(text):
+    assert_equals_plain_parse(Source("in.tdl", text.encode()))
+
+
+@given(generated_files, st.randoms(use_true_random=True))
+def test_a_damaged_file_is_refused_just_if_lark_refuses_it(text, random):
+    at = random.randrange(len(text))
+    text = text[:at] + random.choice(["", *".\"';[<#"]) + text[at + 1 :]
+    source = Source("in.tdl", text.encode())
+    try:
+        parser().parse(text)
+    except UnexpectedInput:
+        assert parse_leniently(source)[1]
+    else:
+        assert_equals_plain_parse(source)
+
+
 def test_real_files_equal_the_plain_parse(corpus):
     for name in ["erg/inflr.tdl", "erg/letypes.tdl", "erg/tmr/ne1.tdl", "norsource/lex_close.tdl"]:
         assert_equals_plain_parse(Source.open(corpus / "tdl" / name))
@@ -104,6 +159,7 @@ def test_all_errors_of_a_file_are_found_in_one_run():
     [
         ('a := b & [ F "x ].', 14, "this string is never closed"),
         ('a := b """doc.', 8, "this docstring is never closed"),
+        ('a := b """doc.\nc := d """doc""".', 8, "this docstring is never closed"),
         ("a := b. #| c := d.", 9, "this comment is never closed"),
         ("a := b & [ F x G y ].", 16, "unexpected 'G'"),
         ("a := b & [ F /x ].", 14, "unexpected '/'"),

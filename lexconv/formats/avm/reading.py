@@ -6,23 +6,28 @@ from itertools import pairwise
 
 from lexconv.errors import LexconvError, Problem, raise_errors
 from lexconv.formats.avm.classes import link
-from lexconv.formats.avm.words import DIALECT, key_names, syntax
+from lexconv.formats.avm.words import DIALECT, grammar, key_names
 from lexconv.formats.common.comments import about_class, find_layout
 from lexconv.formats.common.matrix import MatrixReader
-from lexconv.formats.common.matrix_shapes import Item, Passage
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
+from lexconv.formats.common.syntax import Item, Passage
 from lexconv.model import Hierarchy, Node
 
 
 def read(source: Source, options: Options) -> Hierarchy:
-    reader = MatrixReader(syntax(), source, DIALECT)
+    """Read the classes and entries of an AVM file, or raise all of its errors at once.
+
+    >>> read(Source("in.avm", b"dogs: [AGR: [NUM: pl]]"), Options()).entries[0].features
+    {'AGR|NUM': Leaf(kind='atom', text='pl')}
+    """
+    reader = MatrixReader(grammar(), source, DIALECT)
     classes: list[Node] = []
     entries: list[Node] = []
     problems = list(_doubtful_comments(source))
     for passage in _passages(reader, problems):
         definitions = passage.tree.children
-        offsets = reader.offsets(passage) if len(definitions) > 1 else None
+        offsets = reader.shapes.offsets(passage) if len(definitions) > 1 else None
         for definition in definitions:
             start = offsets[definition.slot] if offsets else passage.start
             line = source.line_of(start)
@@ -39,14 +44,14 @@ def read(source: Source, options: Options) -> Hierarchy:
                     entries.append(Node(name, (), pairs, source.name, line))
     hierarchy = link(classes, entries, source, problems)
     raise_errors(sorted(problems, key=lambda problem: problem.line))
-    opening = re.match(r"(?:\s++|%[^\r\n]*+)*+", source.text)
+    opening = grammar().gap.match(source.text)
     hierarchy.layout = find_layout(opening[0]) if opening else None
     return hierarchy
 
 
 def _doubtful_comments(source: Source) -> Iterator[Problem]:
     """A % that touches a word may belong to it, as in `50%`, unless plain prose follows."""
-    text, patterns = source.text, syntax().patterns
+    text, patterns = source.text, grammar().patterns
     lines = {source.line_of(sign.start()) for sign in re.finditer(r"%(?<=[^\s%]%)", text)}
     token = "|".join(patterns[name] for name in ("STRING", "QUOTED", "FORMULA", "COMMENT"))
     for number in sorted(lines):
@@ -86,7 +91,7 @@ def _passages(reader: MatrixReader, problems: list[Problem]) -> Iterator[Passage
                 yield reader.parse(text[start : starts[last + 1]], start)
             except LexconvError:
                 # Features that are not indented look like definitions.
-                closers = _closers(text, starts) if closers is None else closers
+                closers = _closers(reader, starts) if closers is None else closers
                 last = closers.get(first, first)
                 yield reader.parse(text[start : starts[last + 1]], start)
         except LexconvError as error:
@@ -96,7 +101,7 @@ def _passages(reader: MatrixReader, problems: list[Problem]) -> Iterator[Passage
 
 def _likely_starts(text: str) -> list[int]:
     """The text's two ends, and the names that are indented like the first of them."""
-    head = rf"(?:class[ \t]++)?(?:{syntax().patterns['KEY']})"
+    head = rf"(?:class[ \t]++)?(?:{grammar().patterns['KEY']})"
     first = re.search(rf"(?m)^([ \t]*+){head}", text)
     if not first:
         return [0, len(text)]
@@ -104,14 +109,14 @@ def _likely_starts(text: str) -> list[int]:
     return sorted({0, first.end(1), *(line.end() for line in later), len(text)})
 
 
-def _closers(text: str, starts: list[int]) -> dict[int, int]:
+def _closers(reader: MatrixReader, starts: list[int]) -> dict[int, int]:
     """For each piece of the text, the piece in which the brackets that it opens are closed."""
     closers: dict[int, int] = {}
     waiting: list[tuple[int, int]] = []
     depth = 0
     for piece, (start, end) in enumerate(pairwise(starts)):
         waiting.append((piece, depth))
-        punctuation = "".join(filter(None, syntax().split(text[start:end])[0]))
+        punctuation = reader.shapes.punctuation(reader.source.text[start:end])
         depth += punctuation.count("[") - punctuation.count("]")
         while waiting and depth <= waiting[-1][1]:
             closers[waiting.pop()[0]] = piece

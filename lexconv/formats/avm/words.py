@@ -4,9 +4,10 @@ import re
 from functools import cache
 
 from lexconv.errors import LexconvError
+from lexconv.formats.common.matrix import matrix_grammar
 from lexconv.formats.common.matrix_building import Dialect, unquote, word_value
-from lexconv.formats.common.matrix_shapes import Syntax
 from lexconv.formats.common.names import Spelling
+from lexconv.formats.common.syntax import Grammar
 from lexconv.model import Group, Leaf, Value
 from lexconv.model.notation import from_text, to_text
 from lexconv.model.values import atom, settled, string
@@ -18,19 +19,20 @@ _BRACKETS = {"set": ("{", "}"), "tuple": ("(", ")")}
 
 
 @cache
-def syntax() -> Syntax:
+def grammar() -> Grammar:
+    """Return the compiled grammars/avm.lark."""
     descriptions = dict.fromkeys(("WORD", "LPAR", "LBRACE", "LESSTHAN"), "a value")
     descriptions["KEY"] = "a name or path with ':'"
-    return Syntax("avm", descriptions, strays="'\"|")
+    return matrix_grammar("avm", descriptions)
 
 
 @cache
 def _terminal(*names: str) -> re.Pattern[str]:
-    return re.compile("|".join(syntax().patterns[name] for name in names))
+    return re.compile(grammar().any_of(*names))
 
 
 def key_names(key: str) -> list[str]:
-    """The names between the bars of a KEY."""
+    """Return the names between the bars of a KEY."""
     return [unquote(name) for name in _terminal("STRING", "QUOTED", "WORD").findall(key)]
 
 
@@ -49,7 +51,7 @@ DIALECT = Dialect(_path, lambda word: word_value(word, _quoted_value))
 
 
 def spell_name(name: str, *, signed: bool = True) -> str:
-    """A name or an atom. Without `signed`, for a place where `-x` would be NLTK's flag."""
+    """Spell a name or an atom. Pass `signed=False` where `-x` would be read as NLTK's flag."""
     bare = (
         _terminal("WORD").fullmatch(name)
         and name.isprintable()
@@ -61,6 +63,7 @@ def spell_name(name: str, *, signed: bool = True) -> str:
 
 
 def spell_value(value: Value, *, signed: bool = True) -> str:
+    """Spell a value so that reading it gives the same value."""
     value = settled(value)
     if isinstance(value, Group) and value.kind in _BRACKETS:
         opening, closing = _BRACKETS[value.kind]
@@ -78,7 +81,7 @@ def spell_value(value: Value, *, signed: bool = True) -> str:
 
 
 def spell_encoded(value: Value) -> str:
-    """A string, or any other value in the notation that a string can hold."""
+    """Spell a string, or any other value in the notation that a string can hold."""
     return _quote("" if value == string("") else to_text(value, "string"), '"')
 
 

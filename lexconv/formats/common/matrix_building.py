@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import NamedTuple, cast
 
 from lexconv.errors import LexconvError
-from lexconv.formats.common.matrix_shapes import Item
+from lexconv.formats.common.syntax import Item
 from lexconv.model import MAX_DEPTH, TYPE, Group, Leaf, Pairs, Value
 from lexconv.model.pairs import TooDeep, as_member, flatten
 from lexconv.model.paths import FIRST, REST
@@ -37,7 +37,7 @@ class Blank(NamedTuple):
 
 
 def word_value(word: str, quoted: Callable[[str, str], Value]) -> Value:
-    """`quoted` gives the value of a quoted word, from its quote sign and its text."""
+    """Return a word's value. `quoted` gives it for a quoted word, from its quote sign and text."""
     if word[0] == "<":
         return Leaf("expression", word[1:-1].strip())
     if word[0] == "?" and word[1:2].replace("_", "a").isalnum():
@@ -50,7 +50,11 @@ def _is_quoted(word: str) -> bool:
 
 
 def unquote(word: str) -> str:
-    """The text of a word, whose quotes and escapes are Python's, as in NLTK."""
+    """Return the text of a word, whose quotes and escapes are Python's, as in NLTK.
+
+    >>> unquote("'ice cream'")
+    'ice cream'
+    """
     if not _is_quoted(word):
         return word
     if word[0] == word[-1] != word[1] and "\\" not in word:

@@ -2,19 +2,19 @@
 
 import re
 
-from lark import UnexpectedCharacters, UnexpectedInput, UnexpectedToken
+from lark import UnexpectedCharacters, UnexpectedInput
 
 from lexconv.errors import Problem
 from lexconv.formats.common.source import Source
-from lexconv.formats.common.syntax import syntax_problem
 from lexconv.formats.datr.parser import Fault, grammar
-from lexconv.formats.datr.patterns import patterns
-
-_WORDS = {"WORD": "a name", "QUOTED_ATOM": "a name", "CUT": "'.>'"}
 
 
 def likely_cause(source: Source, piece: re.Match[str]) -> Problem | None:
-    tokens = [t for t in patterns().token.finditer(source.text, *piece.span()) if t.lastindex]
+    """Name the common slip that a faulty equation shows, if there is one."""
+    datr = grammar()
+    name, sign = datr.any_of("WORD", "QUOTED_ATOM"), datr.any_word()
+    name_or_sign = re.compile(rf"{datr.gap.pattern}(?:({name})|({sign}|.)|\Z)")
+    tokens = [t for t in name_or_sign.finditer(source.text, *piece.span()) if t.lastindex]
     for token in tokens:
         if token[2] == "'" or (token[1] and token[1][0] == "'" and "\n" in token[1]):
             offset = token.start(token.lastindex or 0)
@@ -31,13 +31,10 @@ def likely_cause(source: Source, piece: re.Match[str]) -> Problem | None:
 
 
 def parse_problem(error: UnexpectedInput | Fault, source: Source, offset: int) -> Problem:
+    """Locate and word an error in a text that began at `offset` in the source."""
     if isinstance(error, Fault):
         return source.problem_at(str(error), offset + error.offset)
-    if isinstance(error, UnexpectedToken):
-        # LALR's own list also has what may follow the same token elsewhere.
-        error.expected = error.accepts or error.expected
-    problem = syntax_problem(error, grammar(), source, _WORDS, offset)
     if isinstance(error, UnexpectedCharacters):
         message = f"unexpected {error.char!r}; an atom that holds it takes single quotes"
-        return problem._replace(message=message)
-    return problem._replace(message=problem.message.replace("end of input", "end of the equation"))
+        return source.problem_at(message, offset + (error.pos_in_stream or 0))
+    return grammar().problem(error, source, offset, "end of the equation")

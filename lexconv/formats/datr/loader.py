@@ -29,6 +29,11 @@ _CURLY_QUOTES = re.compile(r"^[^%'“\n]*+(“)(?:[A-Z]\w*+:)?<[^>\n]*+>”", re
 
 
 def load(source: Source) -> Theory:
+    """Read a theory with the files that it loads, or raise all of its errors at once.
+
+    >>> list(load(Source("in.dtr", b"Noun: <cat> == n. Dog: <> == Noun.")).nodes)
+    ['Noun', 'Dog']
+    """
     loader = _Loader()
     loader.read(source, (_identity(source.folder / FilePath(source.name).name),))
     theory = loader.theory(source)
@@ -37,7 +42,7 @@ def load(source: Source) -> Theory:
 
 
 def missing_nodes(theory: Theory, severity: Severity) -> list[Problem]:
-    """The first reference to each node that no sentence defines."""
+    """Report the first reference to each node that no sentence defines."""
     places: dict[str, Place] = {}
     for shape, node in theory.shapes.items():
         for name, rule in shape.references():
@@ -50,6 +55,7 @@ def missing_nodes(theory: Theory, severity: Severity) -> list[Problem]:
 
 
 def no_such_node(name: str, theory: Theory, told_before: int) -> str:
+    """Say that a node is undefined. Only the first few such messages suggest another."""
     near = (node for node in theory.nodes if node[:1].lower() == name[:1].lower())
     hint = suggestion(name, islice(near, 2000)) if told_before < _MOST_SUGGESTIONS else ""
     return f"node {name} is not defined{hint}"

@@ -1,19 +1,15 @@
-"""Pieces of DATR text to terms, by the Lark grammar."""
+"""The grammar of DATR, and the equations and directives that its parse trees stand for."""
 
 import re
-from collections.abc import Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
-from lark import Lark, Token
+from lark import Token
 
-from lexconv.formats.common.syntax import load_parser
+from lexconv.formats.common.syntax import Grammar, Item, Passage
 from lexconv.formats.datr.terms import Atoms, Descriptor, Equation, Rule, Term, Variable, nested
 
 MAX_NESTING = 50
-
-#: A tree of Lark's. The grammar, not its type, says what its children are.
-Parsed = Any
 
 _ESCAPE = re.compile(r"\\(.)", re.DOTALL)
 _ESCAPED = {"n": "\n", "t": "\t"}
@@ -33,17 +29,20 @@ class Directive(NamedTuple):
     items: list[Token | Descriptor]
 
 
-def parse(text: str, start: str) -> Parsed:
-    return grammar().parse(text, start=start)
+def parse(text: str, start: str) -> Any:
+    """Return Lark's tree for a text, with its tokens as the leaves."""
+    return grammar().lark.parse(text, start=start)
 
 
 @cache
-def grammar() -> Lark:
-    return load_parser("datr", start=["theory", "equations", "query"])
+def grammar() -> Grammar:
+    """Return the compiled grammars/datr.lark."""
+    descriptions = {"WORD": "a name", "QUOTED_ATOM": "a name", "CUT": "'.>'"}
+    return Grammar("datr", descriptions, start=["theory", "equations", "query"])
 
 
 def text_of(token: str) -> str:
-    """The characters that a word or a quoted atom stands for."""
+    """Return the characters that a word or a quoted atom stands for."""
     text = token[1:-1].replace("\r\n", "\n") if token[0] == "'" else str(token)
     return _ESCAPE.sub(lambda m: _ESCAPED.get(m[1], m[1]), text) if "\\" in text else text
 
@@ -57,49 +56,54 @@ class Parser:
         #: Sussex DATR knows only the capitals A to Z. A word with another one is its atom,
         #: so it is a node here only if a sentence defines it.
         self.accented_nodes: set[str] = set()
-        self._words: Sequence[str] = ()
         self._rules: dict[object, Rule] = {}
 
-    def name(self, token: str) -> Term:
+    def name(self, token: str, offset: int | None = 0) -> Term:
+        """Return the node, variable or atom that a word is."""
         text = text_of(token)
         if text in self.declared:
             return Descriptor(text, None) if self.declared[text] else text
         if token[0] == "'":
             if "\n" in token and "==" in token:
-                raise Fault("this quote is not closed on its line", getattr(token, "start_pos", 0))
+                raise Fault("this quote is not closed on its line", offset)
             return text
         if "A" <= text[0] <= "Z" or text in self.accented_nodes:
             return Descriptor(text, None)
         return Variable(text) if text[0] == "$" else text
 
     def node(self, token: str, offset: int | None) -> str:
-        term = self.name(token)
+        """Return the node that a word names, or raise a Fault at `offset`."""
+        term = self.name(token, offset)
         if isinstance(term, Descriptor) and term.node:
             return term.node
         advice = "a node starts with a capital or is declared with #node"
         raise Fault(f"{token} is not a node: {advice}", offset)
 
-    def equations(self, tree: Parsed, words: Sequence[str] = ()) -> list[Equation]:
-        """If `words` are given, the tree's names are numbers that stand for them."""
-        self._words = words
-        groups: list[tuple[Parsed, list[Term]]] = []
+    def equations(self, tree: Item, passage: Passage) -> list[Equation]:
+        """Return the equations of an `equations` tree in the passage."""
+        groups: list[tuple[Item, list[Term]]] = []
         for child in tree.children:
-            if child.data == "head":
+            if child.type == "head":
                 groups.append((child, []))
             else:
-                groups[-1][1].append(self._term(child, 0))
-        return [self._equation(head, terms) for head, terms in groups]
+                groups[-1][1].append(self._term(child, passage, 0))
+        return [self._equation(head, terms, passage) for head, terms in groups]
 
-    def directive(self, tree: Parsed) -> Directive:
-        self._words = ()
-        keyword, *items, _stop = tree.children
-        items = [item if isinstance(item, Token) else self._path(item, 0) for item in items]
-        return Directive(str(keyword), list(items))
+    def directive(self, tree: Item, passage: Passage) -> Directive:
+        """Return the directive of a passage that Lark has parsed. Offsets count from its start."""
+        keyword, *parts, _stop = tree.children
+        items = [
+            self._path(part, passage, 0)
+            if part.type == "path"
+            else Token(part.type, passage.words[part.slot], _offset(part, passage) - passage.start)
+            for part in parts
+        ]
+        return Directive(passage.words[keyword.slot], items)
 
-    def _equation(self, head: Parsed, right: list[Term]) -> Equation:
+    def _equation(self, head: Item, right: list[Term], passage: Passage) -> Equation:
         path, operator = head.children
-        offset, sign = path.children[0].start_pos, str(operator)
-        left = self._path(path, 0)
+        offset, sign = _offset(path, passage), "=" if operator.type == "CLAIMS" else "=="
+        left = self._path(path, passage, 0)
         pattern = tuple(term for term in left.path or () if not isinstance(term, Descriptor))
         if left.cut or pattern != left.path:
             advice = "quote a word that starts with a capital"
@@ -123,25 +127,30 @@ class Parser:
         atoms: tuple[Atoms, ...] = tuple(map(tuple, runs))
         return Equation(self._rules.setdefault(key, Rule(*key)), atoms)
 
-    def _term(self, tree: Parsed, depth: int) -> Term:
-        first, last = tree.children[0], tree.children[-1]
-        if tree.data == "name":
-            return self.name(self._word(first))
-        if tree.data == "descriptor":
-            node = self.node(self._word(first), first.start_pos) if first is not last else None
-            return self._path(last, depth)._replace(node=node)
-        inner = self._term(first, depth)
+    def _term(self, tree: Item, passage: Passage, depth: int) -> Term:
+        offset = _offset(tree, passage)
+        if tree.type == "name":
+            return self.name(passage.words[tree.slot], offset)
+        if tree.type == "descriptor":
+            *name, path = tree.children
+            node = self.node(passage.words[tree.slot], offset) if name else None
+            return self._path(path, passage, depth)._replace(node=node)
+        if tree.type != "quoted":
+            raise Fault(f"lexconv gives no meaning to the grammar's rule {tree.type}", offset)
+        inner = self._term(tree.children[0], passage, depth)
         if isinstance(inner, Descriptor):
             return inner._replace(quoted=True)
-        message = "double quotes hold a node or a path; an atom takes single quotes"
-        raise Fault(message, first.children[0].start_pos)
+        raise Fault("double quotes hold a node or a path; an atom takes single quotes", offset)
 
-    def _word(self, token: str) -> str:
-        return self._words[int(token)] if self._words else token
-
-    def _path(self, tree: Parsed, depth: int) -> Descriptor:
-        opening, *inside, closing = tree.children
+    def _path(self, tree: Item, passage: Passage, depth: int) -> Descriptor:
+        _opening, *inside, closing = tree.children
         if depth >= MAX_NESTING:
-            raise Fault(f"paths nest deeper than the limit of {MAX_NESTING}", opening.start_pos)
-        terms = tuple(self._term(term, depth + 1) for term in inside)
+            message = f"paths nest deeper than the limit of {MAX_NESTING}"
+            raise Fault(message, _offset(tree, passage))
+        terms = tuple(self._term(term, passage, depth + 1) for term in inside)
         return Descriptor(None, terms, cut=closing.type == "CUT")
+
+
+def _offset(item: Item, passage: Passage) -> int:
+    """A passage from the cache has no offsets, so its faults are located by parsing it again."""
+    return passage.offsets[item.slot] if passage.offsets else 0

@@ -1,30 +1,55 @@
-"""Cuts a file into sentences and equations, so that Lark parses each distinct form only once."""
+"""From a DATR file to its sentences and directives.
+
+Equations recur more than sentences do, so a sentence is cut where an equation seems to start, and
+each piece goes to the shape cache. Where a piece is not one equation, Lark parses the sentence.
+"""
 
 import re
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import cache, lru_cache
 from itertools import islice
 from typing import NamedTuple
 
 from lark import UnexpectedInput
 
 from lexconv.errors import Problem, Severity
+from lexconv.formats.common.shapes import MOST_REMEMBERED, ShapeCache
 from lexconv.formats.common.source import Source
+from lexconv.formats.common.syntax import Passage, ends_too_soon
 from lexconv.formats.datr.diagnosis import likely_cause, parse_problem
-from lexconv.formats.datr.parser import Directive, Fault, Parsed, Parser, parse
-from lexconv.formats.datr.patterns import patterns
+from lexconv.formats.datr.parser import Directive, Fault, Parser, grammar
 from lexconv.formats.datr.terms import Atoms, Equation, Rule
 
-#: Stands for a run of atoms. It cannot be declared a node.
-_ANY_ATOM = "''"
-#: Stands for the one atom of a right side. No text has a surrogate.
-_GAP = "\ud800"
-_MOST_REMEMBERED = 4_096
+#: Stands for the one atom of a right side. No text holds a lone surrogate.
+_BLANK = "\ud800"
 _END_OF_FILE = re.compile(r"#\s*eof(?![^\s%])")
 
 
+class _Cuts:
+    """Regular expressions that propose where to cut. They step over whole words and comments."""
+
+    def __init__(self) -> None:
+        datr = grammar()
+        gap, name = datr.gap.pattern, datr.any_of("WORD", "QUOTED_ATOM")
+        colon, stop, opening, closing = map(datr.any_of, ["COLON", "STOP", "OPEN", "CLOSE"])
+        word = f"{datr.any_of(*datr.spaces)}|{datr.any_word(without=['_HASH'])}"
+        left_side = f"{opening}(?:{word})*+{closing}{gap}{datr.any_of('DEFINES', 'CLAIMS')}"
+        self.sentence = re.compile(
+            rf"{gap}(?:({name}){gap}{colon}{gap})?((?:{word}|(?!{stop})(?s:.))*+)({stop}|\Z)"
+        )
+        self.equation = re.compile(rf"(?:{word}|(?s:.))(?:{word}|(?!{left_side})(?s:.))*+")
+        others = (n for n in datr.word_terminals if n not in ("WORD", "QUOTED_ATOM"))
+        self.lone_atom = re.compile(
+            rf"== (?![A-Z$]|{datr.any_of(*others)})({name})(?=\s*+(?:{opening}|\Z))"
+        )
+
+
+_cuts = cache(_Cuts)
+
+
 class Body(NamedTuple):
-    """What follows `Node:`. Sentences that are spelt alike share one."""
+    """The equations that follow `Node:`. Sentences that are spelt alike share one."""
 
     rules: tuple[Rule, ...]
     runs: tuple[Atoms, ...]
@@ -36,6 +61,8 @@ class Body(NamedTuple):
 
 
 class Place(NamedTuple):
+    """An offset in a file."""
+
     source: Source
     offset: int
 
@@ -48,176 +75,182 @@ class Place(NamedTuple):
 
 
 class Sentence(NamedTuple):
+    """A node's name with the equations that follow it, up to the full stop."""
+
     node: str
     body: Body
     source: Source
     offset: int
-    body_offset: int
+    #: Where its equations start: all of them if Lark has parsed it, and else just the first.
+    starts: Sequence[int]
 
     @property
     def place(self) -> Place:
         return Place(self.source, self.offset)
 
     def equations(self) -> Iterator[tuple[Equation, Place]]:
-        found = patterns().equation.finditer(self.source.text, self.body_offset)
-        for equation, match in zip(self.body.equations(), found, strict=False):
-            yield equation, Place(self.source, match.start())
+        """Yield each equation with the place where it starts."""
+        starts: Iterable[int] = self.starts
+        if len(self.starts) < len(self.body.rules):
+            pieces = _cuts().equation.finditer(self.source.text, self.starts[0])
+            starts = (piece.start() for piece in pieces)
+        for equation, start in zip(self.body.equations(), starts, strict=False):
+            yield equation, Place(self.source, start)
 
 
 class Splitter:
-    """Syntax errors are added to `problems`, and the sentences that have them are left out."""
+    """Reads statements. One with a syntax error is left out, and the error goes into `problems`.
+
+    >>> [dog] = Splitter([]).statements(Source("in.dtr", b"Dog: <> == Noun <root> == dog."))
+    >>> dog.node, dog.body.runs
+    ('Dog', (('dog',),))
+    """
 
     def __init__(self, problems: list[Problem]) -> None:
         self.parser = Parser()
         self._problems = problems
-        self._patterns = patterns()
+        self._grammar = grammar()
+        self._cache = ShapeCache(self._grammar)
         self._bodies: dict[str, Body] = {}
-        self._frames: dict[str, Body] = {}
+        self._with_blanks: dict[str, Body] = {}
         self._equations: dict[str, Equation] = {}
-        self._rules: dict[tuple[str, ...], Rule] = {}
-        self._lone_run = lru_cache(_MOST_REMEMBERED)(self._run_of)
-        self._trees: dict[tuple[str, ...], Parsed] = {}
+        self._rules: dict[tuple[object, ...], Rule] = {}
+        self._lone_run = lru_cache(MOST_REMEMBERED)(self._run_of)
+        self._cuts = _cuts()
 
     def forget(self) -> None:
-        """The same text may mean something else after a declaration."""
-        self._bodies, self._frames, self._equations, self._rules = {}, {}, {}, {}
+        """Drop what is remembered, since a declaration changes what the same text means."""
+        self._bodies, self._with_blanks, self._equations, self._rules = {}, {}, {}, {}
         self._lone_run.cache_clear()
 
     def statements(self, source: Source) -> Iterator[Sentence | tuple[Directive, Place]]:
-        matches = list(self._patterns.sentence.finditer(source.text))
-        heads = (match[1] for match in matches)
+        """Yield the sentences and directives of a file, in their order."""
+        guesses = list(self._cuts.sentence.finditer(source.text))
+        heads = (guess[1] for guess in guesses)
         if accented := {h for h in heads if h and h[0] > "z" and h[0] != h[0].lower()}:
             self.parser.accented_nodes |= accented
             self.forget()
-        for match in matches:
-            head, text, stop = match.groups()
-            if not head and _END_OF_FILE.match(text):
+        remaining: Iterator[re.Match[str]] = iter(guesses)
+        while guess := next(remaining, None):
+            head, text, stop = guess.groups()
+            if not head and (_END_OF_FILE.match(text) or not (text or stop)):
                 return
-            if head and stop:
-                if sentence := self._sentence(source, match):
-                    yield sentence
-            elif head or text or stop:
-                yield from self._other(source, match)
+            if head and stop and (body := self._bodies.get(text) or self._body(text)):
+                try:
+                    node = self.parser.node(head, 0)
+                except Fault as fault:
+                    self._problems.append(parse_problem(fault, source, guess.start(1)))
+                else:
+                    yield Sentence(node, body, source, guess.start(1), (guess.start(2),))
+                continue
+            start = guess.start(1 if head else 2)
+            try:
+                passage = self._grammar.parse(source.text, "theory", start, first_only=True)
+                statement = self._statement(passage, source)
+            except (UnexpectedInput, Fault) as error:
+                self._report(error, source, guess)
+                continue
+            yield statement
+            if passage.end != guess.end():
+                remaining = self._cuts.sentence.finditer(source.text, passage.end)
 
-    def _sentence(self, source: Source, match: re.Match[str]) -> Sentence | None:
-        head, text, _ = match.groups()
-        try:
-            node = self.parser.node(head, 0)
-        except Fault as fault:
-            self._problems.append(source.problem_at(str(fault), match.start(1)))
-            return None
-        body = self._bodies.get(text) or self._body(text)
-        if body is None:
-            self._report(source, match)
-            return None
-        return Sentence(node, body, source, match.start(1), match.start(2))
+    def _statement(self, passage: Passage, source: Source) -> Sentence | tuple[Directive, Place]:
+        [item], start = passage.tree.children, passage.start
+        if item.type == "directive":
+            return self.parser.directive(item, passage), Place(source, start)
+        if item.type != "sentence":
+            raise Fault(f"lexconv gives no meaning to the grammar's rule {item.type}", start)
+        node = self.parser.node(passage.words[item.slot], start)
+        tree = next(child for child in item.children if child.type == "equations")
+        starts = [passage.offsets[child.slot] for child in tree.children if child.type == "head"]
+        body = _joined(self.parser.equations(tree, passage))
+        return Sentence(node, body, source, start, starts)
 
     def _body(self, text: str) -> Body | None:
-        body = self._filled_frame(text) or self._split(text)
+        body = self._body_by_blanks(text) or self._body_by_equations(text)
         if body:
             self._bodies[text] = body
         return body
 
-    def _filled_frame(self, text: str) -> Body | None:
-        """Entries differ mostly in values of one atom, so what is around those is split once."""
-        parts = self._patterns.lone_atom.split(text)
-        if len(parts) == 1:
+    def _body_by_blanks(self, text: str) -> Body | None:
+        """Entries differ mostly in values of one atom, so what is around those is read once."""
+        parts = self._cuts.lone_atom.split(text)
+        if len(parts) == 1 or self._grammar.keywords:
             return None
-        around = f"== {_GAP}".join(parts[::2])
-        if not (frame := self._frames.get(around) or self._split(around)):
+        around = f"== {_BLANK}".join(parts[::2])
+        if not (known := self._with_blanks.get(around) or self._body_by_equations(around)):
             return None
-        self._frames[around] = frame
+        self._with_blanks[around] = known
         runs = list(map(self._lone_run, parts[1::2]))
-        # A gap is lost if it is in a comment or in quotes.
-        if not all(runs) or frame.runs.count(gap := (_GAP,)) != len(runs):
+        # A blank is lost if it is in a comment or in quotes.
+        if not all(runs) or known.runs.count(blank := (_BLANK,)) != len(runs):
             return None
         fill = iter(runs)
-        return Body(frame.rules, tuple([next(fill) if run == gap else run for run in frame.runs]))
+        return Body(known.rules, tuple([next(fill) if run == blank else run for run in known.runs]))
 
-    def _run_of(self, token: str) -> Atoms:
-        """Empty unless the token is an atom."""
+    def _run_of(self, word: str) -> Atoms:
+        """Return the word as a run of one atom, or nothing if it is no atom."""
         try:
-            term = self.parser.name(token)
+            term = self.parser.name(word)
         except Fault:
             return ()
         return (term,) if isinstance(term, str) else ()
 
-    def _split(self, text: str) -> Body | None:
-        rules: list[Rule] = []
-        runs: list[Atoms] = []
-        for piece in self._patterns.equation.findall(text):
-            try:
-                rule, atoms = self._equations.get(piece) or self._equation(piece)
-            except (UnexpectedInput, Fault):
-                return None
-            rules.append(rule)
-            runs += atoms
-        return Body(tuple(rules), tuple(runs))
+    def _body_by_equations(self, text: str) -> Body | None:
+        known, pieces = self._equations.get, self._cuts.equation.findall(text)
+        with suppress(UnexpectedInput, Fault):
+            return _joined([known(piece) or self._equation(piece) for piece in pieces])
+        return None
 
     def _equation(self, text: str) -> Equation:
-        head = self._patterns.head.match(text)
-        outline = [head[0] if head else ""]
-        runs: list[list[str]] = []
-        depth = 0
-        for name, symbol in self._patterns.token.findall(text, len(outline[0])):
-            if symbol == "#":
-                raise Fault("a directive stands inside a sentence", 0)
-            if symbol:
-                depth += (symbol == "<") - (symbol[-1] == ">")
-                outline.append(symbol)
-            elif not name:
-                break
-            elif depth or not isinstance(atom := self.parser.name(name), str):
-                outline.append(name)
-            elif outline[-1] == _ANY_ATOM:
-                runs[-1].append(atom)
+        """Equations that differ only in the atoms that they give outright share their rule."""
+        passage = self._cache.parse(text, "equations")
+        words = passage.words.copy()
+        runs: list[Atoms] = []
+        in_run = False
+        for term in passage.tree.children:
+            if term.type == "name" and (atom := self._lone_run(words[term.slot])):
+                words[term.slot] = ""
+                runs.append(runs.pop() + atom if in_run else atom)
+                in_run = True
             else:
-                outline.append(_ANY_ATOM)
-                runs.append([atom])
-        key = tuple(outline)
-        if key not in self._rules:
-            self._rules[key] = self._rule(" ".join(outline))
-        equation = self._equations[text] = Equation(self._rules[key], tuple(map(tuple, runs)))
+                in_run = False
+        if (key := (passage.tree, *words)) not in self._rules:
+            self._rules[key] = self._only_equation(passage).rule
+        equation = self._equations[text] = Equation(self._rules[key], tuple(runs))
         return equation
 
-    def _rule(self, text: str) -> Rule:
-        """Rules that differ only in their names share a parse tree."""
-        tokens = self._patterns.token.findall(text)
-        words = [name for name, _ in tokens]
-        symbols = tuple(symbol for _, symbol in tokens)
-        if symbols not in self._trees:
-            numbered = (str(at) if name else symbol for at, (name, symbol) in enumerate(tokens))
-            self._trees[symbols] = parse(" ".join(numbered), "equations")
-        return self._only_equation(self._trees[symbols], words).rule
-
-    def _only_equation(self, tree: Parsed, words: Sequence[str] = ()) -> Equation:
-        first, *more = self.parser.equations(tree, words)
-        if more:
+    def _only_equation(self, passage: Passage) -> Equation:
+        equations = self.parser.equations(passage.tree, passage)
+        if len(equations) != 1:
             raise Fault("an equation runs into the next one", 0)
-        return first
+        return equations[0]
 
-    def _other(self, source: Source, match: re.Match[str]) -> Iterator[tuple[Directive, Place]]:
-        """A directive, or else text that is no sentence."""
-        if match[1] and self._body(match[2]) is None:
-            self._report(source, match)
-            return
-        start = match.start(1 if match[1] else 2)
-        try:
-            tree = parse(source.text[start : match.end()], "theory")
-            yield self.parser.directive(tree.children[0]), Place(source, start)
-        except (UnexpectedInput, Fault) as error:
-            problem = parse_problem(error, source, start)
-            if getattr(getattr(error, "token", None), "type", "") == "$END":
-                problem = problem._replace(message="the input ends before the full stop")
-            self._problems.append(problem)
-
-    def _report(self, source: Source, sentence: re.Match[str]) -> None:
-        """Parse a faulty sentence's own text, since an outline has lost the places."""
-        for piece in self._patterns.equation.finditer(source.text, *sentence.span(2)):
-            if piece[0] in self._equations:
-                continue
+    def _report(self, error: UnexpectedInput | Fault, source: Source, guess: re.Match[str]) -> None:
+        """Report each faulty equation of a sentence, or else the error that Lark has met."""
+        found_before = len(self._problems)
+        if guess[1] and guess[3]:
             try:
-                self._only_equation(parse(piece[0], "equations"))
-            except (UnexpectedInput, Fault) as error:
+                self.parser.node(guess[1], 0)
+            except Fault as fault:
+                self._problems.append(parse_problem(fault, source, guess.start(1)))
+                return
+        for piece in self._cuts.equation.finditer(source.text, *guess.span(2)) if guess[1] else ():
+            try:
+                if piece[0] not in self._equations:
+                    self._only_equation(self._grammar.parse(piece[0], "equations"))
+            except (UnexpectedInput, Fault) as fault:
                 problem = likely_cause(source, piece)
-                self._problems.append(problem or parse_problem(error, source, piece.start()))
+                self._problems.append(problem or parse_problem(fault, source, piece.start()))
+        if len(self._problems) > found_before:
+            return
+        problem = parse_problem(error, source, 0)
+        if isinstance(error, UnexpectedInput) and ends_too_soon(error):
+            message = "the input ends before the full stop"
+            problem = source.problem_at(message, error.pos_in_stream or 0)
+        self._problems.append(problem)
+
+
+def _joined(equations: list[Equation]) -> Body:
+    rules = tuple([rule for rule, _ in equations])
+    return Body(rules, tuple([run for _, runs in equations for run in runs]))

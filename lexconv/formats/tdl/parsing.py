@@ -1,25 +1,26 @@
-"""From a file to its statements.
+"""From a TDL file to its statements.
 
-A lexicon has few distinct shapes. So the file is split into definitions, the strings of each are
-blanked and then its types, and Lark parses each distinct remainder once.
+Each definition is looked up in the shape cache, by a guess at the dot that ends it. A guess stands
+only if the grammar accepts the text up to there. Lark itself parses every other statement.
 """
 
 import re
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import count
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 from lark import UnexpectedInput, UnexpectedToken
 
-from lexconv.errors import Problem
+from lexconv.errors import LexconvError, Problem
+from lexconv.formats.common.shapes import ShapeCache
 from lexconv.formats.common.source import Source
-from lexconv.formats.common.syntax import syntax_problem
+from lexconv.formats.common.syntax import Passage, ends_too_soon
 from lexconv.formats.tdl.encoding import obey_coding_comment
 from lexconv.formats.tdl.memo import Memo
-from lexconv.formats.tdl.patterns import patterns
-from lexconv.formats.tdl.syntax import TERMINAL_WORDS, parser
+from lexconv.formats.tdl.syntax import grammar, shape_of, word_slots
 from lexconv.formats.tdl.tree import (
+    QUOTES,
     Begin,
     Definition,
     End,
@@ -30,169 +31,204 @@ from lexconv.formats.tdl.tree import (
     Statement,
     string_text,
 )
-from lexconv.model import MAX_DEPTH
 
-_AFTER_BODY = {"DOT", "AMPERSAND", "_DOCSTRING", "_STATUS"}
 #: It ends a line, and so a comment, as it does on the screen.
 _LONE_CR = re.compile(r"\r(?!\n)")
-_BLANK = '"_"'
-#: Quotation marks that open no string are hidden as lone surrogates, which no text holds.
-_HIDE, _SHOW = str.maketrans("\"'", "\ud800\ud801"), str.maketrans("\ud800\ud801", "\"'")
+_LINE_START = re.compile(r"\n[ \t]*")
+#: A name that stands for a word which is left out. No text holds a lone surrogate.
+_BLANK = "\ud800"
+#: How many dots are tried as a definition's end. The others belong to lists such as < a . b >.
+_MOST_GUESSES = 4
+_AFTER_BODY = {"DOT", "AMPERSAND", "_DOCSTRING", "_STATUS"}
 _UNCLOSED = {'"""': "docstring", '"': "string", "#|": "comment", "^": "regular expression"}
 
 
 def parse_leniently(source: Source) -> tuple[list[Statement], list[Problem]]:
-    """The statements that are well formed, and an error for each that is not."""
+    """Return the statements that are well formed, and an error for each that is not.
+
+    >>> [dog], [error] = parse_leniently(Source("in.tdl", b'dog := noun & [ ORTH "dog" ]. a := .'))
+    >>> dog.name, dog.words, error.column
+    ('dog', ['noun', '"dog"'], 36)
+    """
     obey_coding_comment(source)
-    text = source.text = _LONE_CR.sub("\n", source.text)
-    statements: list[Statement] = []
-    problems: list[Problem] = []
-    match_statement, split = patterns().statement.match, patterns().string.split
-    add, outlines = statements.append, Memo(_Outlines().outline)
-    position, counted, line = 0, 0, 1
-    while position < len(text):
-        if not (found := match_statement(text, position)):
-            position = _recover(source, position, 0, problems)
-            continue
-        name, operator, body, directive = found.groups()
-        start, position = found.start(1 if body else 4), found.end()
-        if body:
-            pieces = split(body)
-            docs: Sequence[str] = ()
-            # The quotes of a docstring look like an empty string.
-            if '""' in pieces or _has_other_tokens(body):
-                pieces = patterns().string_or_symbol.split(patterns().remark.sub(_simplified, body))
-                docs = _docstrings(body)
-            if outline := outlines[tuple(pieces[::2])]:
-                line += text.count("\n", counted, start)
-                counted, strings = start, pieces[1::2]
-                add(
-                    Definition(
-                        name, operator, outline, strings, source, start, position, line, docs
+    source.text = _LONE_CR.sub("\n", source.text)
+    parser = _FileParser(source)
+    return parser.statements(), parser.problems
+
+
+class _Body(NamedTuple):
+    """What follows the name in the definitions that differ only in their strings."""
+
+    operator: str
+    outline: Outline
+
+
+class _FileParser:
+    def __init__(self, source: Source) -> None:
+        self.problems: list[Problem] = []
+        self._source = source
+        self._grammar = tdl = grammar()
+        self._cache = ShapeCache(tdl)
+        self._bodies = Memo(self._body_around_strings)
+        self._slots = Memo(word_slots)
+        self._shapes: dict[tuple[object, ...], Shape] = {}
+        self._outlines: dict[tuple[object, ...], Outline] = {}
+        self._counted, self._line = 0, 1
+
+        names = list(tdl.patterns)
+        tried_first = tdl.any_of(*names[: names.index("NAME")], *tdl.keywords)
+        name, gap, word = tdl.any_of("NAME"), tdl.gap.pattern, tdl.any_word()
+        inner_dot = rf"\.(?!{tdl.any_of(*tdl.ignored)}|\Z)"
+        #: A name and the text up to a dot before a space, even if that is in a string or comment.
+        self._quick_guess = re.compile(
+            rf"{gap}(?!{tried_first})((?>{name}))([^.]*+(?:{inner_dot}[^.]*+)*+\.?)"
+        )
+        self._to_next_dot = re.compile(rf"(?:\s++|{word}|[^.]|{inner_dot})*+\.")
+        self._string = re.compile(f"({tdl.any_of('STRING', 'SYMBOL')})")
+        self._token = re.compile(rf"{word}|\S")
+        openers = [n for n in tdl.lark.parse_interactive("").choices() if n in names]
+        directive = tdl.any_of(*(opener for opener in openers if opener != "NAME"))
+        self._opening = re.compile(rf"(?>{name}){gap}{tdl.any_of('OPERATOR')}|{directive}")
+
+    def statements(self) -> list[Statement]:
+        source, text = self._source, self._source.text
+        guess, split, bodies = self._quick_guess.match, self._string.split, self._bodies
+        statements: list[Statement] = []
+        position = guessed_to = 0
+        while position < len(text):
+            # No stretch of text is guessed at twice, which would take quadratic time.
+            found = guess(text, position) if position >= guessed_to else None
+            if found:
+                guessed_to = found.end()
+                pieces = split(found[2])
+                if body := bodies[tuple(pieces[::2])]:
+                    start, position = found.start(1), guessed_to
+                    line = self._line_at(start)
+                    statements.append(
+                        Definition(found[1], *body, pieces[1::2], source, start, position, line)
                     )
-                )
-                continue
-        elif statement := _directive(directive, source, start):
-            add(statement)
-            continue
-        _recover(source, start, position, problems)
-    return statements, problems
+                    continue
+            start = cast(re.Match[str], self._grammar.gap.match(text, position)).end()
+            if start == len(text):
+                break
+            try:
+                passage = self._parse(start, is_definition=bool(found))
+                position = passage.end
+                statements.append(self._statement(passage))
+            except UnexpectedInput as error:
+                position = self._report(error, start)
+            except LexconvError as error:
+                self.problems.append(source.problem_at(str(error), start))
+        return statements
 
+    def _line_at(self, start: int) -> int:
+        self._line += self._source.text.count("\n", self._counted, start)
+        self._counted = start
+        return self._line
 
-def _has_other_tokens(body: str) -> bool:
-    """Whether there may be a comment, a 'symbol or a pattern. No regex finds out as quickly."""
-    return ";" in body or "#" in body or "'" in body or "^" in body or "(" in body
-
-
-def _docstrings(body: str) -> Sequence[str]:
-    if '"""' not in body:
-        return ()
-    return [docstring for _, docstring, _ in patterns().remark.findall(body) if docstring]
-
-
-def _simplified(found: re.Match[str]) -> str:
-    comment, docstring, opaque = found.groups()
-    if docstring or opaque:
-        return (opaque or ' """""" ').translate(_HIDE)
-    return " " if comment else found[0]
-
-
-class _Outlines:
-    """Shapes that differ only in their features, as those of a sparse table do, share a parse."""
-
-    def __init__(self) -> None:
-        self._skeletons = Memo(_parse_body)
-        self._shapes = Memo(self._shape)
-
-    def outline(self, pieces: tuple[str, ...]) -> Outline | None:
-        """`pieces` are the text between a body's strings."""
-        text = _BLANK.join(pieces)
-        parts = patterns().word.split(text if text.isascii() else text.translate(_SHOW))
-        places = count()
-        words = [next(places) if word == _BLANK else word for word in parts[2:-2:3]]
-        shape = self._shapes[tuple(parts[1::3])]
-        return Outline(shape, words) if shape else None
-
-    def _shape(self, kept: tuple[str, ...]) -> Shape | None:
-        """`kept` is the text between a body's words."""
-        text = "".join([f'{piece} "{slot}" ' for slot, piece in enumerate(kept[:-1])])
-        pieces = patterns().name.split(f"{text}{kept[-1]} .")
-        names = pieces[2::3]
-        pieces[2::3] = [str(slot) if name else "" for slot, name in enumerate(names)]
-        skeleton = self._skeletons["".join(pieces)]
-        return skeleton and skeleton.named(names)
-
-
-def _parse_body(text: str) -> Shape | None:
-    with suppress(UnexpectedInput):
-        if not _too_deep(text):
-            return cast(Shape, parser().parse(text, "body"))
-    return None
-
-
-def _too_deep(text: str) -> bool:
-    if text.count("[") + text.count("<") <= MAX_DEPTH:
-        return False
-    depth = 0
-    for bracket in filter(None, patterns().bracket.findall(text)):
-        depth += 1 if bracket in "[<" else -1
-        if depth > MAX_DEPTH:
-            return True
-    return False
-
-
-def _directive(text: str, source: Source, start: int) -> Statement | None:
-    try:
-        tree: Any = parser().parse(text, "file").children[0]
-    except UnexpectedInput:
+    def _body_around_strings(self, pieces: tuple[str, ...]) -> _Body | None:
+        """Parse the text between a definition's strings, or give up and return None."""
+        passage = self._cache.lookup(_BLANK + f" {_BLANK} ".join(pieces), "file")
+        if not passage or [item.type for item in passage.tree.children] != ["definition"]:
+            return None
+        # A docstring or a last comment shows that the guess did not see the real tokens.
+        last_word = passage.words[-1]
+        if "_DOCSTRING" in passage.terminals or pieces[-1].endswith(last_word):
+            return None
+        with suppress(LexconvError):
+            body, strings = self._body(passage)
+            if strings == [_BLANK] * (len(pieces) - 1):
+                return body
         return None
-    first, *more = map(str, tree.children)
-    if tree.data == "letter_set":
-        return LetterSet(first, source, start)
-    if tree.data == "include":
-        return Include(string_text(first), source, start, start + len(text))
-    kind: Any = first[1:].lower()
-    if tree.data == "end":
-        return End(kind, source, start)
-    return Begin(kind, "".join(more).lower(), source, start)
 
+    def _parse(self, start: int, is_definition: bool) -> Passage:
+        text, end = self._source.text, start
+        for _ in range(_MOST_GUESSES if is_definition else 0):
+            if not (found := self._to_next_dot.match(text, end)):
+                break
+            end = found.end()
+            passage = self._cache.lookup(text[start:end], "file", start)
+            if passage and len(passage.tree.children) == 1:
+                return passage
+        return self._grammar.parse(text, "file", start, first_only=True)
 
-def _recover(source: Source, position: int, end: int, problems: list[Problem]) -> int:
-    """Have Lark say what is wrong with the next statement, and return where to go on."""
-    text = source.text
-    start = cast(re.Match[str], patterns().gap.match(text, position)).end()
-    if start == len(text):
-        return start
-    if text.startswith("#|", start):
-        problems.append(source.problem_at("this comment is never closed", start))
+    def _statement(self, passage: Passage) -> Statement:
+        [item], source, start = passage.tree.children, self._source, passage.start
+        words = [passage.words[child.slot] for child in item.children]
+        if item.type == "definition":
+            body, strings = self._body(passage)
+            tokens = zip(passage.words, passage.terminals, strict=True)
+            docstrings = [word for word, terminal in tokens if terminal == "_DOCSTRING"] or ()
+            line = self._line_at(start)
+            return Definition(
+                words[0], *body, strings, source, start, passage.end, line, docstrings
+            )
+        if item.type == "letter_set":
+            return LetterSet(words[0], source, start)
+        if item.type == "include":
+            return Include(string_text(words[0]), source, start, passage.end)
+        if item.type not in ("begin", "end"):
+            raise LexconvError(f"lexconv gives no meaning to the grammar's rule {item.type}")
+        kind: Any = words[0][1:].lower()
+        if item.type == "end":
+            return End(kind, source, start)
+        return Begin(kind, "".join(words[1:]).lower(), source, start)
+
+    def _body(self, passage: Passage) -> tuple[_Body, Sequence[str]]:
+        """Return what a definition shares with others, and its strings."""
+        *_, operator, body = passage.tree.children[0].children
+        words = passage.words
+        value_slots, other_slots = self._slots[body]
+        key: tuple[object, ...] = (body, *map(words.__getitem__, other_slots))
+        if key not in self._shapes:
+            self._shapes[key] = shape_of(body, words, value_slots)
+        values, places = [words[slot] for slot in value_slots], count()
+        strings = [word for word in values if word[0] in QUOTES or word == _BLANK]
+        types = [next(places) if w[0] in QUOTES or w == _BLANK else w for w in values]
+        shape = self._shapes[key]
+        if (key := (shape, *types)) not in self._outlines:
+            self._outlines[key] = Outline(shape, types)
+        return _Body(words[operator.slot], self._outlines[key]), strings
+
+    def _report(self, error: UnexpectedInput, start: int) -> int:
+        """Say what is wrong with the statement at `start`, and return where to go on."""
+        text = self._source.text
+        place = error.pos_in_stream or 0
+        end = len(text) if text.startswith("#|", start) else self._next_statement(start, place)
+        offset = 0
+        # Cut off from the next statement, one that lacks its end is not blamed on that one.
+        try:
+            self._grammar.parse(text[start:end], "file")
+        except UnexpectedInput as nearer:
+            error, offset = nearer, start
+        self.problems.append(self._explain(error, offset))
+        return end
+
+    def _next_statement(self, start: int, error_place: int) -> int:
+        """Find what looks like the opening of a statement, after a dot or first in its line."""
+        text = self._source.text
+        tokens = self._token.finditer(text, start)
+        previous = next(tokens)
+        for token in tokens:
+            at = token.start()
+            if at == error_place and previous[0].startswith('"""'):
+                # A docstring that is not closed runs on to the next one's opening quotes.
+                for line in _LINE_START.finditer(text, *previous.span()):
+                    if self._opening.match(text, line.end()):
+                        return line.end()
+            is_apart = previous[0] == "." or "\n" in text[previous.end() : at]
+            is_unclosed = token[0] == "#" and text.startswith("#|", at)
+            if is_apart and (is_unclosed or self._opening.match(text, at)):
+                return at
+            previous = token
         return len(text)
-    try:
-        parser().parse(text[start : end or _next_statement(text, start)], "file")
-    except UnexpectedInput as error:
-        place = start + max(error.pos_in_stream or 0, 0)
-        problems.append(_explain(error, source, start, place))
-    else:
-        place = start
-        message = f"brackets are nested deeper than the limit of {MAX_DEPTH}"
-        problems.append(source.problem_at(message, start))
-    return end or _next_statement(text, max(start, place))
 
-
-def _next_statement(text: str, position: int) -> int:
-    following = patterns().line_with_statement.search(text, position + 1)
-    return following.start() if following else len(text)
-
-
-def _explain(error: UnexpectedInput, source: Source, start: int, place: int) -> Problem:
-    if not isinstance(error, UnexpectedToken):
-        for opener, what in _UNCLOSED.items():
-            if source.text.startswith(opener, place):
-                return source.problem_at(f"this {what} is never closed", place)
-        return syntax_problem(error, parser(), source, TERMINAL_WORDS, start)
-    # Lark's own list has all that could follow such a term anywhere.
-    error.expected = error.accepts
-    if error.token.type == "$END" and "DOT" in error.expected <= _AFTER_BODY:
-        end = start + (error.token.end_pos or 0)
-        return source.problem_at("this statement lacks its final dot", end)
-    problem = syntax_problem(error, parser(), source, TERMINAL_WORDS, start)
-    return problem._replace(message=problem.message.replace("end of input", "end of statement"))
+    def _explain(self, error: UnexpectedInput, offset: int) -> Problem:
+        source, place = self._source, offset + (error.pos_in_stream or 0)
+        if not isinstance(error, UnexpectedToken):
+            for opener, what in _UNCLOSED.items():
+                if source.text.startswith(opener, place):
+                    return source.problem_at(f"this {what} is never closed", place)
+        elif ends_too_soon(error) and "DOT" in error.expected <= _AFTER_BODY:
+            return source.problem_at("this statement lacks its final dot", place)
+        return self._grammar.problem(error, source, offset, "end of statement")

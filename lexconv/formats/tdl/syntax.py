@@ -1,11 +1,10 @@
-"""The Lark parser for grammars/tdl.lark, and the terms that it builds."""
+"""The grammar of TDL, and what the parse tree of a definition says."""
 
+from collections.abc import Sequence
 from functools import cache
-from typing import Any
 
-from lark import Lark, Transformer
-
-from lexconv.formats.common.syntax import load_parser
+from lexconv.errors import LexconvError
+from lexconv.formats.common.syntax import Grammar, Item
 from lexconv.formats.tdl.tree import (
     Avm,
     Conjunction,
@@ -14,70 +13,78 @@ from lexconv.formats.tdl.tree import (
     DiffList,
     Regex,
     Shape,
+    String,
     Term,
-    Type,
-    word_term,
 )
-
-#: How messages describe the terminals that are patterns.
-TERMINAL_WORDS = {
-    "NAME": "a name",
-    "STRING": "a string",
-    "COREFERENCE": "a #tag",
-    "OPERATOR": "':='",
-    "KIND": "':type' or ':instance'",
-    "AFFIX_PATTERN": "an affix pattern",
-}
-
-
-class _Terms(Transformer[Any, Any]):
-    """Statements stay Lark trees, since only the caller knows where they stand."""
-
-    def body(self, children: list[Any]) -> Shape:
-        return Shape(children[-1] if children else (), "".join(children[:-1]))
-
-    def affix(self, children: list[str]) -> str:
-        return " ".join(children)
-
-    def conjunction(self, children: list[Term]) -> Conjunction:
-        return tuple(children)
-
-    def type(self, children: list[str]) -> Term:
-        return Type(str(children[0]))
-
-    def string(self, children: list[str]) -> Term:
-        return word_term(children[0])
-
-    def regex(self, children: list[str]) -> Term:
-        return Regex(children[0][1:-1])
-
-    def coreference(self, children: list[str]) -> Term:
-        return Coreference(children[0][1:])
-
-    def feature(self, children: list[Any]) -> tuple[tuple[str, ...], Conjunction]:
-        return tuple(map(str, children[:-1])), children[-1]
-
-    def avm(self, children: list[tuple[tuple[str, ...], Conjunction]]) -> Term:
-        return Avm(tuple(children))
-
-    def closed_list(self, children: list[Conjunction]) -> Term:
-        return ConsList(tuple(children))
-
-    def open_list(self, children: list[Conjunction]) -> Term:
-        return ConsList(tuple(children), open=True)
-
-    def dotted_list(self, children: list[Conjunction]) -> Term:
-        return ConsList(tuple(children[:-1]), children[-1])
-
-    def diff_list(self, children: list[Conjunction]) -> Term:
-        return DiffList(tuple(children))
+from lexconv.model import MAX_DEPTH
 
 
 @cache
-def parser() -> Lark:
-    return load_parser("tdl", start=["file", "body"], transformer=_Terms())
+def grammar() -> Grammar:
+    """Return the compiled grammars/tdl.lark."""
+    descriptions = {
+        "NAME": "a name",
+        "STRING": "a string",
+        "COREFERENCE": "a #tag",
+        "OPERATOR": "':='",
+        "KIND": "':type' or ':instance'",
+        "AFFIX_PATTERN": "an affix pattern",
+    }
+    return Grammar("tdl", descriptions, start="file")
 
 
-def terminal(name: str) -> str:
-    """A terminal's regular expression, as one group that captures nothing."""
-    return f"(?:{parser().get_terminal(name).pattern.to_regexp()})"
+def word_slots(body: Item) -> tuple[list[int], list[int]]:
+    """Return the slots of a body's types and strings, and those of its other words."""
+    values, others, items = [], [], [body]
+    for item in items:
+        if item.type in ("type", "string"):
+            values.append(item.slot)
+        elif item.children:
+            items += item.children
+        elif item.slot >= 0:
+            others.append(item.slot)
+    return sorted(values), others
+
+
+def shape_of(body: Item, words: Sequence[str], value_slots: Sequence[int]) -> Shape:
+    """Build the terms of a body, with a numbered blank for each of its types and strings."""
+    numbers = {slot: str(number) for number, slot in enumerate(value_slots)}
+
+    def conjunction(item: Item, depth: int) -> Conjunction:
+        if depth > MAX_DEPTH:
+            raise LexconvError(f"brackets are nested deeper than the limit of {MAX_DEPTH}")
+        terms: list[Term] = []
+        for child in item.children:
+            if child.type in ("type", "string"):
+                terms.append(String(numbers[child.slot]))
+            elif child.type == "conjunction":
+                terms += conjunction(child, depth + 1)
+            else:
+                terms.append(term(child, depth + 1))
+        return tuple(terms)
+
+    def term(item: Item, depth: int) -> Term:
+        kind = item.type
+        if kind == "avm":
+            features = [
+                (tuple([words[name.slot] for name in parts[:-1]]), conjunction(parts[-1], depth))
+                for parts in [feature.children for feature in item.children]
+            ]
+            return Avm(tuple(features))
+        if kind == "coreference":
+            return Coreference(words[item.slot][1:])
+        if kind == "regex":
+            return Regex(words[item.slot][1:-1])
+        if kind not in ("diff_list", "dotted_list", "closed_list", "open_list"):
+            raise LexconvError(f"lexconv gives no meaning to the grammar's rule {kind}")
+        items = tuple([conjunction(child, depth) for child in item.children])
+        if kind == "diff_list":
+            return DiffList(items)
+        if kind == "dotted_list":
+            return ConsList(items[:-1], items[-1])
+        return ConsList(items, open=kind == "open_list")
+
+    parts = {part.type: part for part in body.children}
+    affix = [words[word.slot] for word in parts["affix"].children] if "affix" in parts else []
+    terms = conjunction(parts["conjunction"], 0) if "conjunction" in parts else ()
+    return Shape(terms, " ".join(affix))

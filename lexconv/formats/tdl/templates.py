@@ -26,7 +26,9 @@ from lexconv.model.values import EMPTY_LIST, OPEN_LIST
 Filler = Callable[[Sequence[str]], Pairs]
 
 
-class Template:
+class ShapePairs:
+    """The pairs of all definitions of one shape, with a slot for each type and string."""
+
     def __init__(self, shape: Shape, vocabulary: Vocabulary) -> None:
         self._vocabulary = vocabulary
         self._tags: dict[str, Structure] = {}
@@ -104,6 +106,10 @@ class Template:
         else:
             tail.value = OPEN_LIST if term.open else EMPTY_LIST
         return Structure.of_list(items, tail)
+
+
+#: The name under which tdl/reader.py and tdl/appending.py import it.
+Template = ShapePairs
 
 
 def _member(member: Value, outline: Outline, strings: Sequence[str], values: Words) -> Value | None:

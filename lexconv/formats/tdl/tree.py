@@ -58,13 +58,14 @@ _ESCAPED = re.compile(r"\\(.)")
 
 
 def string_text(word: str) -> str:
-    """The characters of a quoted string or a 'symbol."""
+    """Return the characters of a quoted string or a 'symbol."""
     if word[0] == "'":
         return word[1:]
     return _ESCAPED.sub(r"\1", word[1:-1]) if "\\" in word else word[1:-1]
 
 
 def word_term(word: str) -> Type | String:
+    """Return the string or the type that a word spells."""
     return String(string_text(word)) if word[0] in QUOTES else Type(word)
 
 
@@ -78,15 +79,10 @@ class Shape:
     terms: Conjunction
     affix: str = ""
 
-    def named(self, names: Sequence[str]) -> "Shape":
-        """For a shape in which each feature and type is a position among `names`."""
-        return Shape(_fill(self.terms, (), names), self.affix)
-
     @cached_property
-    def top_words(self) -> list[int | str]:
-        """The words outside all brackets: a slot's position, or a name that was not blanked."""
-        words = (term for term in self.terms if isinstance(term, Type | String))
-        return [term.name if isinstance(term, Type) else int(term.text) for term in words]
+    def top_slots(self) -> list[int]:
+        """The positions of the words that stand outside all brackets."""
+        return [int(term.text) for term in self.terms if isinstance(term, String)]
 
 
 class Outline:
@@ -100,7 +96,7 @@ class Outline:
     def __init__(self, shape: Shape, words: Sequence[str | int]) -> None:
         self.shape = shape
         self.words = words
-        top = [slot if isinstance(slot, str) else words[slot] for slot in shape.top_words]
+        top = [words[slot] for slot in shape.top_slots]
         self.supertypes = tuple([word for word in top if isinstance(word, str)])
         #: A string among the supertypes is a docstring of the oldest kind.
         self.docstring_places = [word for word in top if isinstance(word, int)]
@@ -139,7 +135,7 @@ class Definition:
     @property
     def terms(self) -> Conjunction:
         """The body, built anew at each call."""
-        return _fill(self.shape.terms, self.words, ())
+        return _fill(self.shape.terms, self.words)
 
     @property
     def supertypes(self) -> tuple[str, ...]:
@@ -160,26 +156,21 @@ class Definition:
         return self.source.problem_at(message, found.start() if found else self.start, severity)
 
 
-def _fill(terms: Conjunction, words: Sequence[str], names: Sequence[str]) -> Conjunction:
-    """Fills the slots for words, or those for names, whichever are given."""
-    return tuple([_fill_term(term, words, names) for term in terms])
+def _fill(terms: Conjunction, words: Sequence[str]) -> Conjunction:
+    return tuple([_fill_term(term, words) for term in terms])
 
 
-def _fill_term(term: Term, words: Sequence[str], names: Sequence[str]) -> Term:
+def _fill_term(term: Term, words: Sequence[str]) -> Term:
     if isinstance(term, String):
-        return word_term(words[int(term.text)]) if words else term
+        return word_term(words[int(term.text)])
     if isinstance(term, Avm):
-        features = [
-            (tuple([names[int(f)] for f in path]) if names else path, _fill(value, words, names))
-            for path, value in term.features
-        ]
-        return Avm(tuple(features))
+        return Avm(tuple([(path, _fill(value, words)) for path, value in term.features]))
     if isinstance(term, ConsList | DiffList):
-        items = tuple([_fill(item, words, names) for item in term.items])
+        items = tuple([_fill(item, words) for item in term.items])
         if isinstance(term, DiffList):
             return DiffList(items)
-        return ConsList(items, term.tail and _fill(term.tail, words, names), term.open)
-    return Type(names[int(term.name)]) if names and isinstance(term, Type) else term
+        return ConsList(items, term.tail and _fill(term.tail, words), term.open)
+    return term
 
 
 @dataclass(slots=True)
