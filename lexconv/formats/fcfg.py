@@ -28,7 +28,7 @@ def read(source: Source, options: Options) -> Hierarchy:
     >>> entry.name, entry.features["NUM"]
     ('dogs', Leaf(kind='atom', text='pl'))
     """
-    reader = MatrixReader(grammar(), source, DIALECT)
+    reader = MatrixReader(syntax(), source, DIALECT)
     hierarchy = Hierarchy.flat([])
     problems: list[Problem] = []
     rules = 0
@@ -63,7 +63,7 @@ def read(source: Source, options: Options) -> Hierarchy:
 
 
 @cache
-def grammar() -> Grammar:
+def syntax() -> Grammar:
     """Return the compiled grammars/fcfg.lark."""
     descriptions = {
         "KEY": "a feature with '='",

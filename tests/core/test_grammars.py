@@ -13,8 +13,8 @@ from lexconv.formats.tdl import patterns
 from lexconv.formats.tdl import syntax as tdl_syntax
 
 COMPILED = [
-    *(module.grammar for module in (fcfg, words, parser, tdl_syntax)),
-    *(words._terminal, splitter._cuts, patterns.patterns),
+    *(module.grammar for module in (parser, tdl_syntax)),
+    *(fcfg.syntax, words.syntax, words._terminal, splitter._cuts, patterns.patterns),
 ]
 FILES = {"tdl": ("tdl", "file"), "datr": ("dtr", "theory"), "avm": ("avm", "start")}
 TERM = "?term: NAME "
