@@ -7,7 +7,6 @@ only if the grammar accepts the text up to there. Lark itself parses every other
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import count
 from typing import Any, NamedTuple, cast
 
 from lark import UnexpectedInput, UnexpectedToken
@@ -84,7 +83,8 @@ class _FileParser:
             rf"{gap}(?!{tried_first})((?>{name}))([^.]*+(?:{inner_dot}[^.]*+)*+\.?)"
         )
         self._to_next_dot = re.compile(rf"(?:\s++|{word}|[^.]|{inner_dot})*+\.")
-        self._string = re.compile(f"({tdl.any_of('STRING', 'SYMBOL')})")
+        self._string = re.compile(f"({tdl.any_of('STRING')})")
+        self._string_or_symbol = re.compile(f"({tdl.any_of('STRING', 'SYMBOL')})")
         self._token = re.compile(rf"{word}|\S")
         openers = [n for n in tdl.lark.parse_interactive("").choices() if n in names]
         directive = tdl.any_of(*(opener for opener in openers if opener != "NAME"))
@@ -92,7 +92,7 @@ class _FileParser:
 
     def statements(self) -> list[Statement]:
         source, text = self._source, self._source.text
-        guess, split, bodies = self._quick_guess.match, self._string.split, self._bodies
+        guess, bodies = self._quick_guess.match, self._bodies
         statements: list[Statement] = []
         position = guessed_to = 0
         while position < len(text):
@@ -100,12 +100,15 @@ class _FileParser:
             found = guess(text, position) if position >= guessed_to else None
             if found:
                 guessed_to = found.end()
-                pieces = split(found[2])
-                if body := bodies[tuple(pieces[::2])]:
+                name, rest = found.groups()
+                # The search for one kind of quote is the quicker.
+                pieces = (self._string_or_symbol if "'" in rest else self._string).split(rest)
+                if '"""' not in rest and (body := bodies[tuple(pieces[::2])]):
                     start, position = found.start(1), guessed_to
-                    line = self._line_at(start)
+                    (operator, outline), line = body, self._line_at(start)
+                    strings = pieces[1::2]
                     statements.append(
-                        Definition(found[1], *body, pieces[1::2], source, start, position, line)
+                        Definition(name, operator, outline, strings, source, start, position, line)
                     )
                     continue
             start = cast(re.Match[str], self._grammar.gap.match(text, position)).end()
@@ -131,9 +134,8 @@ class _FileParser:
         passage = self._cache.lookup(_BLANK + f" {_BLANK} ".join(pieces), "file")
         if not passage or [item.type for item in passage.tree.children] != ["definition"]:
             return None
-        # A docstring or a last comment shows that the guess did not see the real tokens.
-        last_word = passage.words[-1]
-        if "_DOCSTRING" in passage.terminals or pieces[-1].endswith(last_word):
+        # The guessed dot may have been in a comment after the real one.
+        if pieces[-1].endswith(passage.words[-1]):
             return None
         with suppress(LexconvError):
             body, strings = self._body(passage)
@@ -182,9 +184,14 @@ class _FileParser:
         key: tuple[object, ...] = (body, *map(words.__getitem__, other_slots))
         if key not in self._shapes:
             self._shapes[key] = shape_of(body, words, value_slots)
-        values, places = [words[slot] for slot in value_slots], count()
-        strings = [word for word in values if word[0] in QUOTES or word == _BLANK]
-        types = [next(places) if w[0] in QUOTES or w == _BLANK else w for w in values]
+        strings: list[str] = []
+        types: list[str | int] = []
+        for word in map(words.__getitem__, value_slots):
+            if word[0] in QUOTES or word == _BLANK:
+                types.append(len(strings))
+                strings.append(word)
+            else:
+                types.append(word)
         shape = self._shapes[key]
         if (key := (shape, *types)) not in self._outlines:
             self._outlines[key] = Outline(shape, types)
