@@ -182,11 +182,7 @@ class _Builder:
 
 def _comments(source: Source, start: int) -> list[str]:
     """Give the comments above the sentence at `start`, inside it and at its end."""
-    comment, *tokens = (
-        grammar().get_terminal(name).pattern.to_regexp()
-        for name in ("COMMENT", "WORD", "QUOTED_ATOM", "CUT")
-    )
-    others = "|".join(tokens)
+    comment, others = grammar().patterns["COMMENT"], grammar().any_of("WORD", "QUOTED_ATOM", "CUT")
     found = re.compile(rf"{comment}|{others}|\.").finditer(source.text, start)
     end = next((token.end() for token in found if token[0] == "."), len(source.text))
     inside = comments_inside(source.text, start, end, comment, others)
