@@ -60,8 +60,8 @@ def seconds(job: Callable[[], object]) -> float:
 
 def read_afresh(file: Path) -> object:
     """Count the time to compile the grammar, as a command would."""
-    words.syntax.cache_clear()
-    fcfg.syntax.cache_clear()
+    words.grammar.cache_clear()
+    fcfg.grammar.cache_clear()
     return lexconv.read(file)
 
 

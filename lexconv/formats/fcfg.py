@@ -28,7 +28,7 @@ def read(source: Source, options: Options) -> Hierarchy:
     >>> entry.name, entry.features["NUM"]
     ('dogs', Leaf(kind='atom', text='pl'))
     """
-    reader = MatrixReader(syntax(), source, DIALECT)
+    reader = MatrixReader(grammar(), source, DIALECT)
     hierarchy = Hierarchy.flat([])
     problems: list[Problem] = []
     rules = 0
@@ -63,7 +63,7 @@ def read(source: Source, options: Options) -> Hierarchy:
 
 
 @cache
-def syntax() -> Grammar:
+def grammar() -> Grammar:
     """Return the compiled grammars/fcfg.lark."""
     descriptions = {
         "KEY": "a feature with '='",

@@ -4,7 +4,7 @@ from hypothesis import given
 import lexconv
 from lexconv.errors import LexconvError
 from lexconv.formats import avm
-from lexconv.formats.avm.words import DIALECT, syntax
+from lexconv.formats.avm.words import DIALECT, grammar
 from lexconv.formats.common.matrix import MatrixReader
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
@@ -196,7 +196,7 @@ def test_nesting_up_to_the_limit_comes_back():
 
 def plain_parse(text):
     """The pairs from one parse of the whole text, with no shared shape and no template."""
-    reader = MatrixReader(syntax(), Source("in.avm", text.encode()), DIALECT)
+    reader = MatrixReader(grammar(), Source("in.avm", text.encode()), DIALECT)
     passage = reader.parse(text, 0)
     assert_parsed_as_by_lark("avm", reader, text)
     return [reader.build(item.children[-1], passage) for item in passage.tree.children]

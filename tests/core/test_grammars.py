@@ -14,7 +14,7 @@ from lexconv.formats.tdl import syntax as tdl_syntax
 
 COMPILED = [
     *(module.grammar for module in (parser, tdl_syntax)),
-    *(fcfg.syntax, words.syntax, words._terminal, splitter._cuts, patterns.patterns),
+    *(fcfg.grammar, words.grammar, words._terminal, splitter._cuts, patterns.patterns),
 ]
 FILES = {"tdl": ("tdl", "file"), "datr": ("dtr", "theory"), "avm": ("avm", "start")}
 TERM = "?term: NAME "

@@ -1,10 +1,10 @@
 import pytest
 
-from lexconv.formats.datr import derivation
+from lexconv.formats.datr import evaluator
 
 
 @pytest.fixture
 def low_limits(monkeypatch):
     """Generated theories often run away, and the real limits would make that slow to find."""
-    monkeypatch.setattr(derivation, "MAX_GROWTH", 40)
-    monkeypatch.setattr(derivation, "MAX_STEPS", 5000)
+    monkeypatch.setattr(evaluator, "MAX_GROWTH", 40)
+    monkeypatch.setattr(evaluator, "MAX_STEPS", 5000)

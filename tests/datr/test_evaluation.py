@@ -8,9 +8,8 @@ from hypothesis import given
 import lexconv
 from lexconv.errors import LexconvError
 from lexconv.formats.common.source import Source
-from lexconv.formats.datr.derivation import Endless
 from lexconv.formats.datr.dump import Dump
-from lexconv.formats.datr.evaluator import Evaluator
+from lexconv.formats.datr.evaluator import EndlessQuery, Evaluator
 from lexconv.formats.datr.loader import load
 from tests.datr.theories import PATHS, theories
 from tests.sussex import needs_sussex, theorems
@@ -119,8 +118,8 @@ def test_dump_equals_single_queries(low_limits, text):
     dump = Dump(theory, PATHS)
     try:
         expected = single_queries(theory)
-    except Endless:
-        with pytest.raises(Endless):
+    except EndlessQuery:
+        with pytest.raises(EndlessQuery):
             [dump.row(node).values() for node in theory.nodes]
     else:
         assert {node: dump.row(node).values() for node in theory.nodes} == expected
@@ -132,6 +131,6 @@ def test_generated_theories_agree_with_sussex(low_limits, tmp_path, text):
     (tmp_path / "t.dtr").write_text(text)
     try:
         ours = [answer[:3] for answer in lexconv.query(tmp_path / "t.dtr")]
-    except Endless:
+    except EndlessQuery:
         return
     assert ours == theorems(tmp_path / "t.dtr")

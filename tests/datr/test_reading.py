@@ -7,8 +7,8 @@ import lexconv
 from lexconv.formats import datr
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
-from lexconv.formats.datr.coding import Column
-from lexconv.formats.datr.derivation import Derivation, Endless
+from lexconv.formats.datr.evaluator import Derivation, EndlessQuery
+from lexconv.formats.datr.values import Column
 from lexconv.model import Group
 from lexconv.model.inheritance import full_entries
 from tests.datr.theories import theories
@@ -91,7 +91,7 @@ def test_the_entries_are_the_theorems(low_limits, tmp_path, text):
     (tmp_path / "t.dtr").write_text(text)
     try:
         answers = list(lexconv.query(tmp_path / "t.dtr"))
-    except Endless:
+    except EndlessQuery:
         return
     hierarchy = read(text)
     found = {(n, p, v) for n, pairs in entries(hierarchy).items() for p, v in pairs.items()}
@@ -133,5 +133,5 @@ def test_a_chain_of_parents_takes_steps_in_proportion(monkeypatch):
 
 def test_a_long_cycle_of_parents_is_found():
     text = "#show <a>. " + " ".join(f"N{n}: <> == N{(n + 1) % 50}." for n in range(50))
-    with pytest.raises(Endless, match="never ends"):
+    with pytest.raises(EndlessQuery, match="never ends"):
         read(text)

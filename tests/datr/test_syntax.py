@@ -9,7 +9,8 @@ from lexconv.formats import datr
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
 from lexconv.formats.datr.parser import Parser, grammar, text_of
-from lexconv.formats.datr.splitter import Sentence, Splitter
+from lexconv.formats.datr.splitter import Splitter
+from lexconv.formats.datr.terms import Sentence
 from tests.datr.theories import theories
 
 

@@ -78,7 +78,7 @@ def test_all_errors_in_one_run():
 def test_shapes_and_templates_equal_the_plain_parse(one, other):
     lines = [f"{text} -> 'w'" for text in (one, other, one.replace("sg", "pl").replace("X", "Y"))]
     for line, entry in zip(lines, read("\n".join(lines)).entries, strict=True):
-        reader = MatrixReader(fcfg.syntax(), Source("g.fcfg", line.encode()), fcfg.DIALECT)
+        reader = MatrixReader(fcfg.grammar(), Source("g.fcfg", line.encode()), fcfg.DIALECT)
         passage = reader.parse(line, 0)
         assert_parsed_as_by_lark("fcfg", reader, line)
         assert reader.build(passage.tree.children[0].children[0], passage) == entry.features

@@ -3,8 +3,8 @@
 from typing import TYPE_CHECKING
 
 from lexconv.formats import Format
-from lexconv.formats.avm.reading import read
-from lexconv.formats.avm.writer import write
+from lexconv.formats.avm.read import read
+from lexconv.formats.avm.write import write
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
 from lexconv.model import Hierarchy

@@ -3,7 +3,7 @@
 import re
 
 from lexconv.errors import LexconvError, Problem
-from lexconv.formats.avm.words import CLASS_SPELLING, syntax
+from lexconv.formats.avm.words import CLASS_SPELLING, grammar
 from lexconv.formats.common.comments import about_class, comments_inside
 from lexconv.formats.common.names import Namespace
 from lexconv.formats.common.source import Source
@@ -57,7 +57,7 @@ def leading_names(value: Value | None) -> tuple[Value, ...]:
 
 def _comments(source: Source, line: int) -> list[str]:
     """Give the comments above the definition that starts in a line, inside it and at its end."""
-    terminals = syntax().patterns
+    terminals = grammar().patterns
     comment = terminals["COMMENT"]
     others = "|".join(terminals[name] for name in ("STRING", "QUOTED", "WORD", "FORMULA"))
     start = end = source.start_of(line)

@@ -2,7 +2,7 @@
 
 from lexconv.formats.avm.classes import leading_names
 from lexconv.formats.avm.words import CLASS_SPELLING
-from lexconv.formats.avm.writer import write
+from lexconv.formats.avm.write import write
 from lexconv.formats.common.edit import Edit, Editor, at_end
 from lexconv.model import ROOT, TYPE, Group, Hierarchy, Node
 from lexconv.model.placement import Placement

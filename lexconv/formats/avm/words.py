@@ -19,7 +19,7 @@ _BRACKETS = {"set": ("{", "}"), "tuple": ("(", ")")}
 
 
 @cache
-def syntax() -> Grammar:
+def grammar() -> Grammar:
     """Return the compiled grammars/avm.lark."""
     descriptions = dict.fromkeys(("WORD", "LPAR", "LBRACE", "LESSTHAN"), "a value")
     descriptions["KEY"] = "a name or path with ':'"
@@ -28,7 +28,7 @@ def syntax() -> Grammar:
 
 @cache
 def _terminal(*names: str) -> re.Pattern[str]:
-    return re.compile(syntax().any_of(*names))
+    return re.compile(grammar().any_of(*names))
 
 
 def key_names(key: str) -> list[str]:

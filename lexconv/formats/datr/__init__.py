@@ -6,8 +6,8 @@ from lexconv.formats import Format
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
 from lexconv.formats.datr.checker import check
-from lexconv.formats.datr.reader import read
-from lexconv.formats.datr.writer import write
+from lexconv.formats.datr.read import read
+from lexconv.formats.datr.write import write
 from lexconv.model import Hierarchy
 
 if TYPE_CHECKING:

@@ -12,8 +12,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple, cast
 
-from lexconv.formats.datr.derivation import Endless
-from lexconv.formats.datr.evaluator import STAND_IN, Blank, BlankInPath, Evaluator
+from lexconv.formats.datr.evaluator import STAND_IN, Blank, BlankInPath, EndlessQuery, Evaluator
 from lexconv.formats.datr.terms import Atoms, Pattern, Rule, Variable
 from lexconv.formats.datr.theory import Definition, Shape, Theory
 
@@ -22,7 +21,7 @@ Values = dict[int, Atoms]
 
 
 @dataclass(eq=False, slots=True)
-class Template:
+class SharedTheorems:
     """The theorems of all nodes with one core that agree in the atoms that matter."""
 
     fixed: Values
@@ -33,21 +32,21 @@ class Template:
 class Inheritable(NamedTuple):
     #: The theorems that hold in every global context.
     free: Values
-    #: The paths that an heir has to evaluate for itself.
+    #: The paths that a descendant has to evaluate for itself.
     contextual: list[int]
 
 
 class Row(NamedTuple):
-    """One node's theorems: the template's, with `runs` for its blanks, and the exceptions."""
+    """One node's theorems: the shared ones, with `runs` for its blanks, and the exceptions."""
 
-    template: Template
+    shared: SharedTheorems
     runs: list[Atoms]
     exceptions: Values
 
     def particular(self) -> Values:
-        """The theorems that are not among the template's fixed ones."""
+        """The theorems that are not among the fixed shared ones."""
         values = {}
-        for position, value in self.template.open.items():
+        for position, value in self.shared.open.items():
             filled: Atoms = ()
             for atom in value:
                 filled += self.runs[atom.run] if type(atom) is Blank else (atom,)
@@ -56,7 +55,7 @@ class Row(NamedTuple):
 
     def values(self) -> Values:
         """Give all the node's theorems, in the order of the paths."""
-        return dict(sorted((self.template.fixed | self.particular()).items()))
+        return dict(sorted((self.shared.fixed | self.particular()).items()))
 
 
 class _Plan(NamedTuple):
@@ -98,7 +97,7 @@ class Dump:
         self._cores: dict[tuple[Rule, ...], Shape] = {}
         #: For each core, the runs that evaluable paths look at.
         self._inspected: dict[Shape, list[int]] = {}
-        self._templates: dict[tuple[object, ...], Template | None] = {}
+        self._shared: dict[tuple[object, ...], SharedTheorems | None] = {}
         self._blanks: list[Atoms] = []
 
     def row(self, node: str) -> Row:
@@ -108,14 +107,14 @@ class Dump:
             shape, runs = self._calls.folded(definition)
             core, core_runs, exceptions = self._plans.get(shape) or self._plan(shape)
             atoms = [runs[run] for run in core_runs]
-            template = self._template(core, atoms)
+            shared = self._shared_theorems(core, atoms)
             # Evaluation may have shown that an exception belongs to the core.
             if shape in self._plans:
                 break
-        if template is None:
+        if shared is None:
             # An exception may break the loop; if not, the node's own name locates it.
             return Row(self._evaluate(node, definition.shape), [], {})
-        return Row(template, atoms, {position: runs[run] for position, run in exceptions})
+        return Row(shared, atoms, {position: runs[run] for position, run in exceptions})
 
     def _plan(self, shape: Shape) -> _Plan:
         rules, exceptions = [], []
@@ -135,25 +134,25 @@ class Dump:
         plan = self._plans[shape] = _Plan(core, core_runs, exceptions)
         return plan
 
-    def _template(self, core: Shape, runs: list[Atoms]) -> Template | None:
+    def _shared_theorems(self, core: Shape, runs: list[Atoms]) -> SharedTheorems | None:
         """None if a query has no end."""
         inspected = self._inspected.setdefault(core, [])
-        while (key := (core, *[runs[run] for run in inspected])) not in self._templates:
+        while (key := (core, *[runs[run] for run in inspected])) not in self._shared:
             consulted = self._evaluator.stand_in(Definition(core, self._blanked(runs, inspected)))
             try:
-                self._templates[key] = self._evaluate(STAND_IN, core)
+                self._shared[key] = self._evaluate(STAND_IN, core)
             except BlankInPath as found:
                 inspected.append(found.run)
-            except Endless:
-                self._templates[key] = None
+            except EndlessQuery:
+                self._shared[key] = None
             starts = {path[:end] for path in consulted for end in self._lengths}
             if self._calls.note_asked(consulted) or not starts.isdisjoint(self._unconsulted):
                 self._unconsulted -= starts
                 self._plans = {}
-        return self._templates[key]
+        return self._shared[key]
 
     def inheritable(self, node: str) -> Inheritable:
-        """Divide a node's paths into those that its heirs take over and those they evaluate."""
+        """Divide a node's paths into those that descendants inherit and those they evaluate."""
         nodes, known = self._theory.nodes, self._inheritable
         lineage = []
         name: str | None = node
@@ -175,8 +174,8 @@ class Dump:
             uses = self._evaluator.global_uses
             try:
                 value = self._evaluator.value(node, self.paths[position])
-            except Endless:
-                # An heir may break the loop.
+            except EndlessQuery:
+                # A descendant may break the loop.
                 return Inheritable(free, contextual + asked[count:])
             if self._evaluator.global_uses != uses:
                 contextual.append(position)
@@ -184,14 +183,14 @@ class Dump:
                 free[position] = value
         return Inheritable(free, contextual)
 
-    def _evaluate(self, node: str, shape: Shape) -> Template:
+    def _evaluate(self, node: str, shape: Shape) -> SharedTheorems:
         fixed, asked = self._inherit(shape)
-        template = Template(fixed, {})
+        shared = SharedTheorems(fixed, {})
         for position in asked:
             value = self._evaluator.value(node, self.paths[position])
             if value is not None:
-                (template.open if Blank in map(type, value) else fixed)[position] = value
-        return template
+                (shared.open if Blank in map(type, value) else fixed)[position] = value
+        return shared
 
     def _inherit(self, shape: Shape) -> tuple[Values, list[int]]:
         """The theorems that come from the parent unchanged, and the paths left to evaluate."""
@@ -277,6 +276,6 @@ class _CallFolder:
         uses = self._evaluator.global_uses
         try:
             value = self._evaluator.value(str(to.node), cast(Atoms, to.path))
-        except Endless:
+        except EndlessQuery:
             return None
         return value if self._evaluator.global_uses == uses else None

@@ -11,14 +11,21 @@ from lexconv.formats.common.edit import Edit, Editor, at_end
 from lexconv.formats.common.names import Namespace
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
-from lexconv.formats.datr.coding import KINDS_NODE, Column, Kind, decode, encode, feature_atoms
-from lexconv.formats.datr.decoder import kinds_of
-from lexconv.formats.datr.dump import Dump, Row, Template
+from lexconv.formats.datr.dump import Dump, Row, SharedTheorems
 from lexconv.formats.datr.evaluator import Blank
 from lexconv.formats.datr.loader import load
 from lexconv.formats.datr.selection import select
 from lexconv.formats.datr.spelling import NODE_NAMES, spell_node, spell_path, spell_terms
 from lexconv.formats.datr.terms import Atoms, Equation, Term
+from lexconv.formats.datr.values import (
+    KINDS_NODE,
+    Column,
+    Kind,
+    decode,
+    encode,
+    feature_atoms,
+    kinds_of,
+)
 from lexconv.model import TYPE, Group, Hierarchy, Leaf, Pairs, Path, Value, paths
 from lexconv.model.placement import Candidate, Placement
 from lexconv.model.values import is_shared, spelling
@@ -51,14 +58,14 @@ class DatrEditor(Editor):
     def candidates(self) -> Iterator[Candidate]:
         """Offer one old entry as a model for each way in which entries give stems to a class."""
         shown = self._dump.paths
-        seen: set[Template] = set()
+        seen: set[SharedTheorems] = set()
         for node, entry in zip(self._entries, self.hierarchy.entries, strict=True):
             row = self._dump.row(node)
-            if row.template in seen:
+            if row.shared in seen:
                 continue
-            seen.add(row.template)
-            values = row.template.fixed | row.template.open
-            equations, runs = self._pattern_equations(node, row), _runs_in(row.template)
+            seen.add(row.shared)
+            values = row.shared.fixed | row.shared.open
+            equations, runs = self._pattern_equations(node, row), _runs_in(row.shared)
             stated = {equation.rule.path for equation, _ in equations}
             cost = sum(bool(e.rule.path) and runs.isdisjoint(own) for e, own in equations)
             if stated - {()} and not any(self._columns[at].is_sharing for at in values):
@@ -173,7 +180,7 @@ class DatrEditor(Editor):
     def _modelled_on(self, model: str, stems: Pairs) -> Iterator[tuple[tuple[Term, ...], str]]:
         """Yield the model's equations, with the new stems in the place of its own."""
         row = self._dump.row(model)
-        open_runs = _runs_in(row.template)
+        open_runs = _runs_in(row.shared)
         for equation, numbers in self._pattern_equations(model, row):
             if all(_stem_path(run) in stems for run in open_runs.intersection(numbers)):
                 runs = tuple(
@@ -187,8 +194,8 @@ class DatrEditor(Editor):
         return tuple(map(str, terms))
 
 
-def _runs_in(template: Template) -> set[int]:
-    return {a.run for atoms in template.open.values() for a in atoms if type(a) is Blank}
+def _runs_in(shared: SharedTheorems) -> set[int]:
+    return {a.run for atoms in shared.open.values() for a in atoms if type(a) is Blank}
 
 
 def _stem_path(run: int | str) -> Path:

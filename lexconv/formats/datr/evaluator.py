@@ -1,12 +1,15 @@
 """Finds the value of a path at a node, by the rules of Evans and Gazdar (1996).
 
-The evaluator keeps its own stack, so a derivation may be far deeper than Python's.
+The evaluator keeps its own stack, so a derivation may be far deeper than Python's. It stops a query
+that has no end.
 """
 
+from collections import Counter
 from collections.abc import Generator, Iterable
 from typing import NamedTuple
 
-from lexconv.formats.datr.derivation import Derivation, Frame, State
+from lexconv.errors import LexconvError, Problem
+from lexconv.formats.datr.spelling import spell_query
 from lexconv.formats.datr.terms import Atoms, Descriptor, Rule, Term, Variable
 from lexconv.formats.datr.theory import Definition, Slot, Theory
 
@@ -20,6 +23,18 @@ _LINKS_FOLLOWED = 12
 STAND_IN = ""
 #: Known by its identity, so no value is taken for it.
 _PENDING: Atoms = ("pending",)
+#: How often one equation may get the longest path so far, beyond the query's length.
+MAX_GROWTH = 2_000
+#: The most equations applied for one query, beyond one for each node of the theory.
+#: A long path or value counts as several.
+MAX_STEPS = 200_000
+_ATOMS_PER_STEP = 350
+#: A value is only copied, and a path is hashed as well.
+_VALUE_DISCOUNT = 4
+_LOOP_SHOWN = 8
+
+#: The local node and path, and the global ones.
+State = tuple[str, Atoms, str, Atoms]
 
 
 class Blank(str):
@@ -46,6 +61,90 @@ class Step(NamedTuple):
     is_in_path: bool
 
 
+class EndlessQuery(LexconvError):
+    """A query that has no end, or none within the limits."""
+
+    #: The equations that go round, whichever of them is reached first.
+    loop: frozenset[tuple[str, Rule]] = frozenset()
+    is_cycle = False
+
+
+class Frame(NamedTuple):
+    """One equation that is being applied, and waits for the values on its right side."""
+
+    state: State
+    rule: Rule
+    #: Yields the states whose values the right side needs, and returns its own.
+    work: Generator[State, Atoms, Atoms]
+    global_uses: int
+
+
+class Derivation:
+    """The stack of one query's equations. It raises `EndlessQuery` at a cycle or at a limit."""
+
+    def __init__(self, theory: Theory, query: Atoms) -> None:
+        self.stack: list[Frame] = []
+        self._theory = theory
+        self._depths: dict[State, int] = {}
+        self._longest = self._query_length = len(query)
+        self._records: dict[tuple[str, Rule], int] = {}
+        self._work = -len(theory.nodes) * _ATOMS_PER_STEP
+
+    def push(self, frame: Frame) -> None:
+        """Start to apply an equation, unless that repeats a state or exceeds a limit."""
+        node, path, _, global_path = frame.state
+        if (depth := self._depths.setdefault(frame.state, len(self.stack))) < len(self.stack):
+            raise self._cycle(depth)
+        self.stack.append(frame)
+        if len(path) > self._longest:
+            self._longest = len(path)
+            times = self._records[node, frame.rule] = self._records.get((node, frame.rule), 0) + 1
+            if times > MAX_GROWTH + self._query_length:
+                raise self.runaway(f"a path grows over {MAX_GROWTH:,} times")
+        self._work += _ATOMS_PER_STEP + max(len(path), len(global_path) // _VALUE_DISCOUNT)
+        self._check_work()
+
+    def pop(self, value: Atoms | None) -> None:
+        """Finish the latest equation, and count its value towards the limit on work."""
+        if value:
+            self._work += len(value) // _VALUE_DISCOUNT
+            self._check_work()
+        self.stack.pop()
+        self._depths.popitem()
+
+    def runaway(self, limit: str) -> EndlessQuery:
+        """Return the error for an exceeded limit, which names the equations used most."""
+        uses = Counter((frame.state[0], frame.rule) for frame in self.stack)
+        most = max(uses.values())
+        looping = [frame for frame in self.stack if uses[frame.state[0], frame.rule] * 2 > most]
+        steps = " -> ".join(map(_brief, looping[: _LOOP_SHOWN // 2]))
+        return self._endless(f"runs away ({limit}): {steps} -> ...", looping[0], looping)
+
+    def _check_work(self) -> None:
+        if self._work > MAX_STEPS * _ATOMS_PER_STEP:
+            raise self.runaway(f"it takes over {MAX_STEPS:,} steps")
+
+    def _cycle(self, start: int) -> EndlessQuery:
+        loop = self.stack[start:]
+        steps = [*map(_brief, loop[:_LOOP_SHOWN]), *["..."] * (len(loop) > _LOOP_SHOWN)]
+        error = self._endless(f"never ends: {' -> '.join([*steps, steps[0]])}", loop[-1], loop)
+        error.is_cycle = True
+        return error
+
+    def _endless(self, how: str, blamed: Frame, loop: list[Frame]) -> EndlessQuery:
+        node, message = blamed.state[0], f"{_brief(self.stack[0])} {how}"
+        place = self._theory.find(node, blamed.rule)[1] if node in self._theory.nodes else None
+        error = EndlessQuery(place.problem(message) if place else Problem(message))
+        error.loop = frozenset((frame.state[0], frame.rule) for frame in loop)
+        return error
+
+
+def _brief(frame: Frame) -> str:
+    node, path = frame.state[:2]
+    text = spell_query(node, path[:_LOOP_SHOWN])
+    return f"{text[:-1]} ...>" if len(path) > _LOOP_SHOWN else text
+
+
 class Evaluator:
     """An evaluator answers queries about one theory, and remembers what it has derived.
 
@@ -65,7 +164,7 @@ class Evaluator:
         self._free: dict[tuple[str, Atoms], Atoms | None] = {}
         #: Values under the global context that they were found in, kept for one node's queries.
         self._bound: dict[State, Atoms | None] = {}
-        self._givers: dict[tuple[str, Atoms], str] = {}
+        self._defining_nodes: dict[tuple[str, Atoms], str] = {}
         self._asked = STAND_IN
         self._consulted: set[Atoms] = set()
         self._trace: list[Step] | None = None
@@ -87,8 +186,8 @@ class Evaluator:
         """
         if node != self._asked or len(self._bound) > _MOST_REMEMBERED:
             self._asked, self._bound = node, {}
-        if len(self._free) + len(self._givers) > _MOST_REMEMBERED:
-            self._free, self._givers = {}, {}
+        if len(self._free) + len(self._defining_nodes) > _MOST_REMEMBERED:
+            self._free, self._defining_nodes = {}, {}
         derivation = Derivation(self._theory, path)
         self._trace, self._open_paths = trace, 0
         stack = derivation.stack
@@ -134,28 +233,30 @@ class Evaluator:
             return definition.runs[slot.first_run] if slot.rule.terms else ()
         is_deep = len(derivation.stack) > _LINKS_FOLLOWED and self._trace is None
         if is_deep and (parent := slot.rule.parent):
-            work = _value_of((self._giver(parent, path), *state[1:]))
+            work = _value_of((self._defining_node(parent, path), *state[1:]))
         else:
             work = self._right_side(slot, definition, state)
         derivation.push(Frame(state, slot.rule, work, self.global_uses))
         return _PENDING
 
-    def _giver(self, start: str, path: Atoms) -> str:
+    def _defining_node(self, start: str, path: Atoms) -> str:
         """The first node, from `start` upwards, that does not just pass the path on."""
         node, passed = start, set[str]()
-        while (node, path) not in self._givers and (definition := self._theory.nodes.get(node)):
+        while (node, path) not in self._defining_nodes and (
+            definition := self._theory.nodes.get(node)
+        ):
             slot = definition.shape.match(path, self._theory.variables)
             if not (slot and slot.rule.parent):
                 break
             if node in passed:
                 # A cycle is reported with all its links.
-                self._givers.update({(name, path): name for name in passed})
+                self._defining_nodes.update({(name, path): name for name in passed})
                 return start
             passed.add(node)
             node = slot.rule.parent
-        giver = self._givers.get((node, path), node)
-        self._givers.update({(name, path): giver for name in passed})
-        return giver
+        defining = self._defining_nodes.get((node, path), node)
+        self._defining_nodes.update({(name, path): defining for name in passed})
+        return defining
 
     def _right_side(
         self, slot: Slot, definition: Definition, state: State

@@ -3,9 +3,9 @@
 from dataclasses import replace
 from typing import NamedTuple, cast
 
-from lexconv.formats.datr.coding import Kind, Stem
 from lexconv.formats.datr.terms import Atoms, Descriptor, Equation, Pattern, Rule, Variable
 from lexconv.formats.datr.theory import Definition, Shape, Theory
+from lexconv.formats.datr.values import Kind, Stem
 
 
 class Factored(NamedTuple):

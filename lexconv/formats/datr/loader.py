@@ -10,8 +10,17 @@ from lexconv.errors import LexconvError, Problem, Severity, raise_errors, sugges
 from lexconv.formats.common.source import Source
 from lexconv.formats.datr.parser import Directive, Fault, text_of
 from lexconv.formats.datr.spelling import spell_query
-from lexconv.formats.datr.splitter import Place, Sentence, Splitter
-from lexconv.formats.datr.terms import Atoms, Descriptor, Equation, Pattern, Rule, Variable
+from lexconv.formats.datr.splitter import Splitter
+from lexconv.formats.datr.terms import (
+    Atoms,
+    Descriptor,
+    Equation,
+    Pattern,
+    Place,
+    Rule,
+    Sentence,
+    Variable,
+)
 from lexconv.formats.datr.theory import Definition, Shape, Theory
 from lexconv.formats.datr.variables import Declaration, Variables
 
@@ -81,7 +90,7 @@ class _Loader:
                 continue
             directive, place = statement
             try:
-                self._obey(directive, place, loading)
+                self._apply_directive(directive, place, loading)
             except Fault as fault:
                 self.problems.append(source.problem_at(str(fault), place.offset + fault.offset))
 
@@ -134,7 +143,9 @@ class _Loader:
                     raise LexconvError(place.problem(message))
         return paths
 
-    def _obey(self, directive: Directive, place: Place, loading: tuple[FilePath, ...]) -> None:
+    def _apply_directive(
+        self, directive: Directive, place: Place, loading: tuple[FilePath, ...]
+    ) -> None:
         keyword, items = directive
         parser = self._splitter.parser
         if keyword == "show":

@@ -6,8 +6,7 @@ from functools import partial
 from itertools import islice
 
 from lexconv.errors import LexconvError
-from lexconv.formats.datr.derivation import Endless
-from lexconv.formats.datr.evaluator import Evaluator, Step
+from lexconv.formats.datr.evaluator import EndlessQuery, Evaluator, Step
 from lexconv.formats.datr.terms import Atoms, Descriptor, Pattern, Rule, Term, Variable, nested
 from lexconv.formats.datr.theory import Shape, Theory
 
@@ -64,7 +63,7 @@ class PathFinder:
         trace: list[Step] = []
         try:
             self._evaluator.value(node, path, trace)
-        except Endless:
+        except EndlessQuery:
             if path:
                 raise
         #: The equations above a step, each with whether its remaining descriptors are cut.

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from lark import UnexpectedInput
 
 from lexconv.errors import LexconvError
-from lexconv.formats.datr.dump import Dump, Template
+from lexconv.formats.datr.dump import Dump, SharedTheorems
 from lexconv.formats.datr.evaluator import Blank, Evaluator, Step
 from lexconv.formats.datr.parser import parse, text_of
 from lexconv.formats.datr.spelling import (
@@ -104,21 +104,21 @@ def dump_text(entries: list[str], dump: Dump) -> Iterator[str]:
         return " ".join(map(spell_atom, run))
 
     @lru_cache(_MOST_REMEMBERED)
-    def lines_of(template: Template) -> dict[int, str]:
-        values = sorted((template.fixed | template.open).items())
+    def lines_of(shared: SharedTheorems) -> dict[int, str]:
+        values = sorted((shared.fixed | shared.open).items())
         return {at: f"{heads[at]}{' '.join(map(_field, value))}.\n" for at, value in values}
 
     @lru_cache(_MOST_REMEMBERED)
-    def form(template: Template, runs: int, *exceptions: int) -> str:
+    def form(shared: SharedTheorems, runs: int, *exceptions: int) -> str:
         """Its fields are the node, the runs, and the values of the exceptions."""
         own = {at: f"{heads[at]}{{{field}}}.\n" for field, at in enumerate(exceptions, 1 + runs)}
-        lines = lines_of(template) | own
+        lines = lines_of(shared) | own
         return "".join(map(lines.__getitem__, sorted(lines)))
 
     for node in entries:
-        template, runs, exceptions = dump.row(node)
+        shared, runs, exceptions = dump.row(node)
         fields = map(spell, (*runs, *exceptions.values()))
-        yield form(template, len(runs), *exceptions).format(spell_node(node), *fields)
+        yield form(shared, len(runs), *exceptions).format(spell_node(node), *fields)
 
 
 def _field(atom: str) -> str:

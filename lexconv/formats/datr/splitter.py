@@ -5,23 +5,27 @@ each piece goes to the shape cache. Where a piece is not one equation, Lark pars
 """
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache, lru_cache
-from itertools import islice
-from typing import NamedTuple
 
 from lark import UnexpectedInput
 
-from lexconv.errors import Problem, Severity
+from lexconv.errors import Problem
 from lexconv.formats.common.shapes import MOST_REMEMBERED, ShapeCache
 from lexconv.formats.common.source import Source
 from lexconv.formats.common.syntax import Passage, ends_too_soon
-from lexconv.formats.datr.diagnosis import likely_cause, parse_problem
-from lexconv.formats.datr.parser import Directive, Fault, Parser, grammar
-from lexconv.formats.datr.terms import Atoms, Equation, Rule
+from lexconv.formats.datr.parser import (
+    Directive,
+    Fault,
+    Parser,
+    grammar,
+    likely_cause,
+    parse_problem,
+)
+from lexconv.formats.datr.terms import Atoms, Body, Equation, Place, Rule, Sentence
 
-#: Stands for the one atom of a right side. No text holds a lone surrogate.
+#: Stands for the atoms of a right side. No text holds a lone surrogate.
 _BLANK = "\ud800"
 _END_OF_FILE = re.compile(r"#\s*eof(?![^\s%])")
 
@@ -40,62 +44,12 @@ class _Cuts:
         )
         self.equation = re.compile(rf"(?:{word}|(?s:.))(?:{word}|(?!{left_side})(?s:.))*+")
         others = (n for n in datr.word_terminals if n not in ("WORD", "QUOTED_ATOM"))
-        self.lone_atom = re.compile(
-            rf"== (?![A-Z$]|{datr.any_of(*others)})({name})(?=\s*+(?:{opening}|\Z))"
-        )
+        atom = f"(?![A-Z$]|{datr.any_of(*others)}){name}"
+        self.name = re.compile(name)
+        self.atomic_value = re.compile(rf"== ({atom}(?: {atom})*+)(?!{gap}{atom})")
 
 
 _cuts = cache(_Cuts)
-
-
-class Body(NamedTuple):
-    """The equations that follow `Node:`. Sentences that are spelt alike share one."""
-
-    rules: tuple[Rule, ...]
-    runs: tuple[Atoms, ...]
-
-    def equations(self) -> Iterator[Equation]:
-        runs = iter(self.runs)
-        for rule in self.rules:
-            yield Equation(rule, tuple(islice(runs, rule.terms.count(None))))
-
-
-class Place(NamedTuple):
-    """An offset in a file."""
-
-    source: Source
-    offset: int
-
-    @property
-    def line(self) -> int:
-        return self.source.line_of(self.offset)
-
-    def problem(self, message: str, severity: Severity = "error") -> Problem:
-        return self.source.problem_at(message, self.offset, severity)
-
-
-class Sentence(NamedTuple):
-    """A node's name with the equations that follow it, up to the full stop."""
-
-    node: str
-    body: Body
-    source: Source
-    offset: int
-    #: Where its equations start: all of them if Lark has parsed it, and else just the first.
-    starts: Sequence[int]
-
-    @property
-    def place(self) -> Place:
-        return Place(self.source, self.offset)
-
-    def equations(self) -> Iterator[tuple[Equation, Place]]:
-        """Yield each equation with the place where it starts."""
-        starts: Iterable[int] = self.starts
-        if len(self.starts) < len(self.body.rules):
-            pieces = _cuts().equation.finditer(self.source.text, self.starts[0])
-            starts = (piece.start() for piece in pieces)
-        for equation, start in zip(self.body.equations(), starts, strict=False):
-            yield equation, Place(self.source, start)
 
 
 class Splitter:
@@ -115,13 +69,13 @@ class Splitter:
         self._with_blanks: dict[str, Body] = {}
         self._equations: dict[str, Equation] = {}
         self._rules: dict[tuple[object, ...], Rule] = {}
-        self._lone_run = lru_cache(MOST_REMEMBERED)(self._run_of)
+        self._atoms = lru_cache(MOST_REMEMBERED)(self._parse_atoms)
         self._cuts = _cuts()
 
     def forget(self) -> None:
         """Drop what is remembered, since a declaration changes what the same text means."""
         self._bodies, self._with_blanks, self._equations, self._rules = {}, {}, {}, {}
-        self._lone_run.cache_clear()
+        self._atoms.cache_clear()
 
     def statements(self, source: Source) -> Iterator[Sentence | tuple[Directive, Place]]:
         """Yield the sentences and directives of a file, in their order."""
@@ -141,7 +95,9 @@ class Splitter:
                 except Fault as fault:
                     self._problems.append(parse_problem(fault, source, guess.start(1)))
                 else:
-                    yield Sentence(node, body, source, guess.start(1), (guess.start(2),))
+                    yield Sentence(
+                        node, body, source, guess.start(1), (guess.start(2),), self._cuts.equation
+                    )
                 continue
             start = guess.start(1 if head else 2)
             try:
@@ -164,7 +120,7 @@ class Splitter:
         tree = next(child for child in item.children if child.type == "equations")
         starts = [passage.offsets[child.slot] for child in tree.children if child.type == "head"]
         body = _joined(self.parser.equations(tree, passage))
-        return Sentence(node, body, source, start, starts)
+        return Sentence(node, body, source, start, starts, self._cuts.equation)
 
     def _body(self, text: str) -> Body | None:
         body = self._body_by_blanks(text) or self._body_by_equations(text)
@@ -173,28 +129,33 @@ class Splitter:
         return body
 
     def _body_by_blanks(self, text: str) -> Body | None:
-        """Entries differ mostly in values of one atom, so what is around those is read once."""
-        parts = self._cuts.lone_atom.split(text)
+        """Entries differ mostly in the atoms after `==`, so the text around those is read once."""
+        parts = self._cuts.atomic_value.split(text)
         if len(parts) == 1 or self._grammar.keywords:
             return None
         around = f"== {_BLANK}".join(parts[::2])
         if not (known := self._with_blanks.get(around) or self._body_by_equations(around)):
             return None
         self._with_blanks[around] = known
-        runs = list(map(self._lone_run, parts[1::2]))
+        runs = list(map(self._atoms, parts[1::2]))
         # A blank is lost if it is in a comment or in quotes.
         if not all(runs) or known.runs.count(blank := (_BLANK,)) != len(runs):
             return None
         fill = iter(runs)
         return Body(known.rules, tuple([next(fill) if run == blank else run for run in known.runs]))
 
-    def _run_of(self, word: str) -> Atoms:
-        """Return the word as a run of one atom, or nothing if it is no atom."""
-        try:
-            term = self.parser.name(word)
-        except Fault:
-            return ()
-        return (term,) if isinstance(term, str) else ()
+    def _parse_atoms(self, text: str) -> Atoms:
+        """Return the words of a text as atoms, or nothing if one of them is no atom."""
+        atoms = []
+        for word in self._cuts.name.findall(text) if " " in text else (text,):
+            try:
+                term = self.parser.name(word)
+            except Fault:
+                return ()
+            if not isinstance(term, str):
+                return ()
+            atoms.append(term)
+        return tuple(atoms)
 
     def _body_by_equations(self, text: str) -> Body | None:
         known, pieces = self._equations.get, self._cuts.equation.findall(text)
@@ -209,7 +170,7 @@ class Splitter:
         runs: list[Atoms] = []
         in_run = False
         for term in passage.tree.children:
-            if term.type == "name" and (atom := self._lone_run(words[term.slot])):
+            if term.type == "name" and (atom := self._atoms(words[term.slot])):
                 words[term.slot] = ""
                 runs.append(runs.pop() + atom if in_run else atom)
                 in_run = True

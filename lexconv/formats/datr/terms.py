@@ -1,8 +1,13 @@
-"""The parts of an equation."""
+"""Defines the parts of a theory's text: terms, equations, sentences and their places."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
+
+from lexconv.errors import Problem, Severity
+from lexconv.formats.common.source import Source
 
 #: A path that is asked for, or a value.
 Atoms = tuple[str, ...]
@@ -80,3 +85,55 @@ def nested(terms: Iterable[Term | None]) -> Iterator[Term | None]:
         yield term
         if isinstance(term, Descriptor) and term.path:
             yield from nested(term.path)
+
+
+class Body(NamedTuple):
+    """The equations that follow `Node:`. Sentences that are spelt alike share one."""
+
+    rules: tuple[Rule, ...]
+    runs: tuple[Atoms, ...]
+
+    def equations(self) -> Iterator[Equation]:
+        runs = iter(self.runs)
+        for rule in self.rules:
+            yield Equation(rule, tuple(islice(runs, rule.terms.count(None))))
+
+
+class Place(NamedTuple):
+    """An offset in a file."""
+
+    source: Source
+    offset: int
+
+    @property
+    def line(self) -> int:
+        return self.source.line_of(self.offset)
+
+    def problem(self, message: str, severity: Severity = "error") -> Problem:
+        return self.source.problem_at(message, self.offset, severity)
+
+
+class Sentence(NamedTuple):
+    """A node's name with the equations that follow it, up to the full stop."""
+
+    node: str
+    body: Body
+    source: Source
+    offset: int
+    #: Where its equations start: all of them if Lark has parsed it, and else just the first.
+    starts: Sequence[int]
+    #: Matches one equation, and so finds the other starts when they are needed.
+    equation_regex: re.Pattern[str]
+
+    @property
+    def place(self) -> Place:
+        return Place(self.source, self.offset)
+
+    def equations(self) -> Iterator[tuple[Equation, Place]]:
+        """Yield each equation with the place where it starts."""
+        starts: Iterable[int] = self.starts
+        if len(self.starts) < len(self.body.rules):
+            pieces = self.equation_regex.finditer(self.source.text, self.starts[0])
+            starts = (piece.start() for piece in pieces)
+        for equation, start in zip(self.body.equations(), starts, strict=False):
+            yield equation, Place(self.source, start)

@@ -6,8 +6,17 @@ from typing import NamedTuple
 
 from lexconv.errors import Problem
 from lexconv.formats.common.source import Source
-from lexconv.formats.datr.splitter import Place, Sentence
-from lexconv.formats.datr.terms import Atoms, Descriptor, Equation, Pattern, Rule, Variable, nested
+from lexconv.formats.datr.terms import (
+    Atoms,
+    Descriptor,
+    Equation,
+    Pattern,
+    Place,
+    Rule,
+    Sentence,
+    Variable,
+    nested,
+)
 from lexconv.formats.datr.variables import Variables
 
 

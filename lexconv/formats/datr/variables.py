@@ -6,8 +6,7 @@ from itertools import product
 from typing import NamedTuple
 
 from lexconv.errors import LexconvError
-from lexconv.formats.datr.splitter import Place
-from lexconv.formats.datr.terms import Atoms, Pattern, Variable
+from lexconv.formats.datr.terms import Atoms, Pattern, Place, Variable
 
 #: The most atoms in all ranges together.
 MAX_RANGE_ATOMS = 1_000_000

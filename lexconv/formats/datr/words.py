@@ -134,7 +134,7 @@ class Words:
 
     @cached_property
     def _name_paths(self) -> set[Pattern]:
-        """The paths at which a good share of the nodes without heirs spell their own names."""
+        """The paths at which many of the nodes without descendants spell their own names."""
         nodes = [node for node in self._heirless if not self._is_named_as_class(node)]
         sample = nodes[:: 1 + len(nodes) // 1000]
         counts = Counter(left for node in sample for left in self._spelt_paths(node))
@@ -160,7 +160,7 @@ class Words:
         return self._capitals_mark_classes and len(node) > 1 and node.isupper()
 
     def _is_unused_class(self, node: str) -> bool:
-        """Whether a node asks its heirs for what words state, such as a root, and has none."""
+        """Whether a node needs from descendants what words state, such as a root, and has none."""
         shape = self._nodes[node].shape
         lacking = [left for left in self._usual if left not in shape.slots]
         return (

@@ -7,7 +7,9 @@ from dataclasses import dataclass, field
 from lexconv.formats.common.comments import class_comments, layout_comment
 from lexconv.formats.common.names import Namespace
 from lexconv.formats.common.options import Options
-from lexconv.formats.datr.coding import (
+from lexconv.formats.datr.spelling import NODE_NAMES, spell_path, spell_terms
+from lexconv.formats.datr.terms import Atoms
+from lexconv.formats.datr.values import (
     CLASS_ATOM,
     END_ATOM,
     KINDS_NODE,
@@ -17,8 +19,6 @@ from lexconv.formats.datr.coding import (
     feature_atoms,
     is_altered,
 )
-from lexconv.formats.datr.spelling import NODE_NAMES, spell_path, spell_terms
-from lexconv.formats.datr.terms import Atoms
 from lexconv.model import ROOT, TYPE, Hierarchy, Leaf, Node, Pairs, Path, Value, paths
 from lexconv.model.inheritance import class_pairs, entry_pairs
 from lexconv.model.notation import column_kind

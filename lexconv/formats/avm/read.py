@@ -6,8 +6,8 @@ from itertools import pairwise
 
 from lexconv.errors import LexconvError, Problem, raise_errors
 from lexconv.formats.avm.classes import link
-from lexconv.formats.avm.words import DIALECT, key_names, syntax
-from lexconv.formats.common.comments import about_class, find_layout
+from lexconv.formats.avm.words import DIALECT, grammar, key_names
+from lexconv.formats.common.comments import find_layout
 from lexconv.formats.common.matrix import MatrixReader
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
@@ -21,7 +21,7 @@ def read(source: Source, options: Options) -> Hierarchy:
     >>> read(Source("in.avm", b"dogs: [AGR: [NUM: pl]]"), Options()).entries[0].features
     {'AGR|NUM': Leaf(kind='atom', text='pl')}
     """
-    reader = MatrixReader(syntax(), source, DIALECT)
+    reader = MatrixReader(grammar(), source, DIALECT)
     classes: list[Node] = []
     entries: list[Node] = []
     problems = list(_doubtful_comments(source))
@@ -37,21 +37,18 @@ def read(source: Source, options: Options) -> Hierarchy:
             except LexconvError as error:
                 problems.extend(error.problems)
             else:
-                if definition.children[0].type == "WORD":
-                    about = about_class(source.comment_above(start, "%"))
-                    classes.append(Node(name, (), pairs, source.name, line, about))
-                else:
-                    entries.append(Node(name, (), pairs, source.name, line))
+                nodes = classes if definition.children[0].type == "WORD" else entries
+                nodes.append(Node(name, (), pairs, source.name, line))
     hierarchy = link(classes, entries, source, problems)
     raise_errors(sorted(problems, key=lambda problem: problem.line))
-    opening = syntax().gap.match(source.text)
+    opening = grammar().gap.match(source.text)
     hierarchy.layout = find_layout(opening[0]) if opening else None
     return hierarchy
 
 
 def _doubtful_comments(source: Source) -> Iterator[Problem]:
     """A % that touches a word may belong to it, as in `50%`, unless plain prose follows."""
-    text, patterns = source.text, syntax().patterns
+    text, patterns = source.text, grammar().patterns
     lines = {source.line_of(sign.start()) for sign in re.finditer(r"%(?<=[^\s%]%)", text)}
     token = "|".join(patterns[name] for name in ("STRING", "QUOTED", "FORMULA", "COMMENT"))
     for number in sorted(lines):
@@ -101,7 +98,7 @@ def _passages(reader: MatrixReader, problems: list[Problem]) -> Iterator[Passage
 
 def _likely_starts(text: str) -> list[int]:
     """The text's two ends, and the names that are indented like the first of them."""
-    head = rf"(?:class[ \t]++)?(?:{syntax().patterns['KEY']})"
+    head = rf"(?:class[ \t]++)?(?:{grammar().patterns['KEY']})"
     first = re.search(rf"(?m)^([ \t]*+){head}", text)
     if not first:
         return [0, len(text)]

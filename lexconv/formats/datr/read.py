@@ -11,17 +11,16 @@ from lexconv.errors import LexconvError, raise_errors
 from lexconv.formats.common.comments import about_class, comments_inside, find_layout
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
-from lexconv.formats.datr.coding import KINDS_NODE, Column, Kind
-from lexconv.formats.datr.decoder import Decoder, kinds_of
-from lexconv.formats.datr.dump import Dump, Template
+from lexconv.formats.datr.checker import failed_goals
+from lexconv.formats.datr.dump import Dump, SharedTheorems
 from lexconv.formats.datr.factoring import factor
-from lexconv.formats.datr.goals import unkept_goals
 from lexconv.formats.datr.loader import load, missing_nodes
 from lexconv.formats.datr.parser import grammar
 from lexconv.formats.datr.selection import select, select_for_classes
 from lexconv.formats.datr.spelling import NODE_NAMES
 from lexconv.formats.datr.terms import Atoms
 from lexconv.formats.datr.theory import Definition, Theory
+from lexconv.formats.datr.values import KINDS_NODE, Column, Decoder, Kind, kinds_of
 from lexconv.model import Group, Hierarchy, Leaf, Node, Pairs, Path, Value
 from lexconv.model.inheritance import claim_unused, entry_pairs, rooted_hierarchy
 from lexconv.model.order import Cycle, parents_first, reachable
@@ -39,7 +38,7 @@ def read(source: Source, options: Options) -> Hierarchy:
     entries, shown, notes = (
         select_for_classes(theory) if options.for_classes else select(theory, doubts="error")
     )
-    notes += [] if options.for_classes else unkept_goals(theory)
+    notes += [] if options.for_classes else failed_goals(theory)
     raise_errors(notes)
     kinds = kinds_of(theory, shown)
     hierarchy = _with_stems(theory, entries, kinds) or _Builder(theory, entries, kinds).hierarchy()
@@ -84,7 +83,7 @@ class _Builder:
         self._class_pairs = {
             name: self._decoder.pairs(dump.inheritable(name).free) for name in self._parents
         }
-        self._fixed: dict[Template, Pairs] = {}
+        self._fixed: dict[SharedTheorems, Pairs] = {}
 
     def hierarchy(self) -> Hierarchy:
         nodes = self._theory.nodes
@@ -125,10 +124,10 @@ class _Builder:
 
     def _pairs(self, node: str) -> Pairs:
         row = self._dump.row(node)
-        template = row.template
-        if template not in self._fixed:
-            self._fixed[template] = self._decoder.pairs(template.fixed)
-        pairs = self._fixed[template] | self._decoder.pairs(row.particular())
+        shared = row.shared
+        if shared not in self._fixed:
+            self._fixed[shared] = self._decoder.pairs(shared.fixed)
+        pairs = self._fixed[shared] | self._decoder.pairs(row.particular())
         if not self._decoder.is_nested:
             return pairs
         try:
