@@ -130,3 +130,21 @@ def test_load_depth_is_limited(run, tmp_path):
     for number in range(40):
         (tmp_path / f"f{number}.dtr").write_text(f"#load f{number + 1}.")
     assert "limit of 32" in run("query", "f0.dtr").stderr
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        "a b",
+        "a 'b c' d",
+        'a b "<x>" c d',
+        "a b Noun c",
+        "a b\n c",
+        "a % == b c\n d",
+        "a 'x == b c' d",
+        "'a''b' c",
+        "a 'b'Noun",
+    ],
+)
+def test_values_of_several_atoms_are_split_as_lark_parses_them(value):
+    assert_split_equals_plain_parse(f"A: <p> == {value} <q> == e f. B: <q> == {value}.")
