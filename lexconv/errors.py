@@ -1,4 +1,4 @@
-"""Located problems, and the one exception that carries them."""
+"""Describe problems with their place in a file, and raise them as one exception."""
 
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
@@ -12,7 +12,11 @@ _EXCERPT_WIDTH = 120
 
 
 class Problem(NamedTuple):
-    """Something to tell the user. Lines and columns count from 1; 0 means unknown."""
+    """Holds an error, warning or note. Lines and columns count from 1, and 0 means unknown.
+
+    >>> print(Problem("no entries", "nouns.csv", 2, severity="warning"))
+    nouns.csv:2:1: warning: no entries
+    """
 
     message: str
     file: str = ""
@@ -49,7 +53,7 @@ def _printable(text: str) -> str:
 
 
 class LexconvError(Exception):
-    """Everything that lexconv refuses. `problems` holds all that one run found."""
+    """Is raised for any input that lexconv refuses. `problems` holds all that one run found."""
 
     def __init__(self, *problems: Problem | str) -> None:
         super().__init__(*problems)
@@ -70,7 +74,11 @@ def raise_errors(problems: Iterable[Problem]) -> None:
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:
-    """A message's ending that offers the nearest known name, or nothing."""
+    """Give an ending for a message that offers the nearest known name, if any is near.
+
+    >>> suggestion("gendr", ["gender", "case"])
+    '; did you mean gender?'
+    """
     from difflib import get_close_matches
 
     spellings = {candidate.casefold(): candidate for candidate in sorted(known)}

@@ -1,4 +1,4 @@
-"""Whether two hierarchies hold the same entries."""
+"""Check whether two hierarchies hold the same entries, whatever their classes."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -15,7 +15,7 @@ _MOST_REPORTED = 20
 
 
 class Difference(NamedTuple):
-    """The two values of one path, None where absent.
+    """Holds the two values that an entry has at one path, with None for an absent one.
 
     Where a whole entry is missing, `path` is None and the side that has it holds its name.
     """
@@ -26,6 +26,7 @@ class Difference(NamedTuple):
     right: Value | None
 
     def describe(self, left_name: str, right_name: str) -> str:
+        """Put the difference in a sentence that calls the two sides by these names."""
         if self.path is None:
             return f"{self.entry}: only in {right_name if self.left is None else left_name}"
         left, right = ("absent" if v is None else display(v) for v in (self.left, self.right))
@@ -34,7 +35,13 @@ class Difference(NamedTuple):
 
 
 def differences(left: Hierarchy, right: Hierarchy) -> Iterator[Difference]:
-    """Entries are matched by name, in any order."""
+    """Yield each difference between the full entries, which are matched by name in any order.
+
+    >>> from lexconv.model import ROOT, Node
+    >>> one, other = (Hierarchy.flat([Node("See", (ROOT,), {"gender": g})]) for g in "mf")
+    >>> list(differences(one, other))
+    [Difference(entry='See', path='gender', left='m', right='f')]
+    """
     lefts, rights = _by_name(left), _by_name(right)
     for name in lefts | rights:
         ours, theirs = _without_matches(lefts.get(name, []), rights.get(name, []))
@@ -46,7 +53,19 @@ def differences(left: Hierarchy, right: Hierarchy) -> Iterator[Difference]:
 
 
 def verify(original: Hierarchy, read_back: Hierarchy, output: str = "the output") -> None:
-    """Raise unless the entries came back in order, with their names, values and kinds."""
+    """Raise VerificationError unless both have the same full entries in the same order.
+
+    Names, values and the kinds of values must agree. Messages call the second hierarchy `output`.
+
+    >>> from lexconv.model import ROOT, Node
+    >>> one, other = (Hierarchy.flat([Node("See", (ROOT,), {"gender": g})]) for g in "mf")
+    >>> verify(one, one)
+    >>> try:
+    ...     verify(one, other)
+    ... except VerificationError as error:
+    ...     print(error)
+    the output: verification failed: See: gender is m in the input, f in the output
+    """
     if found := list(islice(_losses(original, read_back), _MOST_REPORTED)):
         raise VerificationError(*(Problem(f"verification failed: {m}", output) for m in found))
 

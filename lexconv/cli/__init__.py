@@ -1,4 +1,4 @@
-"""The command line: one module a command, each a thin layer over the function of its name."""
+"""Run the command line. Each command is a module that calls the API's function of its name."""
 
 import io
 import os

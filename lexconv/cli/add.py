@@ -1,4 +1,4 @@
-"""`lexconv add`."""
+"""Define `lexconv add`, which files new entries under existing classes."""
 
 from typing import TYPE_CHECKING, Any
 

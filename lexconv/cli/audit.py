@@ -1,4 +1,4 @@
-"""`lexconv audit`."""
+"""Define `lexconv audit`, which lists the values that are likely to be mistakes."""
 
 from typing import TYPE_CHECKING, Any
 

@@ -1,4 +1,4 @@
-"""`lexconv check`."""
+"""Define `lexconv check`, which lists the errors in a file."""
 
 from collections import Counter
 from typing import Any

@@ -1,4 +1,4 @@
-"""`lexconv compare`."""
+"""Define `lexconv compare`, which scores how well two hierarchies agree."""
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any

@@ -1,4 +1,4 @@
-"""Messages, progress and tables on the terminal."""
+"""Show messages, progress and tables on the terminal."""
 
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -13,6 +13,7 @@ _MOST_WARNINGS = 20
 
 
 def report(problems: Iterable[Problem], *, everything: bool = False) -> None:
+    """Print problems to standard error. Without `everything`, a long list is cut short."""
     room = {"error": _MOST_ERRORS, "warning": _MOST_WARNINGS}
     for problem in problems:
         if problem.severity in room and not everything:
@@ -27,12 +28,17 @@ def report(problems: Iterable[Problem], *, everything: bool = False) -> None:
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:
+    """Write a number with its noun in the singular or plural.
+
+    >>> counted(1, "pair"), counted(1200, "entry", "entries")
+    ('1 pair', '1,200 entries')
+    """
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 @contextmanager
 def progress_bar() -> Iterator[Callable[[str, int, int], None] | None]:
-    """A callback that draws progress, or None unless standard error is a terminal."""
+    """Give a function that draws progress, or None unless standard error is a terminal."""
     if not (sys.stderr and sys.stderr.isatty()):
         yield None
         return
@@ -49,7 +55,7 @@ def progress_bar() -> Iterator[Callable[[str, int, int], None] | None]:
 def print_table(
     headers: Sequence[str], rows: Iterable[Sequence[str]], text_columns: int = 1
 ) -> None:
-    """The first `text_columns` columns are set left, and the others right."""
+    """Print a table with its first `text_columns` columns aligned left, and the others right."""
     from rich.console import Console
     from rich.table import Table
 

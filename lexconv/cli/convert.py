@@ -1,4 +1,4 @@
-"""`lexconv convert`."""
+"""Define `lexconv convert`, which induces a hierarchy and writes it."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""`lexconv diff`."""
+"""Define `lexconv diff`, which lists the differences between two lexica."""
 
 from typing import Any
 

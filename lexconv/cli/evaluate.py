@@ -1,4 +1,4 @@
-"""`lexconv evaluate`."""
+"""Define `lexconv evaluate`, which measures every method on a lexicon."""
 
 from typing import TYPE_CHECKING, Any
 

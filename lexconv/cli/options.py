@@ -1,4 +1,4 @@
-"""The options that several commands take. Their names are the API's keywords."""
+"""Define the options that several commands take. Their names are the API's keywords."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -128,6 +128,7 @@ output_options = _all(
 
 
 def outputs_or_stdout(outputs: tuple[str, ...], to_format: str | None) -> tuple[str, ...]:
+    """Give the output files, or standard output if only --to was given."""
     if not outputs and not to_format:
         raise click.UsageError("name an output with -o FILE, or a format to print with --to")
     return outputs or ("-",)

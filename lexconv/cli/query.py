@@ -1,4 +1,4 @@
-"""`lexconv query`."""
+"""Define `lexconv query`, which prints the theorems of a DATR theory."""
 
 import sys
 

@@ -1,8 +1,9 @@
-"""What `convert` says when it is done."""
+"""Word the summary that `convert` prints when it is done."""
 
 from collections.abc import Iterator
 
 from lexconv.cli.console import counted
+from lexconv.induction.methods import METHODS
 from lexconv.model import Hierarchy
 from lexconv.model.inheritance import push_down
 from lexconv.pipeline.convert import Conversion
@@ -12,12 +13,15 @@ _MOST_GLBS_COUNTED = 70_000
 
 
 def summary(conversion: Conversion) -> Iterator[str]:
+    """Yield lines that say what was read, how large the hierarchy is, and what was written."""
     lexicon, hierarchy, settings, outputs, _ = conversion
     base = baseline(lexicon)
     yield f"read {counted(base.entries, 'entry', 'entries')} with {counted(base.flat, 'pair')}"
-    if settings.method != "flat":
+    method = METHODS[settings.method]
+    induces, keeps_classes = method.module is not None, not method.flattens
+    if induces or keeps_classes:
         found = measure(hierarchy)
-        shape = "" if settings.method == "keep" else f", {settings.shape}"
+        shape = f", {settings.shape}" if induces else ""
         # Stems change the pairs, and with them the floor.
         floor = base.floor if not hierarchy.hidden else baseline(hierarchy).floor
         yield (
@@ -29,9 +33,7 @@ def summary(conversion: Conversion) -> Iterator[str]:
         if to_tdl or any(len(node.parents) > 1 for node in hierarchy.classes):
             yield _glb_line(hierarchy)
         monotonic = [output.name for output in outputs if output.format.holds == "monotonic"]
-        may_override = (
-            settings.shape == "defaults" or settings.method == "keep" or settings.reviewed
-        )
+        may_override = settings.shape == "defaults" or keeps_classes or settings.reviewed
         if monotonic and may_override and (pushed := push_down(hierarchy)) is not hierarchy:
             size = measure(pushed).size
             yield f"{', '.join(monotonic)} cannot hold defaults, so they move down: size {size:,}"

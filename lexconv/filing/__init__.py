@@ -1,1 +1,1 @@
-"""Putting entries under existing classes, for `add` and `--start`."""
+"""Put entries under classes that already exist, for `add` and `--start`."""

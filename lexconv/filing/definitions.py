@@ -1,4 +1,4 @@
-"""Which classes' definitions an entry meets."""
+"""Find the classes whose definitions an entry meets."""
 
 from collections.abc import Sequence
 
@@ -44,6 +44,7 @@ class Definitions:
         self._tested = {c for each in conditions for c in each if c.value is None}
 
     def met_by(self, pairs: Pairs) -> NDArray[np.bool_]:
+        """Tell for each of the classes whether an entry with these pairs meets its conditions."""
         failed = (condition for condition in self._tested if not condition.holds(pairs))
         met: NDArray[np.bool_] = self._values.counts(keys_of(pairs)) == self._sizes
         met &= self._presences.counts(failed) == 0

@@ -1,4 +1,4 @@
-"""Where a new entry goes: under the class that leaves it least to state."""
+"""Find the class for a new entry: the one that leaves it least to state."""
 
 from collections.abc import Callable, Iterable
 
@@ -16,6 +16,7 @@ from lexconv.morphology.fitting import Words, forms_of, spells
 
 
 def overrides_anything(hierarchy: Hierarchy) -> bool:
+    """Tell whether any class or entry replaces a value that it inherits."""
     held = class_pairs(hierarchy)
     entries = zip(hierarchy.entries, entry_pairs(hierarchy), strict=True)
     return any(
@@ -28,7 +29,11 @@ def overrides_anything(hierarchy: Hierarchy) -> bool:
 
 
 class Filer:
-    """`admits` has the last word, for what a file demands that its hierarchy does not show."""
+    """Places entries under the classes of one hierarchy, or under the candidates in `more`.
+
+    With `overriding`, an entry may replace a value of its class. `admits` can refuse a placement,
+    where a file demands something that its hierarchy does not show.
+    """
 
     def __init__(
         self,
@@ -62,9 +67,15 @@ class Filer:
         self._costs = np.array([candidate.cost for candidate in self._candidates])
 
     def place(self, entry: Node) -> Placement:
-        """An entry goes as far down as definitions lead it, and then where it states least.
+        """Place an entry as far down as definitions lead it, and then where it states least.
 
         Ties go to the class with fewer values to override, and then to the earlier one.
+
+        >>> classes = [Node(ROOT, (), {}), Node("fem", (ROOT,), {"gender": "f", "pl": "en"})]
+        >>> filer = Filer(Hierarchy(classes, []), overriding=False)
+        >>> found = filer.place(Node("Uhr", (ROOT,), {"gender": "f", "pl": "en", "en": "clock"}))
+        >>> found.candidate.name, found.stated
+        ('fem', {'en': 'clock'})
         """
         pairs = entry.features
         fitting = (self._paths.counts(pairs) == self._sizes) & self._definitions.met_by(pairs)
@@ -116,7 +127,11 @@ class Filer:
 
 
 def with_entries(hierarchy: Hierarchy, placements: list[Placement]) -> Hierarchy:
-    """An entry that no class suits hangs from a new, empty class above the root."""
+    """Give the hierarchy with the placed entries added.
+
+    An entry that no class suits goes under the root, or under a new, empty class above it if the
+    root states anything.
+    """
     classes, held = hierarchy.classes, class_pairs(hierarchy)
     top = classes[0].name
     if classes[0].features and any(each.candidate.name is None for each in placements):
@@ -142,7 +157,7 @@ def with_entries(hierarchy: Hierarchy, placements: list[Placement]) -> Hierarchy
 
 
 def widened(layout: Layout | None, entries: list[Node]) -> Layout | None:
-    """With a column at the end for each new path of the entries."""
+    """Give the table layout with a column at the end for each new path of the entries."""
     if layout is None:
         return None
     used = (path for entry in entries for path in entry.features)

@@ -1,4 +1,4 @@
-"""New entries, put in the terms of the hierarchy that they are added to."""
+"""Adapt the paths and values of new entries to the hierarchy that they are added to."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -15,7 +15,7 @@ from lexconv.morphology.fitting import Words, spells
 
 
 def in_terms_of(old: Hierarchy, new: Hierarchy) -> tuple[list[Node], list[Problem]]:
-    """The flat lexicon's entries, and the warnings about them."""
+    """Give the entries of the flat lexicon `new` as `old` would spell them, and any warnings."""
     renamed = _by_letter_case(old.paths(), new.paths())
     entries = [entry.stating(_renamed(entry.features, renamed)) for entry in new.entries]
     warnings = list(_namesakes(old, entries))
@@ -27,7 +27,7 @@ def in_terms_of(old: Hierarchy, new: Hierarchy) -> tuple[list[Node], list[Proble
 
 
 def with_atoms_apart(entries: list[Node], paradigms: Iterable[dict[Path, Group]]) -> list[Node]:
-    """Whole forms, such as `via`, cut as the DATR rules that build them would: `vi a`."""
+    """Divide whole forms into atoms as the DATR rules would build them: `via` becomes `vi a`."""
     distinct = {tuple(forms.items()): forms for forms in paradigms if forms}.values()
     spellings = [(forms, {p: _without_spaces(f) for p, f in forms.items()}) for forms in distinct]
     return [entry.stating(entry.features | _cut_forms(entry, spellings)) for entry in entries]

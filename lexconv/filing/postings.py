@@ -1,4 +1,4 @@
-"""Counting what one entry shares with each of many sets of pairs."""
+"""Count what one entry shares with each of many sets of pairs, by an inverted index."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
@@ -11,12 +11,12 @@ from lexconv.model.values import spelling
 
 
 def keys_of(pairs: Pairs) -> list[tuple[Path, Value]]:
-    """The pairs, with no difference between text, an atom and a string of one spelling."""
+    """List the pairs so that text, an atom and a string of one spelling are equal."""
     return [(path, spelling(value) or value) for path, value in pairs.items()]
 
 
 class Postings:
-    """For each key, the rows that have it."""
+    """Records for each key the rows that have it."""
 
     def __init__(self, rows: Iterable[Iterable[Hashable]]) -> None:
         places: defaultdict[Hashable, list[int]] = defaultdict(list)
@@ -31,6 +31,6 @@ class Postings:
         return key in self._places
 
     def counts(self, keys: Iterable[Hashable]) -> NDArray[np.intp]:
-        """How many of the keys each row has."""
+        """Count for each row how many of these keys it has."""
         found = [self._places[key] for key in keys if key in self._places]
         return np.bincount(np.concatenate([np.empty(0, np.intp), *found]), minlength=self._count)

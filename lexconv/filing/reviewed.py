@@ -1,4 +1,4 @@
-"""Filing a lexicon under a hierarchy that a person has reviewed, and saying what no longer fits."""
+"""File a lexicon under a hierarchy that a person has reviewed, and warn of what no longer fits."""
 
 from collections.abc import Iterator
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""What every stage passes on: values, paths and hierarchies."""
+"""Define the data that every stage passes on: values, paths and hierarchies."""
 
 from lexconv.model.hierarchy import ROOT, About, Hierarchy, Layout, Node, Pairs
 from lexconv.model.paths import DOC, MAX_DEPTH, TYPE, TYPE_LABEL, Path

@@ -1,4 +1,4 @@
-"""The greatest lower bound (GLB) types that a TDL compiler adds to a hierarchy.
+"""Count the greatest lower bound (GLB) types that a TDL compiler adds to a hierarchy.
 
 A compiler adds a type for each set of common subclasses that no class heads. Here classes are
 numbered: the root is 0, and parents come before children. A set of classes is an integer with a

@@ -1,4 +1,4 @@
-"""Classes, entries and the hierarchy that holds them."""
+"""Define classes, entries and the hierarchy that holds them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -22,7 +22,7 @@ ROOT = "entry"
 
 
 class About(NamedTuple):
-    """What is said of a class besides its pairs. Nothing inherits it."""
+    """Holds what is said of a class besides its pairs. Nothing inherits it."""
 
     #: The lines of the comment above it, without the format's comment sign.
     comment: tuple[str, ...] = ()
@@ -33,7 +33,7 @@ class About(NamedTuple):
 
 @dataclass(slots=True)
 class Node:
-    """A class or an entry, with the pairs that it states itself and where it was read."""
+    """Holds a class or an entry, with the pairs that it states itself and where it was read."""
 
     name: str
     parents: tuple[str, ...]
@@ -44,20 +44,20 @@ class Node:
     about: About | None = field(default=None, compare=False, repr=False)
 
     def stating(self, features: Pairs, parents: tuple[str, ...] | None = None) -> "Node":
-        """A copy with other pairs, and perhaps other parents."""
+        """Give a copy with other pairs, and with other parents if they are given."""
         kept = self.parents if parents is None else parents
         return Node(self.name, kept, features, self.file, self.line, self.about)
 
 
 class Layout(NamedTuple):
-    """The headers of the table that a lexicon came from, so that it can go back to the same."""
+    """Holds the headers of the table that a lexicon came from, so that output can repeat them."""
 
     name_header: str
     columns: tuple[Path, ...]
 
 
 class TeiFrame(NamedTuple):
-    """What stood around the entries in TEI files, as XML, so that TEI output can keep it."""
+    """Holds the XML that stood around the entries in TEI files, so that TEI output can keep it."""
 
     #: Each `teiHeader`, which holds a licence.
     headers: tuple[str, ...] = ()
@@ -68,7 +68,7 @@ class TeiFrame(NamedTuple):
 
     @classmethod
     def joined(cls, frames: Sequence["TeiFrame"]) -> "TeiFrame":
-        """The frame of several inputs: every header, and the first front and back matter."""
+        """Combine several inputs' frames: every header, and the first front and back matter."""
         return cls(
             tuple(dict.fromkeys(header for frame in frames for header in frame.headers)),
             next((frame.front for frame in frames if frame.front), ""),
@@ -79,10 +79,10 @@ class TeiFrame(NamedTuple):
 
 @dataclass(slots=True)
 class Hierarchy:
-    """Classes, parents first and only the first without any, and entries with one parent each.
+    """Holds classes and entries. Each entry has one parent, and each class follows its parents.
 
-    Class names are unique. Entry names repeat for homographs, and may equal a class's name.
-    `notes` are the warnings and remarks of the stages that made the hierarchy.
+    Only the first class has no parent. Class names are unique. Entry names repeat for homographs,
+    and may equal a class's name. `notes` are the warnings and remarks of the stages so far.
     """
 
     classes: list[Node]
@@ -97,14 +97,15 @@ class Hierarchy:
 
     @classmethod
     def flat(cls, entries: list[Node], layout: Layout | None = None) -> "Hierarchy":
-        """One empty class over entries whose parent is ROOT."""
+        """Make a hierarchy of one empty class, over entries whose parent is ROOT."""
         return cls([Node(ROOT, (), {})], entries, layout)
 
     def with_nodes(self, classes: list[Node], entries: list[Node]) -> "Hierarchy":
+        """Give a copy with other classes and entries."""
         return replace(self, classes=classes, entries=entries, notes=list(self.notes))
 
     def paths(self) -> list[Path]:
-        """Each path that is stated: in the input's order."""
+        """List each path that a class or an entry states, in the input's order."""
         used: Pairs = {}
         for node in (*self.classes, *self.entries):
             used.update(node.features)

@@ -1,4 +1,4 @@
-"""Any value as one piece of text, for the formats that have no syntax of their own for it.
+"""Write any value as one piece of text, for the formats that have no syntax of their own for it.
 
 The notation is `{kind content}`: `{string keit}`, `{same MORPH|HEAD}`, `{alt nom|acc}`.
 Text is left bare wherever it would come back as the same value.
@@ -31,7 +31,13 @@ BRACKETS: dict[Value, str] = {EMPTY_LIST: "< >", OPEN_LIST: "< ... >", EMPTY_NOD
 
 
 def to_text(value: Value, assumed: LeafKind | None = None) -> str:
-    """Spell a value where bare text is of the `assumed` kind, or else of its natural one."""
+    """Write a value as text. Bare text will be read as the `assumed` kind, or its natural one.
+
+    >>> to_text(Leaf("atom", "nom")), to_text(Leaf("string", "keit"))
+    ('nom', '{string keit}')
+    >>> to_text(Group("alt", ("nom", "acc")))
+    '{alt nom|acc}'
+    """
     if isinstance(value, Group):
         members = (re.sub(r"[\\|]", r"\\\g<0>", to_text(member)) for member in value.members)
         return f"{{{value.kind} {'|'.join(members)}}}"
@@ -42,7 +48,7 @@ def to_text(value: Value, assumed: LeafKind | None = None) -> str:
 
 
 def from_text(text: str, assumed: LeafKind | None = None, _nesting: int = 0) -> Value:
-    """The inverse of `to_text`."""
+    """Read a value that `to_text` has written."""
     marked = _MARKED.fullmatch(text)
     if not marked or _nesting > MAX_GROUP_NESTING:
         return Leaf(assumed, text) if assumed else text
@@ -56,7 +62,7 @@ def from_text(text: str, assumed: LeafKind | None = None, _nesting: int = 0) -> 
 
 
 def column_kind(values: Iterable[Value]) -> LeafKind | None:
-    """The kind to declare once for a column, if that leaves fewer of its values to be marked."""
+    """Choose a kind to declare for a whole column, if fewer of its values then need marking."""
     marks: Counter[LeafKind | None] = Counter({None: 0, "string": 0, "atom": 0})
     for value, count in Counter(values).items():
         if isinstance(value, Leaf) and spelling(value):
@@ -66,7 +72,7 @@ def column_kind(values: Iterable[Value]) -> LeafKind | None:
 
 
 def display(value: Value) -> str:
-    """A value for people to read: strings in quotes, the rest as bare as it can be."""
+    """Write a value for people to read: strings in quotes, the rest as bare as it can be."""
     if isinstance(value, Leaf) and value.kind == "string":
         return f'"{value.text}"'
     return BRACKETS.get(value) or to_text(value, "atom")

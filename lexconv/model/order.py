@@ -1,4 +1,4 @@
-"""The order of a hierarchy, given as a mapping from each node to its parents.
+"""Sort and walk a hierarchy that is given as a mapping from each node to its parents.
 
 A parent that is no key of the mapping is defined elsewhere, and is passed over.
 """

@@ -1,4 +1,4 @@
-"""Between a nested structure and its path-value pairs.
+"""Convert between a nested feature structure and its path-value pairs.
 
 A shared node's content stands at its first path in alphabetical order, and each other arc that
 leads to it is the pair `path = {same first-path}`. So equal structures give equal pairs.
@@ -11,13 +11,19 @@ from lexconv.model.values import EMPTY_NODE, is_shared, spelling
 
 
 class TooDeep(LexconvError):
-    """Readers catch this and add the place."""
+    """A path has too many features. Readers catch this and add the place."""
 
     def __init__(self, *_: object) -> None:
         super().__init__(f"a path or list is deeper than the limit of {MAX_DEPTH} features")
 
 
 def flatten(structure: Structure) -> Pairs:
+    """Give the path-value pairs of a structure.
+
+    >>> agr = Structure(None, {"NUM": Structure("sg")})
+    >>> flatten(Structure(None, {"AGR": agr, "SUBJ": agr}))
+    {'AGR|NUM': 'sg', 'SUBJ': Leaf(kind='same', text='AGR')}
+    """
     shared = structure.shared_nodes()
     root = structure.current()
     homes: dict[Structure, Path] = {}
@@ -54,6 +60,12 @@ def _find_homes(node: Structure, path: Path, depth: int, homes: dict[Structure, 
 
 
 def unflatten(pairs: Pairs, combine: Combine = refuse) -> Structure:
+    """Build the structure that has these pairs. `combine` settles two values of a shared node.
+
+    >>> root = unflatten({"AGR|NUM": "sg", "SUBJ": Leaf("same", "AGR")})
+    >>> root.at(["SUBJ", "NUM"]).value
+    'sg'
+    """
     root = Structure()
     reentrancies = []
     for path, value in pairs.items():
@@ -70,12 +82,12 @@ def unflatten(pairs: Pairs, combine: Combine = refuse) -> Structure:
 
 
 def as_member(pairs: Pairs) -> Group:
-    """A structure as one value, which can stand in a set or a disjunction."""
+    """Pack a structure's pairs into one value, which can stand in a set or a disjunction."""
     return Group("structure", tuple(part for pair in pairs.items() for part in pair))
 
 
 def member_pairs(value: Value | None) -> Pairs | None:
-    """The inverse of `as_member`; None for any other value."""
+    """Unpack the pairs that `as_member` has packed, or give None for any other value."""
     if not isinstance(value, Group) or value.kind != "structure":
         return None
     names = [name for name in map(spelling, value.members[::2]) if name is not None]
@@ -84,7 +96,7 @@ def member_pairs(value: Value | None) -> Pairs | None:
 
 
 def reflatten(pairs: Pairs) -> Pairs:
-    """Pairs that a person may have written, as `flatten` would give them."""
+    """Bring pairs that a person may have written into the form that `flatten` gives."""
     homes = [value.text for value in pairs.values() if is_shared(value)]
     if fault := next(filter(None, map(path_fault, homes)), None):
         raise LexconvError(fault)
@@ -92,7 +104,7 @@ def reflatten(pairs: Pairs) -> Pairs:
 
 
 def path_fault(path: Path) -> str | None:
-    """Why a path that was typed whole, bars and all, cannot be used."""
+    """Say why a path that a person typed cannot be used, or give None if it can."""
     features = paths.split(path)
     if len(features) > MAX_DEPTH:
         return str(TooDeep())

@@ -1,4 +1,4 @@
-"""Feature paths. A path is its features joined by `|`, so no feature holds that character."""
+"""Take feature paths apart and build them. A path is features joined by `|`, which none holds."""
 
 from collections.abc import Iterable, Iterator
 
@@ -18,23 +18,36 @@ REST = "REST"
 
 
 def split(path: Path) -> list[str]:
+    """List the features of a path."""
     return path.split("|") if path else []
 
 
 def join(features: Iterable[str]) -> Path:
+    """Make a path of these features."""
     return "|".join(features)
 
 
 def extend(path: Path, feature: str) -> Path:
+    """Add a feature at the end of a path."""
     return f"{path}|{feature}" if path else feature
 
 
 def prefixes(path: Path) -> Iterator[Path]:
-    """The path and each shorter one above it, except the empty path."""
+    """Yield the path and each shorter one above it, except the empty path."""
     while path:
         yield path
         path = path.rpartition("|")[0]
 
 
 def label(path: Path) -> str:
+    """Give the path as users see it, which is `{type}` for the empty one."""
     return path or TYPE_LABEL
+
+
+def paths_above(stated: Iterable[Path]) -> set[Path]:
+    """Collect the paths that these lead through.
+
+    >>> sorted(paths_above(["SYN|HEAD|CASE", "ORTH"]))
+    ['SYN', 'SYN|HEAD']
+    """
+    return {prefix for path in stated for prefix in prefixes(path.rpartition("|")[0])}

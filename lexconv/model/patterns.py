@@ -1,4 +1,4 @@
-"""The path patterns of --only, --drop, --prefer, --defer and --local."""
+"""Match paths against the patterns of --only, --drop, --prefer, --defer and --local."""
 
 import re
 from collections.abc import Collection, Iterable
@@ -8,7 +8,7 @@ from lexconv.model import Path, paths
 
 
 def matching(pattern: str, known: Iterable[Path]) -> list[Path]:
-    """The paths that a pattern names, and all those below them.
+    """List the paths that a pattern names, and all those below them.
 
     `*` stands for any characters. Only if nothing matches as typed are letter case ignored
     and dots taken for bars, as in TDL.
@@ -24,7 +24,7 @@ def matching(pattern: str, known: Iterable[Path]) -> list[Path]:
 
 
 def resolve(option: str, pattern: str, known: Collection[Path]) -> list[Path]:
-    """Like `matching`, but a pattern that names nothing is taken for a typing mistake."""
+    """List the paths as `matching` does, but raise an error that names `option` if none match."""
     if found := matching(pattern, known):
         return found
     names = {prefix for path in known for prefix in paths.prefixes(path)}

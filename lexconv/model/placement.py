@@ -1,4 +1,4 @@
-"""The places that a hierarchy offers to a new entry."""
+"""Describe the places that a hierarchy offers to a new entry."""
 
 from typing import NamedTuple
 
@@ -7,7 +7,7 @@ from lexconv.model.paths import Path
 
 
 class Candidate(NamedTuple):
-    """A class and all that it gives an entry, word forms made of the entry's stems included.
+    """Holds a class and all that it gives an entry, with forms made of the entry's stems.
 
     Where a class's forms depend on what the entry says, as in DATR, there is a candidate for each
     way to say it. `model` then names an entry that says it so, and `cost` counts what that takes
@@ -26,7 +26,7 @@ OUTSIDE = Candidate(None, {})
 
 
 class Placement(NamedTuple):
-    """`entry` has all its pairs. Under the candidate, it needs only `stems` and `stated`."""
+    """Holds a full entry and its class, under which it need state only `stems` and `stated`."""
 
     entry: Node
     candidate: Candidate
@@ -35,8 +35,10 @@ class Placement(NamedTuple):
 
     @property
     def cost(self) -> int:
+        """Count what the entry must state in this place."""
         return self.candidate.cost + len(self.stems) + len(self.stated)
 
     @property
     def overridden(self) -> list[Path]:
+        """List the paths at which the entry replaces a value of its class."""
         return [path for path in self.stated if path in self.candidate.pairs]

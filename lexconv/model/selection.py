@@ -1,4 +1,4 @@
-"""Part of each entry: --only and --drop."""
+"""Keep a part of each entry, for --only and --drop."""
 
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import chain
@@ -19,6 +19,11 @@ def select(hierarchy: Hierarchy, only: Sequence[str], drop: Sequence[str]) -> Hi
     """Keep the paths that match `only`, if it is given, and do not match `drop`.
 
     A shared node can be named by any of its paths.
+
+    >>> pairs = {"gender": "m", "SG|NOM": "Tag", "SG|GEN": "Tages"}
+    >>> lexicon = Hierarchy.flat([Node("Tag", ("entry",), pairs)])
+    >>> select(lexicon, only=["SG"], drop=["*GEN"]).entries[0].features
+    {'SG|NOM': 'Tag'}
     """
     if not only and not drop:
         return hierarchy

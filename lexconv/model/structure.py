@@ -1,4 +1,4 @@
-"""Nested feature structures, in which a reentrancy is one node reached by two paths."""
+"""Build and unify nested feature structures, where a reentrancy is one node with two paths."""
 
 from collections.abc import Callable, Iterable, Sequence
 
@@ -17,11 +17,12 @@ class Clash(LexconvError):
 
 
 def refuse(one: Value, other: Value) -> Value:
+    """Raise Clash. This is what unification does with two different values by default."""
     raise Clash(f"one path has two values, {display(one)} and {display(other)}")
 
 
 class Structure:
-    """A node. Its value is atomic at a leaf, and is the node's type where it has features."""
+    """Holds one node. Its value is atomic at a leaf, and is its type where it has features."""
 
     __slots__ = ("_merged_into", "features", "value")
 
@@ -34,12 +35,13 @@ class Structure:
 
     @classmethod
     def of_list(cls, items: Sequence["Structure"], tail: "Structure") -> "Structure":
+        """Build a list of FIRST and REST features that has these items and ends in `tail`."""
         for item in reversed(items):
             tail = cls(None, {FIRST: item, REST: tail})
         return tail
 
     def as_list(self, shared: set["Structure"]) -> tuple[list["Structure"], "Structure"]:
-        """The items that list brackets can show, and the node that follows them."""
+        """Give the items that list brackets can show, and the node that follows them."""
         items: list[Structure] = []
         cell = self
         while cell.features.keys() == {FIRST, REST}:
@@ -50,7 +52,7 @@ class Structure:
         return items, cell
 
     def current(self) -> "Structure":
-        """The node that stands for this one after unification."""
+        """Give the node that stands for this one after unification."""
         node = self
         while node._merged_into:
             node = node._merged_into
@@ -59,7 +61,7 @@ class Structure:
         return node
 
     def at(self, features: Iterable[str]) -> "Structure":
-        """The node at the end of a path, made if need be."""
+        """Give the node at the end of a path, and make it if it is missing."""
         node = self.current()
         for feature in features:
             if feature not in node.features:
@@ -84,7 +86,7 @@ class Structure:
                     pending.append((mine, child))
 
     def shared_nodes(self) -> set["Structure"]:
-        """The nodes that more than one arc leads to. Also points each arc at its current node."""
+        """Find the nodes that several arcs lead to, and point each arc at its current node."""
         pending = [self.current()]
         seen = set(pending)
         shared = set()

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 from lexconv.formats import Format
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
-from lexconv.formats.tei.reader import check, read
-from lexconv.formats.tei.writer import write
+from lexconv.formats.tei.read import check, read
+from lexconv.formats.tei.write import write
 from lexconv.model import Hierarchy
 
 if TYPE_CHECKING:

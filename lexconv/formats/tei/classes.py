@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 
 from lexconv.formats.common.comments import about_class
 from lexconv.formats.tei.declarations import Declaration, FeatureSystem
-from lexconv.formats.tei.elements import children, line_of, tag_of
 from lexconv.formats.tei.subsumption import TypeName, is_open, without_type_names
 from lexconv.formats.tei.vocabulary import CLASS, NAMES, plain_name
+from lexconv.formats.tei.xml_tree import children, line_of, tag_of
 from lexconv.model import TYPE, About, Group, Hierarchy, Layout, Node, Pairs, Path, Value
 from lexconv.model.inheritance import claim_unused, rooted_hierarchy
 from lexconv.model.values import EMPTY_NODE, atom, is_shared

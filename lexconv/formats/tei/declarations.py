@@ -9,10 +9,10 @@ from lexconv.errors import LexconvError, suggestion
 from lexconv.formats.tei import vocabulary
 from lexconv.formats.tei.descriptions import Description, Descriptions
 from lexconv.formats.tei.document import Document
-from lexconv.formats.tei.elements import Fault, children, id_of, line_of, required, tag_of
 from lexconv.formats.tei.structures import feature_name, truth
 from lexconv.formats.tei.subsumption import TypeOrder, is_open
 from lexconv.formats.tei.vocabulary import plain_name
+from lexconv.formats.tei.xml_tree import Fault, children, id_of, line_of, required, tag_of
 from lexconv.model import TYPE, Group, Pairs, Path, paths
 from lexconv.model.inheritance import PathClash, unify_pairs
 from lexconv.model.notation import display

@@ -5,11 +5,11 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, NamedTuple
 
 from lexconv.formats.tei import vocabulary
-from lexconv.formats.tei.elements import tag_of
 from lexconv.formats.tei.pointers import Pointers
 from lexconv.formats.tei.structures import StructureBuilder, label_scope, refuse_text
 from lexconv.formats.tei.subsumption import has_type_name
 from lexconv.formats.tei.vocabulary import plain_name
+from lexconv.formats.tei.xml_tree import tag_of
 from lexconv.model import TYPE, Pairs, Value
 from lexconv.model.values import EMPTY_NODE, is_shared
 

@@ -3,30 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cache
 from itertools import groupby
 from typing import TYPE_CHECKING
 
 from lexconv.formats.tei import markup
-from lexconv.formats.tei.dictionary_terms import (
-    ELEMENT,
-    ENTRY_TEXT,
-    NAMESPACE,
-    ORDER,
-    SUPER_ENTRY,
-    TEMPLATE,
-    in_usual_order,
-    token,
-)
-from lexconv.formats.tei.elements import (
-    DICTIONARY_TAGS,
-    MAX_NESTING,
-    TOO_NESTED,
-    VALUE_TAGS,
-    XML,
-    Fault,
-    id_of,
-    tag_of,
-)
 from lexconv.formats.tei.pointers import Pointers
 from lexconv.formats.tei.running_text import (
     SPACE,
@@ -37,6 +18,16 @@ from lexconv.formats.tei.running_text import (
     text_in_place,
 )
 from lexconv.formats.tei.structures import StructureBuilder, member_value, pairs_of
+from lexconv.formats.tei.xml_tree import (
+    DICTIONARY_TAGS,
+    MAX_NESTING,
+    TOO_NESTED,
+    VALUE_TAGS,
+    XML,
+    Fault,
+    id_of,
+    tag_of,
+)
 from lexconv.model import Group, Pairs
 from lexconv.model.pairs import TooDeep, flatten
 from lexconv.model.structure import Structure
@@ -45,9 +36,51 @@ from lexconv.model.values import EMPTY_LIST
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element
 
+#: The children's names in their order, where that is not the usual one.
+ORDER = "{order}"
+#: Text with elements in it. Each is `<name/>` here, and its content is the feature of that name.
+TEMPLATE = "{text}"
+#: The name of an entry's element, where that is not `entry`.
+ELEMENT = "{element}"
+#: An entry's number in the `superEntry` that groups it, with that element's attributes below.
+SUPER_ENTRY = "{superEntry}"
+#: The feature for text directly in an entry, where a value would be the entry's type.
+ENTRY_TEXT = "@text"
+#: The namespace of an element, where it is not that of the parent.
+NAMESPACE = "@xmlns"
+
+#: Files depend on this order: it is that of the children of every element without ORDER.
+_USUAL_ORDER = (
+    *("lang", "orth", "hyph", "syll", "stress", "pron", "form", "mentioned", "q", "quote", "tr"),
+    *("gramGrp", "pos", "gram", "subc", "gen", "number", "case", "per", "tns", "mood", "iType"),
+    *("colloc", "usg", "lbl", "def", "gloss", "trans", "eg", "cit", "hom", "sense", "etym", "xr"),
+    *("re", "entry", "dictScrap", "ref", "ptr", "author", "title", "date", "bibl", "note"),
+    *("sic", "corr", "abbr", "expan", "orig", "reg"),
+)
+_RANKS = {tag: rank for rank, tag in enumerate(_USUAL_ORDER)}
+
 #: Each item lengthens the paths of a list, which are limited, so a longer run is a tuple.
 _LONGEST_LIST = 25
 _LEMMA_TYPES = ("lemma", "headword")
+
+
+def in_usual_order(features: tuple[str, ...]) -> tuple[str, ...]:
+    """Keep the features that are named after common elements, ordered as in most dictionaries.
+
+    >>> in_usual_order(("sense", "@lang", "gramGrp", "form_lemma"))
+    ('form_lemma', 'gramGrp', 'sense')
+    """
+    ranked = [
+        (rank, feature != "form_lemma", feature)
+        for feature in features
+        if (rank := _RANKS.get(feature.partition("_")[0])) is not None
+    ]
+    return tuple(feature for _, _, feature in sorted(ranked))
+
+
+def token(feature: str) -> str:
+    """Spell a feature for ORDER and TEMPLATE, without the spaces that a `type` may hold."""
+    return "_".join(feature.split())
 
 
 def entry_name(entry: Element, number: int) -> str:
@@ -78,17 +111,13 @@ def _spellings(entry: Element) -> Iterator[Element]:
     yield from entry.iter("{*}orth")
 
 
-def entry_pairs(entry: Element, pointers: Pointers, number_in_group: int = 0) -> Pairs:
-    """Read one entry's pairs. For many entries, one DictionaryReader is quicker."""
-    return DictionaryReader(pointers).pairs(entry, number_in_group)
-
-
 class DictionaryReader:
     """Reads the entries of one document, and remembers which orders of children are usual."""
 
     def __init__(self, pointers: Pointers) -> None:
         self._pointers = pointers
         self._usual: dict[tuple[tuple[str, ...], tuple[str, ...]], bool] = {}
+        self.in_usual_order = cache(in_usual_order)
 
     def pairs(self, entry: Element, number_in_group: int = 0) -> Pairs:
         """Read an entry. In a `superEntry` of entries, `number_in_group` counts from 1."""
@@ -153,7 +182,7 @@ class DictionaryReader:
         if len(parts.get("fs", ())) == 1 and _can_describe(parts["fs"][0].current(), node, parts):
             fs = parts.pop("fs")[0].current()
             # A last `fs` needs no record, unless its content could be taken for the element's.
-            alone = len(names) == 1 and in_usual_order(tuple(fs.features))
+            alone = len(names) == 1 and self.in_usual_order(tuple(fs.features))
             if names[-1] == "fs" and not (alone or (depth and fs.value)) and _ends(element):
                 names.pop()
             node.unify(fs)
@@ -169,7 +198,7 @@ class DictionaryReader:
         """Tell whether like children stand together, and unlike ones in the usual order."""
         if (usual := self._usual.get((names, features))) is None:
             runs = tuple(name for name, _ in groupby(names))
-            usual = self._usual[names, features] = runs == in_usual_order(features)
+            usual = self._usual[names, features] = runs == self.in_usual_order(features)
         return usual
 
     def _repeated(self, values: list[Structure], place: Element) -> Structure:

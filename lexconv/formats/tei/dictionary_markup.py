@@ -6,24 +6,30 @@ from collections.abc import Iterator, Sequence
 
 from lexconv.errors import LexconvError
 from lexconv.formats.tei import markup
-from lexconv.formats.tei.dictionary import entry_name, entry_pairs
-from lexconv.formats.tei.dictionary_terms import (
+from lexconv.formats.tei.dictionary import (
     ELEMENT,
     ENTRY_TEXT,
     NAMESPACE,
     ORDER,
     SUPER_ENTRY,
     TEMPLATE,
-    in_usual_order,
+    DictionaryReader,
+    entry_name,
     token,
 )
 from lexconv.formats.tei.document import only_groups_entries
-from lexconv.formats.tei.elements import DICTIONARY_TAGS, TEI, VALUE_TAGS, Fault
 from lexconv.formats.tei.markup import Lines, Markup, attribute, on_one_line
-from lexconv.formats.tei.parsing import is_xml_id, parse_fragment
 from lexconv.formats.tei.pointers import Pointers
 from lexconv.formats.tei.subsumption import member_structure
 from lexconv.formats.tei.vocabulary import plain_name
+from lexconv.formats.tei.xml_tree import (
+    DICTIONARY_TAGS,
+    TEI,
+    VALUE_TAGS,
+    Fault,
+    is_xml_id,
+    parse_fragment,
+)
 from lexconv.model import TYPE, Group, Pairs
 from lexconv.model.pairs import unflatten
 from lexconv.model.structure import Structure
@@ -45,6 +51,7 @@ class DictionaryMarkup:
         self._used_ids = set(_XML_ID.findall(rest_of_document))
         self._new_ids: set[str] = set()
         self._shared: set[Structure] = set()
+        self._reader = DictionaryReader(Pointers())
 
     def entries(self, group: Sequence[tuple[str, str, Pairs]], number: int) -> Lines | None:
         """Write one entry, or those of one `superEntry`. Return None if that would lose anything.
@@ -93,7 +100,7 @@ class DictionaryMarkup:
             }
             stated = [names.get(each, each) for each in tokens]
         else:
-            usual = in_usual_order(tuple(features))
+            usual = self._reader.in_usual_order(tuple(features))
             stated = [name for name in usual for _ in self._repeated(features[name])]
         children = {
             name: self._children(name, features.pop(name), count)
@@ -169,7 +176,7 @@ class DictionaryMarkup:
             for place, (name, type_, pairs) in enumerate(group):
                 element = outer[place] if grouped else outer
                 wanted = pairs | {TYPE: atom(plain_name(type_))} if type_ else pairs
-                found = entry_pairs(element, Pointers(), place + 1 if grouped else 0)
+                found = self._reader.pairs(element, place + 1 if grouped else 0)
                 if entry_name(element, number + place) != name or not _same_pairs(wanted, found):
                     return False
         except (etree.XMLSyntaxError, Fault, LexconvError):

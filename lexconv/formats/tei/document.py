@@ -11,7 +11,9 @@ from typing import TYPE_CHECKING
 
 from lexconv.errors import LexconvError, Problem, Severity
 from lexconv.formats.common.source import PresumedEncoding, Source
-from lexconv.formats.tei.elements import (
+from lexconv.formats.tei.running_text import has_own_text
+from lexconv.formats.tei.vocabulary import TYPE_FEATURE
+from lexconv.formats.tei.xml_tree import (
     DICTIONARY_TAGS,
     GROUP_TAGS,
     METADATA_TAGS,
@@ -20,13 +22,12 @@ from lexconv.formats.tei.elements import (
     TOO_NESTED,
     VALUE_TAGS,
     Fault,
+    Finding,
+    Parse,
     line_of,
+    located,
     tag_of,
 )
-from lexconv.formats.tei.parsing import Parse
-from lexconv.formats.tei.places import Finding, located
-from lexconv.formats.tei.running_text import has_own_text
-from lexconv.formats.tei.vocabulary import TYPE_FEATURE
 
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element

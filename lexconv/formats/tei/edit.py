@@ -14,18 +14,18 @@ from lexconv.formats.tei.declarations import Declaration, FeatureSystem
 from lexconv.formats.tei.descriptions import Description, Descriptions
 from lexconv.formats.tei.dictionary_markup import DictionaryMarkup
 from lexconv.formats.tei.document import Document
-from lexconv.formats.tei.elements import (
+from lexconv.formats.tei.extension import Extender
+from lexconv.formats.tei.header import extent_text
+from lexconv.formats.tei.pointers import Pointers
+from lexconv.formats.tei.write import open_feature, structure_lines
+from lexconv.formats.tei.xml_tree import (
     DICTIONARY_TAGS,
     GROUP_TAGS,
     METADATA_TAGS,
     WORD_TAGS,
     tag_of,
+    tags_in,
 )
-from lexconv.formats.tei.extension import Extender
-from lexconv.formats.tei.header import extent_text
-from lexconv.formats.tei.places import tags_in
-from lexconv.formats.tei.pointers import Pointers
-from lexconv.formats.tei.writer import open_feature, structure_lines
 from lexconv.model import TYPE, Hierarchy
 from lexconv.model.placement import Placement
 from lexconv.model.values import settled

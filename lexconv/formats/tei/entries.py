@@ -9,7 +9,10 @@ from lexconv.formats.tei import vocabulary
 from lexconv.formats.tei.descriptions import Description, Descriptions
 from lexconv.formats.tei.dictionary import DictionaryReader, attribute_pairs, entry_name
 from lexconv.formats.tei.document import Document, only_groups_entries
-from lexconv.formats.tei.elements import (
+from lexconv.formats.tei.pointers import Pointers
+from lexconv.formats.tei.running_text import running_text
+from lexconv.formats.tei.subsumption import TypeName
+from lexconv.formats.tei.xml_tree import (
     DICTIONARY_TAGS,
     GROUP_TAGS,
     POINTERS,
@@ -22,9 +25,6 @@ from lexconv.formats.tei.elements import (
     line_of,
     tag_of,
 )
-from lexconv.formats.tei.pointers import Pointers
-from lexconv.formats.tei.running_text import running_text
-from lexconv.formats.tei.subsumption import TypeName
 from lexconv.model import TYPE
 from lexconv.model.values import same_value
 

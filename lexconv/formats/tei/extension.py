@@ -8,21 +8,21 @@ from lexconv.errors import LexconvError
 from lexconv.formats.tei.declarations import Declaration, FeatureSystem
 from lexconv.formats.tei.descriptions import Description
 from lexconv.formats.tei.document import Document
-from lexconv.formats.tei.elements import line_of
 from lexconv.formats.tei.structures import GROUPS_TOO_NESTED, MAX_GROUP_NESTING, member_value
 from lexconv.formats.tei.subsumption import (
     TypeName,
     find,
     has_type_name,
     member_structure,
-    paths_above,
     without_type_names,
 )
 from lexconv.formats.tei.validation import NOT_APPLICABLE, Conditions, Validator, Violation
 from lexconv.formats.tei.vocabulary import DEFAULT
+from lexconv.formats.tei.xml_tree import line_of
 from lexconv.model import MAX_DEPTH, TYPE, Group, Pairs, Path, Value, paths
 from lexconv.model.notation import display
 from lexconv.model.pairs import TooDeep, flatten, unflatten
+from lexconv.model.paths import paths_above
 from lexconv.model.structure import Clash, Structure
 
 #: The types of inner nodes may bring in this many values, and VALUES_PER_BYTE more.

@@ -1,4 +1,4 @@
-"""Keeps what stands around a TEI document's entries: its header, and front and back matter."""
+"""Write a `teiHeader`: the one that was read, completed as the schema requires, or a new one."""
 
 from __future__ import annotations
 
@@ -6,12 +6,15 @@ import re
 from copy import deepcopy
 from typing import TYPE_CHECKING
 
-from lexconv.formats.common.comments import find_layout
 from lexconv.formats.tei import markup
-from lexconv.formats.tei.document import Document
-from lexconv.formats.tei.elements import DICTIONARY_TAGS, TEI, XML, children, tag_of
-from lexconv.formats.tei.parsing import parse_fragment
 from lexconv.formats.tei.running_text import running_text
+from lexconv.formats.tei.xml_tree import (
+    TEI,
+    children,
+    parse_fragment,
+    remove,
+    tag_of,
+)
 from lexconv.model.hierarchy import TeiFrame
 
 if TYPE_CHECKING:
@@ -48,46 +51,7 @@ _OF_NAMES = """\
 _OWN_EXTENT = re.compile(r"1 entry|[\d,]+ entries")
 _FILE_PARTS = ("titleStmt", "editionStmt", "extent", "publicationStmt", "seriesStmt", "notesStmt")
 _PUBLISHERS = ("publisher", "distributor", "authority", "p", "ab")
-#: Front or back matter with one of these holds a part of the lexicon, which is written elsewhere.
-_LEXICAL = [
-    f"{{*}}{tag}" for tag in (*DICTIONARY_TAGS, "dictScrap", "fs", "f", "fsDecl", "fsdLink")
-]
 _DECLARATIONS_MARK = "<fsdDecl/>"
-
-
-def read_frame(document: Document, is_dictionary: bool) -> TeiFrame:
-    """Return the document's headers and its front and back matter as XML, to be written again."""
-
-    def matter(tag: str) -> str:
-        found = document.root.find(f"{{*}}text/{{*}}{tag}")
-        if found is None or next(found.iter(*_LEXICAL), None) is not None:
-            return ""
-        return _serialised(found)
-
-    originals = document.headers()
-    for first in originals[:1]:
-        # A licence may stand in a comment before the root.
-        notices = list(first.getroottree().getroot().itersiblings(preceding=True))
-        first[:0] = [deepcopy(each) for each in notices[::-1] if not find_layout(each.text or "")]
-    headers = tuple(map(_serialised, originals))
-    return TeiFrame(headers, matter("front"), matter("back"), is_dictionary)
-
-
-def _serialised(original: Element) -> str:
-    """Return an element's XML with its language, without its namespace or type declarations."""
-    from lxml import etree
-
-    copy = deepcopy(original)
-    for declaration in list(copy.iter("{*}fsdDecl", "{*}fsDecl", "{*}fsdLink")):
-        _remove(declaration)
-    for outer in original.iterancestors():
-        if copy.get(f"{XML}lang") is None and (language := outer.get(f"{XML}lang")):
-            copy.set(f"{XML}lang", language)
-    own_namespace = str(original.tag).rpartition("}")[0][1:]
-    for element in copy.iter(f"{{{own_namespace}}}*"):
-        element.tag = str(element.tag).rpartition("}")[2]
-    etree.cleanup_namespaces(copy)
-    return etree.tostring(copy, encoding="unicode", with_tail=False)
 
 
 def extent_text(count: int) -> str:
@@ -121,7 +85,7 @@ def header_xml(frame: TeiFrame, title: str, count: int, declarations: str) -> st
     own = {running_text(parse_fragment(p)) for p in (_OF_STRUCTURES, _OF_DICTIONARIES, _OF_NAMES)}
     for paragraph in header.findall("{*}encodingDesc/{*}p"):
         if paragraph.find("{*}gi") is not None and running_text(_plain(paragraph)) in own:
-            _remove(paragraph)
+            remove(paragraph)
     if not (encodings := children(header, "encodingDesc")):
         encodings = [parse_fragment("<encodingDesc/>")]
         _insert(header, header.index(description) + 1, encodings[0], 2)
@@ -167,8 +131,3 @@ def _insert(parent: Element, place: int, child: Element, level: int) -> None:
     else:
         parent.text = (parent.text or "").rstrip() + margin
     parent.insert(place, child)
-
-
-def _remove(element: Element) -> None:
-    if (parent := element.getparent()) is not None:
-        parent.remove(element)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
 from lexconv.formats.tei.document import Document
-from lexconv.formats.tei.elements import (
+from lexconv.formats.tei.xml_tree import (
     POINTERS,
     VALUE_TAGS,
     Fault,

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from lexconv.formats.tei.elements import VALUE_TAGS, tag_of
+from lexconv.formats.tei.xml_tree import VALUE_TAGS, tag_of
 
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element

@@ -8,7 +8,10 @@ from typing import TYPE_CHECKING, cast
 
 from lexconv.errors import LexconvError
 from lexconv.formats.tei import vocabulary
-from lexconv.formats.tei.elements import (
+from lexconv.formats.tei.pointers import Pointers
+from lexconv.formats.tei.subsumption import TypeName, TypeOrder
+from lexconv.formats.tei.vocabulary import TYPE_FEATURE, plain_name
+from lexconv.formats.tei.xml_tree import (
     MAX_NESTING,
     SINGLE_VALUE_TAGS,
     TOO_NESTED,
@@ -19,9 +22,6 @@ from lexconv.formats.tei.elements import (
     required,
     tag_of,
 )
-from lexconv.formats.tei.pointers import Pointers
-from lexconv.formats.tei.subsumption import TypeName, TypeOrder
-from lexconv.formats.tei.vocabulary import TYPE_FEATURE, plain_name
 from lexconv.model import TYPE, Group, Leaf, Pairs, Value, paths
 from lexconv.model.notation import from_text
 from lexconv.model.pairs import as_member, flatten

@@ -1,10 +1,10 @@
 """Decide which TEI values and structures are more general, and what two have in common."""
 
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Mapping, Set
 from math import inf, trunc
 
 from lexconv.formats.tei.vocabulary import DEFAULT, NUMERIC, type_name
-from lexconv.model import Group, Leaf, Pairs, Path, Value, paths
+from lexconv.model import Group, Leaf, Pairs, Value, paths
 from lexconv.model.pairs import member_pairs, unflatten
 from lexconv.model.structure import Structure, refuse
 from lexconv.model.values import EMPTY_LIST, EMPTY_NODE, is_shared, same_value, spelling, string
@@ -40,11 +40,6 @@ def _plain(value: Value) -> Value:
 def is_atomic(value: Value | None) -> bool:
     """Tell whether a value leaves no room for features."""
     return value not in (None, DEFAULT, EMPTY_LIST, EMPTY_NODE) and not isinstance(value, TypeName)
-
-
-def paths_above(stated: Iterable[Path]) -> set[Path]:
-    """Collect the paths that these lead through."""
-    return {prefix for path in stated for prefix in paths.prefixes(path.rpartition("|")[0])}
 
 
 def is_open(value: Value) -> bool:

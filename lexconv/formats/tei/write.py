@@ -10,20 +10,20 @@ from lexconv.formats.common.names import Namespace
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.ranges import value_ranges
 from lexconv.formats.tei import markup, vocabulary
+from lexconv.formats.tei.dictionary import ELEMENT
 from lexconv.formats.tei.dictionary_markup import (
     DictionaryMarkup,
     is_dictionary_path,
     super_entries,
 )
-from lexconv.formats.tei.dictionary_terms import ELEMENT
-from lexconv.formats.tei.elements import TEI
 from lexconv.formats.tei.header import header_xml
 from lexconv.formats.tei.markup import Lines, Markup, attribute, element
-from lexconv.formats.tei.subsumption import paths_above
 from lexconv.formats.tei.vocabulary import ESCAPED, FORBIDDEN, NAMES, TEXT, type_name
+from lexconv.formats.tei.xml_tree import TEI
 from lexconv.model import ROOT, TYPE, Group, Hierarchy, Node, Pairs, Path, Value
 from lexconv.model.inheritance import class_pairs, entry_pairs
 from lexconv.model.pairs import member_pairs, unflatten
+from lexconv.model.paths import paths_above
 from lexconv.model.values import is_shared, spelling
 
 _MAX_CACHED_FEATURES = 200_000

@@ -5,6 +5,11 @@ The steps are these. `Document` parses the XML. `EntryReader` finds what each en
 `HierarchyBuilder` divides the result between classes and entries.
 """
 
+from __future__ import annotations
+
+from copy import deepcopy
+from typing import TYPE_CHECKING
+
 from lexconv.errors import LexconvError, Problem, Severity, raise_errors, suggestion
 from lexconv.formats.common.comments import find_layout
 from lexconv.formats.common.options import Options
@@ -14,15 +19,23 @@ from lexconv.formats.tei.classes import HierarchyBuilder
 from lexconv.formats.tei.declarations import FeatureSystem
 from lexconv.formats.tei.descriptions import Description, Descriptions
 from lexconv.formats.tei.document import Document
-from lexconv.formats.tei.elements import Fault, tag_of
 from lexconv.formats.tei.entries import Entry, EntryReader
 from lexconv.formats.tei.extension import Extender, TooLarge
-from lexconv.formats.tei.header import read_frame
 from lexconv.formats.tei.pointers import Pointers
 from lexconv.formats.tei.subsumption import TypeName
 from lexconv.formats.tei.validation import Violation
+from lexconv.formats.tei.xml_tree import DICTIONARY_TAGS, XML, Fault, remove, tag_of
 from lexconv.model import TYPE, Hierarchy, paths
+from lexconv.model.hierarchy import TeiFrame
 from lexconv.model.values import atom, same_value
+
+if TYPE_CHECKING:
+    from lxml.etree import _Element as Element
+
+#: Front or back matter with one of these holds a part of the lexicon, which is written elsewhere.
+_LEXICAL = [
+    f"{{*}}{tag}" for tag in (*DICTIONARY_TAGS, "dictScrap", "fs", "f", "fsDecl", "fsdLink")
+]
 
 
 def read(source: Source, options: Options) -> Hierarchy:
@@ -122,7 +135,7 @@ def _resolve(document: Document, checking: bool) -> Hierarchy:
     if document.failed:
         return Hierarchy.flat([])
     hierarchy = builder.hierarchy(find_layout(document.first_comment()), document.comments())
-    hierarchy.tei_frame = read_frame(document, any(entry.in_dictionary for entry in entries))
+    hierarchy.tei_frame = _read_frame(document, any(entry.in_dictionary for entry in entries))
     return hierarchy
 
 
@@ -162,3 +175,38 @@ def _report(
 
 def _line(document: Document, entry: Entry) -> int:
     return entry.line if document.streamed else 0
+
+
+def _read_frame(document: Document, is_dictionary: bool) -> TeiFrame:
+    """Return the document's headers and its front and back matter as XML, to be written again."""
+
+    def matter(tag: str) -> str:
+        found = document.root.find(f"{{*}}text/{{*}}{tag}")
+        if found is None or next(found.iter(*_LEXICAL), None) is not None:
+            return ""
+        return _serialised(found)
+
+    originals = document.headers()
+    for first in originals[:1]:
+        # A licence may stand in a comment before the root.
+        notices = list(first.getroottree().getroot().itersiblings(preceding=True))
+        first[:0] = [deepcopy(each) for each in notices[::-1] if not find_layout(each.text or "")]
+    headers = tuple(map(_serialised, originals))
+    return TeiFrame(headers, matter("front"), matter("back"), is_dictionary)
+
+
+def _serialised(original: Element) -> str:
+    """Return an element's XML with its language, without its namespace or type declarations."""
+    from lxml import etree
+
+    copy = deepcopy(original)
+    for declaration in list(copy.iter("{*}fsdDecl", "{*}fsDecl", "{*}fsdLink")):
+        remove(declaration)
+    for outer in original.iterancestors():
+        if copy.get(f"{XML}lang") is None and (language := outer.get(f"{XML}lang")):
+            copy.set(f"{XML}lang", language)
+    own_namespace = str(original.tag).rpartition("}")[0][1:]
+    for element in copy.iter(f"{{{own_namespace}}}*"):
+        element.tag = str(element.tag).rpartition("}")[2]
+    etree.cleanup_namespaces(copy)
+    return etree.tostring(copy, encoding="unicode", with_tail=False)

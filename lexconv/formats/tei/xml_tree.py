@@ -1,0 +1,208 @@
+"""Parse XML, look into TEI's elements, and find where they stand in the text.
+
+The parser opens no other file and accepts any `xml:id`. It keeps no columns, so an element's
+column is found by counting tags.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from lexconv.errors import Problem, Severity
+from lexconv.formats.common.source import Source
+from lexconv.formats.tei.markup import attribute
+
+if TYPE_CHECKING:
+    from lxml.etree import _Element as Element
+
+TEI = "http://www.tei-c.org/ns/1.0"
+XML = "{http://www.w3.org/XML/1998/namespace}"
+XML_ID = f"{XML}id"
+POINTERS = ("feats", "fVal", "copyOf")
+SINGLE_VALUE_TAGS = {"symbol", "string", "binary", "numeric", "default"}
+GROUP_TAGS = {"vColl", "vAlt", "vNot", "vMerge", "vLabel"}
+VALUE_TAGS = SINGLE_VALUE_TAGS | GROUP_TAGS | {"fs"}
+DICTIONARY_TAGS = {"entry", "entryFree", "superEntry"}
+#: Parts of an entry that have a headword, and so are entries where they stand alone.
+SCRAP_TAGS = {"dictScrap", "hom", "re", "form"}
+#: What is in these describes the document, a source or a person, or is only an example.
+METADATA_TAGS = {
+    *("teiHeader", "titlePage", "egXML", "bibl", "biblStruct", "biblFull", "msDesc", "witness"),
+    *("person", "personGrp", "org", "place", "event", "taxonomy", "xenoData"),
+}
+WORD_TAGS = {"w", "m"}
+#: The most elements inside each other in one structure, pointers followed.
+MAX_NESTING = 320
+TOO_NESTED = f"elements and pointers nest deeper than the limit of {MAX_NESTING}"
+
+_EXAMPLES = "{http://www.tei-c.org/ns/Examples}"
+#: libxml2 has no room for a greater line number in an element, and borrows a text node's.
+_LAST_EXACT_LINE = 65534
+_CHUNK = 1 << 15
+_TAG = re.compile(
+    r"""<!--.*?-->|<!\[CDATA\[.*?]]>|<\?.*?\?>|<(/?)([^\s/<>!?]+)(?:[^<>"']|"[^"]*"|'[^']*')*+>""",
+    re.DOTALL,
+)
+_MOST_PROBLEMS = 200
+
+
+class Fault(Exception):
+    """Something is wrong at an element. `findings` may add others of the same structure."""
+
+    def __init__(self, element: Element, message: str) -> None:
+        super().__init__(message)
+        self.findings = [(element, message)]
+
+
+def tag_of(element: Element) -> str:
+    """Give the name without a namespace, as ISO 24610 stands in several. Examples keep theirs."""
+    tag = str(element.tag)
+    return tag if _EXAMPLES in tag else tag.rpartition("}")[2]
+
+
+def id_of(element: Element) -> str | None:
+    """Give an element's `xml:id`, or else its `id`."""
+    return element.get(XML_ID) or element.get("id")
+
+
+def children(element: Element, tag: str) -> list[Element]:
+    """List the children that have this name."""
+    return [child for child in element if tag_of(child) == tag]
+
+
+def enclosing(element: Element, tags: set[str]) -> Iterator[Element]:
+    """Give the ancestors with one of these names, the nearest first."""
+    return (outer for outer in element.iterancestors() if tag_of(outer) in tags)
+
+
+def required(element: Element, attribute: str) -> str:
+    """Give an attribute's value, or raise Fault if it is missing or blank."""
+    if value := element.get(attribute, "").strip():
+        return value
+    raise Fault(element, f"<{tag_of(element)}> has no {attribute} attribute")
+
+
+def own_text(element: Element) -> str:
+    """Give the text that stands between an element's children."""
+    return "".join([element.text or "", *(child.tail or "" for child in element)]).strip()
+
+
+def is_metadata(element: Element) -> bool:
+    """Tell whether an element lies in a description of something that is no entry."""
+    return any(tag_of(outer) in METADATA_TAGS for outer in element.iterancestors())
+
+
+def line_of(element: Element) -> int:
+    """Give the number of the line in which an element starts."""
+    line = element.sourceline or 1
+    if line > _LAST_EXACT_LINE:
+        line -= (element.text or ("" if len(element) else element.tail) or "").count("\n")
+    return line
+
+
+def remove(element: Element) -> None:
+    """Take an element out of its parent, with the text that follows it."""
+    if (parent := element.getparent()) is not None:
+        parent.remove(element)
+
+
+class Parse:
+    """Gives each element with one of the `tags` at its end. After the last, `root` is set."""
+
+    root: Element
+
+    def __init__(self, data: bytes, tags: Iterable[str], comments: bool, deep: bool) -> None:
+        from lxml import etree
+
+        class NoFile(etree.Resolver):
+            def resolve(self, url: str | None, public_id: str | None, context: Any) -> Any:
+                return self.resolve_string(" ", context)
+
+        self._data = data
+        self._parser = etree.XMLPullParser(
+            tag=list(tags),
+            encoding="utf-8",
+            resolve_entities="internal",
+            load_dtd=False,
+            no_network=True,
+            remove_comments=not comments,
+            remove_pis=True,
+            # A repeated or misspelt xml:id matters only if something points to it.
+            collect_ids=False,
+            huge_tree=deep,
+        )
+        # Without collect_ids, libxml2 asks for the DTD whatever load_dtd says.
+        self._parser.resolvers.add(NoFile())
+
+    def __iter__(self) -> Iterator[Element]:
+        for start in range(0, len(self._data) or 1, _CHUNK):
+            self._parser.feed(self._data[start : start + _CHUNK])
+            yield from (element for _, element in self._parser.read_events())
+        self.root = self._parser.close()
+        yield from (element for _, element in self._parser.read_events())
+
+
+def is_xml_id(text: str) -> bool:
+    """Tell whether a parser that checks ids accepts this one."""
+    from lxml import etree
+
+    try:
+        etree.fromstring(f"<a{attribute('xml:id', text)}/>")
+    except etree.XMLSyntaxError:
+        return False
+    return bool(text)
+
+
+def parse_fragment(xml: str) -> Element:
+    """Parse one element that lexconv has written, in TEI's namespace unless it names another."""
+    from lxml import etree
+
+    parser = etree.XMLParser(collect_ids=False, huge_tree=True)
+    return etree.fromstring(f'<div xmlns="{TEI}">{xml}</div>', parser)[0]
+
+
+class Finding(NamedTuple):
+    """Holds a problem at an element whose column is not yet known."""
+
+    message: str
+    severity: Severity
+    line: int
+    element: Element
+
+
+def tags_in(text: str) -> Iterator[re.Match[str]]:
+    """Find each tag of well-formed XML. Its groups are an end tag's slash and the name."""
+    return (tag for tag in _TAG.finditer(text) if tag[2])
+
+
+def located(findings: Iterable[Finding], source: Source, root: Element | None) -> list[Problem]:
+    """Turn findings into problems, errors first. Without the whole tree, they have no columns."""
+    found = sorted(findings, key=lambda finding: (finding.severity != "error", finding.line))
+    found, more = found[:_MOST_PROBLEMS], found[_MOST_PROBLEMS:]
+    wanted = {finding.element for finding in found}
+    offsets = _offsets(wanted, root, source.text) if wanted and root is not None else {}
+    shown = [
+        source.problem_at(message, offsets[element], severity)
+        if element in offsets
+        else source.problem(message, line, 0, severity)
+        for message, severity, line, element in found
+    ]
+    shown.sort(key=lambda problem: (problem.severity != "error", problem.line, problem.column))
+    if more:
+        shown.append(Problem(f"and {len(more):,} more", source.name, severity=more[0].severity))
+    return shown
+
+
+def _offsets(elements: set[Element], root: Element, text: str) -> dict[Element, int]:
+    offsets: dict[Element, int] = {}
+    starts = (tag for tag in tags_in(text) if not tag[1])
+    for element, tag in zip(root.iter("{*}*"), starts, strict=False):
+        # An entity that holds elements puts the count out of step.
+        in_step = str(element.tag).endswith(tag[2].rpartition(":")[2])
+        if len(offsets) == len(elements) or not in_step:
+            break
+        if element in elements:
+            offsets[element] = tag.start()
+    return offsets
