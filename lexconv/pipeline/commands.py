@@ -42,11 +42,11 @@ def diff(
         one, other = Hierarchy.flat(entries[:count]), Hierarchy.flat(entries[count:])
     elif options.formats.grammar and not options.formats.expand:
         from lexconv.formats.tdl import grammar_for
-        from lexconv.formats.tdl.grammar import comparable
+        from lexconv.formats.tdl.grammar import expand_for_comparison
 
         try:
             if grammar := grammar_for([], options.formats):
-                one, other = comparable(one, other, grammar)
+                one, other = expand_for_comparison(one, other, grammar)
         except LexconvError as error:
             if types or error.problems[-1].code != UNDEFINED_TYPE:
                 raise

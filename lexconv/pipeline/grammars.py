@@ -23,16 +23,16 @@ def find_grammar(tdl_inputs: list[Source], options: Options) -> "Grammar | None"
     return grammar
 
 
-def fitted(lexicon: Hierarchy, grammar: "Grammar") -> Hierarchy:
+def resolve_and_check(lexicon: Hierarchy, grammar: "Grammar") -> Hierarchy:
     """Make the text of a lexicon that was not TDL into types or strings, and check it."""
-    from lexconv.formats.tdl.grammar import entry_problems, typed
+    from lexconv.formats.tdl.grammar import entry_problems, resolve_text
 
-    lexicon = typed(lexicon, grammar)
+    lexicon = resolve_text(lexicon, grammar)
     raise_errors(entry_problems(lexicon, grammar))
     return lexicon
 
 
-def under_grammar(
+def expand_or_classify(
     lexicon: Hierarchy, grammar: "Grammar", expand: bool, with_classes: bool
 ) -> Hierarchy:
     """Expand the entries, or put them under the grammar's types as classes, or both."""

@@ -90,8 +90,8 @@ def read_inputs(inputs: list[Input], options: Options, grammar_classes: bool = F
     notes = [*hierarchy.notes, *_look_alike_names(hierarchy)]
     if grammar := grammar_of_inputs(inputs, options):
         if any(not item.format.has_grammars for item in inputs):
-            hierarchy = grammars.fitted(hierarchy, grammar)
-        hierarchy = grammars.under_grammar(hierarchy, grammar, options.expand, grammar_classes)
+            hierarchy = grammars.resolve_and_check(hierarchy, grammar)
+        hierarchy = grammars.expand_or_classify(hierarchy, grammar, options.expand, grammar_classes)
     hierarchy.notes = notes
     return hierarchy
 

@@ -15,7 +15,7 @@ from lexconv.formats.tdl.tree import (
     Regex,
     Shape,
     Term,
-    Type,
+    TypeIdentifier,
     word_term,
 )
 
@@ -31,7 +31,7 @@ class _Terms(Transformer[Any, Any]):
         return tuple(children)
 
     def type(self, children: list[str]) -> Term:
-        return Type(str(children[0]))
+        return TypeIdentifier(str(children[0]))
 
     def string(self, children: list[str]) -> Term:
         return word_term(children[0])

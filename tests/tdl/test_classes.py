@@ -23,7 +23,7 @@ modal := verb.
 
 
 def classes(text, options=FOR_CLASSES):
-    return tdl.read(Source("in.tdl", text.encode()), options).classes
+    return tdl.read_file(Source("in.tdl", text.encode()), options).classes
 
 
 @pytest.mark.parametrize("text", [TYPES, f":begin :type.\n{TYPES}:end :type.\n"])
@@ -35,14 +35,14 @@ def test_types_alone_are_classes_unless_they_are_values(text):
 def test_a_written_types_file_has_the_classes_of_the_whole(samples, tmp_path, sample):
     types, lexicon = tmp_path / "types.tdl", tmp_path / "lexicon.tdl"
     lexconv.convert(samples / sample, lexicon, types=types, method="tdas")
-    alone = tdl.read(Source.open(types), FOR_CLASSES)
+    alone = tdl.read_file(Source.open(types), FOR_CLASSES)
     assert not alone.entries and len(alone.classes) > 2
     assert alone.classes == lexconv.read([types, lexicon]).classes
 
 
 def test_entries_stay_entries_in_a_file_that_is_read_for_its_classes():
     source = Source("in.tdl", f'{TYPES}dog := noun & [ ORTH "dog" ].'.encode())
-    assert [entry.name for entry in tdl.read(source, FOR_CLASSES).entries] == ["dog"]
+    assert [entry.name for entry in tdl.read_file(source, FOR_CLASSES).entries] == ["dog"]
 
 
 def test_a_comment_and_a_docstring_are_written_again_once():
@@ -52,7 +52,7 @@ def test_a_comment_and_a_docstring_are_written_again_once():
     assert (noun.about, mass.about) == (About(("Reviewed.", "", "  Twice."), "Nouns."), None)
 
     def written(data):
-        return tdl.write(tdl.read(Source("in.tdl", data), Options()), Options())
+        return tdl.write_file(tdl.read_file(Source("in.tdl", data), Options()), Options())
 
     once = written(text.encode())
     assert b"; Reviewed.\n;\n;   Twice.\n; 1 entry: sand\nnoun :=" in once

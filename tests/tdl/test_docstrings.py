@@ -41,7 +41,7 @@ def documented(texts, pairs):
 
 @given(st.text('"\\\n\r;%#|_x0A{} '), st.sampled_from([{}, {TYPE: atom("t")}]))
 def test_any_docstring_comes_back_and_is_no_feature(text, pairs):
-    written = tdl.write(documented([text], pairs), Options()).decode()
+    written = tdl.write_file(documented([text], pairs), Options()).decode()
     assert entries(read(written)) == {"e0": pairs | {DOC: string(text)}}
     assert "{doc}" not in written.lower() and "letter case" not in written
 
@@ -57,7 +57,7 @@ def test_ace_and_pydelphin_read_awkward_docstrings(tmp_path):
 
 def test_a_docstring_that_a_class_states_moves_to_its_entries():
     hierarchy = Hierarchy([Node(ROOT, (), {DOC: "shared"})], [Node("e", (ROOT,), {})])
-    written = tdl.write(hierarchy, Options()).decode()
+    written = tdl.write_file(hierarchy, Options()).decode()
     assert entries(read(written)) == {"e": {DOC: string("shared")}}
 
 

@@ -179,7 +179,7 @@ def test_faults_of_includes_and_environments_are_located(tmp_path, text, message
     ],
 )
 def test_real_lexica(corpus, file, count):
-    lexicon = entries(tdl.read(Source.open(corpus / "tdl" / file), Options()))
+    lexicon = entries(tdl.read_file(Source.open(corpus / "tdl" / file), Options()))
     assert len(lexicon) == count
     assert all("" in pairs for pairs in lexicon.values())
 

@@ -17,7 +17,7 @@ from tests.ace import compile_grammar, needs_ace, parses
 def moving(text, *moved, types_file="types.tdl", encoding="utf-8"):
     """Refactors with one class that takes the first entry's type and the `moved` paths."""
     source = Source("in.tdl", text.encode(encoding))
-    lexicon = expand(tdl.read(source, Options()))
+    lexicon = expand(tdl.read_file(source, Options()))
     first, *others = lexicon.entries
     stated = {path: first.features[path] for path in (TYPE, *moved)}
     rest = {path: value for path, value in first.features.items() if path not in stated}
@@ -95,7 +95,7 @@ def grammar(samples, tmp_path):
 def test_new_types_that_change_an_entry_are_refused(grammar, extra, message):
     options = Options(grammar=grammar / "ace" / "config.tdl")
     source = Source.open(grammar / "lexicon.tdl")
-    lexicon = expand(tdl.read(source, options))
+    lexicon = expand(tdl.read_file(source, options))
     first, *others = lexicon.entries
     moved = {path: first.features[path] for path in (TYPE, "KEYREL|PRED")}
     rest = {path: value for path, value in first.features.items() if path not in moved}

@@ -29,7 +29,7 @@ methods = st.sampled_from(
 
 def written(lexicon, method):
     hierarchy = induce(lexicon, method) if method else lexicon
-    return hierarchy, tdl.write(hierarchy, Options())
+    return hierarchy, tdl.write_file(hierarchy, Options())
 
 
 def read(*files):
@@ -58,7 +58,7 @@ def test_a_table_comes_back_with_unmarked_cells(table, method):
 @given(lexica, methods, methods)
 def test_any_written_lexicon_can_be_refactored_in_place(lexicon, first, second):
     source = Source("in.tdl", written(lexicon, first and None)[1])
-    as_read = expand(tdl.read(source, Options()))
+    as_read = expand(tdl.read_file(source, Options()))
     done = tdl.refactor([source], written(as_read, second)[0], Options(), first and "types.tdl")
     verify(lexicon, read(done.types or b"", done.lexicon))
 

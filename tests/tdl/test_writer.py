@@ -3,7 +3,7 @@ import pytest
 from lexconv.formats import tdl
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
-from lexconv.formats.tdl import writer
+from lexconv.formats.tdl import write as tdl_write
 from lexconv.model import Group, Hierarchy, Node
 from lexconv.model.values import EMPTY_LIST, atom, string
 from lexconv.verification import verify
@@ -11,8 +11,8 @@ from tests.strategies import lexicon_of
 
 
 def written(hierarchy):
-    data = tdl.write(hierarchy, Options())
-    verify(hierarchy, tdl.read(Source("out.tdl", data), Options()))
+    data = tdl.write_file(hierarchy, Options())
+    verify(hierarchy, tdl.read_file(Source("out.tdl", data), Options()))
     return data.decode()
 
 
@@ -36,7 +36,9 @@ geben := verb &
           MOD < > ],
     KEY.LOC.HEAD #head ].
 """
-    assert written(tdl.read(Source("in.tdl", text.encode()), Options())).endswith("\n\n" + text)
+    assert written(tdl.read_file(Source("in.tdl", text.encode()), Options())).endswith(
+        "\n\n" + text
+    )
 
 
 def test_a_feature_is_introduced_by_the_lowest_class_above_its_uses():
@@ -84,7 +86,7 @@ def test_text_that_cannot_be_types_is_quoted_and_not_escaped(cells):
 
 
 def test_text_with_too_many_values_is_quoted(monkeypatch):
-    monkeypatch.setattr(writer, "MAX_VALUE_TYPES", 3)
+    monkeypatch.setattr(tdl_write, "MAX_VALUE_TYPES", 3)
     text = written(lexicon_of((f"e{n}", {"LEMMA": f"w{n}", "POS": "n"}) for n in range(4)))
     assert '[ LEMMA "w0",\n    POS n ]' in text
 
@@ -121,7 +123,7 @@ def test_a_value_that_is_called_like_an_entry_gets_an_ending():
     pairs = {"A": atom("n"), "B": atom("x_value"), "C": atom("string")}
     text = written(lexicon_of([("n", pairs)]))
     assert "A n_value,\n    B x_value_value,\n    C string_value ]" in text
-    assert tdl.read(Source("out.tdl", text.encode()), Options()).entries[0].features == pairs
+    assert tdl.read_file(Source("out.tdl", text.encode()), Options()).entries[0].features == pairs
 
 
 def test_a_class_below_two_declared_types_is_not_their_meet():

@@ -72,7 +72,6 @@ class Grammar:
             tree_class=lambda rule, children: Item(str(rule), children),
             **lark_options,
         )
-        self.get_terminal = self.lark.get_terminal
         terminals = sorted(
             self.lark.terminals,
             key=lambda t: (-t.priority, -t.pattern.max_width, -len(t.pattern.value), t.name),

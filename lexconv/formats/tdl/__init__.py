@@ -6,6 +6,7 @@ Each function imports its own stage, since a run seldom needs them all.
 import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
+from weakref import WeakSet
 
 from lexconv.errors import Problem, raise_errors
 from lexconv.formats import Format
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
 _RULES = re.compile(rb"^[ \t]*:begin\s+:instance\s+:status\s+(lex-)?rule\b", re.MULTILINE)
 
 
-def read(source: Source, options: Options) -> Hierarchy:
+def read_file(source: Source, options: Options) -> Hierarchy:
     """Return the hierarchy of one TDL file, with the files that it includes."""
     return read_together([source], options)
 
@@ -29,23 +30,27 @@ def read(source: Source, options: Options) -> Hierarchy:
 def read_together(sources: Sequence[Source], options: Options) -> Hierarchy:
     """Read files that define each other's types. A whole grammar gives its lexical entries."""
     from lexconv.formats.tdl.includes import load
-    from lexconv.formats.tdl.reader import hierarchy_of
-    from lexconv.formats.tdl.roles import PLAIN_LEXICA, assign_roles, is_plain_lexicon
+    from lexconv.formats.tdl.read import hierarchy_of
+    from lexconv.formats.tdl.types_or_entries import (
+        PLAIN_LEXICA,
+        divide_definitions,
+        is_plain_lexicon,
+    )
 
     own = _own_grammar(sources, options)
     loaded = own.loaded if own else load(sources)
     raise_errors(loaded.problems)
     grammar = own or grammar_for([], options)
     grammar_types = grammar.inventory.types if grammar else None
-    roles = assign_roles(loaded.definitions, grammar_types, options.for_classes)
-    if not grammar and is_plain_lexicon(loaded, roles):
-        PLAIN_LEXICA.update(sources)
-    return hierarchy_of(roles, [own.top] if own else sources, options.for_classes)
+    divided = divide_definitions(loaded.definitions, grammar_types, options.for_classes)
+    if not grammar and is_plain_lexicon(loaded, divided):
+        options.loaded.setdefault(PLAIN_LEXICA, WeakSet()).update(sources)
+    return hierarchy_of(divided, [own.top] if own else sources, options.for_classes)
 
 
-def write(hierarchy: Hierarchy, options: Options) -> bytes:
+def write_file(hierarchy: Hierarchy, options: Options) -> bytes:
     """Return one TDL file with the classes as types, followed by the entries."""
-    from lexconv.formats.tdl.writer import definitions_of
+    from lexconv.formats.tdl.write import definitions_of
 
     definitions = definitions_of(hierarchy, grammar_for([], options))
     return definitions.lexicon_file(with_types=True).encode()
@@ -53,7 +58,7 @@ def write(hierarchy: Hierarchy, options: Options) -> bytes:
 
 def requirements(lexicon: Hierarchy, options: Options) -> Requirements:
     """Tell induction which paths stay in the entries, and which names no class may take."""
-    from lexconv.formats.tdl.writer import requirements_of
+    from lexconv.formats.tdl.write import requirements_of
 
     return requirements_of(lexicon, grammar_for([], options))
 
@@ -72,7 +77,8 @@ def refactor(
     from lexconv.formats.tdl.refactoring import refactored
 
     kept = [] if _own_grammar(sources, options) else sources
-    return refactored(kept, hierarchy, grammar_for(sources, options), types_file or "", as_read)
+    grammar = grammar_for(sources, options)
+    return refactored(kept, hierarchy, grammar, options, types_file or "", as_read)
 
 
 def editor(source: Source, hierarchy: Hierarchy, options: Options) -> "Editor":
@@ -120,8 +126,8 @@ def _own_grammar(sources: Sequence[Source], options: Options) -> "Grammar | None
 FORMAT = Format(
     "tdl",
     "monotonic",
-    read,
-    write,
+    read_file,
+    write_file,
     read_together,
     check=check,
     requirements=requirements,

@@ -1,35 +1,37 @@
 """Decide which of the types in a TDL input are classes, and what these are called."""
 
-from lexconv.formats.tdl.roles import DefinitionTable, Roles
 from lexconv.formats.tdl.spelling import ANY_VALUE, BUILT_IN_RANGES, CONS, NAMES, NULL, TOP
-from lexconv.formats.tdl.subtypes import Subtypes
-from lexconv.formats.tdl.uses import is_bare, used_as_values
+from lexconv.formats.tdl.tree import is_bare, used_as_values
+from lexconv.formats.tdl.types_or_entries import DefinitionTable, TypesAndEntries
+from lexconv.formats.tdl.vocabulary import Subtypes
 
 _LIST_TYPES = BUILT_IN_RANGES | {CONS, NULL, f"*{CONS}*", f"*{NULL}*"}
 
 
-def class_keys(roles: Roles, subtypes: Subtypes, for_classes: bool) -> tuple[list[str], bool]:
+def class_keys(
+    divided: TypesAndEntries, subtypes: Subtypes, for_classes: bool
+) -> tuple[list[str], bool]:
     """List the types that are classes, parents first, and tell if the input defines all above them.
 
     A type is a class if it stands above an entry, or refines a class that has features. With
     `for_classes`, so is any other type that is not a value.
     """
-    types = roles.types.definitions
-    supertypes = roles.entries.all_supertypes() if types else set()
+    types = divided.types.definitions
+    supertypes = divided.entries.all_supertypes() if types else set()
     if for_classes:
-        supertypes |= _types_that_are_no_values(roles, subtypes)
+        supertypes |= _types_that_are_no_values(divided, subtypes)
     keys = [key for key in subtypes.above(supertypes) if key not in subtypes.generated]
-    keys = _with_empty_classes(keys, roles, subtypes)
+    keys = _with_empty_classes(keys, divided, subtypes)
     supertypes.update(*(subtypes.parents[key] for key in keys))
-    return keys, bool(keys) and supertypes <= {TOP, *types, *roles.models}
+    return keys, bool(keys) and supertypes <= {TOP, *types, *divided.parent_entries}
 
 
-def _types_that_are_no_values(roles: Roles, subtypes: Subtypes) -> set[str]:
+def _types_that_are_no_values(divided: TypesAndEntries, subtypes: Subtypes) -> set[str]:
     """Find the types that are neither generated, nor values, nor related to a value."""
-    types = roles.types
+    types = divided.types
     skipped = subtypes.generated | _LIST_TYPES
     parents = {key: above for key, above in subtypes.parents.items() if key not in skipped}
-    values = set(used_as_values([*types.all_parts(), *roles.entries.all_parts()]))
+    values = set(used_as_values([*types.all_parts(), *divided.entries.all_parts()]))
 
     #: For each type that has features, the highest types at or above it that state any.
     origins: dict[str, set[str]] = {}
@@ -57,9 +59,9 @@ def _types_that_are_no_values(roles: Roles, subtypes: Subtypes) -> set[str]:
     return classes | (parents.keys() - origins.keys() - family)
 
 
-def _with_empty_classes(keys: list[str], roles: Roles, subtypes: Subtypes) -> list[str]:
+def _with_empty_classes(keys: list[str], divided: TypesAndEntries, subtypes: Subtypes) -> list[str]:
     """Add each type without entries that refines a class with features, and is no value."""
-    types, parents = roles.types, subtypes.parents
+    types, parents = divided.types, subtypes.parents
     classes = set(keys)
     with_features: set[str] = set()
     without_entries = []
@@ -71,7 +73,7 @@ def _with_empty_classes(keys: list[str], roles: Roles, subtypes: Subtypes) -> li
             with_features.add(key)
             without_entries.append(key)
     if without_entries:
-        named = (*types.definitions.values(), *roles.entries.definitions.values())
+        named = (*types.definitions.values(), *divided.entries.definitions.values())
         values = set(used_as_values(named))
         for key in without_entries:
             if key not in values and all(p in classes for p in parents[key] if p in parents):

@@ -1,13 +1,14 @@
-"""Find the comments and docstrings that belong to a TDL definition."""
+"""Find the comments and docstrings that belong to a TDL definition or file."""
 
 import re
 from collections.abc import Iterable
 from inspect import cleandoc
 from itertools import takewhile
+from typing import cast
 
 from lexconv.formats.common.comments import about_class, comments_inside
 from lexconv.formats.tdl.spelling import KEEP_CASE, docstring_text
-from lexconv.formats.tdl.syntax import terminal
+from lexconv.formats.tdl.syntax import grammar
 from lexconv.formats.tdl.tree import Definition
 from lexconv.model import About
 
@@ -23,10 +24,10 @@ def comment_above(definition: Definition) -> list[str]:
 
 def _comment_inside(definition: Definition) -> list[str]:
     """Give the lines of the comments inside a definition and at its end, without their signs."""
-    others = "|".join(map(terminal, ("_DOCSTRING", "STRING", "REGEX", "AFFIX_PATTERN")))
+    others = grammar().any_of("_DOCSTRING", "STRING", "REGEX", "AFFIX_PATTERN")
     text, start, end = definition.source.text, definition.start, definition.end
     lines = []
-    for comment in comments_inside(text, start, end, terminal("COMMENT"), others):
+    for comment in comments_inside(text, start, end, grammar().patterns["COMMENT"], others):
         is_block = comment.startswith("#|")
         lines += cleandoc(comment[2:-2]).splitlines() if is_block else [comment.lstrip(";")]
     return lines
@@ -42,3 +43,12 @@ def about_type(parts: list[Definition]) -> About | None:
     """Collect the comments and docstrings of a type and its addenda."""
     comment = [line for part in parts for line in (*comment_above(part), *_comment_inside(part))]
     return about_class(comment, docstring_of(parts))
+
+
+def leading_comments(text: str) -> str:
+    r"""Return the comments and spaces before a file's first statement.
+
+    >>> leading_comments("; Nouns\ndog := noun.")
+    '; Nouns\n'
+    """
+    return cast(re.Match[str], grammar().gap.match(text))[0]

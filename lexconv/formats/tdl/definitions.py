@@ -1,12 +1,11 @@
 """Gives a hierarchy's classes, entries and values their TDL names, and writes the definitions."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from lexconv.formats.common.comments import class_comments, is_described, layout_comment
 from lexconv.formats.common.names import Namespace
-from lexconv.formats.tdl.ancestry import Ancestry
 from lexconv.formats.tdl.encoding import coding_comment
 from lexconv.formats.tdl.layout import LIST_ENDS, Layout
 from lexconv.formats.tdl.orthography import writing_order
@@ -23,6 +22,7 @@ from lexconv.formats.tdl.spelling import (
     type_text,
 )
 from lexconv.model import DOC, TYPE, Group, Hierarchy, Leaf, Node, Pairs, Path, Value, paths
+from lexconv.model.order import lineages
 from lexconv.model.values import is_shared
 
 #: Stands for SELF in paths. No decoded text holds a lone surrogate.
@@ -56,8 +56,8 @@ class Definitions:
     top: str = TOP
 
     @cached_property
-    def _ancestry(self) -> Ancestry:
-        return Ancestry(self.hierarchy)
+    def _lineages(self) -> dict[str, frozenset[str]]:
+        return lineages({node.name: node.parents for node in self.hierarchy.classes})
 
     def heading(self, encoding: str = "utf-8") -> str:
         """Write the comments that start a file, and tell a reader how to take it."""
@@ -70,7 +70,10 @@ class Definitions:
 
     def supertypes(self, node: Node) -> str:
         """Write the conjunction of types that a class or an entry is defined from."""
-        parents = self._ancestry.needed_parents(node)
+        parents = node.parents
+        if len(parents) > 1:
+            # The LKB refuses a parent that is an ancestor of another.
+            parents = lowest_classes(dict.fromkeys(parents), self._lineages)
         names = [self.class_names[name] for name in parents if name in self.class_names]
         if TYPE in node.features:
             names.append(self.declared[node.features[TYPE]])
@@ -230,3 +233,11 @@ def stated_values(hierarchy: Hierarchy) -> dict[Path, list[Value]]:
             values.setdefault(value.text, [])
     values.pop(DOC, None)
     return values
+
+
+def lowest_classes(
+    classes: Collection[str], lineage: Mapping[str, frozenset[str]]
+) -> tuple[str, ...]:
+    """Leave out each class that is an ancestor of another."""
+    above = set().union(*(lineage[name] - {name} for name in classes))
+    return tuple(name for name in classes if name not in above)

@@ -24,7 +24,6 @@ from lexconv.formats.tdl.grammar import check
 from lexconv.formats.tdl.includes import load
 from lexconv.formats.tdl.layout import Layout
 from lexconv.formats.tdl.orthography import writing_order
-from lexconv.formats.tdl.roles import assign_roles
 from lexconv.formats.tdl.signature import last_feature
 from lexconv.formats.tdl.spelling import (
     ANY_VALUE,
@@ -40,10 +39,10 @@ from lexconv.formats.tdl.spelling import (
     type_text,
     with_brackets_escaped,
 )
-from lexconv.formats.tdl.subtypes import Subtypes
-from lexconv.formats.tdl.templates import Template
-from lexconv.formats.tdl.vocabulary import Vocabulary, Words
-from lexconv.formats.tdl.writer import has_declared_types
+from lexconv.formats.tdl.templates import ShapePairs
+from lexconv.formats.tdl.types_or_entries import divide_definitions
+from lexconv.formats.tdl.vocabulary import Subtypes, Vocabulary, WordValues
+from lexconv.formats.tdl.write import has_declared_types
 from lexconv.model import DOC, ROOT, TYPE, Hierarchy, Leaf, Node, Pairs, Path, Value, paths
 from lexconv.model.placement import Placement
 from lexconv.model.values import EMPTY_NODE, atom, is_shared, same_value, spelling, string
@@ -55,7 +54,7 @@ class TdlEditor(Editor):
     def __init__(self, source: Source, hierarchy: Hierarchy, options: Options) -> None:
         super().__init__(source, hierarchy, options)
         self._definitions = load([source]).definitions
-        self._types = types = assign_roles(self._definitions).types
+        self._types = types = divide_definitions(self._definitions).types
         self._subtypes = Subtypes(types)
         self._is_complete = bool(types.definitions) and not has_declared_types(hierarchy)
         places = {
@@ -92,11 +91,11 @@ class TdlEditor(Editor):
     def _constraints(self) -> Iterator[tuple[str, Pairs]]:
         """Yield each type with the pairs that it states, even the ranges that the reader drops."""
         vocabulary = Vocabulary(self._types, self._subtypes, keep_case=False)
-        words = Words(vocabulary, ())
+        words = WordValues(vocabulary, ())
         for key in self._subtypes.parents:
             pairs: Pairs = {}
             for part in self._types.parts(key):
-                fill = Template(part.shape, vocabulary).filler(part.outline, words, pairs)
+                fill = ShapePairs(part.shape, vocabulary).filler(part.outline, words, pairs)
                 pairs = fill(part.strings)
             yield key, pairs
 

@@ -1,10 +1,11 @@
-"""The encoding and line ends of TDL files: found in the input, and kept in the output."""
+"""Find the encoding of a TDL input, and keep it in the output."""
 
 import codecs
 import re
 from collections.abc import Sequence
 
 from lexconv.errors import LexconvError, Problem
+from lexconv.formats.common.edit import line_end_of
 from lexconv.formats.common.source import Source
 
 _CODING = re.compile(rb"(?:.*\n)??[ \t]*;(.*?)coding[:=][ \t]*(\w[\w.-]*)", re.IGNORECASE)
@@ -42,10 +43,6 @@ def encoded(text: str, sources: Sequence[Source]) -> bytes:
     if _codec(written.encoding) == _codec(encoding):
         return written.data
     return coding_comment(encoding).replace("\n", line_end_of(first)).encode() + written.data
-
-
-def line_end_of(source: Source) -> str:
-    return "\r\n" if source.text[: source.text.find("\n") + 1].endswith("\r\n") else "\n"
 
 
 def common_encoding(sources: Sequence[Source]) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 
 from lexconv.formats.common.edit import Edit, apply_edits, line_end_of
 from lexconv.formats.common.source import Source
+from lexconv.formats.tdl.comments import leading_comments
 from lexconv.formats.tdl.definitions import (
     BEGIN_ENTRIES,
     BEGIN_TYPES,
@@ -15,12 +16,9 @@ from lexconv.formats.tdl.definitions import (
 )
 from lexconv.formats.tdl.encoding import common_encoding, encoded
 from lexconv.formats.tdl.includes import Loaded
-from lexconv.formats.tdl.patterns import leading_comments
-from lexconv.formats.tdl.reader import hierarchy_of
-from lexconv.formats.tdl.roles import Roles
+from lexconv.formats.tdl.read import hierarchy_of
 from lexconv.formats.tdl.spelling import unquoted
-from lexconv.formats.tdl.subtypes import Subtypes
-from lexconv.formats.tdl.tree import Definition
+from lexconv.formats.tdl.tree import Definition, used_as_values
 from lexconv.formats.tdl.trimming import (
     Trimming,
     plan_trimming,
@@ -28,7 +26,8 @@ from lexconv.formats.tdl.trimming import (
     trimming_edits,
     with_comments,
 )
-from lexconv.formats.tdl.uses import used_as_values
+from lexconv.formats.tdl.types_or_entries import TypesAndEntries
+from lexconv.formats.tdl.vocabulary import Subtypes
 from lexconv.model import DOC, TYPE, Group, Hierarchy, Node, Path
 from lexconv.model.values import is_shared
 
@@ -38,7 +37,7 @@ _EMPTY_TYPES = re.compile(r"^:begin :type\.\s*:end :type\.\s*\n", re.MULTILINE)
 class EditedLexicon:
     """The text of a lexicon's files after its entries have got the hierarchy's classes as types.
 
-    The hierarchy's entries were read from those of `roles`, and are in their order. No new type
+    The hierarchy's entries were read from those of `divided`, and are in their order. No new type
     takes a `reserved` name.
     """
 
@@ -46,16 +45,16 @@ class EditedLexicon:
         self,
         sources: Sequence[Source],
         loaded: Loaded,
-        roles: Roles,
+        divided: TypesAndEntries,
         hierarchy: Hierarchy,
         reserved: Collection[str],
     ) -> None:
         self._sources = sources
         self._all_sources = [*sources, *(source for *_, source in loaded.includes)]
         self._loaded = loaded
-        self._originals = list(roles.entries.definitions.values())
-        self.replaced = _replaced_types(roles)
-        own = set(roles.types.all_parts())
+        self._originals = list(divided.entries.definitions.values())
+        self.replaced = _replaced_types(divided)
+        own = set(divided.types.all_parts())
         self._removed = {part for part in own if part.name.lower() in self.replaced}
         self._loose_types = [
             d
@@ -63,12 +62,12 @@ class EditedLexicon:
             if not within and d in own and d not in self._removed
         ]
         hierarchy = without_bare_classes(hierarchy)
-        self._trimmings = _plan_trimmings(hierarchy, roles, sources)
+        self._trimmings = _plan_trimmings(hierarchy, divided, sources)
         # A compiler may tell 'a from "a", and one way of escaping from another.
         literals = {
             unquoted(word): word
             for definition in (
-                *roles.types.all_parts(),
+                *divided.types.all_parts(),
                 *(self._originals[n] for n in self._trimmings),
             )
             for word in definition.strings
@@ -167,7 +166,7 @@ def _ended(text: str, source: Source) -> str:
 
 
 def _plan_trimmings(
-    hierarchy: Hierarchy, roles: Roles, sources: Sequence[Source]
+    hierarchy: Hierarchy, divided: TypesAndEntries, sources: Sequence[Source]
 ) -> dict[int, Trimming | None]:
     """Plan the cuts in each entry that changes, by position. None means: write it anew."""
     shared: dict[str, list[Path]] = {}
@@ -176,18 +175,20 @@ def _plan_trimmings(
             *{p for parent in node.parents for p in shared[parent]},
             *_shared(node),
         ]
-    root, own_types = hierarchy.classes[0], roles.types.definitions.keys()
-    as_typed = hierarchy_of(roles, sources).entries if own_types else []
+    root, own_types = hierarchy.classes[0], divided.types.definitions.keys()
+    as_typed = hierarchy_of(divided, sources).entries if own_types else []
     plans: dict[int, Trimming | None] = {}
-    originals = zip(hierarchy.entries, roles.entries.definitions.items(), strict=True)
+    originals = zip(hierarchy.entries, divided.entries.definitions.items(), strict=True)
     for place, (entry, (key, definition)) in enumerate(originals):
-        must_move = bool(own_types) and not own_types.isdisjoint(roles.entries.supertypes(key))
+        must_move = bool(own_types) and not own_types.isdisjoint(divided.entries.supertypes(key))
         may_gain = entry.parents[0] != root.name or root.features
         # No compiler takes an entry for a supertype, so one below another says all itself.
-        has_model = roles.models and not roles.models.isdisjoint(roles.entries.supertypes(key))
-        if has_model or (must_move and not _covers(definition, as_typed[place], entry)):
+        has_parent_entry = divided.parent_entries and not divided.parent_entries.isdisjoint(
+            divided.entries.supertypes(key)
+        )
+        if has_parent_entry or (must_move and not _covers(definition, as_typed[place], entry)):
             plans[place] = None
-        elif must_move or (may_gain and key not in roles.entries.addenda):
+        elif must_move or (may_gain and key not in divided.entries.addenda):
             tagged = [*shared[entry.parents[0]], *_shared(entry)]
             stated = entry.features.keys() - {TYPE, DOC}
             trimming = plan_trimming(definition, stated, tagged, not must_move)
@@ -229,9 +230,9 @@ def _end_of_heading(text: str) -> int:
     return heading.index("\n", blank + 1) + 1 if blank >= 0 else len(heading)
 
 
-def _replaced_types(roles: Roles) -> set[str]:
+def _replaced_types(divided: TypesAndEntries) -> set[str]:
     """Return the lexicon's own types above its entries, unless a value or other type needs them."""
-    types, entries = roles.types, roles.entries
+    types, entries = divided.types, divided.entries
     if not types.definitions:
         return set()
     order = Subtypes(types)

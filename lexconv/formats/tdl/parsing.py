@@ -36,6 +36,8 @@ _LONE_CR = re.compile(r"\r(?!\n)")
 _LINE_START = re.compile(r"\n[ \t]*")
 #: A name that stands for a word which is left out. No text holds a lone surrogate.
 _BLANK = "\ud800"
+_BLANK_COMMENT = f";{_BLANK}"
+_BLANK_DOCSTRING = f'"""{_BLANK}"""'
 #: How many dots are tried as a definition's end. The others belong to lists such as < a . b >.
 _MOST_GUESSES = 4
 _AFTER_BODY = {"DOT", "AMPERSAND", "_DOCSTRING", "_STATUS"}
@@ -69,6 +71,7 @@ class _FileParser:
         self._grammar = tdl = grammar()
         self._cache = ShapeCache(tdl)
         self._bodies = Memo(self._body_around_strings)
+        self._documented_bodies = Memo(self._body_around_free_text)
         self._slots = Memo(word_slots)
         self._shapes: dict[tuple[object, ...], Shape] = {}
         self._outlines: dict[tuple[object, ...], Outline] = {}
@@ -85,6 +88,11 @@ class _FileParser:
         self._to_next_dot = re.compile(rf"(?:\s++|{word}|[^.]|{inner_dot})*+\.")
         self._string = re.compile(f"({tdl.any_of('STRING')})")
         self._string_or_symbol = re.compile(f"({tdl.any_of('STRING', 'SYMBOL')})")
+        docstring, comment = tdl.any_of("_DOCSTRING"), tdl.any_of("COMMENT")
+        #: The empty groups show in the result of `split` which kind of text matched.
+        self._free_text = re.compile(
+            f"({docstring}()|{comment}()|{tdl.any_of('STRING', 'SYMBOL')})"
+        )
         self._token = re.compile(rf"{word}|\S")
         openers = [n for n in tdl.lark.parse_interactive("").choices() if n in names]
         directive = tdl.any_of(*(opener for opener in openers if opener != "NAME"))
@@ -101,9 +109,15 @@ class _FileParser:
             if found:
                 guessed_to = found.end()
                 name, rest = found.groups()
+            if found and ('"""' in rest or ";" in rest):
+                if definition := self._documented_definition(name, found.start(1)):
+                    statements.append(definition)
+                    position = definition.end
+                    continue
+            elif found:
                 # The search for one kind of quote is the quicker.
                 pieces = (self._string_or_symbol if "'" in rest else self._string).split(rest)
-                if '"""' not in rest and (body := bodies[tuple(pieces[::2])]):
+                if body := bodies[tuple(pieces[::2])]:
                     start, position = found.start(1), guessed_to
                     (operator, outline), line = body, self._line_at(start)
                     strings = pieces[1::2]
@@ -129,13 +143,58 @@ class _FileParser:
         self._counted = start
         return self._line
 
-    def _body_around_strings(self, pieces: tuple[str, ...]) -> _Body | None:
-        """Parse the text between a definition's strings, or give up and return None."""
+    def _documented_definition(self, name: str, start: int) -> Definition | None:
+        """Look up a definition by the text between its strings, docstrings and comments."""
+        source = self._source
+        if not (found := self._to_next_dot.match(source.text, start + len(name))):
+            return None
+        parts = self._free_text.split(found[0])
+        texts = parts[1::4]
+        del parts[1::4]
+        if not (known := self._documented_bodies[tuple(parts)]):
+            return None
+        body, string_places, docstring_places = known
+        strings = [texts[place] for place in string_places]
+        docstrings = [texts[place] for place in docstring_places] or ()
+        line = self._line_at(start)
+        return Definition(name, *body, strings, source, start, found.end(), line, docstrings)
+
+    def _body_around_free_text(
+        self, parts: tuple[str | None, ...]
+    ) -> tuple[_Body, list[int], list[int]] | None:
+        """Return the body, and which of the texts left out are its strings and its docstrings."""
+        pieces, blanks = [parts[0] or ""], []
+        strings: list[int] = []
+        docstrings: list[int] = []
+        for place, first in enumerate(range(1, len(parts), 3)):
+            docstring_mark, comment_mark, following = parts[first : first + 3]
+            if docstring_mark is None and comment_mark is None:
+                strings.append(place)
+                pieces.append(following or "")
+                continue
+            if docstring_mark is not None:
+                docstrings.append(place)
+            blanks.append(_BLANK_COMMENT if docstring_mark is None else _BLANK_DOCSTRING)
+            pieces[-1] += f" {blanks[-1]}\n{following}"
+        body = self._body_around_strings(tuple(pieces), blanks) if parts[-1] else None
+        return (body, strings, docstrings) if body else None
+
+    def _body_around_strings(
+        self, pieces: tuple[str, ...], blanks: Sequence[str] = ()
+    ) -> _Body | None:
+        """Parse the text between a definition's strings, or give up and return None.
+
+        `blanks` stand in the text for docstrings and comments. Each must prove to be a token.
+        """
         passage = self._cache.lookup(_BLANK + f" {_BLANK} ".join(pieces), "file")
         if not passage or [item.type for item in passage.tree.children] != ["definition"]:
             return None
         # The guessed dot may have been in a comment after the real one.
         if pieces[-1].endswith(passage.words[-1]):
+            return None
+        if blanks and blanks != [
+            w for w in passage.words if w in (_BLANK_COMMENT, _BLANK_DOCSTRING)
+        ]:
             return None
         with suppress(LexconvError):
             body, strings = self._body(passage)

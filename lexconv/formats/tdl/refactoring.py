@@ -9,15 +9,16 @@ from pathlib import PurePath
 from typing import TYPE_CHECKING, NamedTuple
 
 from lexconv.errors import Problem, VerificationError, raise_errors
+from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
 from lexconv.formats.tdl.encoding import encoded
 from lexconv.formats.tdl.in_place import EditedLexicon
 from lexconv.formats.tdl.includes import Loaded, load
 from lexconv.formats.tdl.memo import Memo
-from lexconv.formats.tdl.roles import PLAIN_LEXICA, Roles, assign_roles
 from lexconv.formats.tdl.spelling import TOP, type_text
 from lexconv.formats.tdl.tree import Definition
-from lexconv.formats.tdl.writer import definitions_of, with_orthography_in_entries
+from lexconv.formats.tdl.types_or_entries import PLAIN_LEXICA, TypesAndEntries, divide_definitions
+from lexconv.formats.tdl.write import definitions_of, with_orthography_in_entries
 from lexconv.model import TYPE, Hierarchy, Node
 from lexconv.model.inheritance import expand
 
@@ -45,6 +46,7 @@ def refactored(
     sources: Sequence[Source],
     hierarchy: Hierarchy,
     grammar: "Grammar | None",
+    options: Options,
     types_file: str,
     as_read: bool,
 ) -> Refactoring:
@@ -54,29 +56,30 @@ def refactored(
     is the input's own, so a single file is passed on unchanged.
     """
     is_flat = len(hierarchy.classes) == 1 and not hierarchy.classes[0].features
-    if is_flat and len(sources) == 1 and sources[0] in PLAIN_LEXICA and not (grammar or types_file):
+    is_plain = len(sources) == 1 and sources[0] in options.loaded.get(PLAIN_LEXICA, ())
+    if is_flat and is_plain and not (grammar or types_file):
         return _unchanged(sources[0], hierarchy)
     loaded = load(sources)
-    roles = assign_roles(loaded.definitions, grammar.inventory.types if grammar else None)
-    in_place = bool(sources) and _can_keep_text(loaded, roles, hierarchy, grammar)
-    before = roles
-    if grammar and (roles.types.definitions or roles.models or not in_place):
+    divided = divide_definitions(loaded.definitions, grammar.inventory.types if grammar else None)
+    in_place = bool(sources) and _can_keep_text(loaded, divided, hierarchy, grammar)
+    before = divided
+    if grammar and (divided.types.definitions or divided.parent_entries or not in_place):
         flat = definitions_of(expand(hierarchy, keep_references=True), grammar).lexicon_file(
             with_types=True
         )
-        before = _roles_of([flat.encode()], grammar)
+        before = _divided_output([flat.encode()], grammar)
     elif grammar:
-        raise_errors(grammar.check_entries(roles.entries.definitions.values()))
+        raise_errors(grammar.check_entries(divided.entries.definitions.values()))
     if as_read and len(sources) == 1 and not (types_file or loaded.includes):
-        has_types = bool(_with_grammar_types(loaded, roles, grammar))
+        has_types = bool(_with_grammar_types(loaded, divided, grammar))
         return _unchanged(sources[0], hierarchy)._replace(has_grammar_types=has_types)
     if in_place:
-        done = _in_place(sources, loaded, roles, hierarchy, grammar, types_file)
+        done = _in_place(sources, loaded, divided, hierarchy, grammar, types_file)
     else:
         done = _written_anew(hierarchy, grammar, types_file)
     if moved := sum(old != new for _, old, new in done.type_map):
         if grammar:
-            _verify(before, _roles_of([done.types or b"", done.lexicon], grammar), grammar)
+            _verify(before, _divided_output([done.types or b"", done.lexicon], grammar), grammar)
         counts = f"entries with a new type: {moved:,} of {len(done.type_map):,}"
         advice = _advice(grammar, types_file)
         done.notes.extend(Problem(note, severity="note") for note in (counts, advice))
@@ -87,24 +90,26 @@ def refactored(
 
 
 def _can_keep_text(
-    loaded: Loaded, roles: Roles, hierarchy: Hierarchy, grammar: "Grammar | None"
+    loaded: Loaded, divided: TypesAndEntries, hierarchy: Hierarchy, grammar: "Grammar | None"
 ) -> bool:
     """Say no if the input's own types are all that it has, or if it includes the grammar's."""
     included = {source for *_, source in loaded.includes}
-    if included and not included.isdisjoint(_with_grammar_types(loaded, roles, grammar)):
+    if included and not included.isdisjoint(_with_grammar_types(loaded, divided, grammar)):
         return False
-    own = {*roles.types.definitions, *roles.models}
+    own = {*divided.types.definitions, *divided.parent_entries}
     return not own or (
-        not (roles.types.definitions and TOP in _declared_types(hierarchy))
-        and all(own.isdisjoint(roles.entries.supertypes(key)) for key in roles.entries.addenda)
+        not (divided.types.definitions and TOP in _declared_types(hierarchy))
+        and all(own.isdisjoint(divided.entries.supertypes(key)) for key in divided.entries.addenda)
     )
 
 
-def _with_grammar_types(loaded: Loaded, roles: Roles, grammar: "Grammar | None") -> set[Source]:
+def _with_grammar_types(
+    loaded: Loaded, divided: TypesAndEntries, grammar: "Grammar | None"
+) -> set[Source]:
     """Return the sources that define a type which the grammar has too."""
     types = grammar.inventory.types if grammar else ()
     namesakes = {d for d, _ in loaded.definitions if d.name.lower() in types} if types else set()
-    return {definition.source for definition in namesakes.difference(roles.entries.all_parts())}
+    return {definition.source for definition in namesakes.difference(divided.entries.all_parts())}
 
 
 def _unchanged(source: Source, hierarchy: Hierarchy) -> Refactoring:
@@ -116,19 +121,19 @@ def _unchanged(source: Source, hierarchy: Hierarchy) -> Refactoring:
 def _in_place(
     sources: Sequence[Source],
     loaded: Loaded,
-    roles: Roles,
+    divided: TypesAndEntries,
     hierarchy: Hierarchy,
     grammar: "Grammar | None",
     types_file: str,
 ) -> Refactoring:
     hierarchy = with_orthography_in_entries(hierarchy, grammar)
-    with_types = _with_grammar_types(loaded, roles, grammar)
+    with_types = _with_grammar_types(loaded, divided, grammar)
     # A file of types that the grammar has taken in is no part of the lexicon.
     spare = with_types - {
-        d.source for part in (roles.types, roles.entries) for d in part.all_parts()
+        d.source for part in (divided.types, divided.entries) for d in part.all_parts()
     }
     sources = [source for source in sources if source not in spare]
-    text = EditedLexicon(sources, loaded, roles, hierarchy, grammar.names if grammar else ())
+    text = EditedLexicon(sources, loaded, divided, hierarchy, grammar.names if grammar else ())
     notes = []
     if text.replaced:
         message = (
@@ -136,7 +141,7 @@ def _in_place(
         )
         notes.append(Problem(message, severity="note"))
     old, new = _declared_types(hierarchy), text.new_supertypes()
-    hides_a_type = not roles.entries.definitions.keys().isdisjoint(map(str.lower, set(old)))
+    hides_a_type = not divided.entries.definitions.keys().isdisjoint(map(str.lower, set(old)))
     return Refactoring(
         text.lexicon_file(not types_file, needs_environment=hides_a_type and bool(grammar)),
         text.types_file() if types_file else None,
@@ -173,13 +178,13 @@ def _declared_types(hierarchy: Hierarchy) -> list[str]:
     return list(map(declared, hierarchy.entries))
 
 
-def _roles_of(files: list[bytes], grammar: "Grammar") -> Roles:
+def _divided_output(files: list[bytes], grammar: "Grammar") -> TypesAndEntries:
     loaded = load([Source(f"<output {n}>", data) for n, data in enumerate(files, 1)])
     raise_errors(loaded.problems)
-    return assign_roles(loaded.definitions, grammar.inventory.types)
+    return divide_definitions(loaded.definitions, grammar.inventory.types)
 
 
-def _verify(before: Roles, after: Roles, grammar: "Grammar") -> None:
+def _verify(before: TypesAndEntries, after: TypesAndEntries, grammar: "Grammar") -> None:
     """Raise unless the changed entries expand in the grammar as they did before.
 
     Entries that differ only in their strings expand alike, so one stands for all.

@@ -4,13 +4,12 @@ A signature says which type introduces each feature, and which values the featur
 compiler needs both.
 """
 
-from collections.abc import Collection, Hashable, Iterable, Iterator
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
 from itertools import pairwise
 
 from lexconv.formats.common.names import Namespace
 from lexconv.formats.common.ranges import value_ranges
-from lexconv.formats.tdl.ancestry import Ancestry, mentioned_paths
-from lexconv.formats.tdl.definitions import stated_values
+from lexconv.formats.tdl.definitions import lowest_classes, stated_values
 from lexconv.formats.tdl.spelling import (
     ANY_VALUE,
     CONS,
@@ -24,8 +23,9 @@ from lexconv.formats.tdl.spelling import (
     type_text,
 )
 from lexconv.formats.tdl.value_types import GeneratedNames, ValueSet, ValueTypes
-from lexconv.model import Hierarchy, Leaf, Path, Value, paths
+from lexconv.model import Hierarchy, Leaf, Node, Path, Value, paths
 from lexconv.model.inheritance import class_pairs, entry_pairs
+from lexconv.model.order import lineages
 from lexconv.model.paths import FIRST, REST
 from lexconv.model.values import EMPTY_NODE, is_shared
 
@@ -266,11 +266,40 @@ class Signature:
     def _introduce(self, hierarchy: Hierarchy) -> None:
         """Have each top-level feature stated by the class that is to introduce it."""
         classes = {node.name: node for node in hierarchy.classes}
-        introducers = Ancestry(hierarchy).introducers(self.ranges)
+        introducers = _introducers(hierarchy, self.ranges)
         for feature in self._usage.values:
             if feature in introducers and feature not in self._carriers:
                 ranges = self.ranges.setdefault(introducers[feature], {})
-                mentioned = (*ranges, *mentioned_paths(classes[introducers[feature]]))
+                mentioned = (*ranges, *_mentioned_paths(classes[introducers[feature]]))
                 is_stated = any(path.partition("|")[0] == feature for path in mentioned)
                 if not is_stated or feature in self._text_features:
                     ranges[feature] = self._range_of(feature)
+
+
+def _introducers(hierarchy: Hierarchy, also_used: Mapping[str, Iterable[str]]) -> dict[str, str]:
+    """Find for each top-level feature the one lowest class above all its uses.
+
+    `also_used` has, for some classes, paths that they mention beside their pairs.
+    """
+    lineage = lineages({node.name: node.parents for node in hierarchy.classes})
+    used = {name: set(mentioned) for name, mentioned in also_used.items()}
+    for node in hierarchy.classes:
+        used.setdefault(node.name, set()).update(_mentioned_paths(node))
+    for node in hierarchy.entries:
+        used.setdefault(node.parents[0], set()).update(_mentioned_paths(node))
+    above: dict[str, frozenset[str]] = {}
+    for name, mentioned in used.items():
+        for feature in {path.partition("|")[0] for path in mentioned}:
+            above[feature] = above.get(feature, lineage[name]) & lineage[name]
+
+    def single_lowest(classes: frozenset[str]) -> str:
+        while len(lowest := lowest_classes(classes, lineage)) > 1:
+            classes = classes.intersection(*(lineage[name] for name in lowest))
+        return lowest[0]
+
+    return {feature: single_lowest(classes) for feature, classes in above.items()}
+
+
+def _mentioned_paths(node: Node) -> list[str]:
+    """List the paths that a node states, and those that its reentrancies lead to."""
+    return [*node.features, *[value.text for value in node.features.values() if is_shared(value)]]

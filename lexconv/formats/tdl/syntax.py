@@ -33,11 +33,6 @@ def grammar() -> Grammar:
     return Grammar("tdl", descriptions, start="file")
 
 
-def terminal(name: str) -> str:
-    """Return a terminal's regular expression, as one group that captures nothing."""
-    return grammar().patterns[name]
-
-
 def word_slots(body: Item) -> tuple[list[int], list[int]]:
     """Return the slots of a body's types and strings, and those of its other words."""
     values, others, items = [], [], [body]

@@ -14,9 +14,9 @@ from lexconv.formats.tdl.tree import (
     Regex,
     Shape,
     String,
-    Type,
+    TypeIdentifier,
 )
-from lexconv.formats.tdl.vocabulary import Vocabulary, Words
+from lexconv.formats.tdl.vocabulary import Vocabulary, WordValues
 from lexconv.model import Group, Leaf, Pairs, Path, Value
 from lexconv.model.pairs import flatten
 from lexconv.model.structure import Structure
@@ -33,7 +33,9 @@ class ShapePairs:
         self._vocabulary = vocabulary
         self._tags: dict[str, Structure] = {}
         root = Structure()
-        self._describe(root, tuple(t for t in shape.terms if not isinstance(t, Type | String)))
+        self._describe(
+            root, tuple(t for t in shape.terms if not isinstance(t, TypeIdentifier | String))
+        )
         #: Slots are of the kind "variable". Where a node has several values, they are a Group.
         self._pairs = flatten(root)
         self._slots = [(p, int(v.text)) for p, v in self._pairs.items() if _is_slot(v)]
@@ -49,7 +51,7 @@ class ShapePairs:
         below = tuple(f"{path}|" for path in ends)
         return any(path.startswith(below) for path in self._pairs)
 
-    def filler(self, outline: Outline, values: Words, start: Pairs) -> Filler:
+    def filler(self, outline: Outline, values: WordValues, start: Pairs) -> Filler:
         """Its pairs are those of `start`, and then those of a definition with this outline."""
         typed: dict[Path, Any] = start | self._pairs
         blanks = []
@@ -88,8 +90,8 @@ class ShapePairs:
     def _features(self, path: tuple[str, ...]) -> list[str]:
         return [self._vocabulary.feature(f) for f in path if f != SELF]
 
-    def _structure(self, term: Type | String | Regex | ConsList | DiffList) -> Structure:
-        if isinstance(term, Type):
+    def _structure(self, term: TypeIdentifier | String | Regex | ConsList | DiffList) -> Structure:
+        if isinstance(term, TypeIdentifier):
             return Structure(Leaf("atom", term.name))
         if isinstance(term, String):
             return Structure(Leaf("variable", term.text))
@@ -108,11 +110,9 @@ class ShapePairs:
         return Structure.of_list(items, tail)
 
 
-#: The name under which tdl/reader.py and tdl/appending.py import it.
-Template = ShapePairs
-
-
-def _member(member: Value, outline: Outline, strings: Sequence[str], values: Words) -> Value | None:
+def _member(
+    member: Value, outline: Outline, strings: Sequence[str], values: WordValues
+) -> Value | None:
     if _is_slot(member):
         word = outline.words[int(member.text)]
         return values[word if isinstance(word, str) else strings[word]]

@@ -1,7 +1,10 @@
-"""The syntax tree. Names are as spelt; comments stay in the source."""
+"""The syntax tree of TDL, and the types and strings that a definition holds.
+
+Names are as they are spelt, and comments stay in the source.
+"""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -11,7 +14,7 @@ from lexconv.formats.common.source import Source
 
 
 @dataclass(slots=True)
-class Type:
+class TypeIdentifier:
     name: str
 
 
@@ -49,7 +52,7 @@ class DiffList:
     items: tuple["Conjunction", ...]
 
 
-Term = Type | String | Regex | Coreference | Avm | ConsList | DiffList
+Term = TypeIdentifier | String | Regex | Coreference | Avm | ConsList | DiffList
 Conjunction = tuple[Term, ...]
 
 #: A word that starts with one of these is a string.
@@ -64,9 +67,9 @@ def string_text(word: str) -> str:
     return _ESCAPED.sub(r"\1", word[1:-1]) if "\\" in word else word[1:-1]
 
 
-def word_term(word: str) -> Type | String:
+def word_term(word: str) -> TypeIdentifier | String:
     """Return the string or the type that a word spells."""
-    return String(string_text(word)) if word[0] in QUOTES else Type(word)
+    return String(string_text(word)) if word[0] in QUOTES else TypeIdentifier(word)
 
 
 @dataclass(eq=False)
@@ -207,3 +210,49 @@ class LetterSet:
 
 
 Statement = Definition | Begin | End | Include | LetterSet
+
+
+def is_bare(definition: Definition) -> bool:
+    """Tell whether a definition only names supertypes, as `sg := number.` does."""
+    return 0 < len(definition.supertypes) == len(definition.shape.terms)
+
+
+def used_as_values(definitions: Iterable[Definition]) -> Iterator[str]:
+    """Give the lower-case names of the types that stand as values in some definitions."""
+    for definition in {definition.outline: definition for definition in definitions}.values():
+        yield from _type_names(
+            tuple(t for t in definition.terms if not isinstance(t, TypeIdentifier))
+        )
+
+
+def _type_names(terms: Conjunction) -> Iterator[str]:
+    for term in terms:
+        if isinstance(term, TypeIdentifier):
+            yield term.name.lower()
+        elif isinstance(term, Avm):
+            for _, value in term.features:
+                yield from _type_names(value)
+        elif isinstance(term, ConsList | DiffList):
+            for item in (*term.items, getattr(term, "tail", None) or ()):
+                yield from _type_names(item)
+
+
+def string_paths(definition: Definition) -> dict[tuple[str, ...], int]:
+    """Map the path of each string, or list that starts with one, to its place in `strings`."""
+    words = definition.outline.words
+    return {
+        path: place
+        for path, slot in _slots(definition.shape.terms, ())
+        if path and isinstance(place := words[slot], int)
+    }
+
+
+def _slots(terms: Conjunction, path: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], int]]:
+    for term in terms:
+        if isinstance(term, String):
+            yield path, int(term.text)
+        elif isinstance(term, Avm):
+            for features, value in term.features:
+                yield from _slots(value, (*path, *map(str.upper, features)))
+        elif isinstance(term, ConsList | DiffList) and term.items:
+            yield from _slots(tuple(t for t in term.items[0] if isinstance(t, String)), path)

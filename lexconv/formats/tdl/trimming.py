@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Collection
+from functools import cache
 from typing import NamedTuple
 
 from lexconv.formats.common.edit import Edit, indentation_at
-from lexconv.formats.tdl.patterns import patterns
 from lexconv.formats.tdl.spelling import NAMES
+from lexconv.formats.tdl.syntax import grammar
 from lexconv.formats.tdl.tree import QUOTES, Definition
 from lexconv.model import Path, paths
 
@@ -61,7 +62,7 @@ def plan_trimming(
 def _has_inner_docstring(definition: Definition) -> bool:
     """Look for a docstring inside brackets, which cannot stay if the value beside it goes."""
     depth = 0
-    for token in patterns().token.findall(definition.text):
+    for token in _token().findall(definition.text):
         depth += (token in ("[", "<")) - (token in ("]", ">"))
         if depth and token.startswith(_DOCSTRING):
             return True
@@ -77,7 +78,7 @@ def trimming_edits(definition: Definition, trimming: Trimming, supertype: str) -
 
 def with_comments(text: str, old: Definition) -> str:
     """Put the comments that were inside the old definition above the text of its new one."""
-    tokens = [token.replace("\r\n", "\n") for token in patterns().token.findall(old.text)]
+    tokens = [token.replace("\r\n", "\n") for token in _token().findall(old.text)]
     comments = "".join(f"{token.rstrip()}\n" for token in tokens if token.startswith(_COMMENTS))
     return comments + text.rstrip()
 
@@ -85,7 +86,7 @@ def with_comments(text: str, old: Definition) -> str:
 def _remarks(text: str, start: int, end: int) -> str:
     """Return the comments and docstrings inside a cut, which are kept in its place."""
     kept = ""
-    for token in patterns().token.findall(text, start, end):
+    for token in _token().findall(text, start, end):
         if token.startswith(";"):
             kept += token.rstrip("\r") + "\n" + indentation_at(text, end)
         elif token.startswith(_REMARKS):
@@ -102,7 +103,7 @@ class _CutFinder:
         self, definition: Definition, stated: set[Path], above: set[Path], pinned: Collection[Path]
     ) -> None:
         self._stated, self._above, self._pinned = stated, above, pinned
-        found = patterns().token.finditer(definition.source.text, definition.start, definition.end)
+        found = _token().finditer(definition.source.text, definition.start, definition.end)
         self._tokens = [token for token in found if not token[0].startswith(_REMARKS)]
         self._next = 2
         self.supertype: Span | None = None
@@ -184,3 +185,9 @@ def span_with_comments(definition: Definition) -> tuple[int, int]:
             start = line
     after = _REST_OF_LINE.match(text, definition.end)
     return start, after.end() if after else definition.end
+
+
+@cache
+def _token() -> re.Pattern[str]:
+    """Return the regular expression for any one token or comment."""
+    return re.compile(rf"{grammar().any_word()}|\S")

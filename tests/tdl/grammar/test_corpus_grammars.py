@@ -73,7 +73,7 @@ def expansions_of_ace(file):
 def test_expansion_equals_that_of_ace(corpus, name, count):
     config = corpus / "tdl" / name / "ace/config.tdl"
     expected = expansions_of_ace(config.parents[1] / "expanded.txt.gz")
-    stated = tdl.read(Source.open(config), Options(grammar=config)).entries
+    stated = tdl.read_file(Source.open(config), Options(grammar=config)).entries
     lexicon = Hierarchy.flat([entry for entry in stated if entry.name.lower() in expected])
     grammar = load_grammar(config)
     entries = expand_entries(lexicon, grammar).entries

@@ -4,12 +4,12 @@ import lexconv
 from lexconv.errors import LexconvError
 from lexconv.formats.common.source import Source
 from lexconv.formats.tdl.grammar import (
-    comparable,
     entry_problems,
     expand_entries,
+    expand_for_comparison,
     grammar_hierarchy,
     load_grammar,
-    typed,
+    resolve_text,
 )
 from lexconv.formats.tdl.parsing import parse_leniently
 from lexconv.model import ROOT, TYPE, Group, Hierarchy, Leaf, Node
@@ -57,7 +57,7 @@ def test_text_takes_the_kind_that_the_grammar_wants(grammar):
         "ARGS|FIRST": "sg",
         "ARGS|REST|FIRST": "unknown",
     }
-    [entry] = typed(rows(row), grammar).entries
+    [entry] = resolve_text(rows(row), grammar).entries
     kinds = [value.kind for value in entry.features.values()]
     assert kinds == ["atom", "string", "list", "string", "string", "atom", "atom", "string"]
     assert entry_problems(rows(row), grammar) == []
@@ -65,7 +65,9 @@ def test_text_takes_the_kind_that_the_grammar_wants(grammar):
 
 def test_types_and_features_get_one_spelling(grammar):
     one = {TYPE: "word", "KEYREL|ARG0|AGR|NUM": "Sg"}
-    first, second = typed(rows(one, {TYPE: "WORD", "keyrel|ARG0|agr|NUM": "sg"}), grammar).entries
+    first, second = resolve_text(
+        rows(one, {TYPE: "WORD", "keyrel|ARG0|agr|NUM": "sg"}), grammar
+    ).entries
     assert second.features == first.features == {path: atom(text) for path, text in one.items()}
     [problem] = entry_problems(rows(one | {"keyrel|ARG0|AGR|NUM": "pl"}), grammar)
     assert "both sg and pl" in problem.message
@@ -144,7 +146,7 @@ def test_comparison_sees_through_types(grammar):
     old = {TYPE: "noun-word", "HEAD|ANIMATE": "+"}
     left = rows(old, old, old, old)
     right = rows(old, {TYPE: "pet"}, {TYPE: "noun-word"})
-    found = differences(*comparable(left, right, extended))
+    found = differences(*expand_for_comparison(left, right, extended))
     assert [(d.entry, d.path, d.right) for d in found] == [
         ("e2", "HEAD|ANIMATE", atom("bool")),
         ("e3", None, None),

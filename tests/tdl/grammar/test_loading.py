@@ -48,7 +48,7 @@ def test_a_command_loads_its_grammar_once_and_keeps_none(run, sample, monkeypatc
     monkeypatch.chdir(sample)
     dog = next(d for d in load_grammar(sample / "top.tdl").entries if d.name == "dog_n")
     (sample / "more.tdl").write_text(f'hog_n := {dog.supertypes[0]} & [ ORTH < "hog" > ].\n')
-    load, loaded = loading.grammar_of, []
+    load, loaded = loading.read_grammar, []
 
     def recording(source):
         grammar = load(source)
@@ -56,7 +56,7 @@ def test_a_command_loads_its_grammar_once_and_keeps_none(run, sample, monkeypatc
             loaded.append(weakref.ref(grammar))
         return grammar
 
-    monkeypatch.setattr(loading, "grammar_of", recording)
+    monkeypatch.setattr(loading, "read_grammar", recording)
     assert run(*command.split()).exit_code == 0
     gc.collect()
     assert [grammar() for grammar in loaded] == [None]

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from lexconv.errors import LexconvError
 from lexconv.formats.common.source import Source
-from lexconv.formats.tdl.grammar import grammar_of
+from lexconv.formats.tdl.grammar import read_grammar
 from lexconv.model.pairs import flatten
 from lexconv.model.structure import Structure
 
@@ -87,7 +87,7 @@ def cyclic(node, ancestors):
 @given(grammars())
 @settings(max_examples=max(300, settings().max_examples))
 def test_expansion_agrees_with_the_definition(types):
-    grammar = grammar_of(Source("random.tdl", as_tdl(types).encode()))
+    grammar = read_grammar(Source("random.tdl", as_tdl(types).encode()))
     hierarchy = grammar.system.hierarchy
 
     def members(value):
@@ -115,6 +115,6 @@ def test_the_closure_holds_every_intersection(choices):
     closure = {below(types, name) for name in types}
     while more := {a & b for a, b in combinations(closure, 2)} - closure - {frozenset()}:
         closure |= more
-    hierarchy = grammar_of(Source("random.tdl", as_tdl(types).encode())).system.hierarchy
+    hierarchy = read_grammar(Source("random.tdl", as_tdl(types).encode())).system.hierarchy
     hierarchy.glb(hierarchy.named["t0"], hierarchy.named["t1"])
     assert hierarchy.count_generated() == len(closure) - len(types)

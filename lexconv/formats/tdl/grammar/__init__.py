@@ -3,31 +3,31 @@
 from lexconv.formats.tdl.grammar.checking import check
 from lexconv.formats.tdl.grammar.config import is_config
 from lexconv.formats.tdl.grammar.entries import (
-    comparable,
     entry_problems,
     expand_entries,
+    expand_for_comparison,
     grammar_hierarchy,
 )
 from lexconv.formats.tdl.grammar.loading import (
     Grammar,
-    grammar_of,
     input_grammar,
     load_grammar,
     named_grammar,
+    read_grammar,
 )
-from lexconv.formats.tdl.grammar.rows import typed
+from lexconv.formats.tdl.grammar.rows import resolve_text
 
 __all__ = [
     "Grammar",
     "check",
-    "comparable",
     "entry_problems",
     "expand_entries",
+    "expand_for_comparison",
     "grammar_hierarchy",
-    "grammar_of",
     "input_grammar",
     "is_config",
     "load_grammar",
     "named_grammar",
-    "typed",
+    "read_grammar",
+    "resolve_text",
 ]

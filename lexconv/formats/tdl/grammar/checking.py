@@ -22,7 +22,7 @@ from lexconv.formats.tdl.grammar.inventory import (
     top_level_features,
     with_statuses,
 )
-from lexconv.formats.tdl.grammar.loading import Grammar, grammar_of, named_grammar
+from lexconv.formats.tdl.grammar.loading import Grammar, named_grammar, read_grammar
 from lexconv.formats.tdl.tree import Begin, Definition
 
 
@@ -36,7 +36,7 @@ def check(source: Source, options: Options) -> list[Problem]:
     word: undefined type number at NUM
     """
     try:
-        own = grammar_of(source)
+        own = read_grammar(source)
         named = None if own.config.top else named_grammar(options)
         return _check_part(own, named) if named else _check_grammar(own)
     except LexconvError as error:

@@ -29,8 +29,8 @@ from lexconv.formats.tdl.tree import (
     Regex,
     String,
     Term,
+    TypeIdentifier,
 )
-from lexconv.formats.tdl.tree import Type as TypeIdentifier
 from lexconv.model.paths import FIRST, REST
 
 #: Expansions within expansions, on Python's stack. Deeper ones wait on a list.
@@ -96,9 +96,9 @@ class TypeSystem:
         """Give a type's most general well-formed structure, or raise what prevents one.
 
         >>> from lexconv.formats.common.source import Source
-        >>> from lexconv.formats.tdl.grammar import grammar_of
+        >>> from lexconv.formats.tdl.grammar import read_grammar
         >>> tdl = b"sign := *top* & [ ORTH *top* ]. word := sign & [ HEAD *top* ]."
-        >>> system = grammar_of(Source("types.tdl", tdl)).system
+        >>> system = read_grammar(Source("types.tdl", tdl)).system
         >>> word = system.constraint(system.hierarchy.find("word"))
         >>> list(word.arcs[word.current(0)])
         ['HEAD', 'ORTH']

@@ -9,7 +9,7 @@ from lexconv.errors import LexconvError, Problem
 from lexconv.formats.tdl.grammar.hierarchy import Type
 from lexconv.formats.tdl.grammar.instances import placeholder
 from lexconv.formats.tdl.grammar.loading import Grammar
-from lexconv.formats.tdl.grammar.rows import body_of, entry_error, typed
+from lexconv.formats.tdl.grammar.rows import body_of, entry_error, resolve_text
 from lexconv.formats.tdl.grammar.unification import FeatureStructure
 from lexconv.model import DOC, ROOT, TYPE, Group, Hierarchy, Leaf, Node, Pairs, Path, Value, paths
 from lexconv.model.values import is_shared, spelling, string
@@ -24,7 +24,7 @@ def entry_problems(lexicon: Hierarchy, grammar: Grammar) -> list[Problem]:
     """List the errors of the entries that the grammar does not allow."""
     expander = _EntryExpander(grammar, needs_orthography=True)
     try:
-        _for_each(typed(lexicon, grammar).entries, expander.check)
+        _for_each(resolve_text(lexicon, grammar).entries, expander.check)
     except LexconvError as error:
         return list(error.problems)
     return []
@@ -34,15 +34,15 @@ def expand_entries(lexicon: Hierarchy, grammar: Grammar) -> Hierarchy:
     """Give the flat lexicon of well-formed structures. Each node has a pair for its type.
 
     >>> from lexconv.formats.common.source import Source
-    >>> from lexconv.formats.tdl.grammar import grammar_of
+    >>> from lexconv.formats.tdl.grammar import read_grammar
     >>> tdl = b":begin :type. sg := *top*. mass := *top* & [ NUM sg ]. :end :type."
     >>> lexicon = Hierarchy.flat([Node("rice", (ROOT,), {TYPE: "mass"})])
-    >>> [rice] = expand_entries(lexicon, grammar_of(Source("types.tdl", tdl))).entries
+    >>> [rice] = expand_entries(lexicon, read_grammar(Source("types.tdl", tdl))).entries
     >>> rice.features["NUM"].text
     'sg'
     """
     expander = _EntryExpander(grammar)
-    stated = typed(lexicon, grammar).entries
+    stated = resolve_text(lexicon, grammar).entries
     expander.refuse_excess(stated)
     entries = _for_each(stated, lambda entry: entry.stating(expander.expand(entry)))
     return Hierarchy([Node(ROOT, (), {})], entries, None, list(lexicon.notes))
@@ -54,7 +54,7 @@ def grammar_hierarchy(lexicon: Hierarchy, grammar: Grammar, expand: bool) -> Hie
     With `expand`, each class and entry states what it adds to its parents or makes more specific.
     """
     expander = _EntryExpander(grammar)
-    entries = typed(lexicon, grammar).entries
+    entries = resolve_text(lexicon, grammar).entries
     _for_each(entries, expander.check)
     homes = [_declared_type(entry.features[TYPE], grammar) for entry in entries]
     above = {type_ for home in set(homes) for type_ in home.ancestors()}
@@ -70,13 +70,15 @@ def grammar_hierarchy(lexicon: Hierarchy, grammar: Grammar, expand: bool) -> Hie
     return Hierarchy(classes, members, None if expand else lexicon.layout, list(lexicon.notes))
 
 
-def comparable(left: Hierarchy, right: Hierarchy, grammar: Grammar) -> tuple[Hierarchy, Hierarchy]:
+def expand_for_comparison(
+    left: Hierarchy, right: Hierarchy, grammar: Grammar
+) -> tuple[Hierarchy, Hierarchy]:
     """Give flat lexica that differ just where the expanded entries do, the root's type aside.
 
     What an entry has in common with its namesake is left out, to save memory.
     """
     expander = _EntryExpander(grammar)
-    lefts, rights = typed(left, grammar).entries, typed(right, grammar).entries
+    lefts, rights = resolve_text(left, grammar).entries, resolve_text(right, grammar).entries
     _for_each([*lefts, *rights], expander.check)
     counts = Counter(entry.name for entry in lefts), Counter(entry.name for entry in rights)
     namesakes = {e.name: e for e in rights if counts[0][e.name] == counts[1][e.name] == 1}

@@ -86,9 +86,9 @@ class TypeHierarchy:
     A type with a fault in its ancestry hangs from the top, and has `problems`.
 
     >>> from lexconv.formats.common.source import Source
-    >>> from lexconv.formats.tdl.grammar import grammar_of
+    >>> from lexconv.formats.tdl.grammar import read_grammar
     >>> tdl = b"sg := *top*. third := *top*. he := sg & third. she := sg & third."
-    >>> hierarchy = grammar_of(Source("types.tdl", tdl)).system.hierarchy
+    >>> hierarchy = read_grammar(Source("types.tdl", tdl)).system.hierarchy
     >>> singular, third, she = map(hierarchy.find, ["sg", "third", "she"])
     >>> singular.subsumes(she), singular.subsumes(third)
     (True, False)

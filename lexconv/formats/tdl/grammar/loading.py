@@ -138,7 +138,7 @@ def load_grammar(file: FilePath, encoding: str | None = None) -> Grammar:
     >>> grammar.orth_path, len(grammar.entries)
     ('ORTH', 49)
     """
-    grammar = grammar_of(Source.open(file, encoding))
+    grammar = read_grammar(Source.open(file, encoding))
     if not grammar.inventory.types:
         message = "defines no types; name the grammar's ACE configuration or its top file"
         raise LexconvError(Problem(message, str(file)))
@@ -161,12 +161,12 @@ def input_grammar(source: Source, options: Options) -> Grammar:
     """Give the grammar that an input is. A call keeps only the latest, since each is large."""
     key = Grammar, "input"
     if key not in options.loaded or options.loaded[key][0] is not source:
-        options.loaded[key] = source, grammar_of(source)
+        options.loaded[key] = source, read_grammar(source)
     grammar: Grammar = options.loaded[key][1]
     return grammar
 
 
-def grammar_of(source: Source) -> Grammar:
+def read_grammar(source: Source) -> Grammar:
     """Load a source as a grammar, or raise what is wrong with its syntax or its includes."""
     config = read_config(source) if is_config(source) else Config(sources=[(source, None)])
     loaded = Loaded(problems=list(config.problems))

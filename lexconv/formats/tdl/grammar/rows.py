@@ -12,8 +12,15 @@ from lexconv.formats.tdl.grammar.constraints import Body
 from lexconv.formats.tdl.grammar.hierarchy import Type
 from lexconv.formats.tdl.grammar.loading import Grammar
 from lexconv.formats.tdl.grammar.unification import Stated
-from lexconv.formats.tdl.tree import Avm, Conjunction, ConsList, Coreference, Regex, String
-from lexconv.formats.tdl.tree import Type as TypeIdentifier
+from lexconv.formats.tdl.tree import (
+    Avm,
+    Conjunction,
+    ConsList,
+    Coreference,
+    Regex,
+    String,
+    TypeIdentifier,
+)
 from lexconv.model import DOC, ROOT, TYPE, Group, Hierarchy, Leaf, Node, Pairs, Path, Value, paths
 from lexconv.model.inheritance import entry_pairs
 from lexconv.model.notation import display
@@ -74,7 +81,7 @@ def _terms(entry: Node, path: Path, value: Value) -> Conjunction:
     raise entry_error(entry, f"{paths.label(path)} is {display(value)}, which no grammar can hold")
 
 
-def typed(lexicon: Hierarchy, grammar: Grammar) -> Hierarchy:
+def resolve_text(lexicon: Hierarchy, grammar: Grammar) -> Hierarchy:
     """Give the flat lexicon with each plain text made a type or a string.
 
     Each type and feature keeps its first spelling, since TDL ignores case.

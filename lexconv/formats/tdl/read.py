@@ -10,16 +10,14 @@ from lexconv.errors import Problem, raise_errors
 from lexconv.formats.common.comments import find_layout
 from lexconv.formats.common.source import Source
 from lexconv.formats.tdl.classes import class_keys, class_names
-from lexconv.formats.tdl.comments import about_type, docstring_of
+from lexconv.formats.tdl.comments import about_type, docstring_of, leading_comments
 from lexconv.formats.tdl.memo import Memo
 from lexconv.formats.tdl.orthography import moved_to_entries
-from lexconv.formats.tdl.patterns import leading_comments
-from lexconv.formats.tdl.roles import Roles
 from lexconv.formats.tdl.spelling import BUILT_IN_RANGES, KEEP_CASE, NAMES, SELF, TEXT, TOP
-from lexconv.formats.tdl.subtypes import Subtypes, supertypes_first
-from lexconv.formats.tdl.templates import Filler, Template
-from lexconv.formats.tdl.tree import Avm, Definition, Outline, Shape, Type
-from lexconv.formats.tdl.vocabulary import Vocabulary, Words
+from lexconv.formats.tdl.templates import Filler, ShapePairs
+from lexconv.formats.tdl.tree import Avm, Definition, Outline, Shape, TypeIdentifier
+from lexconv.formats.tdl.types_or_entries import TypesAndEntries
+from lexconv.formats.tdl.vocabulary import Subtypes, Vocabulary, WordValues, supertypes_first
 from lexconv.model import DOC, TYPE, Hierarchy, Leaf, Node, Pairs, Path, Value, paths
 from lexconv.model.inheritance import entry_pairs, is_plain, rooted_hierarchy, unify_pairs
 from lexconv.model.notation import from_text
@@ -31,37 +29,39 @@ from lexconv.model.values import EMPTY_LIST, OPEN_LIST, is_shared
 _Readings = Mapping[Outline, tuple[tuple[str, ...], Filler]]
 
 
-def hierarchy_of(roles: Roles, sources: Sequence[Source], for_classes: bool = False) -> Hierarchy:
+def hierarchy_of(
+    divided: TypesAndEntries, sources: Sequence[Source], for_classes: bool = False
+) -> Hierarchy:
     """Build the hierarchy whose classes are the types that the input defines above its entries.
 
     With `for_classes`, a type need have no entries below it to be a class.
 
     >>> from lexconv.formats.tdl.includes import load
-    >>> from lexconv.formats.tdl.roles import assign_roles
+    >>> from lexconv.formats.tdl.types_or_entries import divide_definitions
     >>> source = Source("a.tdl", b'noun := *top* & [ CAT n ]. dog := noun & [ ORTH "dog" ].')
-    >>> hierarchy = hierarchy_of(assign_roles(load([source]).definitions), [source])
+    >>> hierarchy = hierarchy_of(divide_definitions(load([source]).definitions), [source])
     >>> [(node.name, node.parents, list(node.features)) for node in hierarchy.entries]
     [('dog', ('noun',), ['ORTH'])]
     """
     heads = "\n".join(leading_comments(source.text) for source in sources)
-    reader = _Reader(roles, KEEP_CASE in heads)
+    reader = _Reader(divided, KEEP_CASE in heads)
     hierarchy = reader.hierarchy(for_classes)
     # Where lexconv has written *SELF*, the end of a list is a value like any other.
     if reader.may_join_lists() and not any(SELF in source.text for source in sources):
         hierarchy = _with_lists_unified(hierarchy)
     hierarchy.layout = find_layout(heads)
-    hierarchy.notes = roles.notes
+    hierarchy.notes = divided.notes
     return hierarchy
 
 
 class _Reader:
     """Makes a node of each class and entry. A supertype that is not defined is a declared type."""
 
-    def __init__(self, roles: Roles, keep_case: bool) -> None:
-        self._roles = roles
-        self._subtypes = Subtypes(roles.types)
-        self._vocabulary = Vocabulary(roles.types, self._subtypes, keep_case)
-        self._templates = Memo[Shape, Template](lambda shape: Template(shape, self._vocabulary))
+    def __init__(self, divided: TypesAndEntries, keep_case: bool) -> None:
+        self._divided = divided
+        self._subtypes = Subtypes(divided.types)
+        self._vocabulary = Vocabulary(divided.types, self._subtypes, keep_case)
+        self._templates = Memo[Shape, ShapePairs](lambda shape: ShapePairs(shape, self._vocabulary))
         self._problems: list[Problem] = []
         self._classes: dict[str, Node] = {}
         #: By class name: all its pairs, and whether they can be merged without unification.
@@ -71,8 +71,12 @@ class _Reader:
         self._parents_and_types = Memo(self._parents_and_type)
 
     def hierarchy(self, for_classes: bool) -> Hierarchy:
-        types, entries, generated = self._roles.types, self._roles.entries, self._subtypes.generated
-        keys, self_contained = class_keys(self._roles, self._subtypes, for_classes)
+        types, entries, generated = (
+            self._divided.types,
+            self._divided.entries,
+            self._subtypes.generated,
+        )
+        keys, self_contained = class_keys(self._divided, self._subtypes, for_classes)
         names = class_names(types, keys)
         readings = self._readings(generated | BUILT_IN_RANGES if self_contained else generated)
         for key in keys:
@@ -98,19 +102,19 @@ class _Reader:
 
     def may_join_lists(self) -> bool:
         """Tell whether an entry that was read may have two descriptions of one list."""
-        if self._classes or self._parent_entries or self._roles.entries.addenda:
+        if self._classes or self._parent_entries or self._divided.entries.addenda:
             return True
         return any(template.has_items_past_an_end for template in self._templates.values())
 
     def _parent_entry_keys(self) -> list[str]:
         """List the entries that others inherit from, each after those that it inherits from."""
-        entries = self._roles.entries
-        keys = [key for key in entries.definitions if key in self._roles.models]
+        entries = self._divided.entries
+        keys = [key for key in entries.definitions if key in self._divided.parent_entries]
         return supertypes_first({key: entries.supertypes(key) for key in keys}, entries)
 
     def _readings(self, ranges: Collection[str]) -> _Readings:
         """Prepare to read definitions. The types in `ranges` only limit a value and are none."""
-        values = Words(self._vocabulary, ranges)
+        values = WordValues(self._vocabulary, ranges)
 
         def reading(outline: Outline) -> tuple[tuple[str, ...], Filler]:
             parents, declared = self._parents_and_types[outline.supertypes]
@@ -168,7 +172,9 @@ class _Reader:
         declared = [
             self._vocabulary.atom(word)
             for key, word in keys.items()
-            if key != TOP and key not in self._subtypes.parents and key not in self._roles.models
+            if key != TOP
+            and key not in self._subtypes.parents
+            and key not in self._divided.parent_entries
         ]
         pairs = {TYPE: self._vocabulary.unify_all(declared)} if declared else {}
         return parents, pairs
@@ -200,7 +206,7 @@ class _Reader:
 
     def _restore_text(self, nodes: list[Node]) -> None:
         """Turn strings back into untyped text at the features that lexconv declared as text."""
-        types = self._roles.types.definitions.values()
+        types = self._divided.types.definitions.values()
         features = {
             self._vocabulary.feature(path[-1])
             for definition in types
@@ -208,7 +214,7 @@ class _Reader:
             for term in definition.terms
             if isinstance(term, Avm)
             for path, value in term.features
-            if Type(TEXT) in value
+            if TypeIdentifier(TEXT) in value
         }
         stated = set().union(*(node.features for node in nodes))
         text_paths = {path for path in stated if path.rpartition("|")[2] in features}

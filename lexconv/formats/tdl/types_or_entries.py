@@ -1,30 +1,207 @@
-"""Tell types from entries among the loose definitions: those in no `:begin` environment.
+"""Divide the definitions of a TDL input into types and entries.
 
-Whatever has an orthography is an entry, and so is what no other definition uses. All names here are
-in lower case, and `everything` is all the input's definitions, loose or not.
+TDL writes both in the same way. A `:begin` environment decides where there is one. The other
+definitions are called loose. Of those, whatever has an orthography is an entry, and so is what no
+other definition uses. A key is a name in lower case, and `everything` is all the definitions.
 """
 
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 from itertools import chain
 from operator import attrgetter
 
-from lexconv.errors import raise_errors
+from lexconv.errors import LexconvError, Problem, raise_errors
 from lexconv.formats.common.comments import MEMBERS_LINE
 from lexconv.formats.common.source import Source
 from lexconv.formats.tdl.comments import comment_above
+from lexconv.formats.tdl.includes import Loaded
 from lexconv.formats.tdl.memo import Memo
 from lexconv.formats.tdl.spelling import ANY_VALUE, TOP
-from lexconv.formats.tdl.tree import Avm, Begin, Definition, Outline
-from lexconv.formats.tdl.uses import is_bare, string_paths, used_as_values
+from lexconv.formats.tdl.tree import (
+    Avm,
+    Begin,
+    Definition,
+    Outline,
+    is_bare,
+    string_paths,
+    used_as_values,
+)
 
 _InEnvironments = list[tuple[Definition, Begin | None]]
 
+#: The key in `Options.loaded` of the inputs that hold entries alone. Left flat, they need not be
+#: parsed again.
+PLAIN_LEXICA = "plain TDL lexica"
+_LEXICAL = "lex-entry"
 _ORTHOGRAPHY = frozenset({"ORTH", "ORTHOGRAPHY", "PHON", "STEM"})
 _MOST_REPORTED = 10
 
 
-def types_and_parent_entries(
+@dataclass
+class DefinitionTable:
+    """Holds the definitions in force, by key and in order, and their addenda."""
+
+    definitions: dict[str, Definition] = field(default_factory=dict)
+    addenda: dict[str, list[Definition]] = field(default_factory=dict)
+    #: Addenda that follow no definition.
+    orphans: list[Definition] = field(default_factory=list)
+
+    def parts(self, key: str) -> list[Definition]:
+        """Give a definition and then its addenda."""
+        return [self.definitions[key], *self.addenda.get(key, ())]
+
+    def supertypes(self, key: str) -> list[str]:
+        """Give the keys of the supertypes of a definition and its addenda."""
+        return [name.lower() for part in self.parts(key) for name in part.supertypes]
+
+    def all_parts(self) -> Iterator[Definition]:
+        """Give all definitions, and then all addenda."""
+        return chain(self.definitions.values(), *self.addenda.values())
+
+    def all_supertypes(self) -> set[str]:
+        """Give the key of every type that is named as a supertype."""
+        outlines = {part.outline for part in self.all_parts()}
+        return {name.lower() for outline in outlines for name in outline.supertypes}
+
+
+@dataclass
+class TypesAndEntries:
+    """Holds an input's types and its entries, and the warnings that dividing them gave."""
+
+    types: DefinitionTable
+    entries: DefinitionTable
+    notes: list[Problem]
+    #: The keys of the entries that other entries name as their supertypes.
+    parent_entries: set[str]
+
+
+def divide_definitions(
+    definitions: _InEnvironments,
+    grammar_types: Mapping[str, list[Definition]] | None = None,
+    for_classes: bool = False,
+) -> TypesAndEntries:
+    """Divide definitions, each given with its environment, into types and entries.
+
+    A key of `grammar_types` stands for the grammar's type wherever it is used. With `for_classes`,
+    a definition outside environments is a type unless it has an orthography.
+
+    >>> from lexconv.formats.tdl.includes import load
+    >>> source = Source("a.tdl", b'noun := *top*. Dog := noun & [ ORTH "dog" ].')
+    >>> divided = divide_definitions(load([source]).definitions)
+    >>> list(divided.types.definitions), list(divided.entries.definitions)
+    (['noun'], ['dog'])
+    """
+    grammar_types = grammar_types or {}
+    if grammar_types:
+        definitions = _without_restated(definitions, grammar_types)
+    loose = [definition for definition, environment in definitions if environment is None]
+    type_names, parent_entries = _types_and_parent_entries(
+        loose, definitions, grammar_types, for_classes
+    )
+    if len(loose) == len(definitions) and not type_names:
+        return _checked([], loose, [], parent_entries, grammar_types)
+    statuses = {e.status for _, e in definitions if e and e.kind == "instance"}
+    lexical = _LEXICAL if _LEXICAL in statuses else ""
+
+    types, entries, others = [], [], 0
+    for definition, environment in definitions:
+        if environment.kind == "type" if environment else definition.name.lower() in type_names:
+            types.append(definition)
+        elif environment is None or environment.status == lexical:
+            entries.append(definition)
+        else:
+            others += 1
+    notes = []
+    if others:
+        message = f"{others:,} instances are not lexical entries, and are left out"
+        notes.append(Problem(message, severity="note"))
+    # A grammar's types are its own: entries declare them, and they are not classes.
+    types = [d for d in types if d.name.lower() not in grammar_types]
+    return _checked(types, entries, notes, parent_entries, grammar_types)
+
+
+def _without_restated(
+    definitions: _InEnvironments, types: Mapping[str, list[Definition]]
+) -> _InEnvironments:
+    """Drop the definitions that the grammar already has as types.
+
+    An input that is its own grammar has among its types the entries that others name. Those stay.
+    """
+    restated = {definition for definition, _ in definitions if _restates(definition, types)}
+    loose = [definition for definition, environment in definitions if environment is None]
+    if own := [d for d in loose if d in restated and d in types[d.name.lower()]]:
+        entries = _entries_by_orthography(loose)
+        restated.difference_update(d for d in own if d.name.lower() in entries)
+    return [pair for pair in definitions if pair[0] not in restated]
+
+
+def _restates(definition: Definition, types: Mapping[str, list[Definition]]) -> bool:
+    """Tell whether the grammar has this very definition. An entry may just have a type's name."""
+    parts = types.get(definition.name.lower(), ())
+    return definition in parts or any(p.text.split() == definition.text.split() for p in parts)
+
+
+def is_plain_lexicon(loaded: Loaded, divided: TypesAndEntries) -> bool:
+    """Tell whether an input has no includes and no types, and no entry inherits from another."""
+    return not (loaded.includes or divided.types.definitions or divided.parent_entries)
+
+
+def _checked(
+    types: list[Definition],
+    entries: list[Definition],
+    notes: list[Problem],
+    parent_entries: set[str],
+    grammar_types: Collection[str],
+) -> TypesAndEntries:
+    """Put the definitions in force, and report lexical rules and addenda to nothing."""
+    if rule := next((entry for entry in entries if entry.outline.shape.affix), None):
+        message = (
+            f"{rule.name} has an affix pattern, so it is a lexical rule and no entry; put the "
+            "rules between  :begin :instance :status lex-rule.  and  :end :instance."
+        )
+        raise LexconvError(rule.problem(message))
+    divided = TypesAndEntries(
+        in_force(types, notes), in_force(entries, notes), notes, parent_entries
+    )
+    raise_errors(
+        orphan.problem(
+            f"{orphan.name} is not defined before this addendum; name the file that defines it "
+            "first, or define it here with :="
+        )
+        for orphan in divided.entries.orphans
+        if orphan.name.lower() not in grammar_types
+    )
+    for orphan in (*divided.types.orphans, *divided.entries.orphans):
+        message = f"the type {orphan.name} is not defined before this addendum, which is left out"
+        notes.append(orphan.problem(message, severity="warning"))
+    return divided
+
+
+def in_force(definitions: Iterable[Definition], notes: list[Problem]) -> DefinitionTable:
+    """Collect definitions. A later one replaces an earlier one, with a warning in `notes`."""
+    table = DefinitionTable()
+    for definition in definitions:
+        key = definition.name.lower()
+        earlier = table.definitions.get(key)
+        if definition.operator != ":+":
+            if earlier:
+                message = (
+                    f"{definition.name} is defined again; this replaces the definition at "
+                    f"{earlier.source.name}:{earlier.line}"
+                )
+                notes.append(definition.problem(message, severity="warning"))
+                del table.definitions[key]
+                table.addenda.pop(key, None)
+            table.definitions[key] = definition
+        elif earlier:
+            table.addenda.setdefault(key, []).append(definition)
+        else:
+            table.orphans.append(definition)
+    return table
+
+
+def _types_and_parent_entries(
     loose: list[Definition],
     everything: _InEnvironments,
     grammar_types: Collection[str],
@@ -34,7 +211,7 @@ def types_and_parent_entries(
     if not loose or (not for_classes and _has_no_own_supertypes(loose, everything, grammar_types)):
         return set(), set()
     users = _users(everything, grammar_types)
-    entries = entries_by_orthography(loose)
+    entries = _entries_by_orthography(loose)
     if for_classes:
         types = {definition.name.lower() for definition in loose} - entries
     else:
@@ -47,7 +224,7 @@ def types_and_parent_entries(
     return types, (entries - namesakes).intersection(users)
 
 
-def entries_by_orthography(loose: list[Definition]) -> set[str]:
+def _entries_by_orthography(loose: list[Definition]) -> set[str]:
     """Find the definitions that have a string as their orthography, or inherit one."""
     examples = {definition.outline: definition for definition in loose}
     spelt = Memo[Outline, bool](
