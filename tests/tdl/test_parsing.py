@@ -198,3 +198,19 @@ def test_quotation_marks_in_other_tokens_open_no_string():
     [definition] = parse(Source("in.tdl", text.encode()))
     assert definition.words == ["b", "'y", '""', '"_"']
     assert definition.terms[1].features[0][1][0].pattern == "\"x'"
+
+
+def test_definitions_that_differ_in_docstrings_and_comments_keep_their_own():
+    text = "".join(
+        f'w{n} := noun & ; "note". {n}\n [ ORTH "w;{n}", RE ^a;{n}$ ] """Word {n}. A; b""".\n'
+        f'v{n} := verb & ; "note". {n}\n [ ORTH "v;{n}" ] """Verb {n}. A; b""".\n'
+        for n in range(2)
+    )
+    definitions, problems = parse_leniently(Source("in.tdl", text.encode()))
+    assert not problems
+    assert [(d.line, list(d.strings), d.docstrings) for d in definitions] == [
+        (1, ['"w;0"'], ['"""Word 0. A; b"""']),
+        (3, ['"v;0"'], ['"""Verb 0. A; b"""']),
+        (5, ['"w;1"'], ['"""Word 1. A; b"""']),
+        (7, ['"v;1"'], ['"""Verb 1. A; b"""']),
+    ]
