@@ -18,7 +18,12 @@ from lexconv.cli.options import (
 @click.argument("inputs", nargs=-1, required=True, metavar="INPUT...")
 @output_options
 @induction_options
-@click.option("--stem", is_flag=True, help="Factor word forms into stems and what surrounds them.")
+@click.option(
+    "--stem/--no-stem",
+    default=None,
+    help="Factor word forms into roots, stems and endings. Default: for DATR alone.",
+)
+@click.option("--forms", multiple=True, metavar="PATH", help="The columns that hold word forms.")
 @input_options
 @click.option("--types", metavar="FILE", help="TDL: write the new types to this file.")
 @click.option("--type-map", metavar="FILE", help="TDL: a table of each entry's old and new type.")
@@ -34,7 +39,7 @@ def command(inputs: tuple[str, ...], outputs: tuple[str, ...], **keywords: Any) 
     \b
     Examples:
       lexconv convert affixes.tsv -o affixes.tdl -o affixes.dtr -o affixes.xml
-      lexconv convert nouns.xlsx --stem -o nouns.dtr
+      lexconv convert nouns.xlsx -o nouns.dtr
       lexconv convert lex_v.tdl --grammar ace/config.tdl -o new/lex_v.tdl --types new/types.tdl
     """
     from lexconv.cli.summary import summary

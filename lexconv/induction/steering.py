@@ -4,14 +4,14 @@ from typing import NamedTuple
 
 from lexconv.errors import LexconvError, Problem
 from lexconv.induction.settings import Settings
-from lexconv.model import DOC, TYPE, Hierarchy, Path
+from lexconv.model import DOC, TYPE, Group, Hierarchy, Path
 from lexconv.model.patterns import resolve
 
 
 class Steering(NamedTuple):
     """Holds the paths of each option. No path is in two lists, and the declared type is in none.
 
-    `local` also has the paths that the output format needs in the entries, and the hidden ones.
+    `local` also has the paths that the output format needs in the entries, and the roots of words.
     """
 
     local: list[Path]
@@ -57,6 +57,12 @@ def steering(settings: Settings, lexicon: Hierarchy) -> Steering:
             claims = dict.fromkeys(named, given) | claims
     if faults:
         raise LexconvError(*faults)
-    # Two words may share a stem, but that makes no class.
-    found.local.extend(lexicon.hidden)
+    found.local.extend(root_paths(lexicon))
     return found
+
+
+def root_paths(lexicon: Hierarchy) -> set[Path]:
+    """Find the hidden paths that no rule builds. A shared root makes no class."""
+    entries = lexicon.entries if lexicon.hidden else []
+    built = {p for entry in entries for p, value in entry.features.items() if type(value) is Group}
+    return set(lexicon.hidden - built)

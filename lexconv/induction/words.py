@@ -52,7 +52,7 @@ class Words(dict[int, str]):
         return self._made[condition, full]
 
     def _word(self, condition: Condition, full: bool) -> str:
-        path, value, present = condition
+        path, value, present, _ = condition
         if path == TYPE:
             return (
                 spell(self._value(path, value or "", full), _LONGEST_TYPE * (1 + full)) or "untyped"

@@ -8,25 +8,37 @@ from typing import NamedTuple
 from lexconv.model import paths
 from lexconv.model.notation import BRACKETS, from_text, to_text
 from lexconv.model.paths import Path
-from lexconv.model.values import Value, same_value, spelling
+from lexconv.model.references import reference, target
+from lexconv.model.values import GAP_MARKS, Group, Value, same_value, spelling
 
 #: How the line of a comment that gives a definition starts.
 DEFINITION = "Definition: "
 
 # A TDL comment escapes the signs of a block comment, which only a quoted word gets back.
-_NEEDS_QUOTES = re.compile(r'^[" ]| $|- -|#\||\|#|(^| )(and|is|=)( |$)')
+_NEEDS_QUOTES = re.compile(r'^[" ]| $|- -|#\||\|#|(^| )(and|is|ends|=)( |$)')
+_REFERENCE = re.compile("<([^<>]+)>")
 _WORD = r'"(?:[^"\\]|\\.)*"|[^"].*?'
-_CONDITION = re.compile(rf"({_WORD}) (?:= ({_WORD})|is (present|absent))(?: and |$)")
+_CONDITION = re.compile(
+    rf"({_WORD}) (?:= ({_WORD})|is (present|absent)|ends in ({_WORD}))(?: and |$)"
+)
 
 
 class Condition(NamedTuple):
-    """A path has this value. Without a value: the path, or one below it, is present or absent."""
+    """A path has this value, or its form has this ending.
+
+    With neither, the path, or one below it, is present or absent.
+    """
 
     path: Path
     value: Value | None = None
     present: bool = True
+    ending: str | None = None
 
     def holds(self, pairs: Mapping[Path, Value]) -> bool:
+        if self.ending is not None:
+            # A gap, or a form that is not yet put together, neither meets nor breaks the condition.
+            form = spelling(pairs.get(self.path))
+            return not form or form in GAP_MARKS or form.endswith(self.ending)
         if self.value is not None:
             return self.path in pairs and same_value(pairs[self.path], self.value)
         below = f"{self.path}|"
@@ -34,8 +46,12 @@ class Condition(NamedTuple):
 
     def __str__(self) -> str:
         path = _quoted(paths.label(self.path))
+        if self.ending is not None:
+            return f"{path} ends in {_quoted(self.ending)}"
         if self.value is None:
             return f"{path} is {'present' if self.present else 'absent'}"
+        if rule := _as_rule(self.value):
+            return f"{path} = {rule}"
         text = to_text(spelling(self.value) or self.value)
         return f"{path} = {BRACKETS.get(self.value) or _quoted(text)}"
 
@@ -56,27 +72,51 @@ def conditions_in(text: str) -> tuple[Condition, ...] | None:
     """Read the conditions back from what `describe` gave. Give None for any other wording.
 
     >>> conditions_in("suffix where CAT = n")
-    (Condition(path='CAT', value='n', present=True),)
+    (Condition(path='CAT', value='n', present=True, ending=None),)
     """
     parents, where, rest = text.partition(" where ")
     if not where:
         return () if re.fullmatch(r"\S+( and \S+)+", parents) else None
     conditions = []
     while found := _CONDITION.match(rest):
-        path, value, presence = found.groups()
+        path, value, presence, ending = found.groups()
         brackets = next((each for each, shown in BRACKETS.items() if shown == value), None)
+        brackets = brackets or _from_rule(value or "")
         try:
             path, value = _unquoted(path), value and (brackets or from_text(_unquoted(value)))
+            ending = ending and _unquoted(ending)
         except ValueError:
             return None
         path = paths.TYPE if path == paths.TYPE_LABEL else path
-        conditions.append(Condition(path, value, presence != "absent"))
+        conditions.append(Condition(path, value, presence != "absent", ending))
         rest = rest[found.end() :]
     return None if rest else tuple(conditions)
 
 
+def _as_rule(value: Value) -> str | None:
+    """Word a form that is built from other paths, as `ge<root>t`, if that can be read back."""
+    if not isinstance(value, Group) or value.kind != "concat":
+        return None
+    parts = (f"<{path}>" if (path := target(p)) else spelling(p) or "" for p in value.members)
+    text = "".join(parts)
+    is_bare = text.isprintable() and not _NEEDS_QUOTES.search(text)
+    return text if is_bare and _from_rule(text) == value else None
+
+
+def _from_rule(text: str) -> Value | None:
+    parts: list[Value] = [*_REFERENCE.split(text)]
+    if len(parts) == 1 or text[0] in '"{':
+        return None
+    parts[1::2] = (reference(str(path)) for path in parts[1::2])
+    return Group("concat", tuple(filter(None, parts)))
+
+
 def _quoted(text: str) -> str:
-    if text.isprintable() and not _NEEDS_QUOTES.search(text) and text not in BRACKETS.values():
+    if (
+        text.isprintable()
+        and not _NEEDS_QUOTES.search(text)
+        and not (text in BRACKETS.values() or _from_rule(text))
+    ):
         return text
     quoted = json.dumps(text, ensure_ascii=False).replace("--", r"-\u002d")
     return "".join(c if c.isprintable() else json.dumps(c)[1:-1] for c in quoted)

@@ -9,9 +9,9 @@ from operator import or_
 from lexconv.errors import LexconvError, Problem
 from lexconv.model import ROOT, Hierarchy, Node, Pairs, Path, Value, paths
 from lexconv.model.pairs import flatten, unflatten
-from lexconv.model.references import Unresolved, evaluate
+from lexconv.model.references import Unresolved, evaluate, referenced_paths
 from lexconv.model.structure import Clash, Combine, Structure, refuse
-from lexconv.model.values import EMPTY_NODE, is_shared
+from lexconv.model.values import ABSENCE, EMPTY_NODE, is_shared
 
 
 class PathClash(Clash):
@@ -123,20 +123,29 @@ def class_pairs(hierarchy: Hierarchy) -> dict[str, Pairs]:
 
 
 def entry_pairs(hierarchy: Hierarchy) -> Iterator[Pairs]:
-    """Give each entry's pairs, inherited ones included, with any references as they stand."""
+    """Give each entry's own and inherited pairs, with references and ABSENCE as they stand."""
     return map(_Inheritance(hierarchy).pairs_of, hierarchy.entries)
 
 
 def full_entries(hierarchy: Hierarchy) -> Iterator[Pairs]:
     """Give each entry as users see it: all its pairs, with references evaluated."""
-    if not (hierarchy.hidden or hierarchy.referenced_paths()):
+    if _is_literal(hierarchy):
         return entry_pairs(hierarchy)
     return map(partial(_evaluated, hierarchy.hidden), hierarchy.entries, entry_pairs(hierarchy))
 
 
+def _is_literal(hierarchy: Hierarchy) -> bool:
+    """Whether every value stands for itself: none is hidden, a reference or an absence."""
+    nodes = (*hierarchy.classes, *hierarchy.entries)
+    values = chain.from_iterable(node.features.values() for node in nodes)
+    marked = {value for value in values if type(value) is not str}
+    return not (hierarchy.hidden or ABSENCE in marked or referenced_paths(marked))
+
+
 def _evaluated(hidden: frozenset[Path], entry: Node, pairs: Pairs) -> Pairs:
     try:
-        return {path: evaluate(v, pairs) for path, v in pairs.items() if path not in hidden}
+        values = ((path, evaluate(v, pairs)) for path, v in pairs.items() if path not in hidden)
+        return {path: value for path, value in values if value != ABSENCE}
     except Unresolved as error:
         raise LexconvError(Problem(f"{entry.name}: {error}", entry.file, entry.line)) from error
 
@@ -148,7 +157,7 @@ def expand(hierarchy: Hierarchy, *, keep_references: bool = False) -> Hierarchy:
     >>> expand(Hierarchy([noun], [Node("Frau", ("noun",), {"gender": "f"})])).entries[0].features
     {'cat': 'n', 'gender': 'f'}
     """
-    is_settled = keep_references or not (hierarchy.hidden or hierarchy.referenced_paths())
+    is_settled = keep_references or _is_literal(hierarchy)
     if is_settled and hierarchy.classes == [Node(ROOT, (), {})]:
         return hierarchy
     under_root = (ROOT,)
@@ -182,7 +191,10 @@ def push_down(hierarchy: Hierarchy) -> Hierarchy:
             pairs = {path: value for path, value in pairs.items() if path not in kept[parent]}
         return node.stating(pairs)
 
-    entries = [(entry, inheritance.pairs_of(entry)) for entry in hierarchy.entries]
+    entries = [
+        (entry, {p: v for p, v in inheritance.pairs_of(entry).items() if v != ABSENCE})
+        for entry in hierarchy.entries
+    ]
     for entry, pairs in entries:
         narrow_parents(entry, pairs)
     for node in reversed(hierarchy.classes):

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping
 from lexconv.errors import LexconvError
 from lexconv.model import paths
 from lexconv.model.paths import Path
-from lexconv.model.values import Group, Leaf, Value, spelling, string
+from lexconv.model.values import ABSENCE, Group, Leaf, Value, spelling, string
 
 
 class Unresolved(LexconvError):
@@ -49,7 +49,8 @@ def evaluate(value: Value, pairs: Mapping[Path, Value], _asked: tuple[Path, ...]
     if type(value) is not Group or value.kind not in ("variants", "concat"):
         return value
     if value.kind == "variants":
-        return Group("variants", tuple(evaluate(member, pairs, _asked) for member in value.members))
+        members = tuple(evaluate(member, pairs, _asked) for member in value.members)
+        return ABSENCE if ABSENCE in members else Group("variants", members)
     text, is_string = "", False
     for member in value.members:
         part: Value | None = member
@@ -59,6 +60,8 @@ def evaluate(value: Value, pairs: Mapping[Path, Value], _asked: tuple[Path, ...]
                 if path in _asked or len(_asked) > paths.MAX_DEPTH:
                     raise Unresolved(f"the form at {path} is built from itself")
                 part = evaluate(part, pairs, (*_asked, path))
+            if part == ABSENCE:
+                return ABSENCE
             is_string |= isinstance(part, Leaf) and part.kind == "string"
         if (more := spelling(part)) is None:
             raise Unresolved("a form needs a stem that the entry does not have as text")

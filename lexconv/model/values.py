@@ -18,7 +18,8 @@ LeafKind = Literal[
     "variable",
     "default",
     "expression",  # a logic formula, kept as typed
-    "stem",  # inside a "concat": the text is the path of a stem of the same entry
+    "stem",  # inside a "concat": a reference; the text is another path of the same entry
+    "absent",  # ABSENCE
 ]
 GroupKind = Literal[
     "alt",  # one of the members
@@ -49,6 +50,11 @@ Value = str | Leaf | Group
 EMPTY_LIST = Leaf("list", "empty")
 OPEN_LIST = Leaf("list", "open")
 EMPTY_NODE = Leaf("node", "empty")
+#: Overrides a default with nothing. An entry that states it lacks the path, and all built on it.
+ABSENCE = Leaf("absent", "value")
+
+#: Paralex's marks for a cell that the lexeme lacks, and for one that was not recorded.
+GAP_MARKS = ("#DEF#", "#MISSING#")
 
 _SAFE_IDENTIFIER = re.compile(r"[\w+*?-]+")
 

@@ -1,16 +1,15 @@
 """Which cells of a lexicon hold word forms."""
 
-import re
 from collections.abc import Iterable
 
-from lexconv.model import TYPE, Group, Hierarchy, Node, Path, Value
-from lexconv.model.values import spelling
+from lexconv.model import DOC, TYPE, Group, Hierarchy, Node, Path, Value, paths
+from lexconv.model.values import GAP_MARKS, spelling
 from lexconv.morphology.alignment import MAX_FORM, common_blocks, fold, letters
-
-#: What people put between the variants in one cell.
-SEPARATOR = re.compile(r"(\s*[,;/|~]\s*)")
+from lexconv.morphology.templates import SEPARATOR
 
 _SAMPLE = 40
+#: A lexicon is a table of paradigms if a sample of this many entries has two columns of forms.
+_ENTRIES_SAMPLED = 200
 _NEIGHBOURS = 3
 _MOST_VARIANTS = 2
 
@@ -22,6 +21,7 @@ def variants(value: Value) -> tuple[Value, ...]:
 def forms_in(value: Value) -> list[str]:
     """The word forms of a cell. A dash, which stands for a missing one, is none."""
     pieces = (p for cell in variants(value) for p in SEPARATOR.split(spelling(cell) or "")[::2])
+    pieces = (piece for piece in pieces if piece not in GAP_MARKS)
     return [text for text in pieces if len(text) <= MAX_FORM and any(map(str.isalpha, text))]
 
 
@@ -31,7 +31,25 @@ def form_columns(lexicon: Hierarchy) -> list[Path]:
     for entry in lexicon.entries:
         for path in entry.features:
             rows[path].append(entry)
-    return [path for path, entries in rows.items() if path != TYPE and _holds_forms(entries, path)]
+    return [
+        path
+        for path, entries in rows.items()
+        if path not in (TYPE, DOC) and _holds_forms(entries, path)
+    ]
+
+
+def has_paradigms(lexicon: Hierarchy) -> bool:
+    """Tell quickly whether the entries have several word forms, outside any list or declared type.
+
+    >>> nouns = [Node(w, ("entry",), {"sg": w, "pl": w + "e"}) for w in ("Tag", "Hund", "Arm")]
+    >>> has_paradigms(Hierarchy.flat(nouns))
+    True
+    """
+    sample = lexicon.entries[:: max(1, len(lexicon.entries) // _ENTRIES_SAMPLED)]
+    if any(TYPE in entry.features for entry in sample):
+        return False
+    cells = form_columns(lexicon.with_nodes(lexicon.classes, sample))
+    return sum(paths.FIRST not in paths.split(cell) for cell in cells) > 1
 
 
 def _holds_forms(entries: list[Node], path: Path) -> bool:

@@ -1,141 +1,129 @@
-"""Whole word forms as stems and what surrounds them, and back.
-
-Tag and Hund share no form, but both have the plural `stem + e`. A stem that changes is a further
-stem, so Baum and Gast both have the plural `stem2 + e`.
-"""
+"""Factors whole word forms into roots, stems, endings and referrals."""
 
 from collections import Counter
-from collections.abc import Iterator
-from itertools import chain, count, islice
-from typing import NamedTuple
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
 
-from lexconv.errors import Problem
-from lexconv.model import Group, Hierarchy, Leaf, Node, Pairs, Path, Value, paths
-from lexconv.model.references import reference
-from lexconv.model.values import natural_kind, spelling, string
-from lexconv.morphology.alignment import Family, Span, families
-from lexconv.morphology.columns import SEPARATOR, form_columns, forms_in, variants
-
-#: The most forms of one entry that are aligned.
-_MOST_FORMS = 2_000
-#: A character of an affix costs this many of a stem, shared among all words that have the affixes.
-_AFFIX_COST = 2
+from lexconv.model import Hierarchy, Pairs, Path, Value
+from lexconv.model.inheritance import class_pairs
+from lexconv.model.values import ABSENCE
+from lexconv.morphology.gaps import blocks_of, completed
+from lexconv.morphology.rules import Rule, Rules, rules_for, without
+from lexconv.morphology.table import FormTable
+from lexconv.morphology.values import RuleSpeller
 
 
-def factor_stems(lexicon: Hierarchy) -> Hierarchy:
-    """The flat lexicon with stems added to its entries, and their forms made of those stems."""
-    columns = form_columns(lexicon)
-    factored = lexicon.with_nodes(lexicon.classes, lexicon.entries)
-    if not columns:
-        message = "--stem found no column of word forms, and changed nothing"
-        factored.notes.append(Problem(message, severity="warning"))
-        return factored
-    factoring = _Factoring(lexicon, columns)
-    factored.entries = list(factoring.entries())
-    factored.hidden = frozenset(factored.referenced_paths())
-    others = [paths.label(path) for path in lexicon.paths() if path not in columns]
-    message = f"word forms in {len(columns)} of {len(columns) + len(others)} columns"
-    if others:
-        message += f"; left whole: {', '.join(others[:8])}{', ...' if others[8:] else ''}"
-    factored.notes.append(Problem(message, severity="note"))
-    return factored
+@dataclass
+class Analysis:
+    """A lexicon of analysed forms to induce classes from, and what the classes must not see."""
+
+    #: Each entry has its root's pieces, and a rule for each stem and cell, even where it has a gap.
+    lexicon: Hierarchy
+    #: The paths that stay in the entries: the root's pieces, and cells that few lexemes have.
+    local: frozenset[Path]
+    #: For each entry, what it states whatever its class says. None is to be stated by no entry.
+    exceptions: list[dict[Path, Value | None]]
+    #: What the root class states for the blocks of cells that lexemes lack together.
+    switches: Pairs
+
+    def with_gaps(self, hierarchy: Hierarchy) -> Hierarchy:
+        """Put the gaps back into a hierarchy that was induced from `lexicon`."""
+        held = class_pairs(hierarchy)
+        entries, undefined = [], dict[Path, Value]()
+        for entry, exceptions in zip(hierarchy.entries, self.exceptions, strict=True):
+            if exceptions:
+                inherited = held[entry.parents[0]] | self.switches
+                stated = {
+                    path: value
+                    for path, value in (entry.features | exceptions).items()
+                    if value is not None and (value != ABSENCE or path in inherited)
+                }
+                entry = entry.stating(stated)
+                # A class may build forms on a stem that only the entries without the gap give.
+                lost = self.lexicon.hidden.intersection(exceptions) - {*stated, *inherited}
+                undefined |= dict.fromkeys(sorted(lost), ABSENCE)
+            entries.append(entry)
+        root, *others = hierarchy.classes
+        return hierarchy.with_nodes(
+            [root.stating(self.switches | undefined | root.features), *others], entries
+        )
 
 
-def _is_string(value: Value | None) -> bool:
-    return isinstance(value, Leaf) and value.kind == "string"
+def factor_forms(lexicon: Hierarchy, cells: Sequence[Path], *, with_stems: bool) -> Analysis:
+    """Analyse the word forms that a flat lexicon has at these paths.
+
+    Without `with_stems`, each form is built from the root directly, and none refers to another.
+
+    >>> from lexconv.model import Node
+    >>> words = [Node(w, ("entry",), {"sg": w, "pl": w + "e"}) for w in ("Tag", "Hund")]
+    >>> analysis = factor_forms(Hierarchy.flat(words), ["sg", "pl"], with_stems=True)
+    >>> analysis.lexicon.entries[0].features["root"], analysis.lexicon.entries[0].features["pl"]
+    ('Tag', Group(kind='concat', members=(Leaf(kind='stem', text='root'), 'e')))
+    """
+    table = FormTable(lexicon, cells)
+    paradigms = [p for p, _ in Counter(each.paradigm for each in table.lexemes).most_common()]
+    templates = [paradigm.templates for paradigm in paradigms]
+    base, *blocks = groups = blocks_of([forms for forms in table.forms if forms], len(cells))
+    if with_stems:
+        rules = rules_for(templates, groups, len(cells))
+    else:
+        rules = Rules(
+            {}, [{cell: Rule(each) for cell, each in own.items()} for own in templates], {}
+        )
+    bearers = Counter(chain.from_iterable(table.forms))
+    rare = {cell for cell in base if 2 * bearers[cell] < sum(map(bool, table.forms))}
+    usual = [target for target in (*rules.served, *range(len(cells))) if target not in rare]
+    own = dict(zip(paradigms, rules.of_paradigm, strict=True))
+    full = dict(zip(paradigms, completed(rules.of_paradigm, usual), strict=True))
+    speller = RuleSpeller(lexicon, table, rules, blocks if with_stems else [])
+    pairs = {paradigm: speller.pairs(each) for paradigm, each in full.items()}
+
+    entries, exceptions = [], []
+    for entry, forms, (root, paradigm) in zip(
+        lexicon.entries, table.forms, table.lexemes, strict=True
+    ):
+        gaps = {target for target in full[paradigm] if target < len(cells)} - forms.keys()
+        lacking = [
+            b
+            for b in blocks
+            if gaps.issuperset(b) and entry.features.keys().isdisjoint(cells[c] for c in b)
+        ]
+        # Without a switch to turn it off, a block that a lexeme lacks must set its class apart.
+        left_out = gaps & rare.union(*(() if with_stems else lacking))
+        special: dict[Path, Value | None] = dict.fromkeys(
+            speller.paths[stem] for stem in full[paradigm].keys() - own[paradigm].keys()
+        )
+        special |= {cells[cell]: entry.features.get(cells[cell], ABSENCE) for cell in sorted(gaps)}
+        if gaps:
+            restated = without(own[paradigm], gaps)
+            special |= speller.pairs({t: rule for t, rule in restated.items() if t not in gaps})
+        for block, switch in speller.switches.items():
+            is_off = forms.keys().isdisjoint(block)
+            if list(block) in lacking:
+                special |= dict.fromkeys(cells[cell] for cell in block)
+            if is_off != speller.is_off(block):
+                special[switch] = ABSENCE if is_off else ""
+        features = speller.root_pairs(root) | entry.features | pairs[paradigm]
+        for cell in left_out:
+            del features[cells[cell]]
+        entries.append(entry.stating(features))
+        exceptions.append(special)
+
+    factored = lexicon.with_nodes(lexicon.classes, entries)
+    switches: Pairs = {p: ABSENCE if speller.is_off(b) else "" for b, p in speller.switches.items()}
+    stems = [speller.paths[stem] for stem in rules.served]
+    hidden = (*speller.pieces, *switches, *stems)
+    factored = replace(factored, hidden=frozenset(hidden), path_order=(*hidden, *lexicon.paths()))
+    local = frozenset((*speller.pieces, *(cells[cell] for cell in rare)))
+    return Analysis(factored, local, exceptions, switches)
 
 
-class _Cut(NamedTuple):
-    """One way to cut the forms of a family."""
-
-    spans: dict[str, Span]
-    affixes: frozenset[tuple[str, str]]
-
-    @classmethod
-    def all_of(cls, family: Family) -> Iterator["_Cut"]:
-        for spans in family.cuts():
-            cut = dict(zip(family.forms, spans, strict=True))
-            yield cls(cut, frozenset((form[:i], form[j:]) for form, (i, j) in cut.items()))
-
-    def cost(self, uses: Counter[frozenset[tuple[str, str]]]) -> float:
-        stems = {form[start:end] for form, (start, end) in self.spans.items()}
-        affixes = sum(len(prefix) + len(suffix) for prefix, suffix in self.affixes)
-        return sum(len(stem) + 1 for stem in stems) + _AFFIX_COST * affixes / uses[self.affixes]
-
-
-class _Factoring:
-    def __init__(self, lexicon: Hierarchy, columns: list[Path]) -> None:
-        self._lexicon = lexicon
-        self._columns = columns
-        self._name = _free_name([*lexicon.paths(), *(lexicon.layout or ("", ()))[1]])
-        values = (e.features[p] for e in lexicon.entries for p in columns if p in e.features)
-        self._has_strings = any(_is_string(cell) for value in values for cell in variants(value))
-        self._concats: dict[Group, Group] = {}
-
-    def entries(self) -> Iterator[Node]:
-        options = [self._cuts(entry) for entry in self._lexicon.entries]
-        uses = Counter(cut.affixes for entry in options for cuts in entry for cut in cuts)
-        for entry, choices in zip(self._lexicon.entries, options, strict=True):
-            spans: dict[str, Span] = {}
-            for cuts in choices:
-                spans |= (min(cuts, key=lambda cut: cut.cost(uses)) if cuts[1:] else cuts[0]).spans
-            stems: dict[Value, Path] = {}
-            forms = {
-                path: self._factored(entry.features[path], spans, stems)
-                for path in self._columns
-                if path in entry.features
-            }
-            added: Pairs = {path: stem for stem, path in stems.items()}
-            yield entry.stating(added | entry.features | forms)
-
-    def _cuts(self, entry: Node) -> list[list[_Cut]]:
-        """For each family of the entry's forms, the ways to cut it."""
-        values = Counter(entry.features[p] for p in self._columns if p in entry.features)
-        uses: dict[str, int] = {}
-        for value, times in values.items():
-            for form in forms_in(value):
-                uses[form] = uses.get(form, 0) + times
-        if len(self._columns) == 1 and uses:
-            # The first column of such a table is the other form.
-            uses = dict.fromkeys(forms_in(entry.name), 1) | uses
-        found = families(islice(uses, _MOST_FORMS))
-        # A form that is unlike all the others stays whole, as an exception.
-        kept = [family for family in found if sum(uses[form] for form in family.forms) > 1]
-        kept = kept or [family for family in found if next(iter(uses)) in family.forms]
-        return [list(_Cut.all_of(family)) for family in kept]
-
-    def _factored(self, value: Value, spans: dict[str, Span], stems: dict[Value, Path]) -> Value:
-        if isinstance(value, Group):
-            members = tuple(self._factored(cell, spans, stems) for cell in value.members)
-            return Group(value.kind, members) if value.kind == "variants" else value
-        text = spelling(value)
-        if text is None or not self._keeps_kind(value):
-            return value
-        parts: list[Value] = []
-        literal = ""
-        for piece in SEPARATOR.split(text):
-            if piece not in spans:
-                literal += piece
-                continue
-            start, end = spans[piece]
-            stem = string(piece[start:end]) if _is_string(value) else piece[start:end]
-            path = stems.setdefault(stem, f"{self._name}{len(stems) + 1 if stems else ''}")
-            parts += [literal + piece[:start], reference(path)]
-            literal = piece[end:]
-        if not parts:
-            return value
-        concat = Group("concat", tuple(filter(None, [*parts, literal])))
-        return self._concats.setdefault(concat, concat)
-
-    def _keeps_kind(self, value: Value) -> bool:
-        """Whether the joined form will be of the value's kind."""
-        if isinstance(value, Leaf) and value.kind == "atom":
-            return natural_kind(value.text) == "atom" and not self._has_strings
-        return True
-
-
-def _free_name(taken: list[Path]) -> str:
-    """A name for stems that, with any number after it, is no feature of the lexicon."""
-    firsts = {path.partition("|")[0].casefold().rstrip("0123456789") for path in taken}
-    names = chain(("stem", "root", "base"), ("stem" + "_" * length for length in count(1)))
-    return next(name for name in names if name not in firsts)
+def as_templates(lexicon: Hierarchy, cells: Sequence[Path]) -> Hierarchy:
+    """Give the flat lexicon with each form as a template over its root. Gaps stay gaps."""
+    analysis = factor_forms(lexicon, cells, with_stems=False)
+    entries = []
+    for entry, exceptions in zip(analysis.lexicon.entries, analysis.exceptions, strict=True):
+        pairs = (entry.features | exceptions).items()
+        entries.append(entry.stating({p: v for p, v in pairs if v is not None and v != ABSENCE}))
+    return analysis.lexicon.with_nodes(lexicon.classes, entries)

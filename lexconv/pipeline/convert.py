@@ -10,10 +10,11 @@ from lexconv.induction import induce
 from lexconv.induction.settings import Progress, Settings
 from lexconv.model import Hierarchy
 from lexconv.model.selection import select
+from lexconv.morphology.columns import has_paradigms
 from lexconv.pipeline.collector import collector_paused
 from lexconv.pipeline.files import STREAM, Files, file_names
 from lexconv.pipeline.formats import stem_and_suffix
-from lexconv.pipeline.inducing import induced, with_requirements, with_start
+from lexconv.pipeline.inducing import with_requirements, with_start
 from lexconv.pipeline.options import (
     Keywords,
     ReadOptions,
@@ -22,11 +23,12 @@ from lexconv.pipeline.options import (
     read_options,
 )
 from lexconv.pipeline.output_files import put_in_place, recording_inputs, refuse_clashes
+from lexconv.pipeline.paradigms import with_paradigms
 from lexconv.pipeline.reading import full_lexicon, grammar_of_inputs, open_inputs, read_inputs
 from lexconv.pipeline.refactoring import Refactorer
 from lexconv.pipeline.writing import Output, plan_outputs, render
 
-_UNJOINED_STEMS = "only DATR joins stems: other programs will see forms as {concat ...} here"
+_ABOUT_STEM = "the entries have word forms; --stem finds their inflection classes"
 
 
 class Conversion(NamedTuple):
@@ -50,9 +52,11 @@ def convert(
     options = _titled(read_options(keywords).with_inputs(inputs), file_names(inputs))
     targets = plan_outputs(outputs, keywords.get("to_format"), options.formats)
     with_classes = {target.format for target in targets if target.format.holds != "entries"}
-    has_rules = bool(with_classes) and all(kind.has_rules for kind in with_classes)
+    # A view shows whatever it is given, so the formats that can be read decide.
+    deciding = [kind for kind in with_classes if kind.read]
+    has_rules = bool(deciding) and all(kind.has_rules for kind in deciding)
     settings = induction_settings(keywords, "defaults" if has_rules else "multiple")
-    keeps, stem = settings.method == "keep", bool(keywords.get("stem"))
+    keeps = settings.method == "keep"
     refactorer = Refactorer(keywords.get("types"), keywords.get("type_map"), options, keeps)
     names = [target.name for target in targets] + refactorer.extra_files(targets)
     refuse_clashes(names, file_names(inputs))
@@ -73,13 +77,12 @@ def convert(
         if settings.method == "keep":
             hierarchy = induce(select(as_read, options.only, options.drop), settings)
         else:
-            hierarchy = induced(lexicon, settings, stem, progress)
+            stem = keywords.get("stem")
+            hierarchy = _induced(lexicon, settings, stem, options.forms, has_rules, progress)
 
         notes = list(dict.fromkeys((*as_read.notes, *hierarchy.notes, *idle_options(keywords))))
         files: dict[str, bytes] = {}
         for target in targets:
-            if stem and target.format.holds == "monotonic":
-                notes.append(Problem(_UNJOINED_STEMS, target.name, severity="warning"))
             if refactorer.applies(lexicon, target):
                 written, advice = refactorer.render(sources, hierarchy, lexicon, target)
                 files |= written
@@ -89,6 +92,26 @@ def convert(
     refuse_clashes(names, opened)
     put_in_place(files)
     return Conversion(lexicon, hierarchy, settings, targets, notes)
+
+
+def _induced(
+    lexicon: Hierarchy,
+    settings: Settings,
+    stem: bool | None,
+    forms: tuple[str, ...],
+    has_rules: bool,
+    progress: Progress | None,
+) -> Hierarchy:
+    """Unless told otherwise, word forms are factored where the output has rules to join them."""
+    has_forms = (
+        stem is None and settings.method != "flat" and (bool(forms) or has_paradigms(lexicon))
+    )
+    if stem or (has_forms and (has_rules or forms)):
+        return with_paradigms(lexicon, settings, forms, progress)
+    hierarchy = induce(lexicon, settings, progress)
+    if has_forms:
+        hierarchy.notes.append(Problem(_ABOUT_STEM, severity="note"))
+    return hierarchy
 
 
 def _titled(options: ReadOptions, inputs: list[str]) -> ReadOptions:

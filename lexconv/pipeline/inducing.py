@@ -19,6 +19,7 @@ from lexconv.pipeline.options import (
     induction_settings,
     read_options,
 )
+from lexconv.pipeline.paradigms import with_paradigms
 from lexconv.pipeline.reading import open_inputs, read_sources
 
 
@@ -47,19 +48,10 @@ def induce(
     settings = with_start(settings, keywords.get("start"), read_options(keywords))
     if settings.method == "keep":
         return induction.induce(lexicon, settings)
-    return induced(expand(lexicon), settings, bool(keywords.get("stem")), progress)
-
-
-def induced(
-    lexicon: Hierarchy, settings: Settings, stem: bool, progress: Progress | None
-) -> Hierarchy:
-    """Induce classes over a flat lexicon. With `stem`, its word forms are factored first."""
-    # Reviewed classes that build forms from stems bring their own analysis.
-    if stem and not (settings.reviewed and settings.reviewed.hidden):
-        from lexconv.morphology.factoring import factor_stems
-
-        lexicon = factor_stems(lexicon)
-    return induction.induce(lexicon, settings, progress)
+    stem, forms = keywords.get("stem"), read_options(keywords).forms
+    if stem or (forms and stem is None):
+        return with_paradigms(expand(lexicon), settings, forms, progress)
+    return induction.induce(expand(lexicon), settings, progress)
 
 
 def with_start(settings: Settings, start: File | None, options: ReadOptions) -> Settings:

@@ -13,7 +13,7 @@ from lexconv.induction.settings import Method, Selection, Settings, Shape
 from lexconv.pipeline.files import STREAM, File, Files, file_names, real_path
 
 _TDAS_ONLY = ("select", "n_best", "exceptions", "no_nil")
-_REPEATABLE = ("only", "drop", "prefer", "defer", "local", "encoding")
+_REPEATABLE = ("only", "drop", "prefer", "defer", "local", "encoding", "forms")
 
 
 class InputKeywords(TypedDict, total=False):
@@ -47,7 +47,8 @@ class InductionKeywords(TypedDict, total=False):
     max_glb: int | None
     effort: int | None
     start: File | None
-    stem: bool
+    stem: bool | None
+    forms: Sequence[str]
 
 
 class OutputKeywords(TypedDict, total=False):
@@ -72,6 +73,8 @@ class ReadOptions:
     from_format: str | None = None
     only: tuple[str, ...] = ()
     drop: tuple[str, ...] = ()
+    #: The patterns for the columns that hold word forms.
+    forms: tuple[str, ...] = ()
     #: Each file's encoding, by its real path. That of the key None is for all other files.
     encodings: dict[str | None, str] = field(default_factory=dict)
 

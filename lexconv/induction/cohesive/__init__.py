@@ -10,6 +10,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from lexconv.induction.cohesive.cross import CrossClassifier, recurring_dimensions
+from lexconv.induction.cohesive.inflection import (
+    CITATION_ENDING,
+    named_by_words,
+    with_citation_endings,
+)
 from lexconv.induction.cohesive.lattice import Class, in_reading_order
 from lexconv.induction.cohesive.limits import Limits, limits_for
 from lexconv.induction.cohesive.main_line import MainLine
@@ -18,10 +23,12 @@ from lexconv.induction.cohesive.profiles import Indices, Profiles, profiles_of
 from lexconv.induction.cohesive.start import filed_under_start, notes_on_start
 from lexconv.induction.cohesive.statements import Values, homes_of
 from lexconv.induction.settings import Settings
-from lexconv.induction.steering import steering
+from lexconv.induction.steering import root_paths, steering
 from lexconv.induction.table import encode
+from lexconv.induction.words import taken_names
 from lexconv.model import TYPE, About, Hierarchy, Node, Pairs
 from lexconv.model.inheritance import class_pairs, expand
+from lexconv.model.values import ABSENCE
 
 
 def induce(lexicon: Hierarchy, settings: Settings) -> Hierarchy:
@@ -29,7 +36,9 @@ def induce(lexicon: Hierarchy, settings: Settings) -> Hierarchy:
     steered = steering(settings, lexicon)
     if filed := filed_under_start(lexicon, settings):
         lexicon = expand(filed, keep_references=True)
-    known, local = lexicon.paths(), {*steered.local, *lexicon.hidden}
+    if lexicon.hidden and not filed:
+        lexicon = with_citation_endings(lexicon)
+    known, local = lexicon.paths(), {*steered.local, *root_paths(lexicon)}
     used = [path for path in known if path not in local]
     coding = encode(lexicon, used, defaults=settings.shape == "defaults")
     given = [TYPE] * (TYPE in coding.attributes) + steered.prefer
@@ -41,6 +50,8 @@ def induce(lexicon: Hierarchy, settings: Settings) -> Hierarchy:
     pairs = sum(len(entry.features) for entry in lexicon.entries)
     types = len(profiles.codes[profiles.paths.index(TYPE)]) if TYPE in given else 0
     limits = limits_for(settings, len(lexicon.entries), pairs, types)
+    if lexicon.hidden:
+        limits = limits.for_paradigms(settings)
 
     def grow(profiles: Profiles, limits: Limits) -> tuple[MainLine, list[Class]]:
         columns = {path: column for column, path in enumerate(profiles.paths)}
@@ -49,6 +60,7 @@ def induce(lexicon: Hierarchy, settings: Settings) -> Hierarchy:
         root = Class(everything, direct=everything)
         classes = _reviewed(filed, homes, profiles) if filed and homes else [root]
         line = MainLine(profiles, classes, limits, deferred)
+        line.favoured.update(column for path, column in columns.items() if path == CITATION_ENDING)
         tops = line.split_on([columns[path] for path in given], TYPE in given)
         line.grow(tops)
         return line, tops
@@ -58,12 +70,19 @@ def induce(lexicon: Hierarchy, settings: Settings) -> Hierarchy:
         # In a grammar, any difference is one of type, unless entries state it for themselves.
         ignored = np.setdiff1d(_idiosyncratic(line), [*map(profiles.paths.index, given)])
         line, tops = grow(profiles.without(ignored.astype(int), homes), limits.without_evidence())
+    if lexicon.hidden and settings.shape == "defaults":
+        line.drop_elsewhere_classes()
     if settings.shape == "multiple" and not filed:
         cross = CrossClassifier(line, settings.max_glb)
         if not limits.whole_signs:
             cross.add_dimensions(recurring_dimensions(line, tops))
         cross.add_bundles(tops)
     found = _hierarchy(line, lexicon, settings, filed)
+    if lexicon.hidden:
+        new = {node.name for node in found.classes} - {
+            n.name for n in (filed.classes if filed else ())
+        }
+        found = named_by_words(found, new, taken_names(lexicon, settings.reserved_names))
     found.notes += notes_on_start(found, settings)
     return found
 
@@ -123,13 +142,17 @@ def _hierarchy(
         about = About(definition=tuple(map(profiles.condition, tests)))
         nodes.append(Node(names[each], tuple(names[p] for p in each.parents), stated, about=about))
 
-    places = [(held[each].get, (names[each],), bool(each.reviewed)) for each in classes]
+    places = [(held[each], (names[each],), bool(each.reviewed)) for each in classes]
     entries = []
     for position, (entry, home) in enumerate(zip(lexicon.entries, homes, strict=True)):
         given, parents, is_reviewed = places[home]
         if filed and is_reviewed:
             entries.append(filed.entries[position])
         else:
-            own = {path: value for path, value in entry.features.items() if given(path) != value}
+            own = {
+                path: value for path, value in entry.features.items() if given.get(path) != value
+            }
+            if len(given) + len(own) > len(entry.features):
+                own |= {path: ABSENCE for path in given if path not in entry.features}
             entries.append(entry.stating(own, parents))
     return lexicon.with_nodes(nodes, entries)

@@ -51,6 +51,8 @@ class Limits:
     #: The pairs that a cross class must save, where it is no dimension.
     bundle: float
     whole_signs: bool
+    #: The share of a class's members that its new subclasses must hold together.
+    least_covered: float = 0.7
 
     def pays(self, merit: Merit) -> bool:
         """Whether a partition is made. Evidence and saving make up for each other."""
@@ -58,6 +60,13 @@ class Limits:
         evidence, saved = merit.evidence / classes, merit.saved / classes
         worth = saved * (evidence / self.usual_evidence) ** _EVIDENCE_POWER
         return evidence >= self.least_evidence and (not self.saving or worth >= self.saving)
+
+    def for_paradigms(self, settings: Settings) -> "Limits":
+        """Give the limits under which each paradigm that recurs gets a class."""
+        least = max(2, settings.min_members or 2)
+        return replace(
+            self, least=least, least_evidence=0, saving=0, least_covered=0, whole_signs=False
+        )
 
     def without_evidence(self) -> "Limits":
         return replace(self, least_evidence=0)

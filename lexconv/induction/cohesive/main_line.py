@@ -19,8 +19,6 @@ from lexconv.induction.cohesive.lattice import Class
 from lexconv.induction.cohesive.limits import Limits, Merit
 from lexconv.induction.cohesive.profiles import FIRST_VALUE, INNER, RARE, Indices, Profiles, Test
 
-#: The share of a class's members that its new subclasses must hold together.
-_LEAST_COVERED = 0.7
 #: A lone subclass with this share of the members is just its parent again.
 _NEARLY_ALL = 0.9
 _MOST_TRIED = 6
@@ -58,7 +56,8 @@ class MainLine:
         #: For each class that was partitioned on the evidence, what that was worth.
         self.merits: dict[Class, Merit] = {}
         self._turn = count()
-        self._dimensions: set[int] = set()
+        #: The attributes that partition a class already, which other classes then prefer.
+        self.favoured: set[int] = set()
 
     def split_on(self, columns: list[int], typed: bool) -> list[Class]:
         """Partition on each given column in turn, whatever the evidence. Return the last level."""
@@ -126,11 +125,11 @@ class MainLine:
             dimensions = self.scorer.dimensions(rows, among, self._is_deferred == late, standing)
             below = standing_below(dimensions, len(self._all))
             likely = [d for d in dimensions if d.evidence >= self.limits.least_evidence]
-            for dimension in islice(best_first(likely, self._dimensions), _MOST_TRIED):
+            for dimension in islice(best_first(likely, self.favoured), _MOST_TRIED):
                 if groups := self._partition(rows, dimension.column):
                     merit = Merit(dimension.evidence, self._saved(rows, groups), len(groups))
                     if self.limits.pays(merit):
-                        self._dimensions.add(dimension.column)
+                        self.favoured.add(dimension.column)
                         split = _Split(parent, self._free(parent, groups), merit, below, late)
                         heappush(
                             self._queue, (-merit.saved / merit.classes, next(self._turn), split)
@@ -144,7 +143,7 @@ class MainLine:
         groups = [g for g in self._groups(rows, column) if g.entries >= self.limits.least]
         covered = sum(group.entries for group in groups) / entries
         is_whole = len(groups) == 1 and covered >= _NEARLY_ALL
-        return [] if is_whole or covered < _LEAST_COVERED else groups
+        return [] if is_whole or covered < self.limits.least_covered else groups
 
     def _saved(self, rows: Indices, groups: list[_Group]) -> int:
         inherited = self._shared(rows)
@@ -180,6 +179,31 @@ class MainLine:
                     parent.direct |= each.members
                     idle.add(each)
         self.classes[:] = [each for each in self.classes if each not in idle]
+
+    def drop_elsewhere_classes(self) -> None:
+        """Let a class itself hold what most of its members do, as the default, below the top level.
+
+        A subclass for that majority would only state again what its parent states.
+        """
+        gone, entries = set(), self.profiles.entries
+        children: dict[Class, list[Class]] = {each: [] for each in self.classes}
+        for each in reversed(self.classes):
+            if not each.parents or each.reviewed or each.given:
+                continue
+            parent = each.parents[0]
+            is_most = 2 * entries(each.members) > entries(parent.members)
+            if is_most and parent.parents and not parent.reviewed:
+                below = children[each]
+                extent = self.profiles.extent
+                if all(c.test and extent(c.test) & parent.members == c.members for c in below):
+                    for child in below:
+                        child.parents, child.origin = [parent], parent
+                    children[parent] += below
+                    parent.direct, parent.dimension = parent.direct | each.direct, None
+                    gone.add(each)
+                    continue
+            children[parent].append(each)
+        self.classes[:] = [each for each in self.classes if each not in gone]
 
     def equivalents(self, tests: frozenset[Test], within: int, members: int) -> Iterator[Test]:
         """Yield those of the tests that pick just the members out, and that may define a class."""

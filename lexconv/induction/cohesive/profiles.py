@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from lexconv.induction.table import Coding
 from lexconv.model import Path, paths
 from lexconv.model.definitions import Condition
+from lexconv.model.references import referenced_paths
 
 Indices = NDArray[np.intp]
 
@@ -147,7 +148,10 @@ def _is_bookkeeping(path: Path) -> bool:
 def _open_paths(coding: Coding, counts: list[float], bearers: dict[Path, float]) -> set[Path]:
     starts = coding.table.starts
     alone = {path: counts[starts[coding.attributes[path]]] for path in bearers}
-    return {path for path in bearers if alone[path] > max(1, _OPEN_SHARE * bearers[path])}
+    rules = {path for path, value in coding.pairs.values() if referenced_paths([value])}
+    return {
+        path for path in bearers.keys() - rules if alone[path] > max(1, _OPEN_SHARE * bearers[path])
+    }
 
 
 def _mark_inner_nodes(cells: NDArray[np.uint16], used: list[Path], known: list[Path]) -> None:

@@ -1,12 +1,16 @@
 """What each class and entry states, once the members of the classes are settled."""
 
 from collections import Counter
+from itertools import repeat
 
 import numpy as np
 
 from lexconv.induction.cohesive.lattice import Class
 from lexconv.induction.cohesive.profiles import FIRST_VALUE, Profiles
 from lexconv.model import Pairs
+
+#: The share of a class's members that may override a default with its absence.
+_MOST_LACKING = 0.1
 
 
 def homes_of(classes: list[Class], profiles: Profiles) -> list[int]:
@@ -46,23 +50,17 @@ class Values:
     def stated(self, each: Class, inherited: Pairs) -> Pairs:
         """Give the pairs that the class states. Its defining value is always among them."""
         table, counts, entries = self._table, self._counts[each], self._entries[each]
-        bearers: Counter[int] = Counter()
-        for code, count in counts.items() if table.overridable else ():
-            bearers[table.attribute[code]] += count
         stated = {}
         for code in sorted(code for code, count in counts.items() if 2 * count > entries):
             if code in table.unique:
                 continue
             path, value = self._profiles.coding.pairs[code]
-            attribute = table.attribute[code]
             if inherited.get(path) == value:
                 continue
-            if counts[code] == entries or (
-                bearers[attribute] == entries and self._is_default(each, code, path in inherited)
-            ):
+            if counts[code] == entries or self._is_default(each, code, path in inherited):
                 stated[path] = value
         if each.test and each.test.cell >= FIRST_VALUE and len(each.parents) == 1:
-            path, defining, _ = self._profiles.condition(each.test)
+            path, defining, *_ = self._profiles.condition(each.test)
             if defining is not None and each.needs_test():
                 stated = {path: defining} | stated
         return stated
@@ -76,7 +74,25 @@ class Values:
         # Neither a spelling nor what the class is partitioned by is true of the class.
         if column == each.dimension or not self._profiles.codes[column]:
             return False
+        lacking = self._lacking(each, attribute)
+        if lacking and not overrides and not self._is_seldom_absent(each, attribute):
+            return False
         children = self._children[each]
         keeping = sum(2 * self._counts[child][code] > self._entries[child] for child in children)
         direct = self._counts[each][code] - sum(self._counts[child][code] for child in children)
-        return overrides or keeping + direct > 1
+        return overrides or keeping + direct > 1 + lacking
+
+    def _lacking(self, each: Class, attribute: int) -> int:
+        codes = range(*self._table.starts[attribute : attribute + 2])
+        return self._entries[each] - sum(map(self._counts[each].get, codes, repeat(0)))
+
+    def _is_seldom_absent(self, each: Class, attribute: int) -> bool:
+        """Whether those that lack the attribute are odd entries, and no kind of their own."""
+        if self._lacking(each, attribute) > _MOST_LACKING * self._entries[each]:
+            return False
+        below = self._children[each][:]
+        for child in below:
+            if 2 * self._lacking(child, attribute) > self._entries[child]:
+                return False
+            below += self._children[child]
+        return True

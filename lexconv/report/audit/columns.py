@@ -14,7 +14,8 @@ from lexconv.model import Hierarchy, Pairs, Path, Value, paths
 from lexconv.model.inheritance import entry_pairs, expand
 from lexconv.model.references import Unresolved, evaluate
 from lexconv.model.values import EMPTY_LIST, EMPTY_NODE, OPEN_LIST, is_shared
-from lexconv.morphology.factoring import factor_stems
+from lexconv.morphology.columns import form_columns
+from lexconv.morphology.factoring import as_templates
 
 Integers = NDArray[np.intp]
 Floats = NDArray[np.float64]
@@ -106,7 +107,8 @@ class Cells:
         self._as_read = {column.path: column for column in self.columns}
         self._factored = lexicon
         if len(varied_columns(self.columns)) >= _FEWEST_VARIED_COLUMNS:
-            self._factored = factor_stems(lexicon)
+            cells = form_columns(lexicon)
+            self._factored = as_templates(lexicon, cells) if cells else lexicon
             # A slip of the pen makes a further stem, which must not be taken to explain the slip.
             self.columns = [c for c in columns_of(self._factored) if c.path in self._as_read]
 
