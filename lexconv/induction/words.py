@@ -131,7 +131,7 @@ def is_sign(value: Value) -> bool:
 def is_self_evident(path: Path) -> bool:
     """Whether the attribute is a well-known category, whose values need no feature beside them."""
     words = words_of_feature(_features(path)[-1])
-    # The owner's number is not the word's own, but a segment's class is.
+    # A feature of several words counts only if it classifies: SegmentClass, but not Owner_Number.
     return bool(words) and words[-1] in (SELF_EVIDENT if len(words) == 1 else CLASSIFYING)
 
 
@@ -160,7 +160,7 @@ def spell(text: str, longest: int = _LONGEST_WORD) -> str:
 
 
 def taken_names(lexicon: Hierarchy, reserved: frozenset[str]) -> set[str]:
-    """Give the case-folded names that no class may take: in TDL, a value or an entry has them."""
+    """Give the case-folded names of all values and entries, which TDL lets no class have."""
     names = {*_BUILT_IN, *reserved}
     values: set[Value] = set()
     for entry in lexicon.entries:

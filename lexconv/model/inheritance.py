@@ -213,7 +213,7 @@ class _Inheritance:
         #: The values, and the paths that have them, under which no other pair may stand.
         self._closed_values: set[Value] = set()
         self._closed_paths: set[Path] = set()
-        #: For each path or reentrancy that lies below some of those paths, which ones.
+        #: For each path or reentrancy, the closed paths that it lies below.
         self._closed_above: dict[Path | Value, list[Path]] = {}
         if any(node.features for node in hierarchy.classes):
             self._survey(hierarchy)
@@ -250,7 +250,7 @@ class _Inheritance:
         return not all(self.classes[parent].items() <= pairs for parent in node.parents)
 
     def _needs_unifying(self, layers: list[Pairs], merged: Pairs) -> bool:
-        """One node may be described under either of its paths, or be empty in one layer only."""
+        """Whether layers describe a shared structure by different paths, or fill an empty one."""
         closed = set()
         for layer in layers:
             for path in self._closed_paths.intersection(layer):

@@ -55,15 +55,15 @@ class _Namer:
             self._base = self._base.origin
 
     def proposals(self, holders: dict[str, Class]) -> Iterator[str]:
-        chosen = self._telling_tests()
+        chosen = self._named_tests()
         yield (name := self._spelt(chosen))
         # Add what tells this class from the one that has the name.
         while rival := holders.get(name.casefold()):
             extent = self._profiles.extent
-            telling = [t for t in self.tests if t not in chosen and rival.members & ~extent(t)]
-            if not telling:
+            separating = [t for t in self.tests if t not in chosen and rival.members & ~extent(t)]
+            if not separating:
                 break
-            chosen.add(min(telling, key=lambda test: len(self._spelt(chosen | {test}))))
+            chosen.add(min(separating, key=lambda test: len(self._spelt(chosen | {test}))))
             yield (name := self._spelt(chosen))
         if not self.tests:
             yield from (f"any-{name}", "lexical-entry")
@@ -74,7 +74,7 @@ class _Namer:
         yield (name := self._spelt(chosen, in_full=self.tests))
         yield from (f"{name}-{number}" for number in count(2))
 
-    def _telling_tests(self) -> set[Test]:
+    def _named_tests(self) -> set[Test]:
         """All the tests if their words fit in a name, and else those that say most."""
         tests, members = self.tests, self.named.members
         if len(tests) <= _MOST_TERMS and len(self._spelt(set(tests))) <= _LONGEST_NAME:
