@@ -89,7 +89,7 @@ def _losses(original: Hierarchy, read_back: Hierarchy) -> Iterator[str]:
 
 
 def _came_back(original: Value, read_back: Value) -> bool:
-    # Text that stands for an atom or a string must be taken for that kind on its next trip.
+    # Text that stands for an atom or a string must be read as that kind in the next conversion.
     return same_value(original, settled(read_back))
 
 

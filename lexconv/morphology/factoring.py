@@ -7,11 +7,14 @@ from itertools import chain
 
 from lexconv.model import Hierarchy, Pairs, Path, Value
 from lexconv.model.inheritance import class_pairs
+from lexconv.model.references import referenced_paths
 from lexconv.model.values import ABSENCE
 from lexconv.morphology.gaps import blocks_of, completed
 from lexconv.morphology.rules import Rule, Rules, rules_for, without
 from lexconv.morphology.table import FormTable
 from lexconv.morphology.values import RuleSpeller
+
+_COMMON = 0.8
 
 
 @dataclass
@@ -71,12 +74,17 @@ def factor_forms(lexicon: Hierarchy, cells: Sequence[Path], *, with_stems: bool)
         rules = Rules(
             {}, [{cell: Rule(each) for cell, each in own.items()} for own in templates], {}
         )
-    bearers = Counter(chain.from_iterable(table.forms))
-    rare = {cell for cell in base if 2 * bearers[cell] < sum(map(bool, table.forms))}
+    bearers, lexemes = Counter(chain.from_iterable(table.forms)), sum(map(bool, table.forms))
+    rare = {cell for cell in base if 2 * bearers[cell] < lexemes}
+    # Where no cell is common to all, the table has several parts of speech, and a block is no gap.
+    is_mixed = bool(blocks) and not any(bearers[cell] > _COMMON * lexemes for cell in base)
+    if is_mixed:
+        blocks, rare = [base, *blocks], set()
+    has_switches = with_stems and not is_mixed
     usual = [target for target in (*rules.served, *range(len(cells))) if target not in rare]
     own = dict(zip(paradigms, rules.of_paradigm, strict=True))
     full = dict(zip(paradigms, completed(rules.of_paradigm, usual), strict=True))
-    speller = RuleSpeller(lexicon, table, rules, blocks if with_stems else [])
+    speller = RuleSpeller(lexicon, table, rules, blocks if has_switches else [])
     pairs = {paradigm: speller.pairs(each) for paradigm, each in full.items()}
 
     entries, exceptions = [], []
@@ -87,10 +95,10 @@ def factor_forms(lexicon: Hierarchy, cells: Sequence[Path], *, with_stems: bool)
         lacking = [
             b
             for b in blocks
-            if gaps.issuperset(b) and entry.features.keys().isdisjoint(cells[c] for c in b)
+            if forms.keys().isdisjoint(b) and entry.features.keys().isdisjoint(cells[c] for c in b)
         ]
         # Without a switch to turn it off, a block that a lexeme lacks must set its class apart.
-        left_out = gaps & rare.union(*(() if with_stems else lacking))
+        left_out = gaps & rare.union(*(() if has_switches else lacking))
         special: dict[Path, Value | None] = dict.fromkeys(
             speller.paths[stem] for stem in full[paradigm].keys() - own[paradigm].keys()
         )
@@ -103,15 +111,20 @@ def factor_forms(lexicon: Hierarchy, cells: Sequence[Path], *, with_stems: bool)
             if list(block) in lacking:
                 special |= dict.fromkeys(cells[cell] for cell in block)
             if is_off != speller.is_off(block):
-                special[switch] = ABSENCE if is_off else ""
+                special[switch] = speller.switch(is_off)
         features = speller.root_pairs(root) | entry.features | pairs[paradigm]
         for cell in left_out:
             del features[cells[cell]]
+        if is_mixed:
+            needed = referenced_paths(features[c] for c in cells if c in features)
+            for stem in (speller.paths[n] for n in rules.served if n not in own[paradigm]):
+                if stem not in needed:
+                    features.pop(stem, None)
         entries.append(entry.stating(features))
         exceptions.append(special)
 
     factored = lexicon.with_nodes(lexicon.classes, entries)
-    switches: Pairs = {p: ABSENCE if speller.is_off(b) else "" for b, p in speller.switches.items()}
+    switches: Pairs = {p: speller.switch(speller.is_off(b)) for b, p in speller.switches.items()}
     stems = [speller.paths[stem] for stem in rules.served]
     hidden = (*speller.pieces, *switches, *stems)
     factored = replace(factored, hidden=frozenset(hidden), path_order=(*hidden, *lexicon.paths()))

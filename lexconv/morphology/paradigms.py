@@ -3,11 +3,12 @@
 A lexeme with gaps joins the commonest paradigm that gives the forms which it does have.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
 
 from lexconv.morphology.templates import (
+    OR,
     VARIABLES,
     Root,
     last_variable,
@@ -29,18 +30,29 @@ _MOST_PARADIGMS_TRIED = 300
 class Paradigm:
     templates: Forms
     lexemes: int = 0
+    #: The cells whose templates have the root.
+    rooted: set[int] = field(default_factory=set)
+
+    def extend(self, templates: Forms) -> "Paradigm":
+        self.templates |= templates
+        self.rooted.update(cell for cell, each in templates.items() if last_variable(each) >= 0)
+        return self
 
     def root_for(self, forms: Forms) -> Root | None:
         """Find a root of which the paradigm makes all these forms, in the cells that it has."""
         templates = self.templates
-        cell = next((c for c in forms if last_variable(templates.get(c, "")) >= 0), None)
-        if cell is None:
+        if self.rooted.isdisjoint(forms):
             return None
+        cell = next(filter(self.rooted.__contains__, forms))
         for root in islice(roots_for(templates[cell], forms[cell]), _MOST_ROOTS_TRIED):
             pieces = dict(enumerate(root, 1))
-            if all(root) and all(
-                c not in templates or templates[c].translate(pieces) == form
-                for c, form in forms.items()
+            if (
+                all(root)
+                and OR not in "".join(root)
+                and all(
+                    c not in templates or templates[c].translate(pieces) == form
+                    for c, form in forms.items()
+                )
             ):
                 return root
         return None
@@ -67,7 +79,7 @@ def analyse(lexemes: list[Forms]) -> list[Lexeme]:
             root = root_of(list(forms.values()))
             templates = {cell: template_of(form, root) for cell, form in forms.items()}
             if (key := tuple(templates.items())) not in known:
-                paradigms.append(known.setdefault(key, Paradigm(templates)))
+                paradigms.append(known.setdefault(key, Paradigm({}).extend(templates)))
             lexeme = Lexeme(root, known[key])
         found[number] = lexeme
         lexeme.paradigm.lexemes += 1
@@ -112,6 +124,5 @@ def _fitted(forms: Forms, paradigms: list[Paradigm]) -> Lexeme | None:
             c: template_of(form, root) for c, form in forms.items() if c not in paradigm.templates
         }
         if 2 * len(new) <= len(forms) and all(last_variable(each) >= 0 for each in new.values()):
-            paradigm.templates |= new
-            return Lexeme(root, paradigm)
+            return Lexeme(root, paradigm.extend(new))
     return None

@@ -1,11 +1,11 @@
 """Each paradigm's cells and stems as rules: an ending on a stem, or a referral to another cell."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from lexconv.morphology.paradigms import Forms
 from lexconv.morphology.templates import OR, last_variable
-from lexconv.morphology.zones import STEM, Zone, stem_space
+from lexconv.morphology.zones import PARADIGMS_COMPARED, STEM, Zone, stem_space
 
 #: A cell is built on another only if that leaves it at most this share of its distinct rules.
 _TO_A_CELL, _TO_A_STEM = 0.5, 0.75
@@ -101,32 +101,28 @@ class _Table:
 
     def refer(self, target: int, sources: Sequence[int], exactly: bool = False) -> None:
         """Build the target from the source that leaves it fewest rules, if they are far fewer."""
-        now = len({rules[target] for rules in self.rules if target in rules})
-        best: tuple[tuple[int, int], int, dict[int, Rule]] | None = None
+        compared = [(n, rules[target]) for n, rules in self._commonest() if target in rules]
+        now = len({rule for _, rule in compared})
+        merits = {}
         for source in sources if now > 1 else ():
             if self._may_refer(target, source) and not (exactly and source in self.same_as):
-                found = self._referring(target, source, exactly)
-                after = {
-                    found.get(n, rules[target])
-                    for n, rules in enumerate(self.rules)
-                    if target in rules
-                }
-                merit = len(after), sum(len(rule.template) for rule in after)
-                share = _TO_A_STEM if source in self.stems else _TO_A_CELL
-                if len(after) <= share * now and (not best or merit < best[0]):
-                    best = merit, source, found
-        if best:
-            self._apply(target, *best[1:])
+                after = {self._rule(n, target, source, exactly) or rule for n, rule in compared}
+                if len(after) <= (_TO_A_STEM if source in self.stems else _TO_A_CELL) * now:
+                    merits[source] = len(after), sum(len(rule.template) for rule in after)
+        if merits:
+            source = min(merits, key=merits.__getitem__)
+            self._apply(target, source, self._referring(target, source, exactly))
             if exactly:
-                self.same_as[target] = best[1]
+                self.same_as[target] = source
+
+    def _commonest(self) -> Iterator[tuple[int, dict[int, Rule]]]:
+        return enumerate(self.rules[:PARADIGMS_COMPARED])
 
     def fall_back(self, cell: int, sources: Sequence[int]) -> None:
         """Where a paradigm's cell lacks its usual source, build it on another cell or stem."""
         if cell not in self.sources:
             return
-        left = {
-            n for n, rules in enumerate(self.rules) if cell in rules and rules[cell].source is None
-        }
+        left = {n for n, rules in self._commonest() if cell in rules and rules[cell].source is None}
         while left:
             options = {
                 source: {n: rule for n in left if (rule := self._rule(n, cell, source, False))}

@@ -6,7 +6,7 @@ from itertools import chain, count
 
 from lexconv.model import Group, Hierarchy, Pairs, Path, Value, paths
 from lexconv.model.references import reference
-from lexconv.model.values import string
+from lexconv.model.values import ABSENCE, string
 from lexconv.morphology.rules import Rule, Rules
 from lexconv.morphology.table import FormTable
 from lexconv.morphology.templates import OR, VARIABLES, Root
@@ -34,8 +34,8 @@ class RuleSpeller:
         names = _zone_names(blocks, table.cells)
         #: For each block, the path on which all its forms depend. It is empty text, or absent.
         self.switches = {tuple(b): f"{has}|{name}" for b, name in zip(blocks, names, strict=True)}
-        switches = [None, *self.switches.values()]
-        self._switch = {target: switches[group] for target, group in rules.groups.items()}
+        switches = dict(enumerate(self.switches.values(), 1))
+        self._switch = {target: switches.get(group) for target, group in rules.groups.items()}
         self._is_off = {
             block: 2 * sum(forms.keys().isdisjoint(block) for forms in table.forms)
             > len(table.forms)
@@ -46,6 +46,10 @@ class RuleSpeller:
     def is_off(self, block: tuple[int, ...]) -> bool:
         """Whether most lexemes lack the block."""
         return self._is_off[block]
+
+    def switch(self, is_off: bool) -> Value:
+        """Give a switch's value. One that is on adds no text to a form."""
+        return ABSENCE if is_off else self._text("")
 
     def root_pairs(self, root: Root) -> Pairs:
         return dict(zip(self.pieces[len(root) > 1 :], map(self._text, root), strict=False))

@@ -13,8 +13,8 @@ from lexconv.morphology.templates import SEPARATOR, VARIABLES, last_variable
 #: Stands for the stem in an ending, such as the `ge_t` of a participle.
 STEM = "\x07"
 
-#: The zones are chosen on this many paradigms, the commonest.
-_PARADIGMS_COMPARED = 80
+#: Zones and referrals are chosen on this many paradigms, the commonest.
+PARADIGMS_COMPARED = 80
 _REFINEMENTS = 2
 
 
@@ -37,7 +37,7 @@ def stem_space(paradigms: Sequence[Forms], groups: Sequence[Sequence[int]]) -> l
     cuts = [{cell: _cut(template) for cell, template in each.items()} for each in paradigms]
     zones = []
     for group in groups:
-        for cells in _merged(group, cuts[:_PARADIGMS_COMPARED]):
+        for cells in _merged(group, cuts[:PARADIGMS_COMPARED]):
             stems = [_shared_stem(cells, each) for each in cuts]
             zones.append(Zone(cells, _refined(cells, stems, paradigms, cuts)))
     return zones

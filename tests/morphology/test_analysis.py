@@ -43,6 +43,8 @@ def generated(seed, gaps=0.0, spell=lambda form: form):
                 pairs[cell] = spell("went" if luck > 0.99 else form)
         if gaps and number % 4 == 0:
             pairs = {path: value for path, value in pairs.items() if not path.endswith("pl")}
+        if seed % 5 == 0 and number % 2:
+            pairs = {f"V|{path}": value for path, value in pairs.items()}
         rows.append((f"w{number}", pairs))
     return lexicon_of(rows)
 
@@ -52,7 +54,7 @@ def generated(seed, gaps=0.0, spell=lambda form: form):
     st.sampled_from([0, 0.05, 0.4]),
     st.sampled_from([str, string, " ".join, lambda form: unicodedata.normalize("NFD", form)]),
     st.sampled_from(["defaults", "tree", "multiple"]),
-    st.sampled_from(["cohesive", "cohesive", "tdas"]),
+    st.sampled_from(["cohesive", "cohesive", "tdas", "compact"]),
 )
 def test_every_form_and_gap_comes_back(seed, gaps, spell, shape, method):
     lexicon = generated(seed, gaps, spell)
@@ -110,6 +112,19 @@ def test_a_gap_is_stated_by_the_entry_which_stays_in_its_class():
     assert list(after.members().values()) == list(before.members().values())
     assert after.entries[0].features["gen|sg"] == ABSENCE
     assert after.entries[1].features["dat|pl"] == "#DEF#"
+
+
+def test_parts_of_speech_in_one_table_need_no_switches():
+    rows = [
+        (f"n{r}", {f"N|{e}": r + e for e in ("a", "ae", "am")})
+        for r in ("ros", "port", "vi", "mens")
+    ]
+    rows += [
+        (f"v{r}", {f"V|{e}": r + e for e in ("o", "as", "at")})
+        for r in ("am", "laud", "port", "voc")
+    ]
+    hierarchy = analysed(lexicon_of(rows))
+    assert [list(entry.features) for entry in hierarchy.entries] == [["root"]] * 8
 
 
 def test_forms_stay_whole_where_factoring_saves_nothing():

@@ -125,7 +125,7 @@ def _find_separator(source: Source, options: Options) -> str:
 
 
 def _fit(text: str, separator: str) -> tuple[int, int]:
-    """How well the separator splits the rows. One that is only in a few of a list's is text."""
+    """Score how well the separator splits the rows. If few rows have it, it is just text."""
     if separator not in text:
         return 0, 0
     sample = first_rows(lines_of(text), separator, separator != "\t")
@@ -163,7 +163,7 @@ def _guarded(cell: str) -> str:
 
 
 def _without_guards(grid: Grid, text: str, apostrophes: str | None) -> Grid:
-    """The grid with its guards taken off. Unless told, all such cells must have one, or none."""
+    """Take off the apostrophes that guard formulas. Without the option, all or none have one."""
     if apostrophes == "text" or not _GUARD.search(text):
         return grid
     return grid._replace(rows=_unguarded_rows(grid, told=apostrophes == "guards"))

@@ -25,7 +25,7 @@ from lexconv.induction.cohesive.statements import Values, homes_of
 from lexconv.induction.settings import Settings
 from lexconv.induction.steering import root_paths, steering
 from lexconv.induction.table import encode
-from lexconv.induction.words import taken_names
+from lexconv.induction.words import Words, taken_names
 from lexconv.model import TYPE, About, Hierarchy, Node, Pairs
 from lexconv.model.inheritance import class_pairs, expand
 from lexconv.model.values import ABSENCE
@@ -82,7 +82,9 @@ def induce(lexicon: Hierarchy, settings: Settings) -> Hierarchy:
         new = {node.name for node in found.classes} - {
             n.name for n in (filed.classes if filed else ())
         }
-        found = named_by_words(found, new, taken_names(lexicon, settings.reserved_names))
+        found = named_by_words(
+            found, new, taken_names(lexicon, settings.reserved_names), Words(coding)
+        )
     found.notes += notes_on_start(found, settings)
     return found
 

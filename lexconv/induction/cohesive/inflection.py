@@ -7,7 +7,7 @@ from itertools import chain, count
 from os.path import commonprefix
 
 from lexconv.induction.glossary import KINDS_OF_ENTRY
-from lexconv.induction.words import spell, words_of_feature
+from lexconv.induction.words import Words, spell, words_of_feature
 from lexconv.model import About, Group, Hierarchy, Node, Pairs, Path, paths
 from lexconv.model.definitions import Condition
 from lexconv.model.inheritance import entry_pairs
@@ -46,7 +46,7 @@ def with_citation_endings(lexicon: Hierarchy) -> Hierarchy:
     return lexicon
 
 
-def named_by_words(hierarchy: Hierarchy, new: set[str], taken: set[str]) -> Hierarchy:
+def named_by_words(hierarchy: Hierarchy, new: set[str], taken: set[str], words: Words) -> Hierarchy:
     """Rename those of the `new` classes that a rule for word forms defines, and all below them.
 
     A class goes by an ending if just its members have that: `ar-verb`. Any other goes by a member
@@ -76,8 +76,7 @@ def named_by_words(hierarchy: Hierarchy, new: set[str], taken: set[str]) -> Hier
                     about = about._replace(definition=(ending,))
                     proposals = chain([_ending_name(ending, forms.cells, root)], proposals)
         elif node.name in new and conditions and any(names[p] != p for p in parents):
-            own = spell(spelling(conditions[0].value) or conditions[0].path.casefold())
-            proposals = _numbered(f"{node.name.partition('-')[0] or own}-{names[parents[0]]}")
+            proposals = _numbered(f"{words.of(conditions[0])}-{names[parents[0]]}")
         proposals = chain(proposals, _numbered(node.name))
         is_new = node.name in new
         name = (

@@ -3,7 +3,7 @@
 import re
 from decimal import Decimal
 
-#: The codes that a file gives by number alone. Of a date's, only that it is one matters.
+#: The codes that a file gives by number alone. Dates are all shown alike, so any date code will do.
 BUILT_IN_FORMATS = {"2": "0.00", "3": "#,##0", "4": "#,##0.00", "9": "0%", "10": "0.00%"}
 BUILT_IN_FORMATS |= dict.fromkeys(map(str, (*range(14, 23), 45, 46, 47)), "yyyy-mm-dd")
 
