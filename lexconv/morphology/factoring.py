@@ -5,16 +5,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 
-from lexconv.model import Hierarchy, Pairs, Path, Value
+from lexconv.model import Hierarchy, Node, Pairs, Path, Value
 from lexconv.model.inheritance import class_pairs
-from lexconv.model.references import referenced_paths
 from lexconv.model.values import ABSENCE
 from lexconv.morphology.gaps import blocks_of, completed
+from lexconv.morphology.paradigms import Forms, Lexeme
 from lexconv.morphology.rules import Rule, Rules, rules_for, without
 from lexconv.morphology.table import FormTable
 from lexconv.morphology.values import RuleSpeller
 
-_COMMON = 0.8
+#: What an entry states whatever its class says. Where that is None, the entry states nothing.
+Exceptions = dict[Path, Value | None]
+
+#: Shares of the lexemes: those that have a cell common to all, and too many to be exceptions.
+_COMMON, _MANY = 0.8, 0.1
 
 
 @dataclass
@@ -25,8 +29,7 @@ class Analysis:
     lexicon: Hierarchy
     #: The paths that stay in the entries: the root's pieces, and cells that few lexemes have.
     local: frozenset[Path]
-    #: For each entry, what it states whatever its class says. None is to be stated by no entry.
-    exceptions: list[dict[Path, Value | None]]
+    exceptions: list[Exceptions]
     #: What the root class states for the blocks of cells that lexemes lack together.
     switches: Pairs
 
@@ -58,78 +61,93 @@ def factor_forms(lexicon: Hierarchy, cells: Sequence[Path], *, with_stems: bool)
 
     Without `with_stems`, each form is built from the root directly, and none refers to another.
 
-    >>> from lexconv.model import Node
     >>> words = [Node(w, ("entry",), {"sg": w, "pl": w + "e"}) for w in ("Tag", "Hund")]
     >>> analysis = factor_forms(Hierarchy.flat(words), ["sg", "pl"], with_stems=True)
     >>> analysis.lexicon.entries[0].features["root"], analysis.lexicon.entries[0].features["pl"]
     ('Tag', Group(kind='concat', members=(Leaf(kind='stem', text='root'), 'e')))
     """
-    table = FormTable(lexicon, cells)
-    paradigms = [p for p, _ in Counter(each.paradigm for each in table.lexemes).most_common()]
-    templates = [paradigm.templates for paradigm in paradigms]
-    base, *blocks = groups = blocks_of([forms for forms in table.forms if forms], len(cells))
-    if with_stems:
-        rules = rules_for(templates, groups, len(cells))
-    else:
-        rules = Rules(
-            {}, [{cell: Rule(each) for cell, each in own.items()} for own in templates], {}
-        )
-    bearers, lexemes = Counter(chain.from_iterable(table.forms)), sum(map(bool, table.forms))
-    rare = {cell for cell in base if 2 * bearers[cell] < lexemes}
-    # Where no cell is common to all, the table has several parts of speech, and a block is no gap.
-    is_mixed = bool(blocks) and not any(bearers[cell] > _COMMON * lexemes for cell in base)
-    if is_mixed:
-        blocks, rare = [base, *blocks], set()
-    has_switches = with_stems and not is_mixed
-    usual = [target for target in (*rules.served, *range(len(cells))) if target not in rare]
-    own = dict(zip(paradigms, rules.of_paradigm, strict=True))
-    full = dict(zip(paradigms, completed(rules.of_paradigm, usual), strict=True))
-    speller = RuleSpeller(lexicon, table, rules, blocks if has_switches else [])
-    pairs = {paradigm: speller.pairs(each) for paradigm, each in full.items()}
+    return _Factoring(lexicon, FormTable(lexicon, cells), with_stems).analysis()
 
-    entries, exceptions = [], []
-    for entry, forms, (root, paradigm) in zip(
-        lexicon.entries, table.forms, table.lexemes, strict=True
-    ):
-        gaps = {target for target in full[paradigm] if target < len(cells)} - forms.keys()
-        lacking = [
-            b
-            for b in blocks
-            if forms.keys().isdisjoint(b) and entry.features.keys().isdisjoint(cells[c] for c in b)
+
+class _Factoring:
+    def __init__(self, lexicon: Hierarchy, table: FormTable, with_stems: bool) -> None:
+        self._lexicon, self._table, self._cells = lexicon, table, table.cells
+        cells, words = len(table.cells), [forms for forms in table.forms if forms]
+        paradigms = [p for p, _ in Counter(each.paradigm for each in table.lexemes).most_common()]
+        templates = [paradigm.templates for paradigm in paradigms]
+        base, *blocks = groups = blocks_of(words, cells)
+        direct = [{cell: Rule(each) for cell, each in own.items()} for own in templates]
+        rules = rules_for(templates, groups, cells) if with_stems else Rules({}, direct, {})
+
+        bearers = Counter(chain.from_iterable(words))
+        # Where no cell is common to all, there are several parts of speech, and a block is no gap.
+        is_mixed = bool(blocks) and not any(bearers[cell] > _COMMON * len(words) for cell in base)
+        self._blocks = groups if is_mixed else blocks
+        self._rare = set() if is_mixed else {c for c in base if 2 * bearers[c] < len(words)}
+        self._stems = set(rules.served)
+        self._speller = RuleSpeller(
+            lexicon, table, rules, [] if is_mixed or not with_stems else blocks
+        )
+        usual = [target for target in (*rules.served, *range(cells)) if target not in self._rare]
+        self._own = dict(zip(paradigms, rules.of_paradigm, strict=True))
+        self._full = dict(zip(paradigms, completed(rules.of_paradigm, usual), strict=True))
+        self._pairs = {each: self._speller.pairs(rules) for each, rules in self._full.items()}
+
+    def analysis(self) -> Analysis:
+        lexicon, table, speller = self._lexicon, self._table, self._speller
+        factored = list(map(self._entry, lexicon.entries, table.forms, table.lexemes))
+        # To override most of a paradigm with gaps is worse than to state the few forms.
+        sparse = [
+            number
+            for number, (_, exceptions) in enumerate(factored)
+            if list(exceptions.values()).count(ABSENCE) > 2 * len(table.forms[number])
         ]
-        # Without a switch to turn it off, a block that a lexeme lacks must set its class apart.
-        left_out = gaps & rare.union(*(() if has_switches else lacking))
-        special: dict[Path, Value | None] = dict.fromkeys(
-            speller.paths[stem] for stem in full[paradigm].keys() - own[paradigm].keys()
+        for number in sparse if len(sparse) > _MANY * len(factored) else ():
+            factored[number] = lexicon.entries[number], {}
+        switches = {path: speller.switch(speller.is_off(b)) for b, path in speller.switches.items()}
+        hidden = (
+            *speller.pieces,
+            *switches,
+            *(speller.paths[n] for n in speller.paths if n in self._stems),
         )
-        special |= {cells[cell]: entry.features.get(cells[cell], ABSENCE) for cell in sorted(gaps)}
-        if gaps:
-            restated = without(own[paradigm], gaps)
-            special |= speller.pairs({t: rule for t, rule in restated.items() if t not in gaps})
-        for block, switch in speller.switches.items():
-            is_off = forms.keys().isdisjoint(block)
-            if list(block) in lacking:
-                special |= dict.fromkeys(cells[cell] for cell in block)
-            if is_off != speller.is_off(block):
-                special[switch] = speller.switch(is_off)
-        features = speller.root_pairs(root) | entry.features | pairs[paradigm]
-        for cell in left_out:
-            del features[cells[cell]]
-        if is_mixed:
-            needed = referenced_paths(features[c] for c in cells if c in features)
-            for stem in (speller.paths[n] for n in rules.served if n not in own[paradigm]):
-                if stem not in needed:
-                    features.pop(stem, None)
-        entries.append(entry.stating(features))
-        exceptions.append(special)
+        found = lexicon.with_nodes(lexicon.classes, [entry for entry, _ in factored])
+        found = replace(found, hidden=frozenset(hidden), path_order=(*hidden, *lexicon.paths()))
+        local = frozenset((*speller.pieces, *(self._cells[cell] for cell in self._rare)))
+        return Analysis(found, local, [exceptions for _, exceptions in factored], switches)
 
-    factored = lexicon.with_nodes(lexicon.classes, entries)
-    switches: Pairs = {p: speller.switch(speller.is_off(b)) for b, p in speller.switches.items()}
-    stems = [speller.paths[stem] for stem in rules.served]
-    hidden = (*speller.pieces, *switches, *stems)
-    factored = replace(factored, hidden=frozenset(hidden), path_order=(*hidden, *lexicon.paths()))
-    local = frozenset((*speller.pieces, *(cells[cell] for cell in rare)))
-    return Analysis(factored, local, exceptions, switches)
+    def _entry(self, entry: Node, forms: Forms, lexeme: Lexeme) -> tuple[Node, Exceptions]:
+        """The entry with its paradigm's rules, and what it must state against them."""
+        cells, speller = self._cells, self._speller
+        own, full = self._own[lexeme.paradigm], self._full[lexeme.paradigm]
+        features = speller.root_pairs(lexeme.root) | entry.features | self._pairs[lexeme.paradigm]
+        exceptions: Exceptions = dict.fromkeys(speller.paths[n] for n in full if n not in own)
+        gaps = {target for target in full if target not in forms} - self._stems
+        lacking = [
+            cell
+            for block in self._blocks
+            if not any(cells[cell] in entry.features for cell in block)
+            for cell in block
+        ]
+        exceptions |= {cells[c]: entry.features.get(cells[c], ABSENCE) for c in sorted(gaps)}
+        if gaps:
+            restated = without(own, gaps)
+            exceptions |= speller.pairs({t: rule for t, rule in restated.items() if t not in gaps})
+        for block, switch in speller.switches.items():
+            if (is_off := forms.keys().isdisjoint(block)) != speller.is_off(block):
+                exceptions[switch] = speller.switch(is_off)
+        if speller.switches:
+            exceptions |= dict.fromkeys(cells[cell] for cell in lacking)
+        # Without a switch to turn it off, a block that a lexeme lacks sets its class apart.
+        for cell in gaps & self._rare.union(() if speller.switches else lacking):
+            if (path := cells[cell]) in entry.features:
+                features[path] = entry.features[path]
+            else:
+                del features[path], exceptions[path]
+        if lacking and not speller.switches:
+            used = {rule.source for cell, rule in full.items() if cell not in lacking}
+            for stem in self._stems.intersection(full) - used - own.keys():
+                del features[speller.paths[stem]]
+        return entry.stating(features), exceptions
 
 
 def as_templates(lexicon: Hierarchy, cells: Sequence[Path]) -> Hierarchy:
