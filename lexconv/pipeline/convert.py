@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple, Unpack
 
-from lexconv.errors import Problem
+from lexconv.errors import Problem, VerificationError
 from lexconv.induction import induce
 from lexconv.induction.settings import Progress, Settings
 from lexconv.model import Hierarchy
@@ -24,9 +24,15 @@ from lexconv.pipeline.options import (
 )
 from lexconv.pipeline.output_files import put_in_place, recording_inputs, refuse_clashes
 from lexconv.pipeline.paradigms import with_paradigms
-from lexconv.pipeline.reading import full_lexicon, grammar_of_inputs, open_inputs, read_inputs
+from lexconv.pipeline.reading import (
+    Input,
+    full_lexicon,
+    grammar_of_inputs,
+    open_inputs,
+    read_inputs,
+)
 from lexconv.pipeline.refactoring import Refactorer
-from lexconv.pipeline.writing import Output, plan_outputs, render
+from lexconv.pipeline.writing import Output, plan_outputs, render, verify_bytes
 
 _ABOUT_STEM = "the entries have word forms; --stem finds their inflection classes"
 
@@ -87,11 +93,29 @@ def convert(
                 written, advice = refactorer.render(sources, hierarchy, lexicon, target)
                 files |= written
                 notes += advice
+            elif keeps and (text := _own_text(sources, options, lexicon, target)):
+                files[target.name] = text
             else:
                 files[target.name] = render(hierarchy, target, options.formats, lexicon)
     refuse_clashes(names, opened)
     put_in_place(files)
     return Conversion(lexicon, hierarchy, settings, targets, notes)
+
+
+def _own_text(
+    sources: list[Input], options: ReadOptions, lexicon: Hierarchy, target: Output
+) -> bytes | None:
+    """Give a theory's own text if all of it is to be kept, since that holds every rule."""
+    (kind, source), *others = sources
+    if others or kind != target.format or not kind.has_rules or options.only or options.drop:
+        return None
+    data = source.text.encode()
+    try:
+        verify_bytes(lexicon, kind, {target.name: data}, options.formats)
+    except VerificationError:
+        # It loads files that the output's folder lacks.
+        return None
+    return data
 
 
 def _induced(

@@ -184,14 +184,29 @@ class Evaluator:
 
         If there is a `trace`, every lookup is made afresh and added to it.
         """
+        derivation = self._begin(node, path, trace)
+        return self._finish(derivation, self._look_up((node, path, node, path), derivation))
+
+    def part(self, state: State, rule: Rule, descriptor: Descriptor) -> Atoms | None:
+        """Give the atoms of one descriptor of a rule that is applied in this state."""
+        derivation = self._begin(state[2], state[1], None)
+        slot = Slot(Rule(rule.path, (descriptor,), rule.sign), 0, is_plain=False)
+        work = self._right_side(slot, self._theory.nodes[state[0]], state)
+        derivation.push(Frame(state, rule, work, self.global_uses))
+        return self._finish(derivation, _PENDING, is_whole=False)
+
+    def _begin(self, node: str, path: Atoms, trace: list[Step] | None) -> Derivation:
         if node != self._asked or len(self._bound) > _MOST_REMEMBERED:
             self._asked, self._bound = node, {}
         if len(self._free) + len(self._defining_nodes) > _MOST_REMEMBERED:
             self._free, self._defining_nodes = {}, {}
-        derivation = Derivation(self._theory, path)
         self._trace, self._open_paths = trace, 0
+        return Derivation(self._theory, path)
+
+    def _finish(
+        self, derivation: Derivation, result: Atoms | None, is_whole: bool = True
+    ) -> Atoms | None:
         stack = derivation.stack
-        result = self._look_up((node, path, node, path), derivation)
         while stack:
             frame = stack[-1]
             # One undefined part leaves every equation above it undefined.
@@ -205,6 +220,8 @@ class Evaluator:
                 except OverflowError:
                     raise derivation.runaway(f"a value has over {MAX_VALUE:,} atoms") from None
             derivation.pop(result)
+            if not (stack or is_whole):
+                break
             if frame.global_uses == self.global_uses and frame.state[0] != STAND_IN:
                 self._free[frame.state[:2]] = result
             else:

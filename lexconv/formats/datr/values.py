@@ -1,7 +1,7 @@
 """Translates the model's paths and values to DATR's atoms, and back."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple, cast
 
@@ -14,7 +14,7 @@ from lexconv.formats.datr.terms import Atoms, Descriptor, Term
 from lexconv.formats.datr.theory import Theory
 from lexconv.model import MAX_DEPTH, TYPE, Group, Leaf, Pairs, Path, Value, paths
 from lexconv.model.notation import from_text, to_text
-from lexconv.model.values import EMPTY_NODE, LeafKind, is_shared, spelling
+from lexconv.model.values import ABSENCE, EMPTY_NODE, LeafKind, is_shared, spelling
 
 #: The path of the declared type.
 TYPE_ATOM = "_type"
@@ -50,25 +50,52 @@ class Kind(NamedTuple):
     #: Whether the atoms are the parts of one word form.
     is_form: bool = False
 
+    #: Whether those parts are segments, with a space between each two.
+    has_segments: bool = False
+
+    @property
+    def is_spaced(self) -> bool:
+        return self.has_segments or not self.is_form
+
     def atoms(self) -> Atoms:
-        return tuple(filter(None, (self.assumed, "form" if self.is_form else None)))
+        joining = "segments" if self.has_segments else "form" if self.is_form else None
+        return tuple(filter(None, (self.assumed, joining)))
 
     @classmethod
     def of_atoms(cls, atoms: Atoms) -> "Kind":
         assumed: LeafKind | None = "atom" if "atom" in atoms else None
-        return cls("string" if "string" in atoms else assumed, "form" in atoms)
+        has_segments = "segments" in atoms
+        is_form = has_segments or "form" in atoms
+        return cls("string" if "string" in atoms else assumed, is_form, has_segments)
 
 
 class Stem(str):
-    """An atom that stands for the stem at `path`. It equals no atom of a text."""
+    """An atom that stands for the value at `path`. It equals no atom of a text."""
 
     @classmethod
-    def of(cls, atoms: Atoms) -> "Stem":
-        return cls(_NO_TEXT + Column.of_atoms(atoms).path)
+    def of(cls, path: Path, is_spaced: bool = True) -> "Stem":
+        return cls(f"{_NO_TEXT}{'+' if is_spaced else '-'}{path}")
 
     @property
     def path(self) -> Path:
-        return self.removeprefix(_NO_TEXT)
+        return self[2:]
+
+    @property
+    def is_spaced(self) -> bool:
+        """False if it needs no space among segments, as it is empty or brings its own."""
+        return self[1] == "+"
+
+
+class Gap(str):
+    """An atom that stands for no form. It equals no atom of a text."""
+
+    @classmethod
+    def of(cls, mark: str) -> "Gap":
+        return cls(f"{_NO_TEXT}#{mark}")
+
+    @property
+    def value(self) -> Value:
+        return self[2:] or ABSENCE
 
 
 class Column(NamedTuple):
@@ -118,25 +145,38 @@ def decode(atoms: Atoms, kind: Kind) -> Value:
     >>> decode(("Tag", "es"), Kind(is_form=True)), decode(("Tag", "es"), Kind())
     ('Tages', 'Tag es')
     """
+    if Gap in map(type, atoms):
+        return cast(Gap, atoms[0]).value if len(atoms) == 1 else ABSENCE
     if kind.is_form and OR_ATOM in atoms:
         bars = [position for position, atom in enumerate(atoms) if atom == OR_ATOM]
         bounds = zip([-1, *bars], [*bars, None], strict=True)
         return Group("variants", tuple(decode(atoms[a + 1 : b], kind) for a, b in bounds))
-    if kind.is_form and Stem in map(type, atoms):
+    if Stem in map(type, atoms):
         parts: list[Value] = []
-        for is_stem, alike in groupby(atoms, lambda atom: type(atom) is Stem):
+        spaced = _with_spaces(atoms) if kind.is_spaced else atoms
+        for is_stem, alike in groupby(spaced, lambda atom: type(atom) is Stem):
             run = list(alike)
             parts += [Leaf("stem", cast(Stem, a).path) for a in run] if is_stem else [_joined(run)]
         return Group("concat", tuple(filter(None, parts)))
     if len(atoms) == 1:
         return from_text(atoms[0], kind.assumed)
     if kind.is_form:
-        text = _joined(atoms)
+        text = _joined(_with_spaces(atoms) if kind.has_segments else atoms)
     else:
         text = " ".join(atoms)
         if tuple(text.split()) != atoms:
             return Group("sequence", atoms)
     return Leaf(kind.assumed, text) if kind.assumed else text
+
+
+def _with_spaces(atoms: Atoms) -> Iterator[str]:
+    has_begun = False
+    for atom in atoms:
+        if not isinstance(atom, Stem) or atom.is_spaced:
+            if has_begun:
+                yield " "
+            has_begun = True
+        yield atom
 
 
 def _joined(atoms: Iterable[str]) -> str:
@@ -159,17 +199,27 @@ def _as_sequence(value: Value) -> Atoms | None:
 
 
 def _encode_form(value: Value, kind: Kind, stem_path: Callable[[Path], Atoms]) -> list[Term]:
-    if not isinstance(value, Group) or not _has_stem(value):
-        return _form_atoms(value, kind.assumed)
+    if kind.has_segments and (text := spelling(value)) is not None:
+        return _segments(text)
+    is_several = isinstance(value, Group) and kind.has_segments and value.kind == "variants"
+    if not isinstance(value, Group) or not (is_several or _has_stem(value)):
+        is_empty = spelling(value) == "" and decode((), kind) == value
+        return [] if is_empty else _form_atoms(value, kind.assumed)
     terms: list[Term] = []
     for member in value.members:
         if value.kind == "variants":
             terms += [OR_ATOM] * bool(terms) + _encode_form(member, kind, stem_path)
         elif isinstance(member, Leaf) and member.kind == "stem":
             terms.append(Descriptor(None, stem_path(member.text), quoted=True))
+        elif kind.has_segments:
+            terms += _segments(spelling(member) or "")
         else:
             terms += _form_atoms(spelling(member) or "", None)
     return terms
+
+
+def _segments(text: str) -> list[Term]:
+    return [_atom(segment, None, in_form=True) for segment in text.split()]
 
 
 def _form_atoms(value: Value, assumed: LeafKind | None) -> list[Term]:
@@ -226,6 +276,12 @@ class Decoder:
                     place.problem(problem) if place else theory.source.problem(problem)
                 )
 
+    def value(self, atoms: Atoms, kind: Kind) -> Value:
+        if (value := self._values.get((kind, atoms))) is None:
+            value = self._values[kind, atoms] = decode(atoms, kind)
+            self.is_nested |= value == EMPTY_NODE or is_shared(value)
+        return value
+
     def pairs(self, values: Values) -> Pairs:
         """Turn one node's values into pairs, with its reentrancies restored."""
         pairs: Pairs = {}
@@ -236,11 +292,7 @@ class Decoder:
                 shared[path] = Leaf("same", path_of(atoms))
                 self.is_nested = True
                 continue
-            key = self._kinds[position], atoms
-            if (value := self._values.get(key)) is None:
-                value = self._values[key] = decode(atoms, key[0])
-                self.is_nested |= value == EMPTY_NODE or is_shared(value)
-            pairs[path] = value
+            pairs[path] = self.value(atoms, self._kinds[position])
         if not shared:
             return pairs
         # What is found at and below a shared path is only a copy.

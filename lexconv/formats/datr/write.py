@@ -1,20 +1,23 @@
 """Writes a hierarchy as a DATR theory, whose queries give back the lexicon."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from lexconv.formats.common.comments import class_comments, layout_comment
 from lexconv.formats.common.names import Namespace
 from lexconv.formats.common.options import Options
+from lexconv.formats.datr.gaps import GAP_NODES, MARK_PATH
 from lexconv.formats.datr.spelling import NODE_NAMES, spell_path, spell_terms
-from lexconv.formats.datr.terms import Atoms
+from lexconv.formats.datr.terms import Atoms, Descriptor
 from lexconv.formats.datr.values import (
     CLASS_ATOM,
     END_ATOM,
     KINDS_NODE,
     Column,
     Kind,
+    Stem,
+    decode,
     encode,
     feature_atoms,
     is_altered,
@@ -23,7 +26,7 @@ from lexconv.model import ROOT, TYPE, Hierarchy, Leaf, Node, Pairs, Path, Value,
 from lexconv.model.inheritance import class_pairs, entry_pairs
 from lexconv.model.notation import column_kind
 from lexconv.model.references import referenced_paths
-from lexconv.model.values import is_shared, spelling
+from lexconv.model.values import ABSENCE, is_shared, spelling
 
 _WIDTH = 100
 _INDENT = "    "
@@ -49,7 +52,7 @@ def write(hierarchy: Hierarchy, options: Options) -> bytes:
 class _Columns:
     """Translates the model's paths to DATR paths, and its values to right sides."""
 
-    def __init__(self, hierarchy: Hierarchy, all_pairs: Iterable[Pairs]) -> None:
+    def __init__(self, hierarchy: Hierarchy, all_pairs: list[Pairs], names: Namespace) -> None:
         stated: set[tuple[Path, Value]] = set()
         for pairs in all_pairs:
             stated.update(pairs.items())
@@ -60,34 +63,85 @@ class _Columns:
                 shared.setdefault(path, set()).add(value.text)
             else:
                 values.setdefault(path, []).append(value)
+        gaps = {value for _, value in stated if value in GAP_NODES}
+        self.gap_nodes = {gap: names.claim(name) for gap, name in GAP_NODES.items() if gap in gaps}
+        values = {path: [v for v in own if v not in gaps] for path, own in values.items()}
         forms = {path: used for path in values if (used := referenced_paths(values[path]))}
-        stems = sorted(set().union(*forms.values()), key=lambda stem: (len(stem), stem))
-        order = dict.fromkeys([TYPE, *stems, *hierarchy.paths(), *sorted({*values, *shared})])
+        referred = set().union(*forms.values())
+        hidden = self._hidden = hierarchy.hidden or referred
+        known = hierarchy.paths()
+        helpers = [path for path in known if path in hidden]
+        order = dict.fromkeys([TYPE, *helpers, *known, *sorted({*values, *shared})])
         self.rank = {path: rank for rank, path in enumerate(order)}
         self.has_sharing = bool(shared)
 
         columns = [Column(path) for path in order if path in values]
         columns += [Column(path, is_sharing=True) for path in order if path in shared]
         self.atoms = _terminated(columns, shared)
-        self.shown = [atoms for (path, _), atoms in self.atoms.items() if path not in stems]
+        #: The atoms that make another path of a hidden one, as 1 does of `<root>`.
+        self._continuations: set[str] = set()
+        for path in filter(values.__contains__, helpers):
+            longer = [other for other in order if other.startswith(f"{path}|")]
+            plain = Column(path).atoms()
+            if (
+                not shared
+                and hidden.issuperset(longer)
+                and not any(path in own and not own.keys().isdisjoint(longer) for own in all_pairs)
+            ):
+                self.atoms[Column(path)] = plain
+                self._continuations.update(feature_atoms(other)[len(plain)] for other in longer)
+        self.shown = [atoms for (path, _), atoms in self.atoms.items() if path not in hidden]
 
-        of_strings = any(_is_string(value) for stem in stems for value in values.get(stem, ()))
+        of_strings = any(_is_string(value) for path in referred for value in values.get(path, ()))
         form = Kind("string" if of_strings else None, is_form=True)
-        self.kinds = {
-            path: form if path in forms or path in stems else _kind_of(values[path])
-            for path in order
-            if path in values
-        }
+        joined = {p: own for p, own in values.items() if p in forms or p in referred or p in hidden}
+        if self._are_segments(joined, segments := form._replace(has_segments=True)):
+            form = segments
+        self.kinds = {p: form if p in joined else _kind_of(values[p]) for p in order if p in values}
         if TYPE in values:
             self.kinds[TYPE] = Kind("atom")
         self._sides: dict[tuple[Kind, Value], str] = {}
-        self._declared = [p for p, kind in self.kinds.items() if p and p not in stems and any(kind)]
+        self._declared = [
+            p for p, kind in self.kinds.items() if p and p not in hidden and any(kind)
+        ]
 
     def right_side(self, path: Path, value: Value) -> str:
+        if value in self.gap_nodes:
+            return self.gap_nodes[value]
         key = self.kinds[path], value
         if key not in self._sides:
             self._sides[key] = spell_terms(encode(value, key[0], self._stem_atoms))
         return self._sides[key]
+
+    def suits_prefix(self, branch: "_Branch", path: Path, value: Value) -> bool:
+        """Whether one equation at the branch may give this value to several paths below it.
+
+        The rest of each path is appended to the references, where it must select nothing.
+        """
+        if path in self._hidden and spelling(value):
+            return False
+        following = (self.atoms[Column(p)][len(branch.atoms) :][:1] for p in branch.paths)
+        is_inert = all(map(self._continuations.isdisjoint, following))
+        return is_inert or not referenced_paths([value])
+
+    def _are_segments(self, values: dict[Path, list[Value]], kind: Kind) -> bool:
+        """Whether spaces part all the parts of the forms, so that none needs to be written."""
+        empty = {path for path, own in values.items() if "" in map(spelling, own)}
+        if any(spelling(value) != "" for path in empty for value in values[path]):
+            return False
+        has_spaces = False
+        for value in {value for path, own in values.items() if path not in empty for value in own}:
+            terms = encode(value, kind, lambda path: (path,))
+            atoms = tuple(
+                Stem.of(path := str((term.path or ())[0]), is_spaced=path not in empty)
+                if isinstance(term, Descriptor)
+                else str(term)
+                for term in terms
+            )
+            if decode(atoms, kind) != value:
+                return False
+            has_spaces |= len(atoms) > 1 and decode(atoms, Kind(kind.assumed, True)) != value
+        return has_spaces
 
     def declarations(self) -> Iterator[tuple[Atoms, str]]:
         for path in self._declared:
@@ -137,15 +191,15 @@ class _Writer:
             if index == len(self._distinct):
                 self._distinct.append((entry, pairs))
         everything = [*self._class_pairs.values(), *(pairs for _, pairs in self._distinct)]
-        self._columns = _Columns(hierarchy, everything)
-        valued = {c.path: atoms for c, atoms in self._columns.atoms.items() if not c.is_sharing}
-        self._tree = _PathTree(valued, self._columns.right_side)
-        self._left_sides: dict[Atoms, str] = {}
-
         names = Namespace(NODE_NAMES, taken=[KINDS_NODE])
         self._entry_names = [names.claim(entry.name) for entry in hierarchy.entries]
         self._classes = [node for node in hierarchy.classes if node != Node(ROOT, (), {})]
         self._class_names = {n.name: names.claim(_capitalised(n.name)) for n in self._classes}
+
+        self._columns = _Columns(hierarchy, everything, names)
+        valued = {c.path: atoms for c, atoms in self._columns.atoms.items() if not c.is_sharing}
+        self._tree = _PathTree(valued, self._columns)
+        self._left_sides: dict[Atoms, str] = {}
 
     def blocks(self) -> Iterator[str]:
         hierarchy = self._hierarchy
@@ -164,6 +218,11 @@ class _Writer:
         for name, index in zip(self._entry_names, self._body_numbers, strict=True):
             yield f"{name}:\n{bodies[index]}.\n"
         hidden = list(self._class_names.values())
+        for gap, name in self._columns.gap_nodes.items():
+            hidden.append(name)
+            mark = "" if gap == ABSENCE else spell_terms([str(gap)])
+            about = "A path that leads here has no value" + f"; a table has {gap}" * bool(mark)
+            yield f"% {about}.\n{name}:\n{self._lines([(MARK_PATH, mark)])}.\n"
         if kinds := self._lines(self._columns.declarations()):
             hidden.append(KINDS_NODE)
             about = "How lexconv reads the values: as strings, atoms, or parts of one word form."
@@ -183,7 +242,8 @@ class _Writer:
         main = max(parents, key=lambda name: len(parents[name]), default="")
         inherited = parents.pop(main, {})
         # A class states the value that defines it, even where that is the default above.
-        defining = {c.path for c in (node.about and node.about.definition) or () if not parents}
+        conditions = (node.about and node.about.definition) or ()
+        defining = {c.path for c in conditions if not parents and c.ending is None}
         new = [p for p, value in pairs.items() if inherited.get(p) != value or p in defining]
         new.sort(key=self._columns.rank.__getitem__)
         equations: list[tuple[Atoms, str]] = [((), main)] if main else []
@@ -253,11 +313,11 @@ class _Branch:
 class _PathTree:
     """Gives equations the shortest left sides that are right, so that one covers many paths.
 
-    No path of `atoms` starts another. `spell` gives the right side for a value.
+    No node has two paths of `atoms` of which one starts the other.
     """
 
-    def __init__(self, atoms: Mapping[Path, Atoms], spell: Callable[[Path, Value], str]) -> None:
-        self._spell = spell
+    def __init__(self, atoms: Mapping[Path, Atoms], columns: _Columns) -> None:
+        self._spell, self._suits_prefix = columns.right_side, columns.suits_prefix
         branches: dict[Atoms, _Branch] = {}
         #: For each path, the branches that lead to it, the shortest first.
         self._routes: dict[Path, list[_Branch]] = {}
@@ -324,4 +384,5 @@ class _PathTree:
         side, count = Counter(sides[p] for p in branch.paths if p in wanted).most_common(1)[0]
         given = [path for path in branch.paths if sides[path] == side]
         is_safe = all(path in wanted or sides[path] == side for path in branch.paths)
+        is_safe = is_safe and self._suits_prefix(branch, given[0], pairs[given[0]])
         return (side, given) if is_safe and count > 1 and len(given) * 2 > len(sides) else None
