@@ -44,6 +44,8 @@ class Format:
     editor: Callable[[Source, Hierarchy, Options], "Editor"] | None = None
     #: Its classes can build values by rules, and overriding is its usual style.
     has_rules: bool = False
+    #: Its reader sets `Hierarchy.hidden` in every case, even to nothing.
+    knows_hidden: bool = False
     #: Its entries can have types that a grammar defines, and a compiler adds GLB types to them.
     has_grammars: bool = False
     #: It shows part of a hierarchy, which --below and --levels choose.

@@ -13,9 +13,10 @@ from lexconv.formats.common.source import Source
 from lexconv.model import ROOT, About, Group, Hierarchy, Layout, Leaf, Node, Pairs, Value
 from lexconv.model.notation import MAX_GROUP_NESTING
 from lexconv.model.pairs import path_fault, reflatten
-from lexconv.model.values import GroupKind, LeafKind, atom, natural_kind
+from lexconv.model.values import ABSENCE, GroupKind, LeafKind, atom, natural_kind
 
-FORMAT = 1
+#: The second has `hidden` and absences. A file that needs neither is written in the first.
+FORMATS = (1, 2)
 
 _ENTRY_KEYS = {"name", "parents", "features"}
 _CLASS_KEYS = _ENTRY_KEYS | {"comment", "docstring"}
@@ -65,7 +66,13 @@ def write(hierarchy: Hierarchy, options: Options) -> bytes:
         f'"{key}": [\n  ' + ",\n  ".join(map(line, nodes)) + "\n ]"
         for key, nodes in (("classes", hierarchy.classes), ("entries", hierarchy.entries))
     ]
-    fields = [f'"format": {FORMAT}']
+    nodes = (*hierarchy.classes, *hierarchy.entries)
+    is_new = hierarchy.hidden != hierarchy.referenced_paths() or any(
+        ABSENCE in node.features.values() for node in nodes
+    )
+    fields = [f'"format": {FORMATS[is_new]}']
+    if is_new:
+        fields.append(f'"hidden": {_dump(sorted(hierarchy.hidden))}')
     if layout := hierarchy.layout:
         fields.append(f'"columns": {_dump([layout.name_header, *layout.columns])}')
     if odd_atoms:
@@ -82,7 +89,8 @@ def read(source: Source, options: Options) -> Hierarchy:
     """
     document = _load(source, options.for_classes)
     columns, atoms = document.get("columns", []), document.get("atoms", [])
-    for key, texts in (("columns", columns), ("atoms", atoms)):
+    hidden = document.get("hidden", [])
+    for key, texts in (("columns", columns), ("atoms", atoms), ("hidden", hidden)):
         if not _is_texts(texts):
             raise LexconvError(_at_key(source, key, f'"{key}" must be a list of strings'))
     reader = _Reader(source, atoms)
@@ -90,7 +98,9 @@ def read(source: Source, options: Options) -> Hierarchy:
     entries = reader.nodes(document, "entries")
     raise_errors(reader.problems())
     layout = Layout(columns[0], tuple(dict.fromkeys(columns[1:]))) if columns else None
-    return Hierarchy(classes or [Node(ROOT, (), {})], entries, layout)
+    hierarchy = Hierarchy(classes or [Node(ROOT, (), {})], entries, layout)
+    hierarchy.hidden = frozenset(hidden if "hidden" in document else hierarchy.referenced_paths())
+    return hierarchy
 
 
 def _load(source: Source, for_classes: bool) -> dict[str, Any]:
@@ -120,8 +130,8 @@ def _load(source: Source, for_classes: bool) -> dict[str, Any]:
         or document.keys().isdisjoint({needed, "entries"})
     ):
         raise LexconvError(source.problem(f'expected an object with "format" and "{needed}"'))
-    if document["format"] not in (f"{FORMAT}", f"{FORMAT}.0"):
-        message = f"this lexconv reads format {FORMAT}, not {document['format']}"
+    if document["format"] not in [f"{n}{zero}" for n in FORMATS for zero in ("", ".0")]:
+        message = f"this lexconv reads formats 1 and 2, not {document['format']}"
         raise LexconvError(_at_key(source, "format", message))
     return document
 

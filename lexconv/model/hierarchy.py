@@ -56,6 +56,17 @@ class Layout(NamedTuple):
     columns: tuple[Path, ...]
 
 
+class FormLists(NamedTuple):
+    """Names the paths at which a file spells word forms as lists that share the entry's roots."""
+
+    roots: tuple[Path, ...] = ()
+    forms: tuple[Path, ...] = ()
+    #: Those of them that hold strings. The others hold text.
+    strings: tuple[Path, ...] = ()
+    #: Those of them that have other paths below, and so stand at a feature of their own.
+    whole: tuple[Path, ...] = ()
+
+
 class TeiFrame(NamedTuple):
     """Holds the XML that stood around the entries in TEI files, so that TEI output can keep it."""
 
@@ -94,6 +105,8 @@ class Hierarchy:
     #: The paths that only serve to build other values, such as stems. No full entry has them.
     hidden: frozenset[Path] = field(default=frozenset(), compare=False, repr=False)
     tei_frame: TeiFrame = field(default=TeiFrame(), compare=False, repr=False)
+    #: What the comment of the file that is read or written says about its word forms.
+    form_lists: FormLists | None = field(default=None, compare=False, repr=False)
 
     @classmethod
     def flat(cls, entries: list[Node], layout: Layout | None = None) -> "Hierarchy":

@@ -15,4 +15,4 @@ def read(source: Source, options: Options) -> Hierarchy:
     return json.read(source, options)
 
 
-FORMAT = Format("json", "defaults", read, write)
+FORMAT = Format("json", "defaults", read, write, knows_hidden=True)

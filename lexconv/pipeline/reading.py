@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple, Unpack
 
 from lexconv.errors import LexconvError, Problem, raise_errors
 from lexconv.formats import Format
+from lexconv.formats.common.form_lists import with_lists_joined
 from lexconv.formats.common.names import Namespace, Spelling
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import STANDARD_INPUT, Source
@@ -135,20 +136,25 @@ def _read_batch(batch: list[Input], options: Options) -> dict[int, Hierarchy]:
     if not kind.read_each:
         return {0: read_sources(kind, [item.source for item in batch], options)}
     each = [(item.source, replace(options, format=item.format.name)) for item in batch]
-    return {position: _with_hidden(part) for position, part in kind.read_each(each).items()}
+    return {position: _with_forms(kind, part) for position, part in kind.read_each(each).items()}
 
 
 def read_sources(kind: Format, sources: list[Source], options: Options) -> Hierarchy:
     options = replace(options, format=kind.name)
     if kind.read_together:
-        return _with_hidden(kind.read_together(sources, options))
+        return _with_forms(kind, kind.read_together(sources, options))
     assert kind.read and len(sources) == 1
-    return _with_hidden(kind.read(sources[0], options))
+    return _with_forms(kind, kind.read(sources[0], options))
 
 
-def _with_hidden(hierarchy: Hierarchy) -> Hierarchy:
-    """Unless a file says which paths are hidden, they are those that others are built from."""
-    hierarchy.hidden = hierarchy.hidden or frozenset(hierarchy.referenced_paths())
+def _with_forms(kind: Format, hierarchy: Hierarchy) -> Hierarchy:
+    """Join the lists that are word forms, and hide what they are built from.
+
+    Unless a file says which paths are hidden, they are all those that others are built from.
+    """
+    hierarchy = with_lists_joined(hierarchy)
+    if not (hierarchy.hidden or kind.knows_hidden):
+        hierarchy.hidden = frozenset(hierarchy.referenced_paths())
     return hierarchy
 
 

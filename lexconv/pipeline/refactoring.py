@@ -4,9 +4,10 @@ import os
 from dataclasses import dataclass
 
 from lexconv.errors import LexconvError, Problem
+from lexconv.formats.common.form_lists import with_lists
+from lexconv.formats.common.inlining import monotonic
 from lexconv.formats.common.source import Source
 from lexconv.model import ROOT, TYPE, Hierarchy, Layout, Node
-from lexconv.model.inheritance import push_down
 from lexconv.pipeline import writing
 from lexconv.pipeline.files import File
 from lexconv.pipeline.formats import find_format
@@ -51,9 +52,12 @@ class Refactorer:
         options = self.options.formats
         whole = not (self.options.only or self.options.drop or options.expand)
         from_tdl = [item.source for item in inputs if item.format == output.format]
+        hierarchy = with_lists(monotonic(hierarchy))
+        # The old text does not say which lists are word forms.
+        whole = whole and not hierarchy.form_lists
         sources = from_tdl if whole and len(from_tdl) == len(inputs) else []
         types = os.fspath(self.types) if self.types else None
-        done = refactor(sources, push_down(hierarchy), options, types, as_read=self.as_read)
+        done = refactor(sources, hierarchy, options, types, as_read=self.as_read)
         files = {types: done.types or b""} if types else {}
         files[output.name] = done.lexicon
         if done.has_grammar_types:

@@ -5,10 +5,12 @@ from typing import NamedTuple, Unpack
 
 from lexconv.errors import LexconvError, Problem, VerificationError
 from lexconv.formats import Format
+from lexconv.formats.common.form_lists import with_lists
+from lexconv.formats.common.inlining import monotonic
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
 from lexconv.model import Hierarchy
-from lexconv.model.inheritance import expand, push_down
+from lexconv.model.inheritance import expand
 from lexconv.pipeline.collector import collector_paused
 from lexconv.pipeline.files import Files, file_names
 from lexconv.pipeline.formats import find_format
@@ -53,7 +55,7 @@ def render(
     if output.format.holds == "entries":
         hierarchy = expand(original)
     elif output.format.holds == "monotonic":
-        hierarchy = push_down(hierarchy)
+        hierarchy = with_lists(monotonic(hierarchy))
     assert output.format.write
     data = output.format.write(hierarchy, replace(options, format=output.format.name))
     if output.readable:

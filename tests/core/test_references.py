@@ -37,11 +37,11 @@ def test_flatten_refuses_a_cycle_of_references(forms):
         lexconv.flatten(under(forms))
 
 
-def test_induce_leaves_each_entry_only_its_stem(nouns):
+def test_induce_leaves_each_entry_only_its_root(nouns):
     hierarchy = lexconv.induce(nouns, stem=True)
-    assert hierarchy.hidden == {"stem"}
+    assert hierarchy.hidden == {"root"}
     assert [entry.features for entry in hierarchy.entries] == [
-        {"stem": entry.name} for entry in nouns.entries
+        {"root": entry.name} for entry in nouns.entries
     ]
     assert lexconv.flatten(hierarchy) == nouns
 

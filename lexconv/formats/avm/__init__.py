@@ -16,8 +16,9 @@ if TYPE_CHECKING:
 def editor(source: Source, hierarchy: Hierarchy, options: Options) -> "Editor":
     """Return an editor of the file's text. Few runs need one, so it is imported only here."""
     from lexconv.formats.avm.edit import AvmEditor
+    from lexconv.formats.common.form_list_editor import editor_for
 
-    return AvmEditor(source, hierarchy, options)
+    return editor_for(AvmEditor, source, hierarchy, options)
 
 
 FORMAT = Format("avm", "monotonic", read, write, editor=editor)

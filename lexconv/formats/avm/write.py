@@ -4,7 +4,7 @@ from functools import cache
 
 from lexconv.formats.avm.classes import leading_names
 from lexconv.formats.avm.words import CLASS_SPELLING, spell_encoded, spell_name, spell_value
-from lexconv.formats.common.comments import class_comments, layout_comment
+from lexconv.formats.common.comments import class_comments, opening_comment
 from lexconv.formats.common.names import Namespace
 from lexconv.formats.common.options import Options
 from lexconv.model import DOC, ROOT, TYPE, Group, Hierarchy, Leaf, Node, Value
@@ -25,7 +25,7 @@ def write(hierarchy: Hierarchy, options: Options) -> bytes:
     she: [ AGR|NUM: sg  CASE: nom ]
     """
     writer = _Writer(hierarchy)
-    blocks = [f"% {layout_comment(hierarchy.layout)}"] if hierarchy.layout else []
+    blocks = [f"% {opening}"] if (opening := opening_comment(hierarchy)) else []
     if writer.class_names:
         comments = class_comments(hierarchy)
         blocks.extend(

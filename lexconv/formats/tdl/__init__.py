@@ -83,9 +83,10 @@ def refactor(
 
 def editor(source: Source, hierarchy: Hierarchy, options: Options) -> "Editor":
     """Return an editor of the file's text."""
+    from lexconv.formats.common.form_list_editor import editor_for
     from lexconv.formats.tdl.edit import TdlEditor
 
-    return TdlEditor(source, hierarchy, options)
+    return editor_for(TdlEditor, source, hierarchy, options)
 
 
 def check(source: Source, options: Options) -> list[Problem]:

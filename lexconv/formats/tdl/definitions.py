@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from lexconv.formats.common.comments import class_comments, is_described, layout_comment
+from lexconv.formats.common.comments import class_comments, is_described, opening_comment
 from lexconv.formats.common.names import Namespace
 from lexconv.formats.tdl.encoding import coding_comment
 from lexconv.formats.tdl.layout import LIST_ENDS, Layout
@@ -64,8 +64,8 @@ class Definitions:
         text = coding_comment(encoding)
         if any(feature != feature.upper() for feature in self.layout.features):
             text += f"{KEEP_CASE}\n"
-        if self.hierarchy.layout:
-            text += f";;{comment(layout_comment(self.hierarchy.layout))}\n"
+        if opening := opening_comment(self.hierarchy):
+            text += f";;{comment(opening)}\n"
         return text
 
     def supertypes(self, node: Node) -> str:

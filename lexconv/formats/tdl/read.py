@@ -7,7 +7,7 @@ value that neither side states, the node states that value itself.
 from collections.abc import Collection, Mapping, Sequence
 
 from lexconv.errors import Problem, raise_errors
-from lexconv.formats.common.comments import find_layout
+from lexconv.formats.common.comments import find_form_lists, find_layout
 from lexconv.formats.common.source import Source
 from lexconv.formats.tdl.classes import class_keys, class_names
 from lexconv.formats.tdl.comments import about_type, docstring_of, leading_comments
@@ -50,6 +50,7 @@ def hierarchy_of(
     if reader.may_join_lists() and not any(SELF in source.text for source in sources):
         hierarchy = _with_lists_unified(hierarchy)
     hierarchy.layout = find_layout(heads)
+    hierarchy.form_lists = find_form_lists(heads)
     hierarchy.notes = divided.notes
     return hierarchy
 

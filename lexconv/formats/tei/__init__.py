@@ -15,9 +15,10 @@ if TYPE_CHECKING:
 
 def editor(source: Source, hierarchy: Hierarchy, options: Options) -> "Editor":
     """Return an editor of the file's text. Few runs need one, so it is imported only here."""
+    from lexconv.formats.common.form_list_editor import editor_for
     from lexconv.formats.tei.edit import TeiEditor
 
-    return TeiEditor(source, hierarchy, options)
+    return editor_for(TeiEditor, source, hierarchy, options)
 
 
 FORMAT = Format("xml", "monotonic", read, write, check=check, editor=editor)

@@ -11,7 +11,7 @@ from copy import deepcopy
 from typing import TYPE_CHECKING
 
 from lexconv.errors import LexconvError, Problem, Severity, raise_errors, suggestion
-from lexconv.formats.common.comments import find_layout
+from lexconv.formats.common.comments import find_form_lists, find_layout, is_opening_comment
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
 from lexconv.formats.tei import vocabulary
@@ -135,6 +135,7 @@ def _resolve(document: Document, checking: bool) -> Hierarchy:
     if document.failed:
         return Hierarchy.flat([])
     hierarchy = builder.hierarchy(find_layout(document.first_comment()), document.comments())
+    hierarchy.form_lists = find_form_lists(document.first_comment())
     hierarchy.tei_frame = _read_frame(document, any(entry.in_dictionary for entry in entries))
     return hierarchy
 
@@ -190,7 +191,9 @@ def _read_frame(document: Document, is_dictionary: bool) -> TeiFrame:
     for first in originals[:1]:
         # A licence may stand in a comment before the root.
         notices = list(first.getroottree().getroot().itersiblings(preceding=True))
-        first[:0] = [deepcopy(each) for each in notices[::-1] if not find_layout(each.text or "")]
+        first[:0] = [
+            deepcopy(each) for each in notices[::-1] if not is_opening_comment(each.text or "")
+        ]
     headers = tuple(map(_serialised, originals))
     return TeiFrame(headers, matter("front"), matter("back"), is_dictionary)
 

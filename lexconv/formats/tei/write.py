@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from io import BytesIO
 from itertools import chain
 
-from lexconv.formats.common.comments import class_comments, layout_comment
+from lexconv.formats.common.comments import class_comments, opening_comment
 from lexconv.formats.common.names import Namespace
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.ranges import value_ranges
@@ -79,9 +79,9 @@ class _Writer:
 
     def document(self, title: str) -> Iterator[str]:
         yield '<?xml version="1.0" encoding="UTF-8"?>\n'
-        if layout := self._hierarchy.layout:
+        if opening := opening_comment(self._hierarchy):
             # No comment may hold two hyphens in a row, and JSON has another way to spell one.
-            yield "<!-- " + layout_comment(layout).replace("--", "-\\u002d") + " -->\n"
+            yield "<!-- " + opening.replace("--", "-\\u002d") + " -->\n"
         frame, entries = self._frame, self._hierarchy.entries
         declared = [] if self._flat else element("fsdDecl", "", self._declarations())
         header = header_xml(frame, title, len(entries), _indented(declared, _DECLARATION_MARGIN))

@@ -1,0 +1,42 @@
+"""Lets a monotonic format's editor write the forms of new entries as its file has the old ones."""
+
+from collections.abc import Iterable
+
+from lexconv.formats.common.edit import Edit, Editor
+from lexconv.formats.common.form_lists import ListSpeller, spelt_as
+from lexconv.formats.common.options import Options
+from lexconv.formats.common.source import Source
+from lexconv.model import Hierarchy
+from lexconv.model.placement import Placement
+
+
+def editor_for(
+    kind: type[Editor], source: Source, hierarchy: Hierarchy, options: Options
+) -> Editor:
+    """Return an editor of this kind, which is given lists if the file has its forms as lists."""
+    if not (lists := hierarchy.form_lists):
+        return kind(source, hierarchy, options)
+    return _FormListEditor(kind(source, spelt_as(lists, hierarchy), options), ListSpeller(lists))
+
+
+class _FormListEditor(Editor):
+    def __init__(self, editor: Editor, speller: ListSpeller) -> None:
+        super().__init__(editor.source, editor.hierarchy, editor.options)
+        self._editor, self._spelt = editor, speller.spelt
+
+    def add_entries(self, placements: list[Placement]) -> list[Edit]:
+        return self._editor.add_entries(list(map(self._with_lists, placements)))
+
+    def apply(self, edits: Iterable[Edit]) -> bytes:
+        return self._editor.apply(edits)
+
+    def admits(self, placement: Placement) -> bool:
+        return self._editor.admits(self._with_lists(placement))
+
+    def _with_lists(self, placement: Placement) -> Placement:
+        candidate, own = placement.candidate, placement.stems | placement.stated
+        # Through a root, the entry also gives values to the lists of its class.
+        given = self._spelt(candidate.pairs | own) if candidate.pairs else {}
+        return placement._replace(
+            candidate=candidate._replace(pairs=given), stems={}, stated=self._spelt(own)
+        )
