@@ -11,6 +11,7 @@ from lexconv.formats.datr.evaluator import Derivation, EndlessQuery
 from lexconv.formats.datr.values import Column
 from lexconv.model import Group
 from lexconv.model.inheritance import full_entries
+from lexconv.model.references import reference
 from tests.datr.theories import theories
 
 
@@ -50,7 +51,9 @@ def test_the_classes_are_kept():
         ("Strong", ("VERB",), 3),
         ("Mow", ("VERB",), 5),
     ]
-    assert hierarchy.classes[0].features == {"cat": "v"}
+    past = Group("concat", (reference("root"), " ed"))
+    assert hierarchy.classes[0].features == {"cat": "v", "past": past}
+    assert not hierarchy.hidden
     assert [e.parents[0] for e in hierarchy.entries] == ["Mow", "Mow", "Strong", "VERB"]
 
 

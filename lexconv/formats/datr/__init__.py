@@ -21,4 +21,6 @@ def editor(source: Source, hierarchy: Hierarchy, options: Options) -> "Editor":
     return DatrEditor(source, hierarchy, options)
 
 
-FORMAT = Format("dtr", "defaults", read, write, check=check, editor=editor, has_rules=True)
+FORMAT = Format(
+    "dtr", "defaults", read, write, check=check, editor=editor, has_rules=True, knows_hidden=True
+)

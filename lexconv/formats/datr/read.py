@@ -102,9 +102,13 @@ class _Builder:
                 if parent == main or all(p in pairs or reader.is_call(p) for p in held[parent])
             ]
             parents = ordered(pairs, parents)
-            new = stated(pairs, parents)
+            new = dict(stated(pairs, parents))
             held[node] = _inherited([new, *(held[parent] for parent in parents)])
-            classes.append(self._class(node, names, parents, new))
+            classes.append(made := self._class(node, names, parents, new))
+            # A class states the value that defines it, even where that is the default above.
+            for condition in (made.about and made.about.definition) or ():
+                if condition.ending is None and condition.path in pairs and not parents[1:]:
+                    new[condition.path] = pairs[condition.path]
         bodies = {}
         joins: dict[frozenset[str], list[str]] = {}
         for key, pairs in own.items():

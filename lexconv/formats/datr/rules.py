@@ -230,8 +230,9 @@ class RuleReader:
         """Give the values at this node of the calls that its rules make."""
         values: Pairs = {}
         for name in sorted(referenced_paths(pairs.values())) if self._calls else ():
-            if (call := self._calls.get(name)) and (atoms := self._result(call, node)) is not None:
-                value = decode(atoms, call.kind)
+            if call := self._calls.get(name):
+                atoms = self._result(call, node)
+                value = ABSENCE if atoms is None else decode(atoms, call.kind)
                 text = spelling(value)
                 values[name] = f" {text}" if text and call.is_spaced else value
         return values

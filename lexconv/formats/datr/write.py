@@ -68,7 +68,7 @@ class _Columns:
         values = {path: [v for v in own if v not in gaps] for path, own in values.items()}
         forms = {path: used for path in values if (used := referenced_paths(values[path]))}
         referred = set().union(*forms.values())
-        hidden = self._hidden = hierarchy.hidden or referred
+        hidden = self._hidden = hierarchy.hidden
         known = hierarchy.paths()
         helpers = [path for path in known if path in hidden]
         order = dict.fromkeys([TYPE, *helpers, *known, *sorted({*values, *shared})])
