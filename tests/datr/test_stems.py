@@ -1,3 +1,7 @@
+"""Word forms that are built from roots and stems, written as DATR and read back."""
+
+import random
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -7,107 +11,22 @@ from lexconv.errors import LexconvError
 from lexconv.formats import datr
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
-from lexconv.model import Group, Leaf
+from lexconv.model import Group, Hierarchy, Leaf, Node
 from lexconv.model.inheritance import expand
-from lexconv.model.values import atom, string
-from lexconv.morphology.factoring import factor_stems
+from lexconv.model.references import reference
+from lexconv.model.values import ABSENCE, GAP_MARKS, atom, string
 from lexconv.verification import verify
 from tests.strategies import lexica, lexicon_of, words
 from tests.sussex import needs_sussex, theorems
 
 
-def spelt(value):
-    if isinstance(value, Group):
-        return ("" if value.kind == "concat" else " or ").join(map(spelt, value.members))
-    return f"[{value.text}]" if isinstance(value, Leaf) else value
+def read(text):
+    return datr.read(Source("t.dtr", text.encode()), Options())
 
 
-def factored(*rows):
-    """Each row's stems, and then its cells, with each stem's path in brackets."""
-    cells = [row.split() if isinstance(row, str) else row for row in rows]
-    lexicon = lexicon_of(
-        (f"e{i}", {f"c{j}": cell for j, cell in enumerate(row) if cell != "_"})
-        for i, row in enumerate(cells)
-    )
-    result = factor_stems(lexicon)
-    assert expand(result) == lexicon
-    return [" ".join(map(spelt, entry.features.values())) for entry in result.entries]
-
-
-def test_endings_and_stem_changes():
-    assert factored(
-        "m Tag Tages Tage", "m Baum Baumes Bäume", "m Gast Gastes Gäste", "m Arzt Arztes Ärzte",
-        "m Saal Saales Säle", "n Museum Museums Museen", "f Milch Milch _",
-    ) == [
-        "Tag m [stem] [stem]es [stem]e",
-        "Baum Bäum m [stem] [stem]es [stem2]e",
-        "Gast Gäst m [stem] [stem]es [stem2]e",
-        "Arzt Ärzt m [stem] [stem]es [stem2]e",
-        "Saal Säl m [stem] [stem]es [stem2]e",
-        "Muse n [stem]um [stem]ums [stem]en",
-        "Milch f [stem] [stem]",
-    ]  # fmt: skip
-
-
-def test_prefixes_and_ablaut():
-    assert factored(
-        "machen machte gemacht",
-        "lachen lachte gelacht",
-        "singen sang gesungen",
-        "geben gab gegeben",
-    ) == [
-        "mach [stem]en [stem]te ge[stem]t",
-        "lach [stem]en [stem]te ge[stem]t",
-        "sing sang sung [stem]en [stem2] ge[stem3]en",
-        "geb gab [stem]en [stem2] ge[stem]en",
-    ]
-
-
-def test_an_ending_that_all_forms_share_in_part_is_still_an_ending():
-    assert (
-        factored("lachen lachten", "sagen sagten", "holen holten")[0] == "lach [stem]en [stem]ten"
-    )
-
-
-def test_suppletion_and_missing_forms():
-    assert factored("go goes went", "walk walks walked", "jump jumps jumped", "can can —") == [
-        "go [stem] [stem]es went",
-        "walk [stem] [stem]s [stem]ed",
-        "jump [stem] [stem]s [stem]ed",
-        "can [stem] [stem] —",
-    ]
-
-
-def test_a_stem_of_one_character_in_a_syllabic_script():
-    assert factored("書く 書かない 書いた", "読む 読まない 読んだ", "見る 見ない 見た")[0] == (
-        "書 [stem]く [stem]かない [stem]いた"
-    )
-    assert factored("먹다 먹어요", "잡다 잡아요", "받다 받아요")[0] == "먹 [stem]다 [stem]어요"
-
-
-def test_variants():
-    assert factored(["Tag", "Tages, Tags"], ["Weg", Group("variants", ("Weges", "Wegs"))]) == [
-        "Tag [stem] [stem]es, [stem]s",
-        "Weg [stem] [stem]es or [stem]s",
-    ]
-
-
-def test_the_name_counts_as_a_form_beside_a_single_column():
-    rows = [("Tag", {"pl": "Tage"}), ("Baum", {"pl": "Bäume"}), ("Auto", {"pl": "Autos"})]
-    forms = [spelt(e.features["pl"]) for e in factor_stems(lexicon_of(rows)).entries]
-    assert forms == ["[stem]e", "[stem]e", "[stem]s"]
-
-
-def test_a_lexicon_without_forms_is_left_alone():
-    lexicon = lexicon_of((name, {"pos": "noun", "class": "noun-a"}) for name in "abcd")
-    result = factor_stems(lexicon)
-    assert result == lexicon and "no column of word forms" in result.notes[0].message
-    assert expand(lexicon) is lexicon
-
-
-def test_a_column_called_stem_is_kept():
-    lexicon = lexicon_of((w, {"stem": w, "pl": w + "e"}) for w in ("Tag", "Weg"))
-    assert list(factor_stems(lexicon).entries[0].features) == ["root", "stem", "pl"]
+def built(*parts):
+    """A form in which the parts in angle brackets are references."""
+    return Group("concat", tuple(reference(p[1:-1]) if p[0] == "<" else p for p in parts))
 
 
 def test_a_missing_stem_is_refused():
@@ -131,7 +50,7 @@ def paradigms(draw):
 
 @given(paradigms() | paradigms() | lexica)
 def test_round_trip(lexicon):
-    result = factor_stems(lexicon)
+    result = lexconv.induce(lexicon, stem=True, shape="defaults")
     verify(lexicon, expand(result))
     read_back = datr.read(Source("t.dtr", datr.write(result, Options())), Options())
     verify(lexicon, expand(read_back))
@@ -141,8 +60,8 @@ def test_the_sample_falls_into_inflection_classes(samples, run, tmp_path):
     conversion = lexconv.convert(samples / "nouns.tsv", "nouns.dtr", stem=True)
     entries = {entry.name: entry for entry in conversion.hierarchy.entries}
     assert entries["Baum"].parents == entries["Gast"].parents != entries["Tag"].parents
-    assert entries["Baum"].features == {"stem": "Baum", "stem2": "Bäum"}
-    assert '<gen sg> == "<stem>" es\n' in (tmp_path / "nouns.dtr").read_text()
+    assert entries["Baum"].features == {"root|1": "B", "root|2": "um"}
+    assert '"<root 1>" ä "<root 2>"' in (tmp_path / "nouns.dtr").read_text()
     assert run("convert", "nouns.dtr", "-o", "back.tsv").exit_code == 0
     assert (tmp_path / "back.tsv").read_text() == (samples / "nouns.tsv").read_text()
 
@@ -157,9 +76,9 @@ def test_sussex_joins_the_same_forms(samples, tmp_path, shape):
     assert found == [pair for entry in table.entries for pair in entry.features.items()]
 
 
-def test_keep_leaves_the_endings_in_the_classes(samples, tmp_path):
+def test_a_theory_that_is_read_and_written_stays_the_same(samples, tmp_path):
     lexconv.convert(samples / "nouns.tsv", tmp_path / "a.dtr", stem=True)
-    lexconv.convert(tmp_path / "a.dtr", tmp_path / "b.dtr", method="keep")
+    lexconv.write(lexconv.read(tmp_path / "a.dtr"), tmp_path / "b.dtr")
     assert (tmp_path / "b.dtr").read_text() == (tmp_path / "a.dtr").read_text()
 
 
@@ -181,3 +100,87 @@ def test_an_edited_theory_still_gives_its_theorems(word, pairs):
     Word: <> == Noun {word}."""
     [entry] = expand(expand(datr.read(Source("t.dtr", text.encode()), Options()))).entries
     assert entry.features == pairs
+
+
+def written(rules, entries, hidden):
+    """The theory of one class, which must read back as it was."""
+    hierarchy = Hierarchy(
+        [Node("Noun", (), rules)],
+        [Node(name, ("Noun",), pairs) for name, pairs in entries.items()],
+        hidden=frozenset(hidden),
+    )
+    text = datr.write(hierarchy, Options()).decode()
+    back = read(text)
+    assert (back, back.hidden) == (hierarchy, hierarchy.hidden)
+    assert not datr.check(Source("t.dtr", text.encode()), Options())
+    return text
+
+
+def test_a_prefix_never_turns_a_root_into_one_of_its_pieces():
+    rules = dict.fromkeys(["sg|1", "sg|2", "pl|a", "pl|b"], built("<root>", "e"))
+    pieces = {"root|1": "s", "root|2": "s"}
+    pieces |= dict.fromkeys(rules, built("<root|1>", "a", "<root|2>"))
+    text = written(rules, {"A": {"root": "a"}, "B": pieces}, ["root", "root|1", "root|2"])
+    assert "_value" not in text and "<root 1> == s" in text
+    assert '<sg 1> == "<root>" e' in text and '<pl> == "<root>" e' in text
+
+
+def test_segments_need_no_quoted_spaces():
+    rules = {
+        "has|pl": "",
+        "sg": built("g e ", "<root>"),
+        "pl": Group("variants", (built("<has|pl>", "<root>", " aj"), built("<sg>", " s"))),
+    }
+    entries = {"A": {"root": "m e n"}, "B": {"root": "r o s", "has|pl": ABSENCE}}
+    text = written(rules, entries, ["root", "has|pl"])
+    assert '<pl> == "<has pl>" "<root>" aj | "<sg>" s' in text
+    assert "#show <sg> <pl>." in text
+
+
+def test_an_absence_and_the_marks_need_no_rules_and_no_reserved_names():
+    entries = {"NO_FORM": {"g": ABSENCE}, "B": {"g": "#DEF#"}, "C": {"g": "#MISSING#"}, "D": {}}
+    text = written({"g": "m", "cat": "n"}, entries, [])
+    assert "<g> == DEFECTIVE" in text and "<g> == NOT_RECORDED" in text
+
+
+@needs_sussex
+def test_gaps_give_no_form_and_come_back_with_their_marks(samples, tmp_path):
+    chance = random.Random(1)
+    header, *rows = (x.split("\t") for x in (samples / "nouns.tsv").read_text().splitlines())
+    for row in rows[::2]:
+        row[chance.randrange(2, len(row))] = chance.choice(["", *GAP_MARKS])
+    text = "".join("\t".join(row) + "\n" for row in (header, *rows))
+    (tmp_path / "t.tsv").write_text(text)
+    table = lexconv.convert(tmp_path / "t.tsv", tmp_path / "t.dtr").lexicon
+    found = [("|".join(path), "".join(value)) for _, path, value in theorems(tmp_path / "t.dtr")]
+    assert found == [p for e in table.entries for p in e.features.items() if p[1] not in GAP_MARKS]
+    lexconv.convert(tmp_path / "t.dtr", tmp_path / "back.tsv")
+    assert (tmp_path / "back.tsv").read_text() == text
+
+
+def test_a_persons_rules_stay_in_the_classes(samples):
+    hierarchy = lexconv.read(samples / "english-verbs.dtr")
+    nodes = {node.name: node for node in (*hierarchy.classes, *hierarchy.entries)}
+    assert nodes["VERB"].features["mor|past"] == built("<root>", '<SPELLING:<"<last>" ed>>')
+    assert nodes["Walk"].features == {"root": "walk"}
+    assert nodes["Sleep"].features["mor|past"] == "slept"
+    assert nodes["TRANSITIVE"].features["syn|args"] == "subject object"
+    assert nodes[nodes["Love"].parents[0]].parents == ("TRANSITIVE", "VERB")
+    assert set(nodes["Love"].features) <= hierarchy.hidden
+
+
+def test_keep_gives_a_theorys_own_text_unless_a_part_is_selected(samples, tmp_path):
+    theory = samples / "english-verbs.dtr"
+    lexconv.convert(theory, tmp_path / "all.dtr", method="keep")
+    assert (tmp_path / "all.dtr").read_text() == theory.read_text()
+    lexconv.convert(theory, tmp_path / "mor.dtr", method="keep", only="mor")
+    assert "Walk:\n    <> == VERB\n    <root> == walk\n." in (tmp_path / "mor.dtr").read_text()
+
+
+def test_keep_writes_out_a_theory_whose_loaded_files_stay_behind(tmp_path):
+    (tmp_path / "in").mkdir()
+    (tmp_path / "in/noun.dtr").write_text('NOUN: <pl> == "<root>" ae.')
+    main = "#load noun. #hide NOUN. #show <pl>. Rosa: <> == NOUN <root> == ros."
+    (tmp_path / "in/t.dtr").write_text(main)
+    lexconv.convert(tmp_path / "in/t.dtr", tmp_path / "t.dtr", method="keep")
+    assert '<pl> == "<root>" ae' in (tmp_path / "t.dtr").read_text()

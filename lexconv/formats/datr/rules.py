@@ -12,7 +12,7 @@ from itertools import chain
 from typing import NamedTuple, cast
 
 from lexconv.formats.datr.dump import Dump
-from lexconv.formats.datr.evaluator import EndlessQuery, Evaluator
+from lexconv.formats.datr.evaluator import STAND_IN, EndlessQuery, Evaluator
 from lexconv.formats.datr.spelling import spell_terms
 from lexconv.formats.datr.terms import Atoms, Descriptor, Equation, Pattern, Rule, Variable
 from lexconv.formats.datr.theory import Shape, Slot, Theory
@@ -61,6 +61,9 @@ class RuleReader:
         self._plans: dict[Shape, list[tuple[Atoms, Slot | None]]] = {}
         self._classes: dict[str, Pairs] = {}
         self._calls: dict[Path, _Call] = {}
+        #: For each shape, the runs of atoms that calls look at.
+        self._seen_runs: dict[Shape, tuple[int, ...]] = {}
+        self._called_by: dict[tuple[object, ...], Pairs] = {}
         self._inert: dict[tuple[Atoms, str], bool] = {}
         self._confirmed: set[tuple[object, ...]] = set()
 
@@ -73,10 +76,11 @@ class RuleReader:
         """Give pairs that evaluate to the entry's theorems."""
         pairs = self._stated(node)
         shape, runs = self._theory.nodes[node]
-        called = self._called(node, pairs)
-        pairs |= called
-        # Without calls, entries that differ only in ordinary text are all right if one is.
-        key = shape, *(runs if self._calls else map(_outline, runs))
+        # Entries that differ only in ordinary text, which no call looks at, are right if one is.
+        likeness = self._likeness(node, pairs) if self._calls else None
+        if likeness:
+            pairs |= self._called_by[likeness]
+        key = shape, likeness, *map(_outline, runs)
         if key not in self._confirmed:
             theorems = self._decoder.pairs(self._dump.row(node).values())
             if not (wrong := self._wrong(pairs, theorems)):
@@ -85,6 +89,24 @@ class RuleReader:
                 pairs |= wrong
                 wrong = self._wrong(pairs, theorems)
         return pairs
+
+    def _likeness(self, node: str, pairs: Pairs) -> tuple[object, ...]:
+        """Give a key of `_called_by`, which entries share if their calls see the same atoms."""
+        definition = shape, runs = self._theory.nodes[node]
+        seen = self._seen_runs.get(shape, ())
+        if (key := (shape, seen, *(runs[run] for run in seen))) in self._called_by:
+            return key
+        consulted = self._evaluator.stand_in(definition)
+        called = self._called(STAND_IN, pairs)
+        slots = filter(None, (shape.match(path, self._theory.variables) for path in consulted))
+        found = {s.first_run + n for s in slots for n in range(s.rule.terms.count(None))}
+        seen = self._seen_runs[shape] = tuple(sorted(found.union(seen)))
+        # The entry's own calls may be named after it, and may look at any of its atoms.
+        calls = (self._calls[name] for name in called)
+        is_own = any(call.node == node or call.node not in self._classes for call in calls)
+        key = (node,) if is_own else (shape, seen, *(runs[run] for run in seen))
+        self._called_by[key] = called
+        return key
 
     def is_call(self, path: Path) -> bool:
         return path in self._calls

@@ -7,26 +7,19 @@ from dataclasses import dataclass, field
 from lexconv.formats.common.comments import class_comments, layout_comment
 from lexconv.formats.common.names import Namespace
 from lexconv.formats.common.options import Options
-from lexconv.formats.datr.gaps import GAP_NODES, MARK_PATH
+from lexconv.formats.datr.columns import Columns
+from lexconv.formats.datr.gaps import MARK_PATH
 from lexconv.formats.datr.spelling import NODE_NAMES, spell_path, spell_terms
-from lexconv.formats.datr.terms import Atoms, Descriptor
+from lexconv.formats.datr.terms import Atoms
 from lexconv.formats.datr.values import (
     CLASS_ATOM,
-    END_ATOM,
     KINDS_NODE,
     Column,
-    Kind,
-    Stem,
-    decode,
-    encode,
     feature_atoms,
-    is_altered,
 )
-from lexconv.model import ROOT, TYPE, Hierarchy, Leaf, Node, Pairs, Path, Value, paths
+from lexconv.model import ROOT, Hierarchy, Node, Pairs, Path
 from lexconv.model.inheritance import class_pairs, entry_pairs
-from lexconv.model.notation import column_kind
-from lexconv.model.references import referenced_paths
-from lexconv.model.values import ABSENCE, is_shared, spelling
+from lexconv.model.values import ABSENCE, is_shared
 
 _WIDTH = 100
 _INDENT = "    "
@@ -47,132 +40,6 @@ def write(hierarchy: Hierarchy, options: Options) -> bytes:
     <BLANKLINE>
     """
     return "\n".join(_Writer(hierarchy).blocks()).encode()
-
-
-class _Columns:
-    """Translates the model's paths to DATR paths, and its values to right sides."""
-
-    def __init__(self, hierarchy: Hierarchy, all_pairs: list[Pairs], names: Namespace) -> None:
-        stated: set[tuple[Path, Value]] = set()
-        for pairs in all_pairs:
-            stated.update(pairs.items())
-        values: dict[Path, list[Value]] = {}
-        shared: dict[Path, set[Path]] = {}
-        for path, value in stated:
-            if is_shared(value):
-                shared.setdefault(path, set()).add(value.text)
-            else:
-                values.setdefault(path, []).append(value)
-        gaps = {value for _, value in stated if value in GAP_NODES}
-        self.gap_nodes = {gap: names.claim(name) for gap, name in GAP_NODES.items() if gap in gaps}
-        values = {path: [v for v in own if v not in gaps] for path, own in values.items()}
-        forms = {path: used for path in values if (used := referenced_paths(values[path]))}
-        referred = set().union(*forms.values())
-        hidden = self._hidden = hierarchy.hidden
-        known = hierarchy.paths()
-        helpers = [path for path in known if path in hidden]
-        order = dict.fromkeys([TYPE, *helpers, *known, *sorted({*values, *shared})])
-        self.rank = {path: rank for rank, path in enumerate(order)}
-        self.has_sharing = bool(shared)
-
-        columns = [Column(path) for path in order if path in values]
-        columns += [Column(path, is_sharing=True) for path in order if path in shared]
-        self.atoms = _terminated(columns, shared)
-        #: The atoms that make another path of a hidden one, as 1 does of `<root>`.
-        self._continuations: set[str] = set()
-        for path in filter(values.__contains__, helpers):
-            longer = [other for other in order if other.startswith(f"{path}|")]
-            plain = Column(path).atoms()
-            if (
-                not shared
-                and hidden.issuperset(longer)
-                and not any(path in own and not own.keys().isdisjoint(longer) for own in all_pairs)
-            ):
-                self.atoms[Column(path)] = plain
-                self._continuations.update(feature_atoms(other)[len(plain)] for other in longer)
-        self.shown = [atoms for (path, _), atoms in self.atoms.items() if path not in hidden]
-
-        of_strings = any(_is_string(value) for path in referred for value in values.get(path, ()))
-        form = Kind("string" if of_strings else None, is_form=True)
-        joined = {p: own for p, own in values.items() if p in forms or p in referred or p in hidden}
-        if self._are_segments(joined, segments := form._replace(has_segments=True)):
-            form = segments
-        self.kinds = {p: form if p in joined else _kind_of(values[p]) for p in order if p in values}
-        if TYPE in values:
-            self.kinds[TYPE] = Kind("atom")
-        self._sides: dict[tuple[Kind, Value], str] = {}
-        self._declared = [
-            p for p, kind in self.kinds.items() if p and p not in hidden and any(kind)
-        ]
-
-    def right_side(self, path: Path, value: Value) -> str:
-        if value in self.gap_nodes:
-            return self.gap_nodes[value]
-        key = self.kinds[path], value
-        if key not in self._sides:
-            self._sides[key] = spell_terms(encode(value, key[0], self._stem_atoms))
-        return self._sides[key]
-
-    def suits_prefix(self, branch: "_Branch", path: Path, value: Value) -> bool:
-        """Whether one equation at the branch may give this value to several paths below it.
-
-        The rest of each path is appended to the references, where it must select nothing.
-        """
-        if path in self._hidden and spelling(value):
-            return False
-        following = (self.atoms[Column(p)][len(branch.atoms) :][:1] for p in branch.paths)
-        is_inert = all(map(self._continuations.isdisjoint, following))
-        return is_inert or not referenced_paths([value])
-
-    def _are_segments(self, values: dict[Path, list[Value]], kind: Kind) -> bool:
-        """Whether spaces part all the parts of the forms, so that none needs to be written."""
-        empty = {path for path, own in values.items() if "" in map(spelling, own)}
-        if any(spelling(value) != "" for path in empty for value in values[path]):
-            return False
-        has_spaces = False
-        for value in {value for path, own in values.items() if path not in empty for value in own}:
-            terms = encode(value, kind, lambda path: (path,))
-            atoms = tuple(
-                Stem.of(path := str((term.path or ())[0]), is_spaced=path not in empty)
-                if isinstance(term, Descriptor)
-                else str(term)
-                for term in terms
-            )
-            if decode(atoms, kind) != value:
-                return False
-            has_spaces |= len(atoms) > 1 and decode(atoms, Kind(kind.assumed, True)) != value
-        return has_spaces
-
-    def declarations(self) -> Iterator[tuple[Atoms, str]]:
-        for path in self._declared:
-            yield self.atoms[Column(path)], " ".join(self.kinds[path].atoms())
-
-    def _stem_atoms(self, stem: Path) -> Atoms:
-        return self.atoms.get(Column(stem)) or feature_atoms(stem)
-
-
-def _terminated(columns: list[Column], shared: dict[Path, set[Path]]) -> dict[Column, Atoms]:
-    """Return each column's DATR path, with an end marker if it starts a longer path."""
-    plain = {column: column.atoms() for column in columns}
-    asked = set(plain.values())
-    for column in columns:
-        for start in paths.prefixes(column.path.rpartition("|")[0]):
-            rest = column.path[len(start) + 1 :]
-            asked.update(feature_atoms(paths.extend(home, rest)) for home in shared.get(start, ()))
-    starts = {atoms[:end] for atoms in asked for end in range(len(atoms))}
-    return {c: (*atoms, END_ATOM) if atoms in starts else atoms for c, atoms in plain.items()}
-
-
-def _kind_of(values: list[Value]) -> Kind:
-    """Choose how a column is read back. A number such as 007 survives only as a word form."""
-    texts = list(map(spelling, values))
-    return Kind(
-        column_kind(values), None not in texts and any(map(is_altered, filter(None, texts)))
-    )
-
-
-def _is_string(value: Value) -> bool:
-    return isinstance(value, Leaf) and value.kind == "string"
 
 
 class _Writer:
@@ -196,7 +63,7 @@ class _Writer:
         self._classes = [node for node in hierarchy.classes if node != Node(ROOT, (), {})]
         self._class_names = {n.name: names.claim(_capitalised(n.name)) for n in self._classes}
 
-        self._columns = _Columns(hierarchy, everything, names)
+        self._columns = Columns(hierarchy, everything, names)
         valued = {c.path: atoms for c, atoms in self._columns.atoms.items() if not c.is_sharing}
         self._tree = _PathTree(valued, self._columns)
         self._left_sides: dict[Atoms, str] = {}
@@ -316,7 +183,7 @@ class _PathTree:
     No node has two paths of `atoms` of which one starts the other.
     """
 
-    def __init__(self, atoms: Mapping[Path, Atoms], columns: _Columns) -> None:
+    def __init__(self, atoms: Mapping[Path, Atoms], columns: Columns) -> None:
         self._spell, self._suits_prefix = columns.right_side, columns.suits_prefix
         branches: dict[Atoms, _Branch] = {}
         #: For each path, the branches that lead to it, the shortest first.
@@ -384,5 +251,7 @@ class _PathTree:
         side, count = Counter(sides[p] for p in branch.paths if p in wanted).most_common(1)[0]
         given = [path for path in branch.paths if sides[path] == side]
         is_safe = all(path in wanted or sides[path] == side for path in branch.paths)
-        is_safe = is_safe and self._suits_prefix(branch, given[0], pairs[given[0]])
+        is_safe = is_safe and self._suits_prefix(
+            branch.atoms, branch.paths, given[0], pairs[given[0]]
+        )
         return (side, given) if is_safe and count > 1 and len(given) * 2 > len(sides) else None

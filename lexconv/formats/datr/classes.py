@@ -1,0 +1,268 @@
+"""Divides what the entries of a theory have between its classes and the entries themselves."""
+
+import re
+from dataclasses import replace
+from functools import reduce
+from operator import or_
+
+from lexconv.errors import LexconvError
+from lexconv.formats.common.comments import about_class, comments_inside
+from lexconv.formats.common.source import Source
+from lexconv.formats.datr.dump import Dump, SharedTheorems
+from lexconv.formats.datr.parser import grammar
+from lexconv.formats.datr.rules import RuleReader
+from lexconv.formats.datr.spelling import NODE_NAMES
+from lexconv.formats.datr.terms import Atoms, Descriptor, nested
+from lexconv.formats.datr.theory import Definition, Theory
+from lexconv.formats.datr.values import KINDS_NODE, Column, Decoder, Kind
+from lexconv.model import Group, Hierarchy, Node, Pairs, Path, Value
+from lexconv.model.inheritance import claim_unused, rooted_hierarchy
+from lexconv.model.order import Cycle, parents_first, reachable
+from lexconv.model.pairs import TooDeep, flatten, unflatten
+from lexconv.model.references import referenced_paths
+from lexconv.model.structure import Clash
+from lexconv.model.values import ABSENCE, EMPTY_NODE, is_shared
+
+
+class HierarchyBuilder:
+    """Builds the hierarchy of a theory, with its rules or else with its theorems alone."""
+
+    def __init__(self, theory: Theory, entries: list[str], kinds: dict[Atoms, Kind]) -> None:
+        self._theory = theory
+        self._entries = entries
+        self._kinds = kinds
+        self._dump = Dump(theory, kinds)
+        self._decoder = Decoder(theory, kinds)
+        self._parents = _class_parents(theory, entries)
+        self._class_pairs: dict[str, Pairs] = {}
+        self._fixed: dict[SharedTheorems, Pairs] = {}
+
+    def with_rules(self) -> Hierarchy | None:
+        """Keep the rules, and all of an entry's parents.
+
+        None if there is nothing of the kind to keep, or if the theory has reentrancies.
+        """
+        if not self._has_rules() or any(Column.of_atoms(p).is_sharing for p in self._kinds):
+            return None
+        nodes = self._theory.nodes
+        reader = RuleReader(self._theory, self._kinds, self._dump, self._decoder)
+        held = {name: reader.class_pairs(name) for name in self._parents}
+        keys = [(nodes[node], node if node in held else None) for node in self._entries]
+        firsts = dict(zip(reversed(keys), reversed(self._entries), strict=True))
+        own = {key: reader.entry_pairs(firsts[key]) for key in dict.fromkeys(keys)}
+        if self._decoder.is_nested:
+            return None
+
+        def stated(pairs: Pairs, parents: list[str]) -> Pairs:
+            inherited = _inherited([held[parent] for parent in parents])
+            if inherited.keys() <= pairs.keys():
+                return _not_inherited(pairs, inherited)
+            absent = {p: ABSENCE for p in inherited if p not in pairs and not reader.is_call(p)}
+            return _not_inherited(pairs | absent, inherited)
+
+        def ordered(pairs: Pairs, parents: list[str]) -> list[str]:
+            """Put the main parent first or last, whichever leaves less to be stated."""
+            return min(parents, parents[::-1], key=lambda order: len(stated(pairs, order)))
+
+        names, classes = self._names(), []
+        for node, parents in self._parents.items():
+            # A class that takes only a part of another does not stand below it.
+            main, pairs = nodes[node].shape.parent, held[node]
+            parents = [
+                parent
+                for parent in parents
+                if parent == main or all(p in pairs or reader.is_call(p) for p in held[parent])
+            ]
+            parents = ordered(pairs, parents)
+            new = dict(stated(pairs, parents))
+            held[node] = _inherited([new, *(held[parent] for parent in parents)])
+            classes.append(made := self._class(node, names, parents, new))
+            # A class states the value that defines it, even where that is the default above.
+            for condition in (made.about and made.about.definition) or ():
+                if condition.ending is None and condition.path in pairs and not parents[1:]:
+                    new[condition.path] = pairs[condition.path]
+        bodies = {}
+        shapes = {definition.shape for definition, _ in own}
+        above = {shape: [p for p in shape.parents() if p in held] for shape in shapes}
+        joins: dict[frozenset[str], list[str]] = {}
+        for key, pairs in own.items():
+            parents = [key[1]] if key[1] else above[key[0].shape]
+            if parents[1:]:
+                # All entries with these parents share one class that joins them.
+                if frozenset(parents) not in joins:
+                    joins[frozenset(parents)] = ordered(pairs, parents)
+                parents = joins[frozenset(parents)]
+            bodies[key] = tuple(names[parent] for parent in parents), stated(pairs, parents)
+        entries = [
+            self._node(NODE_NAMES.unescape(node), node, *bodies[key])
+            for node, key in zip(self._entries, keys, strict=True)
+        ]
+        return _with_helpers(self._hierarchy(classes, entries), reader.helpers())
+
+    def _has_rules(self) -> bool:
+        nodes = self._theory.nodes
+        links = (rule for shape in self._theory.shapes for rule in shape.links)
+        terms = (term for rule in links for term in nested(rule.terms))
+        return any(isinstance(term, Descriptor) and term.quoted for term in terms) or any(
+            shape.parents()[1:] for shape in {nodes[entry].shape for entry in self._entries}
+        )
+
+    def with_theorems(self) -> Hierarchy:
+        """Let each class hold the theorems that are the same whoever asks."""
+        self._class_pairs = {
+            name: self._decoder.pairs(self._dump.inheritable(name).free) for name in self._parents
+        }
+        nodes = self._theory.nodes
+        first_parents = {
+            shape: next((name for name in shape.parents() if name in self._parents), None)
+            for shape in self._theory.shapes
+        }
+        # A word that others inherit from is a class, and an entry of that class.
+        parents = [
+            node if node in self._parents else first_parents[nodes[node].shape]
+            for node in self._entries
+        ]
+        alike: dict[tuple[Definition, str | None], tuple[str, Pairs]] = {}
+        for node, parent in zip(self._entries, parents, strict=True):
+            if (nodes[node], parent) not in alike:
+                alike[nodes[node], parent] = node, self._pairs(node)
+        for (_, parent), (_, pairs) in alike.items():
+            self._narrow(parent, pairs)
+        for name in reversed(self._parents):
+            for parent in self._parents[name]:
+                self._narrow(parent, self._class_pairs[name])
+
+        names, classes = self._names(), []
+        for node, above in self._parents.items():
+            inherited = _inherited([self._class_pairs[parent] for parent in above])
+            own = _not_inherited(self._class_pairs[node], inherited)
+            classes.append(self._class(node, names, above, own))
+        stated = {
+            (definition, parent): (
+                ((names[parent],), _not_inherited(pairs, self._class_pairs[parent]))
+                if parent
+                else ((), pairs)
+            )
+            for (definition, parent), (_, pairs) in alike.items()
+        }
+        entries = [
+            self._node(NODE_NAMES.unescape(node), node, *stated[nodes[node], parent])
+            for node, parent in zip(self._entries, parents, strict=True)
+        ]
+        return self._hierarchy(classes, entries)
+
+    def _hierarchy(self, classes: list[Node], entries: list[Node]) -> Hierarchy:
+        order = dict.fromkeys(Column.of_atoms(path).path for path in self._dump.paths)
+        return replace(rooted_hierarchy(classes, entries), path_order=tuple(order))
+
+    def _pairs(self, node: str) -> Pairs:
+        row = self._dump.row(node)
+        shared = row.shared
+        if shared not in self._fixed:
+            self._fixed[shared] = self._decoder.pairs(shared.fixed)
+        pairs = self._fixed[shared] | self._decoder.pairs(row.particular())
+        if not self._decoder.is_nested:
+            return pairs
+        try:
+            return flatten(unflatten(self._decoder.pairs(row.values())))
+        except (Clash, TooDeep) as error:
+            place = self._theory.sentences[node][0].place
+            raise LexconvError(place.problem(f"{node}: {error}")) from error
+
+    def _narrow(self, name: str | None, member: Pairs) -> None:
+        """Drop from a class the pairs that a member lacks or cannot override.
+
+        DATR can take an attribute away or undo a reentrancy, and the model cannot.
+        """
+        if name is None:
+            return
+        held, is_nested = self._class_pairs[name], self._decoder.is_nested
+        if is_nested or not held.keys() <= member.keys():
+            self._class_pairs[name] = {
+                path: value
+                for path, value in held.items()
+                if path in member and (value == member[path] or _can_override(value, member[path]))
+            }
+
+    def _names(self) -> dict[str, str]:
+        """Give each class's name by its node."""
+        taken: set[str] = set()
+        names: dict[str, str] = {}
+        for node in self._parents:
+            name = NODE_NAMES.unescape(node)
+            names[node] = claim_unused(name if name and name not in taken else node, taken)
+        return names
+
+    def _class(self, node: str, names: dict[str, str], parents: list[str], pairs: Pairs) -> Node:
+        made = self._node(names[node], node, tuple(names[parent] for parent in parents), pairs)
+        places = [sentence.place for sentence in self._theory.sentences[node]]
+        made.about = about_class(line for place in places for line in _comments(*place))
+        return made
+
+    def _node(self, name: str, node: str, parents: tuple[str, ...], pairs: Pairs) -> Node:
+        sentence = self._theory.sentences[node][0]
+        source = sentence.source
+        return Node(name, parents, pairs, source.name, source.line_of(sentence.offset))
+
+
+def _with_helpers(hierarchy: Hierarchy, helpers: list[Path]) -> Hierarchy:
+    """Hide the helper paths that some attribute is built on, and drop the others."""
+    nodes = (*hierarchy.classes, *hierarchy.entries)
+    needs: dict[Path, set[Path]] = {path: set() for path in (*helpers, *hierarchy.path_order)}
+    for path, value in {p for node in nodes for p in node.features.items() if type(p[1]) is Group}:
+        needs[path] |= referenced_paths([value])
+    used = reachable(hierarchy.path_order, {path: list(to) for path, to in needs.items()})
+    hidden = [path for path in helpers if path in used]
+    for node in nodes if len(hidden) < len(helpers) else ():
+        node.features = {path: value for path, value in node.features.items() if path in used}
+    return replace(hierarchy, hidden=frozenset(hidden), path_order=(*hidden, *hierarchy.path_order))
+
+
+def _inherited(parents: list[Pairs]) -> Pairs:
+    """Merge the pairs of parents, of which the earlier win."""
+    return reduce(or_, reversed(parents)) if parents else {}
+
+
+def _comments(source: Source, start: int) -> list[str]:
+    """Give the comments above the sentence at `start`, inside it and at its end."""
+    comment, others = grammar().patterns["COMMENT"], grammar().any_of("WORD", "QUOTED_ATOM", "CUT")
+    found = re.compile(rf"{comment}|{others}|\.").finditer(source.text, start)
+    end = next((token.end() for token in found if token[0] == "."), len(source.text))
+    inside = comments_inside(source.text, start, end, comment, others)
+    return [*source.comment_above(start, "%"), *(text.lstrip("%") for text in inside)]
+
+
+def _class_parents(theory: Theory, entries: list[str]) -> dict[str, list[str]]:
+    """Find the classes, parents first, each with its parents.
+
+    They are the nodes that entries inherit from, and the hidden ones below those.
+    """
+    nodes = theory.nodes
+    parents = {shape: [p for p in shape.parents() if p in nodes] for shape in theory.shapes}
+    pending = [name for shape in {nodes[e].shape: None for e in entries} for name in parents[shape]]
+    pending += [
+        name for name in theory.hidden or () if name in nodes and parents[nodes[name].shape]
+    ]
+    if not entries:
+        # A node that is only called on, such as a table of endings, is no class.
+        called = {name for shape in theory.shapes for name, _ in shape.references()}
+        pending += [name for name in nodes if name not in called and name != KINDS_NODE]
+    found = reachable(pending, {name: parents[node.shape] for name, node in nodes.items()})
+    graph = {name: list(parents[nodes[name].shape]) for name in nodes if name in found}
+    while True:
+        try:
+            return {name: graph[name] for name in parents_first(graph)}
+        except Cycle as error:
+            # Two nodes may each take other paths from the other. One link has to go.
+            child, parent = error.cycle[-2:]
+            graph[child].remove(parent)
+
+
+def _not_inherited(pairs: Pairs, inherited: dict[Path, Value]) -> Pairs:
+    if not inherited:
+        return pairs
+    return {path: value for path, value in pairs.items() if inherited.get(path) != value}
+
+
+def _can_override(*values: Value) -> bool:
+    return not any(value == EMPTY_NODE or is_shared(value) for value in values)
