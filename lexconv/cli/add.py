@@ -23,12 +23,13 @@ if TYPE_CHECKING:
     type=click.Choice(("tree", "defaults", "multiple"), case_sensitive=False),
     help="With defaults, a new entry may override its class. Default: as HIERARCHY does.",
 )
+@click.option("--complete", is_flag=True, help="Give each new word its predicted forms, and mark it.")
 @source_options
 def command(
     hierarchy: str, new: tuple[str, ...], outputs: tuple[str, ...], as_json: bool, **keywords: Any
 ) -> None:
     """Put each new entry under the class that leaves it least to state. No class and no old entry
-    changes, and a new entry gets no value that it was not given.
+    changes, and without --complete a new entry gets no value that it was not given.
 
     Lists where each entry went, those that fit badly, and the values that an entry seems to lack.
 
@@ -43,7 +44,10 @@ def command(
     bad = sum(bool(filed.misfit) for filed in addition.filed)
     incomplete = sum(bool(filed.suggestions) for filed in addition.filed)
     added = counted(len(addition.filed), "entry", "entries")
-    click.echo(f"added {added}: {bad:,} fitting badly, {incomplete:,} incomplete", err=True)
+    remarks = f"{bad:,} fitting badly, {incomplete:,} incomplete"
+    if predicted := sum(bool(filed.predicted) for filed in addition.filed):
+        remarks += f", {predicted:,} with predicted forms"
+    click.echo(f"added {added}: {remarks}", err=True)
     for output in addition.outputs:
         name = "standard output" if output.name == "-" else output.name
         click.echo(f"wrote {name}{', verified' if output.readable else ''}", err=True)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexconv.filing.postings import Postings, keys_of
-from lexconv.model import Hierarchy, Pairs
+from lexconv.model import Hierarchy, Pairs, paths
 from lexconv.model.definitions import Condition
 from lexconv.model.references import referenced_paths
 
@@ -24,20 +24,14 @@ class Definitions:
                 lineage[node.name] = node.about.definition
         conditions = [[c for own in defined[name].values() for c in own] for name in names]
         # Any form can be cut so as to meet a condition on stems, so those lead no entry anywhere.
-        leads = not referenced_paths(c.value for each in conditions for c in each if c.value)
+        leads = not any(_is_on_stems(c, hierarchy) for each in conditions for c in each)
         #: How many classes with a definition each one is, or is below.
         self.depths = np.array([len(defined[name]) * leads for name in names])
         #: The paths whose values define each one.
         self.paths = [frozenset(c.path for c in each if c.value is not None) for each in conditions]
         # A form that is made of stems can be tested only when the stems are known.
-        values = [
-            {
-                c.path: c.value
-                for c in each
-                if c.value is not None and not referenced_paths([c.value])
-            }
-            for each in conditions
-        ]
+        conditions = [[c for c in each if not _is_on_stems(c, hierarchy)] for each in conditions]
+        values = [{c.path: c.value for c in each if c.value is not None} for each in conditions]
         self._values = Postings(map(keys_of, values))
         self._sizes = np.array(list(map(len, values)))
         self._presences = Postings([c for c in each if c.value is None] for each in conditions)
@@ -49,3 +43,8 @@ class Definitions:
         met: NDArray[np.bool_] = self._values.counts(keys_of(pairs)) == self._sizes
         met &= self._presences.counts(failed) == 0
         return met
+
+
+def _is_on_stems(condition: Condition, hierarchy: Hierarchy) -> bool:
+    is_hidden = any(condition.path in paths.prefixes(path) for path in hierarchy.hidden)
+    return is_hidden or bool(condition.value and referenced_paths([condition.value]))

@@ -10,9 +10,8 @@ from lexconv.model import ROOT, TYPE, Hierarchy, Layout, Leaf, Node, Pairs, Path
 from lexconv.model.inheritance import class_pairs, entry_pairs
 from lexconv.model.pairs import flatten, unflatten
 from lexconv.model.placement import OUTSIDE, Candidate, Placement
-from lexconv.model.references import referenced_paths
-from lexconv.model.values import EMPTY_NODE, is_shared, same_value, settled
-from lexconv.morphology.fitting import Words, forms_of, spells
+from lexconv.model.values import ABSENCE, EMPTY_NODE, GAP_MARKS, is_shared, same_value, settled
+from lexconv.morphology.fitting import ClassRules, Words
 
 
 def overrides_anything(hierarchy: Hierarchy) -> bool:
@@ -52,24 +51,35 @@ class Filer:
             candidate._replace(fixed=candidate.fixed | defining)
             for candidate, defining in zip(candidates, self._definitions.paths, strict=True)
         ]
-        self._forms = [forms_of(candidate.pairs) for candidate in self._candidates]
-        self._stems = [sorted(referenced_paths(forms.values())) for forms in self._forms]
+        self._rules = [ClassRules(each.pairs, hierarchy.hidden) for each in self._candidates]
+        cells = {path for rules in self._rules for path in rules.forms}
         # An empty node demands only that the entry have something there.
-        demands = [
-            {p: v for p, v in candidate.pairs.items() if v != EMPTY_NODE and p not in stems}
-            for candidate, stems in zip(self._candidates, self._stems, strict=True)
+        self._demands = [
+            {p: v for p, v in each.pairs.items() if v != EMPTY_NODE and p not in hierarchy.hidden}
+            for each in self._candidates
         ]
-        self._demands = demands
-        self._paths = Postings(demands)
-        self._pairs = Postings(map(keys_of, demands))
-        self._sizes = np.array(list(map(len, demands)))
-        self._form_counts = np.array(list(map(len, self._forms)))
+        # An entry may have a gap among its word forms, which it states as an absence.
+        required = [
+            [
+                path
+                for path, value in demands.items()
+                if value != ABSENCE and not (overriding and path in cells and each.model is None)
+            ]
+            for each, demands in zip(self._candidates, self._demands, strict=True)
+        ]
+        self._paths = Postings(required)
+        self._required = np.array(list(map(len, required)))
+        self._pairs = Postings(map(keys_of, self._demands))
+        self._sizes = np.array([sum(v != ABSENCE for v in d.values()) for d in self._demands])
+        self._form_counts = np.array([len(rules.forms) for rules in self._rules])
+        self._cells = cells
         self._costs = np.array([candidate.cost for candidate in self._candidates])
 
-    def place(self, entry: Node) -> Placement:
+    def place(self, entry: Node, likely: Pairs | None = None) -> Placement:
         """Place an entry as far down as definitions lead it, and then where it states least.
 
-        Ties go to the class with fewer values to override, and then to the earlier one.
+        Ties go to the class with fewer values to override, and then to the earlier one. The
+        `likely` forms of an incomplete entry help to choose its class, but it does not get them.
 
         >>> classes = [Node(ROOT, (), {}), Node("fem", (ROOT,), {"gender": "f", "pl": "en"})]
         >>> filer = Filer(Hierarchy(classes, []), overriding=False)
@@ -77,8 +87,15 @@ class Filer:
         >>> found.candidate.name, found.stated
         ('fem', {'en': 'clock'})
         """
+        if likely and self._overriding:
+            whole = self.place(entry.stating(entry.features | likely))
+            if whole.candidate.name is not None and whole.candidate.model is None:
+                number = self._candidates.index(whole.candidate)
+                found = self._under(entry, number, Words(entry.features))
+                if found and self._admits(found):
+                    return found
         pairs = entry.features
-        fitting = (self._paths.counts(pairs) == self._sizes) & self._definitions.met_by(pairs)
+        fitting = (self._paths.counts(pairs) == self._required) & self._definitions.met_by(pairs)
         given = self._pairs.counts(keys_of(pairs)) + self._form_counts
         if not self._overriding:
             fitting &= given == self._sizes
@@ -93,20 +110,23 @@ class Filer:
             number = int(numbers[place])
             if (heights[place], least_costs[place], least_overridden[place], number) > best_rank:
                 break
-            stems = words.stems(self._forms[number])
-            if found := self._under(entry, number, stems):
-                rank = heights[place], found.cost, len(found.overridden), number
+            if found := self._under(entry, number, words):
+                rank = heights[place], found.cost - found.gaps, len(found.overridden), number
                 if rank < best_rank and self._admits(found):
                     best, best_rank = found, rank
         return best
 
-    def _under(self, entry: Node, number: int, stems: Pairs) -> Placement | None:
-        candidate, pairs, forms = self._candidates[number], entry.features, self._forms[number]
-        demands = self._demands[number]
-        stated, used = {}, set()
+    def _under(self, entry: Node, number: int, words: Words) -> Placement | None:
+        candidate, pairs, rules = self._candidates[number], entry.features, self._rules[number]
+        demands, forms = self._demands[number], rules.forms
+        open_helpers = [path for path in rules.helpers if path not in candidate.fixed]
+        own, right = words.fitted(rules, open_helpers * self._overriding) if forms else ({}, set())
+        stated = {}
         for path, value in pairs.items():
-            if path in forms and spells(forms[path], stems, value):
-                used |= referenced_paths([forms[path]])
+            if path in right:
+                continue
+            if self._overriding and path in self._cells and value in GAP_MARKS:
+                stated[path] = value
             elif path not in demands:
                 stated[path] = value
             elif not same_value(value, settled(demands[path])):
@@ -117,8 +137,11 @@ class Filer:
                 ):
                     return None
                 stated[path] = value
-        # A form that is overridden needs no stem.
-        own = {path: stems[path] for path in self._stems[number] if path in used}
+        for path in demands:
+            if path not in pairs and path not in right and demands[path] != ABSENCE:
+                if path not in self._cells or not self._overriding:
+                    return None
+                stated[path] = ABSENCE
         is_nested = EMPTY_NODE in candidate.pairs.values() or any(map(is_shared, pairs.values()))
         if is_nested and not forms and not _unifies_to(candidate.pairs, stated, pairs):
             return None

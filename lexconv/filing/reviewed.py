@@ -6,14 +6,17 @@ from dataclasses import replace
 import numpy as np
 
 from lexconv.errors import Problem
+from lexconv.filing.completion import Completer, values_of
 from lexconv.filing.definitions import Definitions
 from lexconv.filing.filer import Filer, with_entries
 from lexconv.filing.postings import keys_of
 from lexconv.model import About, Hierarchy, Node, Pairs, Path, Value, paths
+from lexconv.model.definitions import Condition
 from lexconv.model.inheritance import class_pairs, entry_pairs, full_entries
 from lexconv.model.notation import display
 from lexconv.model.placement import Candidate, Placement
-from lexconv.model.values import same_value
+from lexconv.model.references import referenced_paths
+from lexconv.model.values import ABSENCE, GAP_MARKS, same_value, spelling
 
 _EXAMPLES = 3
 
@@ -29,6 +32,7 @@ def filed_under(
     start = _with_values_of(lexicon, start)
     held = class_pairs(start)
     filer = Filer(start, overriding=overriding)
+    completer = Completer(start)
     earlier: dict[str, list[tuple[Node, Pairs]]] = {}
     for old, pairs in zip(start.entries, full_entries(start), strict=True):
         earlier.setdefault(old.name, []).append((old, pairs))
@@ -49,7 +53,8 @@ def filed_under(
                 if lower and lower.candidate.name in awaiting[home]:
                     return lower
                 return Placement(entry, Candidate(home, held[home]), {}, old.features)
-        return filer.place(entry)
+        likely = completer.predictions(entry) if start.hidden and overriding else {}
+        return filer.place(entry, values_of(likely))
 
     classes_alone = lexicon.with_nodes(start.classes, [])
     filed = with_entries(classes_alone, list(map(place, lexicon.entries)))
@@ -107,6 +112,7 @@ def _with_values_of(lexicon: Hierarchy, start: Hierarchy) -> Hierarchy:
 def _misfits(start: Hierarchy, filed: Hierarchy) -> Iterator[Problem]:
     members = {name: set(found) for name, found in filed.members().items()}
     entries = list(entry_pairs(filed))
+    wholes = list(full_entries(filed))
     before = {
         name: {start.entries[position].name for position in found}
         for name, found in start.members().items()
@@ -120,7 +126,15 @@ def _misfits(start: Hierarchy, filed: Hierarchy) -> Iterator[Problem]:
             left = before[node.name] - {filed.entries[member].name for member in ours}
             due = {n for n in around if filed.entries[n].name in left} | ours
         else:
-            due = {n for n in around if all(c.holds(entries[n]) for c in definition or ())}
+            verdicts = {
+                n: {_verdict(c, entries[n], wholes[n], filed.hidden) for c in definition or ()}
+                for n in around
+            }
+            due = {
+                n
+                for n, found in verdicts.items()
+                if False not in found and (None not in found or n in ours)
+            }
 
         def named(positions: set[int]) -> str:
             shown = [filed.entries[n].name for n in sorted(positions)[:_EXAMPLES]]
@@ -136,11 +150,24 @@ def _misfits(start: Hierarchy, filed: Hierarchy) -> Iterator[Problem]:
         if strays := ours - due:
             faults.append(f"holds {named(strays)}, against its definition")
         for path, value in node.features.items():
-            if 2 * sum(entries[n].get(path, value) != value for n in ours) > len(ours):
+            if 2 * sum(entries[n].get(path, value) not in (value, ABSENCE) for n in ours) > len(ours):
                 faults.append(f"states {_worded((path, value))}, which most members override")
         if faults:
             message = f"the class {node.name} {', and '.join(faults)}; it is kept"
             yield Problem(message, node.file, node.line, severity="warning")
+
+
+def _verdict(
+    condition: Condition, pairs: Pairs, whole: Pairs, hidden: frozenset[Path]
+) -> bool | None:
+    """Test a condition on an entry. Give None where the entry's gaps or class decide the answer."""
+    if condition.ending is not None:
+        form = spelling(whole.get(condition.path))
+        return condition.holds(whole) if form and form not in GAP_MARKS else None
+    is_rule = condition.value is not None and referenced_paths([condition.value])
+    if is_rule or condition.path in hidden or pairs.get(condition.path) == ABSENCE:
+        return None
+    return condition.holds(pairs)
 
 
 def _worded(pair: tuple[Path, Value]) -> str:

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from lexconv.model.hierarchy import Node, Pairs
 from lexconv.model.paths import Path
+from lexconv.model.values import ABSENCE
 
 
 class Candidate(NamedTuple):
@@ -39,6 +40,11 @@ class Placement(NamedTuple):
         return self.candidate.cost + len(self.stems) + len(self.stated)
 
     @property
+    def gaps(self) -> int:
+        """Count the absences among what the entry states."""
+        return sum(value == ABSENCE for value in (self.stems | self.stated).values())
+
+    @property
     def overridden(self) -> list[Path]:
-        """List the paths at which the entry replaces a value of its class."""
-        return [path for path in self.stated if path in self.candidate.pairs]
+        """List the paths at which the entry replaces a value of its class with another."""
+        return [path for path in self.stated if path in self.candidate.pairs and self.stated[path] != ABSENCE]

@@ -1,13 +1,16 @@
 """The changes that turn one cell's form into another's, as in `1i2en` to `1a2`."""
 
 from collections import Counter
+from itertools import pairwise
+from os.path import commonprefix
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lexconv.morphology.paradigms import Forms, Lexeme
+from lexconv.morphology.paradigms import Forms
 from lexconv.morphology.templates import (
+    OR,
     VARIABLES,
     Root,
     filled,
@@ -16,8 +19,9 @@ from lexconv.morphology.templates import (
     template_of,
 )
 
-#: While two templates are aligned, their variables are units like any other.
-_AS_UNITS = str.maketrans(VARIABLES, "\x11\x12\x13\x14\x15\x16")
+#: Stands for the beginning that two forms share, while they are aligned.
+_BEGINNING = "\x11"
+_LONGEST_ENDING, _LONGEST_REST = 2, 3
 
 Change = tuple[str, str]
 
@@ -35,18 +39,15 @@ class Column(NamedTuple):
 class Changes:
     """Finds the changes between any two cells of the known lexemes, when they are first needed."""
 
-    def __init__(self, forms: list[Forms], lexemes: list[Lexeme]) -> None:
-        self._forms, self._lexemes = forms, lexemes
+    def __init__(self, forms: list[Forms]) -> None:
+        self._forms = forms
         self._columns: dict[tuple[int, int], Column] = {}
-        self._aligned: dict[Change, Change | None] = {}
+        self._aligned: dict[Change, Change] = {}
         self._roots: dict[tuple[str, str], Root | None] = {}
 
     def between(self, source: int, target: int) -> Column:
         if (source, target) not in self._columns:
-            found = [
-                self._change(forms, lexeme, source, target)
-                for forms, lexeme in zip(self._forms, self._lexemes, strict=True)
-            ]
+            found = [self._change(forms.get(source), forms.get(target)) for forms in self._forms]
             counts = Counter(filter(None, found))
             places = {change: number for number, change in enumerate(counts)}
             numbers = np.array([places[c] if c else len(places) for c in found], np.intp)
@@ -61,22 +62,35 @@ class Changes:
         root = self._roots[key]
         return None if root is None else filled(change[1], root)
 
-    def _change(self, forms: Forms, lexeme: Lexeme, source: int, target: int) -> Change | None:
-        if source not in forms or target not in forms:
+    def _change(self, before: str | None, after: str | None) -> Change | None:
+        if not before or not after:
             return None
-        # Aligning a paradigm's templates once serves all its lexemes.
-        templates = lexeme.paradigm.templates
-        if source in templates and target in templates:
-            if (pair := (templates[source], templates[target])) not in self._aligned:
-                self._aligned[pair] = _aligned(*(each.translate(_AS_UNITS) for each in pair))
-            change = self._aligned[pair]
-            if change and self.applied(change, forms[source]) == forms[target]:
-                return change
-        return _aligned(forms[source], forms[target])
+        # Words that differ only in their common beginning are aligned once.
+        if OR not in before + after and (start := len(commonprefix([before, after]))) > 1:
+            rests = before[start:], after[start:]
+            # A long rest may be the root, and the beginning a particle.
+            if min(map(len, rests)) <= _LONGEST_REST:
+                before, after = (_BEGINNING + rest for rest in rests)
+        if (before, after) not in self._aligned:
+            self._aligned[before, after] = _aligned(before, after)
+        return self._aligned[before, after]
 
 
-def _aligned(before: str, after: str) -> Change | None:
-    """Give the change, unless the second form needs a piece that the first does not supply."""
+def _aligned(before: str, after: str) -> Change:
+    """Give the change. A piece that could not be found again in another word is kept as text.
+
+    >>> from lexconv.morphology.templates import shown
+    >>> [shown(each) for each in _aligned("aufmachen", "aufgemacht")]
+    ['auf2en', 'aufge2t']
+    """
     root = root_of([before, after])
     old, new = template_of(before, root), template_of(after, root)
-    return (old, new) if set(new).intersection(VARIABLES) <= set(old) else None
+    pieces = dict(zip(VARIABLES, root, strict=False))
+    kept = set(pieces).difference(old)
+    if len(root) > 1 and old[-1] == new[-1] and len(pieces.get(old[-1], "")) <= _LONGEST_ENDING:
+        kept.add(old[-1])
+    for first, second in pairwise(old):
+        if first in pieces and second in pieces and kept.isdisjoint((first, second)):
+            kept.add(second if _BEGINNING in pieces[first] else first)
+    text = {ord(v): piece for v, piece in pieces.items() if v in kept and _BEGINNING not in piece}
+    return old.translate(text), new.translate(text)

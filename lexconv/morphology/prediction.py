@@ -12,15 +12,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lexconv.model import Group, Hierarchy, Node, Pairs, Path, Value
-from lexconv.model.values import spelling, string
+from lexconv.model import Group, Hierarchy, Leaf, Node, Pairs, Path, Value
+from lexconv.model.values import GAP_MARKS, spelling, string
 from lexconv.morphology.alignment import MAX_FORM
 from lexconv.morphology.changes import Changes
-from lexconv.morphology.columns import forms_in, variants
+from lexconv.morphology.columns import variants
 from lexconv.morphology.likeness import TRAIT_WEIGHTS, Numbers, Traits, learnt, votes
 from lexconv.morphology.paradigms import Forms
-from lexconv.morphology.table import FormTable
 from lexconv.morphology.templates import OR
+from lexconv.morphology.units import Units
 
 #: Stands for the entry's name, which serves as the citation form of a word with no other.
 NAME = -1
@@ -28,6 +28,7 @@ NAME = -1
 _MOST_SOURCES = 3
 _SAME_CHANGE_WEIGHT, _SAME_VALUE_WEIGHT = 3.0, 1.5
 _WORDS_LEFT_OUT, _CELLS_TRIED, _LEXEMES_ASKED = 300, 8, 300
+_EXPECTED = 0.25
 #: A change with less than this share of the leading one's votes is not tried.
 _NEGLIGIBLE = 0.02
 #: The comparable words are those with at least this share of the highest vote, and the next few.
@@ -41,6 +42,8 @@ class Prediction(NamedTuple):
     agreeing: int
     comparable: int
     model: str
+    #: Whether the words like this one have the cell at all. Few intransitive verbs have a passive.
+    is_expected: bool
 
 
 class Predictor:
@@ -49,19 +52,22 @@ class Predictor:
     >>> known = [Node(w + "ar", ("entry",), {"inf": w + "ar", "ger": w + "ando"}) for w in "bcd"]
     >>> predictor = Predictor(Hierarchy.flat(known), ["inf", "ger"])
     >>> predictor.predict(Node("hablar", ("entry",), {"inf": "hablar"}))
-    {'ger': Prediction(value='hablando', agreeing=3, comparable=3, model='bar')}
+    {'ger': Prediction(value='hablando', agreeing=3, comparable=3, model='bar', is_expected=True)}
     """
 
     def __init__(self, lexicon: Hierarchy, cells: Sequence[Path]) -> None:
         self.cells = cells
         self._entries = lexicon.entries
-        self._table = table = FormTable(lexicon, cells)
-        self.forms = [
-            own | self._coded({NAME: entry.name})
-            for own, entry in zip(table.forms, lexicon.entries, strict=True)
-        ]
-        self.changes = Changes(self.forms, table.lexemes)
-        self._traits = Traits(table.units)
+        rows = [{NAME: entry.name} | self._in_cells(entry.features) for entry in lexicon.entries]
+        known = [v for row in rows for c, cell in row.items() if c != NAME for v in variants(cell)]
+        strings = sum(isinstance(value, Leaf) and value.kind == "string" for value in known)
+        self._are_strings = 2 * strings > len(known)
+        units = Units([spelling(value) or "" for value in known])
+        # A change may touch a mark alone, as it does the vowels of Arabic.
+        self._units = units if units.are_segments else Units(())
+        self.forms = list(map(self._coded, rows))
+        self.changes = Changes(self.forms)
+        self._traits = Traits(self._units)
         self._known_traits: dict[int, NDArray[np.intp]] = {}
         self._weights: dict[tuple[int, ...], Numbers] = {}
         #: For each other column in which values recur, its values' numbers and each lexeme's.
@@ -73,11 +79,11 @@ class Predictor:
                 self._columns[path] = numbers, np.array([numbers[value] for value in values])
 
     def predict(self, word: Node) -> dict[Path, Prediction]:
-        """Predict each cell that the word lacks, unless most of the comparable words lack it."""
+        """Predict each cell that the word lacks, as far as any known change applies."""
         pairs = word.features
         if all(path in pairs for path in self.cells):
             return {}
-        given = self._coded({n: pairs[p] for n, p in enumerate(self.cells) if p in pairs})
+        given = self._coded(self._in_cells(pairs))
         if not (given := given or self._coded({NAME: word.name})):
             return {}
         keys = _spread(list(given), _MOST_SOURCES)
@@ -87,12 +93,15 @@ class Predictor:
         found = {self.cells[cell]: self._elected(given, cell, vote) for cell in lacking}
         return {path: prediction for path, prediction in found.items() if prediction}
 
+    def _in_cells(self, pairs: Pairs) -> dict[int, Value]:
+        return {cell: pairs[path] for cell, path in enumerate(self.cells) if path in pairs}
+
     def _coded(self, values: dict[int, Value]) -> Forms:
         forms = {}
         for cell, value in values.items():
             texts = [spelling(each) or "" for each in variants(value)]
-            coded = [self._table.units.coded(text) or "" for text in texts]
-            if all(coded) and all(map(forms_in, texts)) and max(map(len, coded)) <= MAX_FORM:
+            coded = [self._units.coded(text) or "" for text in texts]
+            if all(coded) and all(map(_is_form, texts)):
                 forms[cell] = OR.join(coded)
         return forms
 
@@ -125,17 +134,16 @@ class Predictor:
             column = self.changes.between(source, target)
             agree |= column.numbers == number
             have |= column.numbers < len(column.changes)
-        if vote[have].sum() < vote.sum() / 2:
-            return None
         model = int(np.argmax(np.where(agree, vote, -1)))
         next_few = np.sort(vote[have])[-_FEWEST_COMPARABLE:][0]
         near = have & (vote >= min(_COMPARABLE * vote[have].max(), next_few, vote[model]))
+        is_expected = bool(vote[have].sum() >= _EXPECTED * vote.sum())
         counts = int((near & agree).sum()), int(near.sum())
-        return Prediction(self._value(form), *counts, self._entries[model].name)
+        return Prediction(self._value(form), *counts, self._entries[model].name, is_expected)
 
     def _value(self, form: str) -> Value:
-        texts = self._table.units.text(form).split(OR)
-        values = tuple(map(string, texts)) if self._table.are_strings else tuple(texts)
+        texts = self._units.text(form).split(OR)
+        values = tuple(map(string, texts)) if self._are_strings else tuple(texts)
         return Group("variants", values) if values[1:] else values[0]
 
     def _likeness(self, given: Forms, pairs: Pairs) -> Numbers:
@@ -189,6 +197,10 @@ class Predictor:
                     apply[row, numbers == number] = 1
                     right[row, numbers == number] = form == forms.get(target)
         return likeness[asked], apply, right
+
+
+def _is_form(text: str) -> bool:
+    return text not in GAP_MARKS and len(text) <= MAX_FORM and any(map(str.isalpha, text))
 
 
 def _plain(value: Value | None) -> object:

@@ -7,12 +7,13 @@ from pathlib import Path as FilePath
 from typing import NamedTuple, Unpack
 
 from lexconv.errors import LexconvError, Problem
+from lexconv.filing.completion import Completer, values_of
 from lexconv.filing.filer import Filer, overrides_anything, widened, with_entries
 from lexconv.filing.new_entries import in_terms_of, with_atoms_apart
 from lexconv.formats.common.edit import Editor
 from lexconv.formats.common.source import Source
 from lexconv.induction.settings import Settings, Shape
-from lexconv.model import Hierarchy, Node
+from lexconv.model import About, Hierarchy, Node, Pairs, paths
 from lexconv.model.inheritance import expand
 from lexconv.model.placement import Placement
 from lexconv.pipeline.collector import collector_paused
@@ -21,11 +22,13 @@ from lexconv.pipeline.options import InputKeywords, ReadOptions, read_options
 from lexconv.pipeline.output_files import put_in_place, recording_inputs, refuse_clashes
 from lexconv.pipeline.reading import Input, open_inputs, read_inputs, read_lexicon, read_sources
 from lexconv.pipeline.writing import Output, plan_outputs, render
-from lexconv.report.advice import Filed, judged
+from lexconv.report.advice import Filed, judged, with_predictions
 from lexconv.verification import verify
 
 #: How many old entries are filed again, to learn what an entry usually has to state.
 _SAMPLE_SIZE = 300
+#: Fitting word forms to every class takes longer, so fewer of those entries are.
+_SAMPLE_OF_PARADIGMS = 40
 
 
 class Addition(NamedTuple):
@@ -45,6 +48,7 @@ def add(
     outputs: Files,
     *,
     shape: Shape | None = None,
+    complete: bool = False,
     to_format: str | None = None,
     **keywords: Unpack[InputKeywords],
 ) -> Addition:
@@ -52,6 +56,7 @@ def add(
 
     An output in the hierarchy's own format keeps its text. A new entry may override its class if
     `shape` is "defaults"; without `shape`, if the hierarchy is DATR or overrides something itself.
+    With `complete`, a new word also gets the forms that are predicted for it.
     """
     options = read_options(keywords)
     Settings(shape=shape or "multiple").validate()
@@ -69,7 +74,7 @@ def add(
         additions = read_lexicon(new, replace(options, encodings=encodings))
         entries, warnings = in_terms_of(old, additions)
         notes = [*old.notes, *additions.notes, *warnings]
-        adder = _Adder(given, old, entries, options, shape)
+        adder = _Adder(given, old, entries, options, shape, complete)
         placements, files = adder.by_editing(targets, notes) or adder.by_rewriting(targets)
         grown = with_entries(old, placements)
         for target in targets:
@@ -77,7 +82,11 @@ def add(
                 files[target.name] = render(grown, target, options.formats, adder.lexicon)
     notes += _pushed_down(old, [t for t in targets if t.format != given.format])
     refuse_clashes(names, opened)
-    filed = judged(old, adder.lexicon, placements, adder.old_costs)
+    judgements = judged(old, adder.lexicon, placements, adder.old_costs)
+    filed = [
+        with_predictions(each, predictions, adder.cells, are_filled_in=complete)
+        for each, predictions in zip(judgements, adder.predictions, strict=True)
+    ]
     put_in_place(files)
     return Addition(grown, filed, targets, notes)
 
@@ -92,10 +101,18 @@ class _Adder:
         entries: list[Node],
         options: ReadOptions,
         shape: Shape | None,
+        complete: bool,
     ) -> None:
         self._given, self._old, self._options = given, old, options
         if given.format.has_rules:
             entries = with_atoms_apart(entries, self._editor.spaced_forms())
+        completer = Completer(old)
+        self.cells = completer.cells
+        self.predictions = list(map(completer.predictions, entries))
+        self._likely = list(map(values_of, self.predictions))
+        if complete:
+            entries = list(map(_completed, entries, self._likely))
+            self._likely = [{} for _ in entries]
         self._entries = entries
         asked = shape == "defaults" or (shape is None and given.format.has_rules)
         # In a monotonic format, what the hierarchy shows as an override narrows a value.
@@ -122,9 +139,10 @@ class _Adder:
 
     def _placed(self, filer: Filer) -> list[Placement]:
         count = len(self._old.entries)
-        sample = self.lexicon.entries[: count : 1 + count // _SAMPLE_SIZE]
-        self.old_costs = [filer.place(entry).cost for entry in sample]
-        return list(map(filer.place, self._entries))
+        size = _SAMPLE_OF_PARADIGMS if self._old.hidden else _SAMPLE_SIZE
+        sample = self.lexicon.entries[: count : 1 + count // size]
+        self.old_costs = [each.cost - each.gaps for each in map(filer.place, sample)]
+        return list(map(filer.place, self._entries, self._likely))
 
     def _may_override(self, rewritten: list[Output]) -> bool:
         """Allow no override for a monotonic output, where an old class would lose a value."""
@@ -166,6 +184,16 @@ class _Adder:
         folder = source.folder if target.name == STREAM else FilePath(target.name).parent
         written = Source(target.name, data, self._options.encoding_of(source.name), folder)
         verify(self.lexicon, read_sources(kind, [written], self._options.formats), target.name)
+
+
+def _completed(entry: Node, forms: Pairs) -> Node:
+    """Give the entry the predicted forms, and a comment that says which they are."""
+    if not forms:
+        return replace(entry, about=None)
+    given = ", ".join(map(paths.label, entry.features)) or "its name"
+    named = ", ".join(map(paths.label, forms))
+    comment = f"Predicted: {named}" if len(named) <= len(given) else f"Predicted from {given}"
+    return replace(entry, features=entry.features | forms, about=About((comment,)))
 
 
 def _pushed_down(old: Hierarchy, converted: list[Output]) -> Iterator[Problem]:

@@ -8,6 +8,7 @@ from typing import NamedTuple, Unpack
 from lexconv.induction import induce
 from lexconv.induction.settings import Progress, Selection, Settings, Shape
 from lexconv.model import TYPE, Hierarchy
+from lexconv.morphology.principal_parts import Accuracy, accuracies
 from lexconv.pipeline.collector import collector_paused
 from lexconv.pipeline.files import Files
 from lexconv.pipeline.options import (

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from lexconv.filing.completion import Predictions
 from lexconv.filing.postings import Postings, keys_of
 from lexconv.model import Hierarchy, Pairs, Path, Value, paths
 from lexconv.model.inheritance import class_pairs
@@ -43,6 +44,8 @@ class Filed(NamedTuple):
     overridden: list[Path]
     misfit: list[str]
     suggestions: list[Suggestion]
+    #: The forms that the entry was given by prediction, with `complete`.
+    predicted: tuple[Suggestion, ...] = ()
 
     def lines(self) -> Iterator[str]:
         place = "no class" if self.class_name is None else self.class_name
@@ -57,6 +60,8 @@ class Filed(NamedTuple):
         for path, value, evidence in self.suggestions:
             guess = "" if value is None else f", perhaps {visible(value)}"
             yield f"  missing {paths.label(path)}{guess}: {evidence}"
+        for path, value, evidence in self.predicted:
+            yield f"  predicted {paths.label(path)} = {visible(value or '')}: {evidence}"
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -65,11 +70,35 @@ class Filed(NamedTuple):
             "stated": self.stated,
             "overridden": list(map(paths.label, self.overridden)),
             "misfit": self.misfit,
-            "suggestions": [
-                {"path": paths.label(p), "value": None if v is None else to_text(v), "evidence": e}
-                for p, v, e in self.suggestions
-            ],
+            "suggestions": list(map(_record, self.suggestions)),
+            "predicted": list(map(_record, self.predicted)),
         }
+
+
+def _record(suggestion: Suggestion) -> dict[str, str | None]:
+    path, value, evidence = suggestion
+    text = None if value is None else to_text(value)
+    return {"path": paths.label(path), "value": text, "evidence": evidence}
+
+
+def with_predictions(
+    filed: Filed, predictions: Predictions, cells: list[Path], *, are_filled_in: bool
+) -> Filed:
+    """Put the predictions in the place of any other suggestions for the `cells` of word forms."""
+    forms = [
+        Suggestion(path, value, f"{count:,} of {total:,} comparable words, such as {model}")
+        if total > 1
+        else Suggestion(path, value, f"the one comparable word, {model}")
+        for path, (value, count, total, model, _) in predictions.items()
+    ]
+    others = [
+        each._replace(value=None) if each.path in cells else each
+        for each in filed.suggestions
+        if each.path not in predictions
+    ]
+    if are_filled_in:
+        return filed._replace(suggestions=others, predicted=tuple(forms))
+    return filed._replace(suggestions=[*others, *forms])
 
 
 def judged(
@@ -132,7 +161,7 @@ class _Neighbourhood:
             yield "it lacks or contradicts something in every class"
         elif self._has_classes and len(placement.stated) == len(pairs) > self._usual_cost:
             yield "it inherits nothing"
-        elif self._has_classes and placement.cost > self._usual_cost + 1:
+        elif self._has_classes and placement.cost - placement.gaps > self._usual_cost + 1:
             yield f"old entries seldom state more than {self._usual_cost:,}"
         unknown = [paths.label(path) for path in pairs if path not in self._uses]
         unknown += [
