@@ -23,7 +23,9 @@ if TYPE_CHECKING:
     type=click.Choice(("tree", "defaults", "multiple"), case_sensitive=False),
     help="With defaults, a new entry may override its class. Default: as HIERARCHY does.",
 )
-@click.option("--complete", is_flag=True, help="Give each new word its predicted forms, and mark it.")
+@click.option(
+    "--complete", is_flag=True, help="Give each new word its predicted forms, and mark it."
+)
 @source_options
 def command(
     hierarchy: str, new: tuple[str, ...], outputs: tuple[str, ...], as_json: bool, **keywords: Any

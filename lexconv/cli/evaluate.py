@@ -7,8 +7,10 @@ import click
 import lexconv
 from lexconv.cli.console import counted, print_table, progress_bar
 from lexconv.cli.options import input_options, json_option, search_options, shape_option
+from lexconv.model import paths
 
 if TYPE_CHECKING:
+    from lexconv.morphology.principal_parts import Accuracy
     from lexconv.pipeline.evaluate import Trial
 
 _FIGURES = ("Feat", "APL", "Nodes", "classes", "links", "size", "redundancy", "seconds")
@@ -31,18 +33,25 @@ def command(inputs: tuple[str, ...], as_json: bool, **keywords: Any) -> None:
     of classes that two conditions pick out of their parents. Minority is the share of the classes'
     values that fewer than half of their members have.
 
+    For a table of paradigms, also finds its principal parts, and how well they predict the other
+    forms of a quarter of the words.
+
     \b
     Example:
       lexconv evaluate morphs.avm
     """
     with progress_bar() as progress:
-        base, methods, by_classes = lexconv.evaluate(inputs, progress=progress, **keywords)
+        evaluation = lexconv.evaluate(inputs, progress=progress, **keywords)
+    base, methods, by_classes, prediction = evaluation
     if as_json:
         import json
 
         lists = {"methods": methods, "by_classes": by_classes}
         records = {key: [_record(t, base.floor) for t in trials] for key, trials in lists.items()}
-        click.echo(json.dumps(base._asdict() | records, indent=1))
+        trials = [each._asdict() | {"given": _labels(each)} for each in prediction]
+        parts = _labels(prediction[-1]) if prediction else []
+        predicted = {"prediction": trials, "principal_parts": parts}
+        click.echo(json.dumps(base._asdict() | records | predicted, indent=1))
         return
     entries = counted(base.entries, "entry", "entries")
     click.echo(f"{entries}, {counted(base.flat, 'pair')} when flat, floor {base.floor:,}\n")
@@ -51,6 +60,17 @@ def command(inputs: tuple[str, ...], as_json: bool, **keywords: Any) -> None:
     click.echo()
     rows = [[t.settings.shape, t.variant, *_cells(t, base.floor)] for t in by_classes]
     print_table(["shape", "--max-classes", *_FIGURES, *_SHARES], rows, text_columns=2)
+    if prediction:
+        click.echo(f"\nprincipal parts: {', '.join(_labels(prediction[-1]))}\n")
+        rows = [
+            [", ".join(_labels(each)), f"{each.forms:,}", f"{each.right / each.forms:.1%}"]
+            for each in prediction
+        ]
+        print_table(["predicted from", "forms", "right"], rows, text_columns=1)
+
+
+def _labels(accuracy: "Accuracy") -> list[str]:
+    return list(map(paths.label, accuracy.given))
 
 
 def _figures(trial: "Trial", floor: int) -> tuple[float, ...]:

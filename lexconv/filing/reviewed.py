@@ -150,7 +150,9 @@ def _misfits(start: Hierarchy, filed: Hierarchy) -> Iterator[Problem]:
         if strays := ours - due:
             faults.append(f"holds {named(strays)}, against its definition")
         for path, value in node.features.items():
-            if 2 * sum(entries[n].get(path, value) not in (value, ABSENCE) for n in ours) > len(ours):
+            if 2 * sum(entries[n].get(path, value) not in (value, ABSENCE) for n in ours) > len(
+                ours
+            ):
                 faults.append(f"states {_worded((path, value))}, which most members override")
         if faults:
             message = f"the class {node.name} {', and '.join(faults)}; it is kept"

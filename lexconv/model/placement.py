@@ -47,4 +47,8 @@ class Placement(NamedTuple):
     @property
     def overridden(self) -> list[Path]:
         """List the paths at which the entry replaces a value of its class with another."""
-        return [path for path in self.stated if path in self.candidate.pairs and self.stated[path] != ABSENCE]
+        return [
+            path
+            for path in self.stated
+            if path in self.candidate.pairs and self.stated[path] != ABSENCE
+        ]

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from lexconv.model import Hierarchy, Node, Path
 from lexconv.model.values import same_value
 from lexconv.morphology.alignment import fold
-from lexconv.morphology.columns import form_columns, forms_in
+from lexconv.morphology.columns import form_columns, forms_in, has_paradigms
 from lexconv.morphology.prediction import NAME, Predictor
 
 #: Principal parts may leave this share of the forms open, for irregular words and mistakes.
@@ -30,7 +30,8 @@ class Accuracy(NamedTuple):
 
 def accuracies(lexicon: Hierarchy) -> list[Accuracy]:
     """Test a quarter of the lexemes from the citation form, and then with each principal part."""
-    if len(lexicon.entries) < _FEWEST_LEXEMES or len(cells := form_columns(lexicon)) < 2:
+    is_testable = len(lexicon.entries) >= _FEWEST_LEXEMES and has_paradigms(lexicon)
+    if not is_testable or len(cells := form_columns(lexicon)) < 2:
         return []
     known, tested = held_out(lexicon)
     predictor = Predictor(known, cells)

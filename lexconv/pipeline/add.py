@@ -189,11 +189,13 @@ class _Adder:
 def _completed(entry: Node, forms: Pairs) -> Node:
     """Give the entry the predicted forms, and a comment that says which they are."""
     if not forms:
-        return replace(entry, about=None)
+        return entry
     given = ", ".join(map(paths.label, entry.features)) or "its name"
     named = ", ".join(map(paths.label, forms))
     comment = f"Predicted: {named}" if len(named) <= len(given) else f"Predicted from {given}"
-    return replace(entry, features=entry.features | forms, about=About((comment,)))
+    return replace(
+        entry, features=entry.features | forms, about=About((" ".join(comment.split()),))
+    )
 
 
 def _pushed_down(old: Hierarchy, converted: list[Output]) -> Iterator[Problem]:

@@ -8,6 +8,7 @@ from typing import NamedTuple, Unpack
 from lexconv.induction import induce
 from lexconv.induction.settings import Progress, Selection, Settings, Shape
 from lexconv.model import TYPE, Hierarchy
+from lexconv.model.inheritance import expand
 from lexconv.morphology.principal_parts import Accuracy, accuracies
 from lexconv.pipeline.collector import collector_paused
 from lexconv.pipeline.files import Files
@@ -38,6 +39,8 @@ class Evaluation(NamedTuple):
     methods: list[Trial]
     #: The cohesive method under growing limits on the number of classes.
     by_classes: list[Trial]
+    #: For a table of paradigms: from the citation form, and then with each further principal part.
+    prediction: list[Accuracy]
 
 
 @collector_paused()
@@ -74,7 +77,8 @@ def evaluate(
         if not is_repeat or trial.settings.max_classes == asked.max_classes:
             by_classes.append(trial)
     by_classes.append(unlimited._replace(variant="no limit"))
-    return Evaluation(baseline(lexicon), methods, by_classes)
+    prediction = accuracies(expand(lexicon))
+    return Evaluation(baseline(lexicon), methods, by_classes, prediction)
 
 
 def _variants(common: Settings) -> Iterator[tuple[str, Settings]]:

@@ -76,7 +76,7 @@ def test_the_search_agrees_with_trying_every_two_conditions(seed):
 
 
 def test_evaluate_measures_every_method_and_puts_the_default_first(samples):
-    _, methods, by_classes = lexconv.evaluate(samples / "verbs.csv", max_classes=4)
+    _, methods, by_classes, _ = lexconv.evaluate(samples / "verbs.csv", max_classes=4)
     assert [(trial.settings.method, trial.variant) for trial in methods[:3]] == [
         ("cohesive", shape) for shape in ("tree", "defaults", "multiple")
     ]

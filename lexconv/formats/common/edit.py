@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
-from lexconv.model import Group, Hierarchy, Path
+from lexconv.model import Group, Hierarchy, Node, Path
 from lexconv.model.placement import Candidate, Placement
 
 
@@ -63,6 +63,11 @@ def at_end(source: Source, addition: str) -> Edit:
     """
     text = source.text
     return Edit(len(text), len(text), ("\n" if text.endswith("\n") else "\n\n") + addition)
+
+
+def comment_above(entry: Node, pattern: str) -> str:
+    """Return the lines of a new entry's comment, each put into the format's pattern for one."""
+    return "".join(map(pattern.format, entry.about.comment if entry.about else ()))
 
 
 class Editor(ABC):

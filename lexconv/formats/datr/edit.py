@@ -7,7 +7,7 @@ just the stems, by equations that are modelled on those of an old entry.
 import re
 from collections.abc import Iterator
 
-from lexconv.formats.common.edit import Edit, Editor, at_end
+from lexconv.formats.common.edit import Edit, Editor, at_end, comment_above
 from lexconv.formats.common.names import Namespace
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
@@ -124,7 +124,8 @@ class DatrEditor(Editor):
         names = Namespace(NODE_NAMES, taken=[*self._theory.sentences, KINDS_NODE])
         known = len(self._atoms)
         nodes = "\n".join(
-            f"{names.claim(placement.entry.name)}:\n"
+            comment_above(placement.entry, "% {}\n")
+            + f"{names.claim(placement.entry.name)}:\n"
             + "".join(
                 f"{_INDENT}{spell_path(left)} == {right}".rstrip() + "\n"
                 for left, right in self._body(placement)
