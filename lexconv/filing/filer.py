@@ -10,8 +10,8 @@ from lexconv.model import ROOT, TYPE, Hierarchy, Layout, Leaf, Node, Pairs, Path
 from lexconv.model.inheritance import class_pairs, entry_pairs
 from lexconv.model.pairs import flatten, unflatten
 from lexconv.model.placement import OUTSIDE, Candidate, Placement
-from lexconv.model.values import ABSENCE, EMPTY_NODE, GAP_MARKS, is_shared, same_value, settled
-from lexconv.morphology.fitting import ClassRules, Words
+from lexconv.model.values import ABSENCE, EMPTY_NODE, GAP_MARKS, is_shared, same_value, settled, spelling
+from lexconv.morphology.fitting import ClassRules, Words, forms_of
 
 
 def overrides_anything(hierarchy: Hierarchy) -> bool:
@@ -44,7 +44,14 @@ class Filer:
     ) -> None:
         self._overriding = overriding
         self._admits = admits
-        candidates = [*(Candidate(*item) for item in class_pairs(hierarchy).items()), *more]
+        self._hidden = hierarchy.hidden
+        self._held = held = class_pairs(hierarchy)
+        candidates = [*(Candidate(*item) for item in held.items()), *more]
+        #: For some candidates, the rules that an old entry adds to its class. A new one may too.
+        self._own_rules: dict[int, Pairs] = {}
+        for name, rules in _precedents(hierarchy, held, overriding):
+            self._own_rules[len(candidates)] = rules
+            candidates.append(Candidate(name, held[name] | rules, cost=len(rules)))
         self._definitions = Definitions(hierarchy, [candidate.name for candidate in candidates])
         # Nothing overrides a defining value.
         self._candidates = [
@@ -88,12 +95,14 @@ class Filer:
         ('fem', {'en': 'clock'})
         """
         if likely and self._overriding:
-            whole = self.place(entry.stating(entry.features | likely))
-            if whole.candidate.name is not None and whole.candidate.model is None:
-                number = self._candidates.index(whole.candidate)
+            number, _ = self._best(entry.stating(entry.features | likely))
+            if number is not None and self._candidates[number].model is None:
                 found = self._under(entry, number, Words(entry.features))
                 if found and self._admits(found):
                     return found
+        return self._best(entry)[1]
+
+    def _best(self, entry: Node) -> tuple[int | None, Placement]:
         pairs = entry.features
         fitting = (self._paths.counts(pairs) == self._required) & self._definitions.met_by(pairs)
         given = self._pairs.counts(keys_of(pairs)) + self._form_counts
@@ -105,15 +114,19 @@ class Filer:
         heights = -self._definitions.depths[numbers]
         order = np.lexsort((least_overridden, least_costs, heights))
         words = Words(pairs)
-        best, best_rank = Placement(entry, OUTSIDE, {}, pairs), (1, 0, 0, 0)
+        best: tuple[int | None, Placement] = None, Placement(entry, OUTSIDE, {}, pairs)
+        best_rank = 1, 0, 0, 0, 0
         for place in order.tolist():
             number = int(numbers[place])
-            if (heights[place], least_costs[place], least_overridden[place], number) > best_rank:
+            if (heights[place], least_costs[place], 0, least_overridden[place], number) > best_rank:
                 break
             if found := self._under(entry, number, words):
-                rank = heights[place], found.cost - found.gaps, len(found.overridden), number
+                # Of equals, the place is better where rules do more and stated text does less.
+                own = (found.stems | found.stated).values() if self._hidden else ()
+                text = sum(len(spelling(value) or "") for value in own)
+                rank = heights[place], found.effort, text, len(found.overridden), number
                 if rank < best_rank and self._admits(found):
-                    best, best_rank = found, rank
+                    best, best_rank = (number, found), rank
         return best
 
     def _under(self, entry: Node, number: int, words: Words) -> Placement | None:
@@ -146,7 +159,23 @@ class Filer:
         if is_nested and not forms and not _unifies_to(candidate.pairs, stated, pairs):
             return None
         own = {path: stem for path, stem in own.items() if candidate.pairs.get(path) != stem}
+        if rules_of_model := self._own_rules.get(number):
+            own |= {p: v for p, v in rules_of_model.items() if p in self._hidden and p not in own}
+            stated = {p: v for p, v in rules_of_model.items() if p in right} | stated
+            candidate = candidate._replace(pairs=self._held[str(candidate.name)], cost=0)
         return Placement(entry, candidate, own, stated)
+
+
+def _precedents(hierarchy: Hierarchy, held: dict[str, Pairs], overriding: bool) -> list[tuple[str, Pairs]]:
+    """List each set of rules that some entry states itself, with that entry's class."""
+    entries = hierarchy.entries if hierarchy.hidden else ()
+    found = {(e.parents[0], *forms_of(e.features).items()): e for e in entries}
+    stating = ((entry.parents[0], forms_of(entry.features)) for entry in found.values())
+    return [
+        (name, rules)
+        for name, rules in stating
+        if rules and (overriding or held[name].keys().isdisjoint(rules))
+    ]
 
 
 def with_entries(hierarchy: Hierarchy, placements: list[Placement]) -> Hierarchy:

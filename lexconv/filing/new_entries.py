@@ -43,9 +43,9 @@ def _cut_forms(entry: Node, spellings: list[tuple[dict[Path, Group], dict[Path, 
     pairs, words = entry.features, Words(entry.features)
     options: list[tuple[int, int, Pairs]] = []
     for spaced, joined in spellings:
-        if spaced.keys() <= pairs.keys():
+        if present := [path for path in joined if path in pairs]:
             stems = words.stems(joined)
-            given = [path for path, form in joined.items() if spells(form, stems, pairs[path])]
+            given = [path for path in present if spells(joined[path], stems, pairs[path])]
             cut: Pairs = {path: spelling(evaluate(spaced[path], stems)) or "" for path in given}
             options.append((len(cut), -sum(len(spelling(s) or "") for s in stems.values()), cut))
     best = max(options, key=lambda option: option[:2])[2] if options else {}

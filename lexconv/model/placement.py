@@ -40,9 +40,11 @@ class Placement(NamedTuple):
         return self.candidate.cost + len(self.stems) + len(self.stated)
 
     @property
-    def gaps(self) -> int:
-        """Count the absences among what the entry states."""
-        return sum(value == ABSENCE for value in (self.stems | self.stated).values())
+    def effort(self) -> int:
+        """Give the cost without any gaps, and with a root as one however many pieces it has."""
+        gaps = sum(value == ABSENCE for value in (self.stems | self.stated).values())
+        pieces = sum(path.startswith("root|") for path in self.stems)
+        return self.cost - gaps - max(0, pieces - 1)
 
     @property
     def overridden(self) -> list[Path]:

@@ -141,7 +141,7 @@ class _Adder:
         count = len(self._old.entries)
         size = _SAMPLE_OF_PARADIGMS if self._old.hidden else _SAMPLE_SIZE
         sample = self.lexicon.entries[: count : 1 + count // size]
-        self.old_costs = [each.cost - each.gaps for each in map(filer.place, sample)]
+        self.old_costs = [filer.place(entry).effort for entry in sample]
         return list(map(filer.place, self._entries, self._likely))
 
     def _may_override(self, rewritten: list[Output]) -> bool:

@@ -161,7 +161,7 @@ class _Neighbourhood:
             yield "it lacks or contradicts something in every class"
         elif self._has_classes and len(placement.stated) == len(pairs) > self._usual_cost:
             yield "it inherits nothing"
-        elif self._has_classes and placement.cost - placement.gaps > self._usual_cost + 1:
+        elif self._has_classes and placement.effort > self._usual_cost + 1:
             yield f"old entries seldom state more than {self._usual_cost:,}"
         unknown = [paths.label(path) for path in pairs if path not in self._uses]
         unknown += [

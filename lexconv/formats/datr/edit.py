@@ -13,11 +13,13 @@ from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
 from lexconv.formats.datr.dump import Dump, Row, SharedTheorems
 from lexconv.formats.datr.evaluator import Blank
+from lexconv.formats.datr.gaps import GAP_NODES, MARK_PATH, gap_nodes
 from lexconv.formats.datr.loader import load
 from lexconv.formats.datr.selection import select
 from lexconv.formats.datr.spelling import NODE_NAMES, spell_node, spell_path, spell_terms
 from lexconv.formats.datr.terms import Atoms, Equation, Term
 from lexconv.formats.datr.values import (
+    END_ATOM,
     KINDS_NODE,
     Column,
     Kind,
@@ -28,7 +30,8 @@ from lexconv.formats.datr.values import (
 )
 from lexconv.model import TYPE, Group, Hierarchy, Leaf, Pairs, Path, Value, paths
 from lexconv.model.placement import Candidate, Placement
-from lexconv.model.values import is_shared, spelling
+from lexconv.model.references import referenced_paths
+from lexconv.model.values import ABSENCE, is_shared, spelling
 
 #: Stands around the number of a run of atoms, in a value that is decoded. No text has a surrogate.
 _MARK = "\ud800"
@@ -53,10 +56,16 @@ class DatrEditor(Editor):
             for node in hierarchy.classes
             if node.file
         }
-        self._builds_forms = any(kind.is_form for kind in self._kinds.values())
+        self._stem_kind = next((kind for kind in self._kinds.values() if kind.is_form), Kind())
+        self._lefts = {left for shape in theory.shapes for left in shape.slots}
+        self._names = Namespace(NODE_NAMES, taken=[*theory.sentences, KINDS_NODE])
+        self._gap_nodes = {gap.value: name for name, gap in gap_nodes(theory).items()}
 
     def candidates(self) -> Iterator[Candidate]:
         """Offer one old entry as a model for each way in which entries give stems to a class."""
+        if self._stem_kind.is_form and self.hierarchy.hidden:
+            # The hierarchy itself has all the rules of a theory that lexconv wrote.
+            return
         shown = self._dump.paths
         seen: set[SharedTheorems] = set()
         for node, entry in zip(self._entries, self.hierarchy.entries, strict=True):
@@ -111,8 +120,17 @@ class DatrEditor(Editor):
         candidate = placement.candidate
         if candidate.model is not None or candidate.name not in self._nodes:
             return True
+        own = placement.stems | placement.stated
+        helpers = referenced_paths((candidate.pairs | own).values()) & self.hierarchy.hidden
+        # A helper that no equation defines stands for a descriptor, which only a model can repeat.
+        if not self._lefts.issuperset(map(self._path_atoms, helpers)):
+            return False
+        if ABSENCE in own.values() and not self._can_have_gaps:
+            return False
         free, contextual = self._dump.inheritable(self._nodes[candidate.name])
         present = placement.entry.features
+        if helpers:
+            present = candidate.pairs | own | present
         shared = [path for path, value in present.items() if is_shared(value)]
         return all(
             (path := self._columns[position].path) in present
@@ -120,12 +138,16 @@ class DatrEditor(Editor):
             for position in (*free, *contextual)
         )
 
+    @property
+    def _can_have_gaps(self) -> bool:
+        """Tell whether a node for gaps can be added without becoming an entry or an attribute."""
+        return self._theory.hidden is not None and self._theory.shown is not None
+
     def add_entries(self, placements: list[Placement]) -> list[Edit]:
-        names = Namespace(NODE_NAMES, taken=[*self._theory.sentences, KINDS_NODE])
-        known = len(self._atoms)
+        known, known_gaps = len(self._atoms), len(self._gap_nodes)
         nodes = "\n".join(
             comment_above(placement.entry, "% {}\n")
-            + f"{names.claim(placement.entry.name)}:\n"
+            + f"{self._names.claim(placement.entry.name)}:\n"
             + "".join(
                 f"{_INDENT}{spell_path(left)} == {right}".rstrip() + "\n"
                 for left, right in self._body(placement)
@@ -133,6 +155,10 @@ class DatrEditor(Editor):
             + ".\n"
             for placement in placements
         )
+        for gap, name in list(self._gap_nodes.items())[known_gaps:]:
+            mark = "" if gap == ABSENCE else f" {spell_terms([str(gap)])}"
+            nodes += f"\n% A path that leads here has no value.\n{name}:\n"
+            nodes += f"{_INDENT}{spell_path(MARK_PATH)} =={mark}\n.\n\n#hide {name}.\n"
         edits = [self._insertion(nodes, "hide|show|eof")]
         if self._theory.shown is not None and (more := list(self._atoms.values())[known:]):
             edits.append(self._insertion(f"#show {' '.join(map(spell_path, more))}.\n", "eof"))
@@ -155,15 +181,27 @@ class DatrEditor(Editor):
         elif candidate.name in self._nodes:
             yield (), spell_node(self._nodes[candidate.name])
         for path, stem in stems.items() if candidate.model is None else ():
-            yield feature_atoms(path), spell_terms(self._stem_atoms(stem))
-        for path, value in self._with_longer_paths(stated, entry.features).items():
+            yield self._path_atoms(path), self._right_side(stem, self._stem_kind)
+        for path, value in self._with_longer_paths(stated, entry.features | stated).items():
             if is_shared(value):
                 home = feature_atoms(value.text)
                 yield feature_atoms(path), f'"{spell_path(home)}"'
                 yield self._left_side(Column(path, is_sharing=True)), spell_terms(home)
             else:
-                terms = encode(value, self._kind(path), feature_atoms)
-                yield self._left_side(Column(path)), spell_terms(terms)
+                yield self._left_side(Column(path)), self._right_side(value, self._kind(path))
+
+    def _right_side(self, value: Value, kind: Kind) -> str:
+        if value not in GAP_NODES or not self._can_have_gaps:
+            return spell_terms(encode(value, kind, self._path_atoms))
+        if value not in self._gap_nodes:
+            self._gap_nodes[value] = self._names.claim(GAP_NODES[value])
+        return self._gap_nodes[value]
+
+    def _path_atoms(self, path: Path) -> Atoms:
+        """Spell a path as the theory does, with an end marker if it has one there."""
+        plain = feature_atoms(path)
+        ended = (*plain, END_ATOM)
+        return self._atoms.get(Column(path), ended if ended in self._lefts else plain)
 
     def _with_longer_paths(self, stated: Pairs, pairs: Pairs) -> Pairs:
         """Add the pairs that a stated path would hide, as it answers for all longer paths too."""
@@ -191,7 +229,7 @@ class DatrEditor(Editor):
                 yield equation.rule.path, spell_terms(Equation(equation.rule, runs).terms())
 
     def _stem_atoms(self, stem: Value) -> Atoms:
-        terms = encode(spelling(stem) or "", Kind(is_form=self._builds_forms), feature_atoms)
+        terms = encode(spelling(stem) or "", Kind(is_form=self._stem_kind.is_form), feature_atoms)
         return tuple(map(str, terms))
 
 
