@@ -1,6 +1,7 @@
 """Find the class for a new entry: the one that leaves it least to state."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,7 +11,15 @@ from lexconv.model import ROOT, TYPE, Hierarchy, Layout, Leaf, Node, Pairs, Path
 from lexconv.model.inheritance import class_pairs, entry_pairs
 from lexconv.model.pairs import flatten, unflatten
 from lexconv.model.placement import OUTSIDE, Candidate, Placement
-from lexconv.model.values import ABSENCE, EMPTY_NODE, GAP_MARKS, is_shared, same_value, settled, spelling
+from lexconv.model.values import (
+    ABSENCE,
+    EMPTY_NODE,
+    GAP_MARKS,
+    is_shared,
+    same_value,
+    settled,
+    spelling,
+)
 from lexconv.morphology.fitting import ClassRules, Words, forms_of
 
 
@@ -134,13 +143,12 @@ class Filer:
         demands, forms = self._demands[number], rules.forms
         open_helpers = [path for path in rules.helpers if path not in candidate.fixed]
         own, right = words.fitted(rules, open_helpers * self._overriding) if forms else ({}, set())
-        stated = {}
+        stated: Pairs = {}
         for path, value in pairs.items():
             if path in right:
                 continue
-            if self._overriding and path in self._cells and value in GAP_MARKS:
-                stated[path] = value
-            elif path not in demands:
+            is_gap = self._overriding and path in self._cells and value in GAP_MARKS
+            if is_gap or path not in demands:
                 stated[path] = value
             elif not same_value(value, settled(demands[path])):
                 if (
@@ -166,13 +174,15 @@ class Filer:
         return Placement(entry, candidate, own, stated)
 
 
-def _precedents(hierarchy: Hierarchy, held: dict[str, Pairs], overriding: bool) -> list[tuple[str, Pairs]]:
+def _precedents(
+    hierarchy: Hierarchy, held: dict[str, Pairs], overriding: bool
+) -> list[tuple[str, Pairs]]:
     """List each set of rules that some entry states itself, with that entry's class."""
     entries = hierarchy.entries if hierarchy.hidden else ()
     found = {(e.parents[0], *forms_of(e.features).items()): e for e in entries}
     stating = ((entry.parents[0], forms_of(entry.features)) for entry in found.values())
     return [
-        (name, rules)
+        (name, {**rules})
         for name, rules in stating
         if rules and (overriding or held[name].keys().isdisjoint(rules))
     ]
@@ -202,7 +212,8 @@ def with_entries(hierarchy: Hierarchy, placements: list[Placement]) -> Hierarchy
             }
         else:
             own = stems | stated
-        entries.append(entry.stating(own, (top if candidate.name is None else candidate.name,)))
+        parent = top if candidate.name is None else candidate.name
+        entries.append(replace(entry.stating(own, (parent,)), about=None))
     grown = hierarchy.with_nodes(classes, entries)
     grown.layout = widened(hierarchy.layout, [each.entry for each in placements])
     return grown

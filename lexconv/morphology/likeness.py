@@ -12,7 +12,7 @@ Numbers = NDArray[np.float64]
 
 _ENDING, _BEGINNING, _SHAPE = 7, 4, 5
 #: Without accents, in the Latin, Cyrillic, Greek and Arabic scripts and in the IPA.
-_VOWELS = frozenset("aeiouyıæøœаеиоуыэюяіαεηιουωɑɐɒəɛɜɪɨɔʊʉʌʏɯɤ\u064e\u064f\u0650")  # noqa: RUF001
+_VOWELS = frozenset("aeiouyıæøœаеиоуыэюяіαεηιουωɑɐɒəɛɜɪɨɔʊʉʌʏɯɤ\u064e\u064f\u0650")
 #: What each of a form's traits counts for before anything is learnt.
 TRAIT_WEIGHTS = [1.0] * _ENDING + [0.3] * _BEGINNING + [0.2] * _SHAPE + [0.7, 0.3, 0.3, 0.3, 0.3]
 

@@ -171,4 +171,4 @@ def test_a_new_word_with_a_further_stem_is_filed_like_its_model(samples, tmp_pat
     lexconv.convert(samples / "nouns.tsv", tmp_path / "n.dtr", stem=True)
     done = lexconv.convert(tmp_path / "more.tsv", tmp_path / "m.dtr", start=tmp_path / "n.dtr")
     parents = {entry.name: entry.parents for entry in done.hierarchy.entries}
-    assert parents["Knopf"] == parents["Baum"]
+    assert parents["Knopf"] == parents["Kopf"]
