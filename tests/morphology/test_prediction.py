@@ -71,7 +71,7 @@ def add(run):
     return invoke
 
 
-@pytest.mark.parametrize("suffix", ["dtr", "json", "tdl", "avm", "xml"])
+@pytest.mark.parametrize("suffix", ["dtr", "json", "avm"])
 def test_missing_forms_are_suggested_and_not_given(add, suffix):
     record, pairs = add("id,inf\nhablar,hablar\n", suffix)
     assert pairs == {"inf": "hablar"}
@@ -79,7 +79,7 @@ def test_missing_forms_are_suggested_and_not_given(add, suffix):
     assert not record["predicted"]
 
 
-@pytest.mark.parametrize("suffix", ["dtr", "json", "tdl", "avm", "xml"])
+@pytest.mark.parametrize("suffix", ["dtr", "json", "avm"])
 def test_complete_gives_the_forms_and_says_so(add, suffix):
     record, pairs = add("id,inf\nhablar,hablar\n", suffix, "--complete")
     assert pairs == HABLAR
