@@ -5,9 +5,11 @@ import re
 
 from lexconv.formats import Format
 from lexconv.formats.common.options import Options
-from lexconv.model import Hierarchy, paths
+from lexconv.model import Group, Hierarchy, Value, paths
 from lexconv.model.definitions import describe
 from lexconv.model.notation import display
+from lexconv.model.references import referenced_paths, target
+from lexconv.model.values import ABSENCE
 
 _NOT_XML = re.compile("[^\t\n\r -\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 
@@ -22,11 +24,22 @@ def write(hierarchy: Hierarchy, options: Options) -> bytes:
             graph.nodes[node.name]["definition"] = describe(node.parents, node.about.definition)
     for _, data in graph.nodes(data=True):
         pairs = data["features"].items()
-        data["features"] = "\n".join(f"{paths.label(path)} = {display(v)}" for path, v in pairs)
+        data["features"] = "\n".join(f"{paths.label(path)} = {_shown(v)}" for path, v in pairs)
         data.update({key: _escaped(text) for key, text in data.items()})
     file = io.BytesIO()
     write_graphml(relabel_nodes(graph, _escaped), file, named_key_ids=True)
     return file.getvalue()
+
+
+def _shown(value: Value) -> str:
+    """Word a form as a definition does, as in `<root>es`, and any other value in the notation."""
+    if isinstance(value, Group) and referenced_paths([value]):
+        return (" or " if value.kind == "variants" else "").join(map(_part, value.members))
+    return "(absent)" if value == ABSENCE else display(value)
+
+
+def _part(member: Value) -> str:
+    return f"<{path}>" if (path := target(member)) else _shown(member)
 
 
 def _escaped(text: str) -> str:

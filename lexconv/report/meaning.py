@@ -3,15 +3,20 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache, reduce
-from itertools import combinations
+from itertools import chain, combinations
 from operator import and_
 from typing import NamedTuple
 
-from lexconv.model import Hierarchy, Path, Value, paths
+from lexconv.model import Hierarchy, Leaf, Pairs, Path, Value, paths
 from lexconv.model.inheritance import entry_pairs
+from lexconv.model.references import evaluate, referenced_paths
+from lexconv.model.values import ABSENCE, GAP_MARKS, spelling
+from lexconv.report.metrics import present_pairs
 
 #: The Jaccard index, in percent, from which conditions are said to pick out a class's members.
 _DEFINING = 90
+#: The most characters in an ending that counts as a condition.
+_LONGEST_ENDING = 6
 
 _Pair = tuple[Path, Value]
 
@@ -20,7 +25,8 @@ class Meaning(NamedTuple):
     """Each share is None where there is nothing to count. Classes without members are left out."""
 
     #: The share of the classes below the root whose members at most two conditions pick out of
-    #: the entries common to their parents. A condition is a value, or a path's presence or absence.
+    #: the entries common to their parents. A condition is a value, a path's presence or absence,
+    #: or the ending of a word form that is built from a root.
     defined: float | None
     #: The share of the values stated by classes that fewer than half of the class's members have.
     minority_defaults: float | None
@@ -75,7 +81,11 @@ class _DistinctEntries:
 
     def __init__(self, hierarchy: Hierarchy) -> None:
         parents = (entry.parents[0] for entry in hierarchy.entries)
-        rows = (frozenset(pairs.items()) for pairs in entry_pairs(hierarchy))
+        cells = _built_cells(hierarchy)
+        rows = (
+            frozenset(chain(pairs.items(), _endings(pairs, cells)))
+            for pairs in map(present_pairs, entry_pairs(hierarchy))
+        )
         # With the commonest first, the sets of the weights' higher digits are short.
         distinct = Counter(zip(parents, rows, strict=True)).most_common()
         self._rows = [(row, weight) for (_, row), weight in distinct]
@@ -94,10 +104,19 @@ class _DistinctEntries:
         for node in reversed(hierarchy.classes):
             for parent in node.parents:
                 self.members[parent] |= self.members[node.name]
-        self.having = cache(lambda pair: _bit_set(self._holders.get(pair, ())))
-        self._by_presence = self._presence_and_absence()
+        self.having = cache(self._having)
+        self._everything = (1 << len(self._rows)) - 1
+        self._present = self._presence()
+        self._by_presence = {
+            each for found in self._present.values() for each in (found, self._everything ^ found)
+        }
 
-    def _presence_and_absence(self) -> set[int]:
+    def _having(self, pair: _Pair) -> int:
+        if pair[1] == ABSENCE:
+            return self._everything ^ self._present.get(pair[0], 0)
+        return _bit_set(self._holders.get(pair, ()))
+
+    def _presence(self) -> dict[Path, int]:
         """A path is present if it or a longer one has a value."""
         at_path: defaultdict[Path, list[int]] = defaultdict(list)
         for (path, _), numbers in self._holders.items():
@@ -106,8 +125,7 @@ class _DistinctEntries:
         for path, holders in zip(at_path, map(_bit_set, at_path.values()), strict=True):
             for prefix in (path, *paths.prefixes(path)):
                 present[prefix] |= holders
-        everything = (1 << len(self._rows)) - 1
-        return {each for holders in present.values() for each in (holders, everything ^ holders)}
+        return present
 
     def count(self, entries: int) -> int:
         total = 0
@@ -129,6 +147,21 @@ class _DistinctEntries:
                 break
         frequent = (pair for pair in found if 100 * self._totals[pair] >= _DEFINING * size)
         return self._by_presence.union(map(self.having, frequent))
+
+
+def _built_cells(hierarchy: Hierarchy) -> set[Path]:
+    """Find the visible paths at which some form is built from a hidden root."""
+    nodes = (*hierarchy.classes, *hierarchy.entries) if hierarchy.hidden else ()
+    pairs = {pair for node in nodes for pair in node.features.items()}
+    return {path for path, value in pairs if referenced_paths([value])} - hierarchy.hidden
+
+
+def _endings(pairs: Pairs, cells: set[Path]) -> Iterator[_Pair]:
+    """Give each ending of an entry's forms as one more pair, whose value is a pattern."""
+    for path in cells & pairs.keys():
+        if (form := spelling(evaluate(pairs[path], pairs))) and form not in GAP_MARKS:
+            for length in range(1, 1 + min(len(form), _LONGEST_ENDING)):
+                yield path, Leaf("regex", f".*{form[-length:]}")
 
 
 def _bit_set(numbers: Iterable[int]) -> int:

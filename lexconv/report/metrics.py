@@ -2,8 +2,10 @@
 
 from typing import NamedTuple
 
-from lexconv.model import Hierarchy, Path, Value
+from lexconv.model import Hierarchy, Pairs, Path, Value
 from lexconv.model.inheritance import entry_pairs
+from lexconv.model.references import evaluate
+from lexconv.model.values import ABSENCE
 
 
 class Baseline(NamedTuple):
@@ -17,7 +19,7 @@ class Baseline(NamedTuple):
 
 
 class Metrics(NamedTuple):
-    #: Pairs stated, which Lüngen and Sporleder call Feat.
+    #: Pairs stated, which Lüngen and Sporleder call Feat. An absence that is stated is one.
     pairs: int
     links: int
     #: The root included.
@@ -32,10 +34,17 @@ class Metrics(NamedTuple):
         return self.pairs + self.links
 
 
+def present_pairs(pairs: Pairs) -> Pairs:
+    """Leave out an entry's absences, and the forms that are built on them."""
+    if ABSENCE not in pairs.values():
+        return pairs
+    return {path: value for path, value in pairs.items() if evaluate(value, pairs) != ABSENCE}
+
+
 def baseline(hierarchy: Hierarchy) -> Baseline:
     distinct: set[tuple[Path, Value]] = set()
     flat = 0
-    for pairs in entry_pairs(hierarchy):
+    for pairs in map(present_pairs, entry_pairs(hierarchy)):
         distinct.update(pairs.items())
         flat += len(pairs)
     return Baseline(len(hierarchy.entries), flat, len(distinct) + len(hierarchy.entries))

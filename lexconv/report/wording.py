@@ -2,7 +2,7 @@
 
 from lexconv.model import Group, Leaf, Value, paths
 from lexconv.model.notation import display
-from lexconv.model.values import spelling
+from lexconv.model.values import ABSENCE, spelling
 
 #: What stands before, between and after the members of a group.
 _MARKS = {
@@ -10,10 +10,11 @@ _MARKS = {
     "variants": ("", " or ", ""),
     "and": ("", " & ", ""),
     "not": ("not ", " or ", ""),
-    "concat": ("", "+", ""),
+    "concat": ("", "", ""),
     "set": ("{", ", ", "}"),
     "tuple": ("(", ", ", ")"),
 }
+_WORDS: dict[Value, str] = {ABSENCE: "(absent)", "": '""'}
 
 
 def readable(value: Value) -> str:
@@ -21,11 +22,17 @@ def readable(value: Value) -> str:
 
     >>> readable(Group("alt", ("nom", "acc")))
     'nom or acc'
+    >>> readable(Group("concat", ("ge", Leaf("stem", "root"), "t")))
+    'ge<root>t'
     """
+    if value in _WORDS:
+        return _WORDS[value]
     if isinstance(value, Group) and value.kind in _MARKS:
         before, between, after = _MARKS[value.kind]
         return before + between.join(_member(each, value) for each in value.members) + after
-    if isinstance(value, Leaf) and value.kind in ("stem", "number", "binary"):
+    if isinstance(value, Leaf) and value.kind == "stem":
+        return f"<{value.text}>"
+    if isinstance(value, Leaf) and value.kind in ("number", "binary"):
         return value.text
     if isinstance(value, Leaf) and value.kind == "same":
         return f"same as {paths.label(value.text)}"

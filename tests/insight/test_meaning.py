@@ -4,9 +4,12 @@ from itertools import combinations_with_replacement
 import pytest
 
 import lexconv
-from lexconv.model import About, Hierarchy, Node
+from lexconv.model import About, Group, Hierarchy, Node
 from lexconv.model.definitions import Condition
+from lexconv.model.references import reference
+from lexconv.model.values import ABSENCE
 from lexconv.report.meaning import meaning
+from lexconv.report.metrics import baseline
 
 
 def divided(members, others, stated=None, about=None):
@@ -37,6 +40,21 @@ def rows(*words):
 )
 def test_two_conditions_must_pick_out_nine_tenths(members, others, defined):
     assert meaning(divided(members, others)).defined == defined
+
+
+def test_an_absence_is_no_value():
+    hierarchy = divided([{}, {"A": ABSENCE}], rows("a", "b"), {"B": ABSENCE})
+    assert meaning(hierarchy) == (1, 0)
+    assert baseline(hierarchy).flat == 2
+
+
+@pytest.mark.parametrize(("other", "defined"), [("com", 1), ("habla", 0)])
+def test_the_ending_of_a_form_is_a_condition(other, defined):
+    form = {"inf": Group("concat", (reference("root"), "r"))}
+    members = [form | {"root": root} for root in ("habla", "canta")]
+    hierarchy = divided(members, [form | {"root": other}])
+    hierarchy.hidden = frozenset({"root"})
+    assert meaning(hierarchy).defined == defined
 
 
 def test_a_claimed_definition_counts_for_nothing():

@@ -3,7 +3,7 @@ import pytest
 import lexconv
 from lexconv.model import DOC, About, Group, Hierarchy, Leaf, Node
 from lexconv.model.definitions import Condition
-from lexconv.model.values import EMPTY_LIST, string
+from lexconv.model.values import ABSENCE, EMPTY_LIST, string
 from tests.browser import CHROMIUM, browser
 from tests.strategies import AWKWARD, lexicon_of
 
@@ -133,9 +133,9 @@ def test_a_form_shows_its_pattern_and_what_that_spells(explore):
     plurals = [Group("concat", (Leaf("stem", "stem"), ending)) for ending in ("e", "s")]
     classes = [Node("noun", (), {"pl": Group("variants", tuple(plurals))})]
     page = explore(Hierarchy(classes, [Node("Park", ("noun",), {"stem": "Park"})]), "#entry=Park")
-    assert all_of(page, ".value, .form") == ["stem+e or stem+s", "Parke or Parks", "Park"]
-    page.fill("#search", "stem+s")
-    assert all_of(page, "section li") == ["pl = stem+e or stem+s"]
+    assert all_of(page, ".value, .form") == ["<stem>e or <stem>s", "Parke or Parks", "Park"]
+    page.fill("#search", "<stem>s")
+    assert all_of(page, "section li") == ["pl = <stem>e or <stem>s"]
     page.click("#home")
     page.wait_for_selector("h1:text('noun')")
     assert all_of(page, ".form") == []
@@ -157,6 +157,14 @@ def test_a_form_may_be_built_from_another_form(explore):
     classes = [Node("noun", (), {"pl": built("stem", "𐌰"), "dat": built("pl", "n")})]
     page = explore(Hierarchy(classes, [Node("𐌳𐌲s", ("noun",), {"stem": "𐌳𐌲"})]), "#entry=𐌳𐌲s")
     assert all_of(page, ".form") == ["𐌳𐌲𐌰", "𐌳𐌲𐌰n"]
+
+
+def test_a_form_that_is_built_on_an_absence_is_absent(explore):
+    plural = Group("concat", (Leaf("stem", "has"), Leaf("stem", "root"), "e"))
+    classes = [Node("noun", (), {"has": "", "pl": plural})]
+    entries = [Node("Mut", ("noun",), {"has": ABSENCE, "root": "Mut"})]
+    page = explore(Hierarchy(classes, entries), "#entry=Mut")
+    assert all_of(page, ".value, .form") == ["(absent)", "<has><root>e", "(absent)", "Mut"]
 
 
 def test_a_grammar_narrows_and_never_overrides(explore, samples):
@@ -192,7 +200,7 @@ def test_a_class_shows_its_definition_and_what_a_person_wrote(explore):
     page = explore(
         described(About(comment, "\n  See &amp;\n  below.\n", definition)), "#class=noun"
     )
-    assert all_of(page, ".definition") == ["Definition: word where CAT = <i>n and STEM is absent"]
+    assert all_of(page, ".definition") == ['Definition: word where CAT = "<i>n" and STEM is absent']
     assert all_of(page, ".prose") == ["<b>Count</b> nouns\nonly", "See &amp;\nbelow."]
 
 

@@ -65,5 +65,5 @@ def test_a_box_has_the_conditions_of_its_definition(tmp_path):
     ]
     lexconv.write(Hierarchy(classes, [Node("e", ("c",), {})]), tmp_path / "a.svg")
     drawn = [text for text in texts(tmp_path / "a.svg") if text != "1"]
-    assert drawn[:4] == ["top", "a", "CAT = <B>&lt;", "STEM is absent"]
+    assert drawn[:4] == ["top", "a", 'CAT = "<B>&lt;"', "STEM is absent"]
     assert drawn[4:] == ["b", "top, with X", "c", "a and b"]

@@ -1,6 +1,7 @@
 import pytest
 
 from lexconv.model import Group, Leaf
+from lexconv.model.values import ABSENCE
 from lexconv.report.wording import visible
 
 CASES = Group("alt", ("nom", "acc"))
@@ -15,7 +16,8 @@ CASES = Group("alt", ("nom", "acc"))
         (CASES, "nom or acc"),
         (Group("not", (CASES,)), "not (nom or acc)"),
         (Group("set", ("a,b", "c")), "{'a,b', c}"),
-        (Group("concat", (Leaf("stem", "stem2"), "er")), "stem2+er"),
+        (Group("concat", (Leaf("stem", "stem2"), "er")), "<stem2>er"),
+        (ABSENCE, "(absent)"),
         (Leaf("same", "MORPH|HEAD"), "same as MORPH|HEAD"),
     ],
 )

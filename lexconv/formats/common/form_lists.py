@@ -19,7 +19,7 @@ from lexconv.model.structure import Structure
 from lexconv.model.values import EMPTY_LIST, EMPTY_NODE, LeafKind, spelling, string
 
 #: A string or a list has no further features, so `root` beside `root|1` is written `root|whole`.
-_WHOLE = "whole"
+WHOLE = "whole"
 
 
 def with_lists(hierarchy: Hierarchy) -> Hierarchy:
@@ -107,7 +107,7 @@ class ListSpeller:
         self._roots, self._forms = set(lists.roots), set(lists.forms)
         self._kinds: dict[Path, LeafKind] = dict.fromkeys(lists.strings, "string")
         self._places = {path: path for path in (*lists.roots, *lists.forms)}
-        self._places |= {path: paths.extend(path, _WHOLE) for path in lists.whole}
+        self._places |= {path: paths.extend(path, WHOLE) for path in lists.whole}
         self._root_places = list(map(self.place, lists.roots))
 
     def place(self, path: Path) -> Path:

@@ -172,9 +172,9 @@ class _Matrices:
             signs = _PUNCTUATION.get(value.kind, _SEQUENCE)
             return self._sequence(list(map(Structure, value.members)), signs, depth)
         kind, text = Leaf("atom", value) if isinstance(value, str) else value
-        if kind == "atom":
+        if kind == "atom" and text:
             return Block(_SIGNS.get(text) or rf"\type{{{self._text(text)}}}")
-        if kind == "string":
+        if kind in ("atom", "string"):
             return Block(rf"\textnormal{{``{self._text(text)}''}}")
         if kind == "list":
             return Block("< >" if value == EMPTY_LIST else r"< \ldots{} >")
@@ -182,6 +182,11 @@ class _Matrices:
             return Block("[ ]")
         if kind == "binary" and text in _TRUTH:
             return Block(_TRUTH[text])
+        if kind == "absent":
+            return Block(r"\textnormal{(absent)}")
+        if kind == "stem":
+            steps = "$|$".join(map(self._text, text.split("|")))
+            return Block(rf"$\langle$\textnormal{{\textsc{{{steps}}}}}$\rangle$")
         label = "" if kind == "number" else f"{kind} "
         return Block(rf"\textnormal{{{label}{self._text(text)}}}")
 

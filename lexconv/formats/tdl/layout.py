@@ -3,9 +3,11 @@
 Where lines break depends on the paths alone, not on the values.
 """
 
+import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 
+from lexconv.formats.common.form_lists import WHOLE
 from lexconv.formats.tdl.memo import Memo
 from lexconv.formats.tdl.spelling import docstring_literal, string_notation
 from lexconv.model import DOC, TYPE, Leaf, Pairs, Path, Value
@@ -16,6 +18,8 @@ from lexconv.model.values import EMPTY_LIST, OPEN_LIST
 LIST_ENDS: dict[Value, str] = {EMPTY_LIST: "< >", OPEN_LIST: "< ... >"}
 _INDENT = 2
 _STRUCTURAL = ("same", "list", "node")
+_PIECE = re.compile(rf"{WHOLE}|[0-9]")
+_TAG_NAME = re.compile("[A-Za-z]+[0-9]?")
 
 
 class Layout:
@@ -105,14 +109,17 @@ class _Brackets:
         tag = f" & {self._tag(self._root, 'self')}" if self._root in self._shared else ""
         return f"{tag} &\n{' ' * _INDENT}{self._avm(self._root, _INDENT)}"
 
-    def _avm(self, node: Structure, column: int) -> str:
+    def _avm(self, node: Structure, column: int, owner: str = "") -> str:
         lines = []
         for feature, child in node.features.items():
-            path = self._features[feature]
+            path, above = self._features[feature], owner
             while len(child.features) == 1 and child.value is None and child not in self._shared:
+                above = feature
                 [(feature, child)] = child.features.items()
                 path += "." + self._features[feature]
-            lines.append(f"{path} {self._value(child, feature, column + 3 + len(path))}")
+            # A root and its pieces, at `root.whole` or `root.1`, are tagged `#root` or `#root1`.
+            name = above + feature.removesuffix(WHOLE) if _PIECE.fullmatch(feature) else feature
+            lines.append(f"{path} {self._value(child, name, column + 3 + len(path))}")
         return "[ " + f",\n{' ' * (column + 2)}".join(lines) + " ]"
 
     def _value(self, node: Structure, feature: str, column: int) -> str:
@@ -123,11 +130,11 @@ class _Brackets:
             terms.append(LIST_ENDS.get(node.value, str(node.value)))
         if not node.features:
             return " & ".join(terms) or "[ ]"
-        inner = self._list(node, column) or self._avm(node, column)
+        inner = self._list(node, column) or self._avm(node, column, feature)
         return f"{' & '.join(terms)} &\n{' ' * column}{inner}" if terms else inner
 
     def _tag(self, node: Structure, feature: str) -> str:
-        name = feature.lower() if feature.isascii() and feature.isalpha() else "tag"
+        name = feature.lower() if _TAG_NAME.fullmatch(feature) else "tag"
         name = {"first": "item"}.get(name, name)
         tag, number = f"#{name}", 1
         while tag in self._tags.values():

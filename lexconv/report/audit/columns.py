@@ -1,6 +1,6 @@
 """Codes a lexicon as columns of small integers, one for each path.
 
-Whole word forms all differ, so they are coded as patterns such as `stem+en`, which recur.
+Whole word forms all differ, so they are coded as patterns such as `<root>en`, which recur.
 """
 
 from collections import Counter, defaultdict
@@ -16,6 +16,8 @@ from lexconv.model.references import Unresolved, evaluate
 from lexconv.model.values import EMPTY_LIST, EMPTY_NODE, OPEN_LIST, is_shared
 from lexconv.morphology.columns import form_columns
 from lexconv.morphology.factoring import as_templates
+from lexconv.report.audit.alternants import with_alternants
+from lexconv.report.audit.refitting import refitted
 
 Integers = NDArray[np.intp]
 Floats = NDArray[np.float64]
@@ -99,7 +101,7 @@ def random_numbers(count: int, seed: int) -> NDArray[np.uint64]:
 
 
 class Cells:
-    """`columns` hold patterns such as `stem+en` where the lexicon has word forms."""
+    """`columns` hold patterns such as `<root>en` where the lexicon has word forms."""
 
     def __init__(self, hierarchy: Hierarchy) -> None:
         lexicon = expand(hierarchy)
@@ -107,9 +109,9 @@ class Cells:
         self._as_read = {column.path: column for column in self.columns}
         self._factored = lexicon
         if len(varied_columns(self.columns)) >= _FEWEST_VARIED_COLUMNS:
-            cells = form_columns(lexicon)
-            self._factored = as_templates(lexicon, cells) if cells else lexicon
-            # A slip of the pen makes a further stem, which must not be taken to explain the slip.
+            if cells := form_columns(lexicon):
+                self._factored = with_alternants(refitted(lexicon, as_templates(lexicon, cells)))
+            # A slip of the pen makes a further alternant, which must not be taken to explain the slip.
             self.columns = [c for c in columns_of(self._factored) if c.path in self._as_read]
 
     def value(self, row: int, path: Path) -> Value | None:
@@ -134,7 +136,7 @@ class Cells:
         return [{p: value for p, value in row.items() if p in self._as_read} for row in rows]
 
     def whole(self, row: int, path: Path, pattern: Value | None) -> Value | None:
-        """The pattern with the entry's stems in it; None if the entry lacks one of them."""
+        """The pattern with the entry's root in it; None if the entry lacks that alternant."""
         try:
             return pattern and evaluate(pattern, self._factored.entries[row].features)
         except Unresolved:

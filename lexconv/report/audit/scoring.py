@@ -7,6 +7,8 @@ from unicodedata import normalize
 
 import numpy as np
 
+from lexconv.model import Value
+from lexconv.model.references import referenced_paths
 from lexconv.model.values import spelling
 from lexconv.report.audit.columns import ABSENT, FIRST_COMMON, RARE, Column, Floats
 from lexconv.report.audit.prediction import Prediction, Predictor
@@ -16,6 +18,7 @@ _LEFT_OUT = 0.2
 _PUT_IN = 0.02
 _MADE_UP = 0.03
 _MISSPELT = 0.3
+_OTHER_CELL = 0.3
 
 _LEAST_ODDS = 0.002
 _FEWEST_USES = 3
@@ -41,11 +44,15 @@ def candidates(predictor: Predictor) -> list[Candidate]:
 
     One mistake makes its whole row look odd, so the cells of a row share their odds.
     """
+    common = {value for column in predictor.columns for value in column.values[: column.common]}
+    patterns = {value for value in common if referenced_paths([value])}
     found = [
         candidate
         for source, column in enumerate(predictor.columns)
         if len(column.rows) >= _FEWEST_USES and column.counts[0] < column.entry_count
-        for candidate in _in_column(source, column, predictor.predict(source), predictor.noise)
+        for candidate in _in_column(
+            source, column, predictor.predict(source), predictor.noise, patterns
+        )
     ]
     totals: defaultdict[int, float] = defaultdict(float)
     for candidate in found:
@@ -55,13 +62,16 @@ def candidates(predictor: Predictor) -> list[Candidate]:
 
 
 def _in_column(
-    source: int, column: Column, prediction: Prediction, noise: float
+    source: int, column: Column, prediction: Prediction, noise: float, patterns: set[Value]
 ) -> Iterator[Candidate]:
     """The odds of a mistake: how much likelier a repaired cell is, times the chance of the slip."""
     rows, outcomes, chances = prediction
     codes = column.cells()[rows]
     slips = _slips(column, chances.shape[1])[outcomes]
     slips[(codes >= 0) & (column.counts[codes] == 1), FIRST_COMMON:] = _MADE_UP
+    # A pattern that is rare here and common in another column is the form of the wrong cell.
+    rare = enumerate(column.values[column.common :] if patterns else (), column.common)
+    slips[np.isin(codes, [code for code, v in rare if v in patterns]), FIRST_COMMON:] = _OTHER_CELL
     typing_slips = np.zeros_like(slips)
     alike = _lookalikes(column)
     for place in np.flatnonzero(np.isin(codes, list(alike))):

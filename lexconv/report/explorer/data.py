@@ -31,7 +31,7 @@ def page_data(hierarchy: Hierarchy) -> dict[str, object]:
     stated = [coded(node.features) for node in nodes]
     unified = {number: coded(pairs) for number, pairs in _changed_by_unification(hierarchy)}
     pairs = [(path_number.setdefault(p, len(path_number)), *_spelt(v)) for p, v in pair_number]
-    complex_values = {n: v for (_, v), n in pair_number.items() if spelling(v) is None}
+    complex_values = {n: v for (_, v), n in pair_number.items() if v == "" or spelling(v) is None}
     patterns = {n: value for n, value in complex_values.items() if referenced_paths([value])}
     named_pairs = zip((node.name for node in nodes), _all_pairs(hierarchy), strict=True)
     with_whole_forms = expand(hierarchy)

@@ -1,4 +1,4 @@
-"""Gives the page the whole word forms that the model builds from patterns such as `stem+en`.
+"""Gives the page the whole word forms that the model builds from patterns such as `<root>en`.
 
 Listed in full, they would make a page several times as large. So each form is stored as an edit
 of the one before it, and words that inflect alike share their edits.
@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from lexconv.model import Group, Pairs, Path, Value
 from lexconv.model.references import Unresolved, evaluate
-from lexconv.model.values import spelling
+from lexconv.model.values import ABSENCE, spelling
+from lexconv.report.wording import readable
 
 #: Edits are shared in blocks, so that one irregular form does not cost a whole paradigm.
 _BLOCK = 6
@@ -65,7 +66,7 @@ def _whole_form(pattern: Value, pairs: Pairs) -> str:
 def _text(form: Value) -> str:
     if isinstance(form, Group):
         return " or ".join(map(_text, form.members))
-    return spelling(form) or ""
+    return readable(form) if form == ABSENCE else spelling(form) or ""
 
 
 def _edits(before: str, forms: Iterable[str]) -> Iterator[Edit]:
