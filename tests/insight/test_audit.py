@@ -95,9 +95,7 @@ def test_a_wrong_ending_among_whole_forms(samples):
         e.stating(e.features | {"dat|pl": "Geister"}) if e.name == "Geist" else e
         for e in lexicon.entries
     ]
-    # The other is Herz, a true exception.
-    found = [suspect[1:5] for suspect in suspects(Hierarchy.flat(entries), 2)]
-    assert ("Geist", "dat|pl", "Geister", "Geistern") in found
+    assert suspects(Hierarchy.flat(entries))[0][1:5] == ("Geist", "dat|pl", "Geister", "Geistern")
 
 
 def test_a_slip_in_the_root_of_one_form(samples):
@@ -105,6 +103,7 @@ def test_a_slip_in_the_root_of_one_form(samples):
         e.stating(e.features | {"gen|pl": "Blmen"}) if e.name == "Blume" else e
         for e in lexconv.read(samples / "nouns.tsv").entries
     ]
+    # The other is Herz, a true exception.
     found = [suspect[1:5] for suspect in suspects(Hierarchy.flat(entries), 2)]
     assert ("Blume", "gen|pl", "Blmen", "Blumen") in found
 

@@ -111,7 +111,7 @@ class Cells:
         if len(varied_columns(self.columns)) >= _FEWEST_VARIED_COLUMNS:
             if cells := form_columns(lexicon):
                 self._factored = with_alternants(refitted(lexicon, as_templates(lexicon, cells)))
-            # A slip of the pen makes a further alternant, which must not be taken to explain the slip.
+            # A slip of the pen makes a further alternant, which must not explain the slip.
             self.columns = [c for c in columns_of(self._factored) if c.path in self._as_read]
 
     def value(self, row: int, path: Path) -> Value | None:
