@@ -39,7 +39,7 @@ def form_columns(lexicon: Hierarchy) -> list[Path]:
 
 
 def has_paradigms(lexicon: Hierarchy) -> bool:
-    """Tell quickly whether the entries have several word forms, outside any list or declared type.
+    """Tell quickly whether most entries have several word forms, outside any list or declared type.
 
     >>> nouns = [Node(w, ("entry",), {"sg": w, "pl": w + "e"}) for w in ("Tag", "Hund", "Arm")]
     >>> has_paradigms(Hierarchy.flat(nouns))
@@ -49,7 +49,8 @@ def has_paradigms(lexicon: Hierarchy) -> bool:
     if any(TYPE in entry.features for entry in sample):
         return False
     cells = form_columns(lexicon.with_nodes(lexicon.classes, sample))
-    return sum(paths.FIRST not in paths.split(cell) for cell in cells) > 1
+    plain = {cell for cell in cells if paths.FIRST not in paths.split(cell)}
+    return 2 * sum(len(plain.intersection(entry.features)) > 1 for entry in sample) > len(sample)
 
 
 def _holds_forms(entries: list[Node], path: Path) -> bool:

@@ -10,6 +10,7 @@ from lexconv.model import ROOT, Group, Hierarchy, Node
 from lexconv.model.inheritance import entry_pairs
 from lexconv.model.references import referenced_paths, target
 from lexconv.model.values import ABSENCE, string
+from lexconv.morphology.columns import has_paradigms
 
 CELLS = ["nom|sg", "gen|sg", "dat|sg", "nom|pl", "gen|pl", "dat|pl", "voc|pl"]
 
@@ -162,3 +163,9 @@ def test_blank_cells_make_hardly_any_classes(corpus, table):
         for entry in lexicon.entries
     ]
     assert len(analysed(lexicon_of(rows)).classes) <= 1.25 * len(analysed(lexicon).classes)
+
+
+def test_a_few_rows_with_forms_make_no_table_of_paradigms():
+    rows = [(f"w{n}", {"plural": "+e"}) for n in range(20)]
+    rows += [(w, {"sg": w, "pl": w + "e"}) for w in ("Tag", "Hund", "Arm")]
+    assert not has_paradigms(lexicon_of(rows)) and has_paradigms(lexicon_of(rows[20:]))
