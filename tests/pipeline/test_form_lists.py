@@ -56,6 +56,16 @@ def test_chains_and_absences_come_back_as_the_same_forms(tmp_path, suffix, text)
     assert back.hidden == {"root", "root|1", "root|2"}
 
 
+@each_format
+def test_a_class_may_have_few_roots(tmp_path, suffix):
+    classes = [Node("noun", (), {}), Node("weak", ("noun",), {"pl": built("root", "en")})]
+    entries = [Node(name, ("weak",), {"root": name}) for name in ("Bär", "Held")]
+    entries.append(Node("Mut", ("noun",), {"root": "Mut"}))
+    hierarchy = Hierarchy(classes, entries, hidden=frozenset({"root"}))
+    lexconv.write(hierarchy, tmp_path / f"a.{suffix}")
+    assert lexconv.read(tmp_path / f"a.{suffix}") == hierarchy
+
+
 def test_a_form_shares_the_root(tmp_path):
     classes = [Node("noun", (), {"GEN|SG": built("ROOT", "es")})]
     entries = [Node("Tag", ("noun",), {"ROOT": "Tag"})]

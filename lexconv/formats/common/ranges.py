@@ -47,7 +47,8 @@ def value_ranges(hierarchy: Hierarchy) -> dict[str, dict[Path, tuple[Value, ...]
         for path, values in seen.get(node.name, {}).items()
         if values
         and path != TYPE
-        and 1 < len(values) < len(whole[path])
+        # A path that gets its values only by reentrancy has no range of its own.
+        and 1 < len(values) < len(whole.get(path, ()))
         and all(seen[parent].get(path) != values for parent in node.parents)
         and all(spelling(value) for value in values)
     ]
