@@ -58,7 +58,7 @@ class Predictor:
     def __init__(self, lexicon: Hierarchy, cells: Sequence[Path]) -> None:
         self.cells = cells
         self._entries = lexicon.entries
-        rows = [{NAME: entry.name} | self._in_cells(entry.features) for entry in lexicon.entries]
+        rows = [{NAME: entry.name, **self._in_cells(entry.features)} for entry in lexicon.entries]
         known = [v for row in rows for c, cell in row.items() if c != NAME for v in variants(cell)]
         strings = sum(isinstance(value, Leaf) and value.kind == "string" for value in known)
         self._are_strings = 2 * strings > len(known)
