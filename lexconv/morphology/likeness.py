@@ -16,7 +16,7 @@ _VOWELS = frozenset("aeiouyıæøœаеиоуыэюяіαεηιουωɑɐɒəɛ�
 #: What each of a form's traits counts for before anything is learnt.
 TRAIT_WEIGHTS = [1.0] * _ENDING + [0.3] * _BEGINNING + [0.2] * _SHAPE + [0.7, 0.3, 0.3, 0.3, 0.3]
 
-_STEPS, _STEP_SIZE, _PULL_TO_PRIOR = 40, 0.15, 0.3
+_STEPS, _STEP_SIZE, _PULL_TO_PRIOR = 40, 0.15, 1.0
 _NEVER = 1e-3
 
 
