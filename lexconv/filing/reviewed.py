@@ -59,6 +59,8 @@ def filed_under(
     classes_alone = lexicon.with_nodes(start.classes, [])
     filed = with_entries(classes_alone, list(map(place, lexicon.entries)))
     filed.hidden |= start.hidden
+    if helpers := [path for path in start.paths() if path in start.hidden]:
+        filed.path_order = (*helpers, *lexicon.paths())
     if joining:
         filed = _with_joins(filed, [node.name for node in start.classes if not members[node.name]])
     filed.notes += _misfits(start, filed)
