@@ -184,3 +184,10 @@ def test_keep_writes_out_a_theory_whose_loaded_files_stay_behind(tmp_path):
     (tmp_path / "in/t.dtr").write_text(main)
     lexconv.convert(tmp_path / "in/t.dtr", tmp_path / "t.dtr", method="keep")
     assert '<pl> == "<root>" ae' in (tmp_path / "t.dtr").read_text()
+
+
+def test_nothing_is_built_on_a_gap():
+    text = """#hide GAP ENDING. #show <a> <b> <c> <d>.
+    GAP: <_class gap> == '#DEF#'. ENDING: <> == s.
+    A: <a> == GAP <b> == "<a>" <c> == "<a>" "<c>" <d> == ENDING:<"<a>">."""
+    assert expand(read(text)).entries[0].features == {"a": "#DEF#", "b": "#DEF#"}

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from lexconv.errors import LexconvError, Problem
 from lexconv.formats.datr.spelling import spell_query
-from lexconv.formats.datr.terms import Atoms, Descriptor, Rule, Term, Variable
+from lexconv.formats.datr.terms import Atoms, Descriptor, Gap, Rule, Term, Variable
 from lexconv.formats.datr.theory import Definition, Slot, Theory
 
 #: The most atoms in a value.
@@ -209,8 +209,12 @@ class Evaluator:
         stack = derivation.stack
         while stack:
             frame = stack[-1]
+            if result and type(result[0]) is Gap:
+                to = frame.rule.pointer
+                if not to or Descriptor in map(type, to.path or ()):
+                    result = (Gap.of(),)
             # One undefined part leaves every equation above it undefined.
-            if result is not None:
+            elif result is not None:
                 try:
                     state = next(frame.work) if result is _PENDING else frame.work.send(result)
                     result = self._look_up(state, derivation)

@@ -5,9 +5,9 @@ There is one such node for a plain absence, and one for each mark that a table h
 
 from dataclasses import replace
 
-from lexconv.formats.datr.terms import Atoms, Rule
+from lexconv.formats.datr.terms import Atoms, Gap, Rule
 from lexconv.formats.datr.theory import Definition, Shape, Theory
-from lexconv.formats.datr.values import CLASS_ATOM, Gap
+from lexconv.formats.datr.values import CLASS_ATOM
 from lexconv.model import Value
 from lexconv.model.values import ABSENCE, GAP_MARKS
 

@@ -8,9 +8,24 @@ from typing import NamedTuple
 
 from lexconv.errors import Problem, Severity
 from lexconv.formats.common.source import Source
+from lexconv.model.values import ABSENCE, Value
 
 #: A path that is asked for, or a value.
 Atoms = tuple[str, ...]
+#: Starts the atoms that stand for something else. No text has a lone surrogate.
+NO_TEXT = "\udfff"
+
+
+class Gap(str):
+    """An atom that stands for no form. Whatever is built on it is a gap too, without the mark."""
+
+    @classmethod
+    def of(cls, mark: str = "") -> "Gap":
+        return cls(f"{NO_TEXT}#{mark}")
+
+    @property
+    def value(self) -> Value:
+        return self[2:] or ABSENCE
 
 
 class Variable(NamedTuple):

@@ -10,7 +10,7 @@ from lexconv.formats.common.names import Spelling
 from lexconv.formats.datr.dump import Values
 from lexconv.formats.datr.evaluator import Evaluator
 from lexconv.formats.datr.spelling import is_bare, spell_path
-from lexconv.formats.datr.terms import Atoms, Descriptor, Term
+from lexconv.formats.datr.terms import NO_TEXT, Atoms, Descriptor, Gap, Term
 from lexconv.formats.datr.theory import Theory
 from lexconv.model import MAX_DEPTH, TYPE, Group, Leaf, Pairs, Path, Value, paths
 from lexconv.model.notation import from_text, to_text
@@ -28,7 +28,6 @@ CLASS_ATOM = "_class"
 KINDS_NODE = "PATH_KINDS"
 #: Stands between the variants of a form.
 OR_ATOM = "|"
-_NO_TEXT = "\udfff"
 
 # Sussex DATR hands every atom to Prolog, which takes these for numbers even in quotes...
 _NUMBER = (
@@ -74,7 +73,7 @@ class Stem(str):
 
     @classmethod
     def of(cls, path: Path, is_spaced: bool = True) -> "Stem":
-        return cls(f"{_NO_TEXT}{'+' if is_spaced else '-'}{path}")
+        return cls(f"{NO_TEXT}{'+' if is_spaced else '-'}{path}")
 
     @property
     def path(self) -> Path:
@@ -84,18 +83,6 @@ class Stem(str):
     def is_spaced(self) -> bool:
         """False if it needs no space among segments, as it is empty or brings its own."""
         return self[1] == "+"
-
-
-class Gap(str):
-    """An atom that stands for no form. It equals no atom of a text."""
-
-    @classmethod
-    def of(cls, mark: str) -> "Gap":
-        return cls(f"{_NO_TEXT}#{mark}")
-
-    @property
-    def value(self) -> Value:
-        return self[2:] or ABSENCE
 
 
 class Column(NamedTuple):
