@@ -106,6 +106,16 @@ def test_add_keeps_the_text_and_writes_lists(tmp_path, samples, suffix):
 
 
 @each_format
+def test_a_predicted_word_is_marked(tmp_path, samples, suffix):
+    old, new = tmp_path / f"old.{suffix}", tmp_path / f"new.{suffix}"
+    lexconv.convert(samples / "nouns.tsv", old, stem=True)
+    (tmp_path / "more.tsv").write_text("lemma\tgender\tnom|sg\nZofe\tf\tZofe\n")
+    lexconv.add(old, tmp_path / "more.tsv", new, complete=True)
+    assert [*full_entries(lexconv.read(new))][-1]["dat|pl"] == "Zofen"
+    assert "predicted" in new.read_text("utf-8").lower()
+
+
+@each_format
 def test_start_keeps_the_classes(tmp_path, samples, suffix):
     old, new = tmp_path / f"old.{suffix}", tmp_path / f"new.{suffix}"
     lexconv.convert(samples / "nouns.tsv", old, stem=True)

@@ -3,7 +3,7 @@
 from lexconv.formats.avm.classes import leading_names
 from lexconv.formats.avm.words import CLASS_SPELLING
 from lexconv.formats.avm.write import write
-from lexconv.formats.common.edit import Edit, Editor, at_end
+from lexconv.formats.common.edit import Edit, Editor, at_end, comment_above
 from lexconv.model import ROOT, TYPE, Group, Hierarchy, Node
 from lexconv.model.placement import Placement
 from lexconv.model.values import atom
@@ -23,9 +23,9 @@ class AvmEditor(Editor):
             # Parents and declared types are written alike.
             if names := (*parents, *leading_names(pairs.get(TYPE))):
                 pairs[TYPE] = names[0] if len(names) == 1 else Group("and", names)
-            entries.append(Node(entry.name, (ROOT,), pairs))
-        text = write(Hierarchy.flat(entries), self.options).decode()
-        return [at_end(self.source, text)]
+            alone = Hierarchy.flat([Node(entry.name, (ROOT,), pairs)])
+            entries.append(comment_above(entry, "% {}\n") + write(alone, self.options).decode())
+        return [at_end(self.source, "\n".join(entries))]
 
     def _written_names(self) -> dict[str | None, tuple[str, ...]]:
         """Return the names that an entry must give as its parents, to belong to each class.

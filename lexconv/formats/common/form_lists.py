@@ -108,7 +108,6 @@ class ListSpeller:
         self._kinds: dict[Path, LeafKind] = dict.fromkeys(lists.strings, "string")
         self._places = {path: path for path in (*lists.roots, *lists.forms)}
         self._places |= {path: paths.extend(path, WHOLE) for path in lists.whole}
-        self._root_places = list(map(self.place, lists.roots))
 
     def place(self, path: Path) -> Path:
         """Give the path at which the file has a root or a form."""
@@ -124,9 +123,7 @@ class ListSpeller:
                 found[self.place(path)] = _quoted(value, self._kinds.get(path))
             else:
                 found[self.place(path)] = value
-        found = reflatten(found)
-        # The roots come first, so that a shared node is named after its root.
-        return {place: found[place] for place in self._root_places if place in found} | found
+        return reflatten(found)
 
     def _form_pairs(
         self, path: Path, form: Value, kind: LeafKind | None

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from lexconv.errors import LexconvError
-from lexconv.formats.common.edit import Edit, Editor, at_end
+from lexconv.formats.common.edit import Edit, Editor, at_end, comment_above
 from lexconv.formats.common.names import Namespace
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
@@ -222,7 +222,8 @@ class TdlEditor(Editor):
             above = [self._spellings[key]] if key else []
             if TYPE in entry.features:
                 above.append(alone.declared[placement.stated[TYPE]])
-            yield layout.definition(name, " & ".join(above) or TOP, entry.features)
+            definition = layout.definition(name, " & ".join(above) or TOP, entry.features)
+            yield comment_above(placement.entry, "; {}\n") + definition
 
     def _declared(self, pairs: Pairs) -> Pairs:
         """Respell each atom as its type, and plan the definitions of those that are new."""

@@ -1,6 +1,7 @@
 """Finds a lexicon's orthography and keeps it in the entries, because the LKB indexes on it."""
 
 from lexconv.model import Hierarchy, Leaf, Path, Value
+from lexconv.model.hierarchy import FormLists
 from lexconv.model.inheritance import entry_pairs
 
 _USUAL_FEATURES = ("ORTH", "STEM")
@@ -54,6 +55,10 @@ def moved_to_entries(hierarchy: Hierarchy, local: frozenset[Path]) -> Hierarchy:
 
 
 def writing_order(hierarchy: Hierarchy) -> list[Path]:
-    """Return the hierarchy's paths in their order, but with the orthography first."""
+    """Return the hierarchy's paths in their order, but with the orthography or roots first."""
     first = orthography_paths(hierarchy, None)
-    return sorted(hierarchy.paths(), key=lambda path: path not in first)
+    # A shared node is tagged after its first path, and `#root` says more than `#item`.
+    roots = {root.partition("|")[0] for root in (hierarchy.form_lists or FormLists()).roots}
+    return sorted(
+        hierarchy.paths(), key=lambda p: (p.partition("|")[0] not in roots, p not in first)
+    )

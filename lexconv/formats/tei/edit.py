@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 
 from lexconv.errors import LexconvError
-from lexconv.formats.common.edit import Edit, Editor, indentation_at
+from lexconv.formats.common.edit import Edit, Editor, comment_above, indentation_at
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
 from lexconv.formats.tei.declarations import Declaration, FeatureSystem
@@ -90,6 +90,8 @@ class TeiEditor(Editor):
             type_ = declaration.spelt if declaration else ""
             whole = [(each.entry.name, type_, each.candidate.pairs | own)]
             lines = dictionary.entries(whole, number) if in_dictionary else None
+            for line in comment_above(each.entry, "{}\n").splitlines():
+                yield f"<!-- {re.sub('-(?=-)', '- ', line)} -->"
             yield from lines or structure_lines(each.entry.name, type_, own)
 
     def _new_declarations(self, placements: list[Placement]) -> Iterator[Edit]:
