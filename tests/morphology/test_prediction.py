@@ -71,7 +71,7 @@ def add(run):
     return invoke
 
 
-@pytest.mark.parametrize("suffix", ["dtr", "json", "avm"])
+@pytest.mark.parametrize("suffix", ["dtr", "json", "tdl", "avm", "xml"])
 def test_missing_forms_are_suggested_and_not_given(add, suffix):
     record, pairs = add("id,inf\nhablar,hablar\n", suffix)
     assert pairs == {"inf": "hablar"}
@@ -79,12 +79,12 @@ def test_missing_forms_are_suggested_and_not_given(add, suffix):
     assert not record["predicted"]
 
 
-@pytest.mark.parametrize("suffix", ["dtr", "json", "avm"])
+@pytest.mark.parametrize("suffix", ["dtr", "json", "tdl", "avm", "xml"])
 def test_complete_gives_the_forms_and_says_so(add, suffix):
     record, pairs = add("id,inf\nhablar,hablar\n", suffix, "--complete")
     assert pairs == HABLAR
     assert (record["stated"], len(record["predicted"]), record["suggestions"]) == (1, 4, [])
-    assert suffix != "dtr" or "Predicted from inf" in Path(f"out.{suffix}").read_text()
+    assert suffix == "json" or "Predicted from inf" in Path(f"out.{suffix}").read_text()
 
 
 def test_a_word_with_gaps_stands_in_its_conjugation(add):
