@@ -35,7 +35,12 @@ def induce(lexicon: Hierarchy, settings: Settings) -> Hierarchy:
     """Induce classes over a flat lexicon, below those of --start if that is given."""
     steered = steering(settings, lexicon)
     if filed := filed_under_start(lexicon, settings):
-        lexicon = expand(filed, keep_references=True)
+        start = settings.reviewed
+        if start and start.hidden and filed.entries == start.entries:
+            # The gaps are back in these entries, and would make classes of their own.
+            filed.notes += notes_on_start(filed, settings)
+            return filed
+        lexicon = _without_absences(expand(filed, keep_references=True))
     if lexicon.hidden and not filed:
         lexicon = with_citation_endings(lexicon)
     known, local = lexicon.paths(), {*steered.local, *root_paths(lexicon)}
@@ -87,6 +92,17 @@ def induce(lexicon: Hierarchy, settings: Settings) -> Hierarchy:
         )
     found.notes += notes_on_start(found, settings)
     return found
+
+
+def _without_absences(lexicon: Hierarchy) -> Hierarchy:
+    """An absence that overrides a reviewed class is no value to define a new class by."""
+    entries = [
+        entry.stating({p: v for p, v in entry.features.items() if v != ABSENCE})
+        if ABSENCE in entry.features.values()
+        else entry
+        for entry in lexicon.entries
+    ]
+    return lexicon.with_nodes(lexicon.classes, entries)
 
 
 def _reviewed(filed: Hierarchy, homes: Sequence[int], profiles: Profiles) -> list[Class]:
