@@ -15,11 +15,14 @@ from lexconv.formats.tdl.grammar.loading import (
     named_grammar,
     read_grammar,
 )
+from lexconv.formats.tdl.grammar.model_file import ranking_model_copy
+from lexconv.formats.tdl.grammar.retyping import entries_that_keep_their_type, under_existing_types
 from lexconv.formats.tdl.grammar.rows import resolve_text
 
 __all__ = [
     "Grammar",
     "check",
+    "entries_that_keep_their_type",
     "entry_problems",
     "expand_entries",
     "expand_for_comparison",
@@ -28,6 +31,8 @@ __all__ = [
     "is_config",
     "load_grammar",
     "named_grammar",
+    "ranking_model_copy",
     "read_grammar",
     "resolve_text",
+    "under_existing_types",
 ]

@@ -15,7 +15,8 @@ from lexconv.formats.tdl.grammar.config import (
     is_config,
     read_config,
 )
-from lexconv.formats.tdl.grammar.constraints import ListTypes, TypeSystem
+from lexconv.formats.tdl.grammar.constraints import Body, ListTypes, TypeSystem
+from lexconv.formats.tdl.grammar.demands import Demands
 from lexconv.formats.tdl.grammar.instances import (
     Expander,
     first_difference,
@@ -59,6 +60,10 @@ class Grammar:
     @cached_property
     def expander(self) -> Expander:
         return Expander(self.system)
+
+    @cached_property
+    def demands(self) -> Demands:
+        return Demands(self.inventory, self.system)
 
     @cached_property
     def names(self) -> frozenset[str]:
@@ -115,8 +120,9 @@ class Grammar:
         return instance_problems(([definition] for definition in definitions), self.system)
 
     def difference(self, old: Definition, new: Definition) -> str | None:
-        """Say how two entries differ once expanded, apart from the new one's having a subtype."""
-        return first_difference(old, new, self.system, self.expander)
+        """Say how two entries differ once expanded, or what the new one no longer unifies with."""
+        difference = first_difference(old, new, self.system, self.expander)
+        return difference or self.demands.loss(Body.of(old), Body.of(new))
 
     def _list_name(self, setting: str) -> str:
         usual = LIST_NAMES[setting]
