@@ -13,14 +13,23 @@ from lexconv.filing.new_entries import in_terms_of, with_atoms_apart
 from lexconv.formats.common.edit import Editor
 from lexconv.formats.common.source import Source
 from lexconv.induction.settings import Settings, Shape
-from lexconv.model import About, Hierarchy, Node, Pairs, paths
+from lexconv.model import TYPE, About, Hierarchy, Node, Pairs, paths
 from lexconv.model.inheritance import expand
+from lexconv.model.notation import to_text
 from lexconv.model.placement import Placement
+from lexconv.pipeline import grammars
 from lexconv.pipeline.collector import collector_paused
 from lexconv.pipeline.files import STREAM, File, Files, file_names
 from lexconv.pipeline.options import InputKeywords, ReadOptions, read_options
 from lexconv.pipeline.output_files import put_in_place, recording_inputs, refuse_clashes
-from lexconv.pipeline.reading import Input, open_inputs, read_inputs, read_lexicon, read_sources
+from lexconv.pipeline.reading import (
+    Input,
+    grammar_of_inputs,
+    open_inputs,
+    read_inputs,
+    read_lexicon,
+    read_sources,
+)
 from lexconv.pipeline.writing import Output, plan_outputs, render
 from lexconv.report.advice import Filed, judged, with_predictions
 from lexconv.verification import verify
@@ -74,7 +83,12 @@ def add(
         additions = read_lexicon(new, replace(options, encodings=encodings))
         entries, warnings = in_terms_of(old, additions)
         notes = [*old.notes, *additions.notes, *warnings]
-        adder = _Adder(given, old, entries, options, shape, complete)
+        keeping_type: set[str] = set()
+        if grammar := grammar_of_inputs([given], options.formats):
+            grammars.refuse_known_names(entries, grammar)
+            entries = grammars.under_grammar_types(entries, grammar)
+            keeping_type = grammars.names_that_keep_their_type(entries, grammar)
+        adder = _Adder(given, old, entries, options, shape, complete, keeping_type)
         placements, files = adder.by_editing(targets, notes) or adder.by_rewriting(targets)
         grown = with_entries(old, placements)
         for target in targets:
@@ -82,7 +96,14 @@ def add(
                 files[target.name] = render(grown, target, options.formats, adder.lexicon)
     notes += _pushed_down(old, [t for t in targets if t.format != given.format])
     refuse_clashes(names, opened)
-    judgements = judged(old, adder.lexicon, placements, adder.old_costs)
+    # Old entries are a fair measure of the new only if they inherit as much.
+    measure = adder.lexicon
+    if grammar:
+        measure = Hierarchy.flat(grammars.under_grammar_types(measure.entries, grammar))
+    judgements = judged(old, measure, placements, adder.old_costs)
+    if grammar:
+        own = grammars.own_types(old)
+        judgements = [_with_type(*each, own) for each in zip(judgements, placements, strict=True)]
     filed = [
         with_predictions(each, predictions, adder.cells, are_filled_in=complete)
         for each, predictions in zip(judgements, adder.predictions, strict=True)
@@ -102,7 +123,9 @@ class _Adder:
         options: ReadOptions,
         shape: Shape | None,
         complete: bool,
+        keeping_type: set[str],
     ) -> None:
+        self._keeping_type, self._own_types = keeping_type, grammars.own_types(old)
         self._given, self._old, self._options = given, old, options
         if given.format.has_rules:
             entries = with_atoms_apart(entries, self._editor.spaced_forms())
@@ -134,8 +157,13 @@ class _Adder:
 
     def by_rewriting(self, targets: list[Output]) -> tuple[list[Placement], dict[str, bytes]]:
         """Place the entries for outputs that are all written afresh, so no file is ready yet."""
-        filer = Filer(self._old, overriding=self._may_override(targets))
+        filer = Filer(self._old, overriding=self._may_override(targets), admits=self._is_safe)
         return self._placed(filer), {}
+
+    def _is_safe(self, placement: Placement) -> bool:
+        """Keep an entry from under the file's own types, if it would lose unifications there."""
+        is_own = placement.candidate.name in self._own_types
+        return not (is_own and placement.entry.name in self._keeping_type)
 
     def _placed(self, filer: Filer) -> list[Placement]:
         count = len(self._old.entries)
@@ -162,8 +190,12 @@ class _Adder:
         try:
             editor = self._editor
             overriding = self._may_override([t for t in targets if t not in alike])
-            more, admits = editor.candidates(), editor.admits
-            filer = Filer(self._old, overriding=overriding, more=more, admits=admits)
+            filer = Filer(
+                self._old,
+                overriding=overriding,
+                more=editor.candidates(),
+                admits=lambda placement: self._is_safe(placement) and editor.admits(placement),
+            )
             placements = self._placed(filer)
             data = editor.apply(editor.add_entries(placements))
             for target in alike:
@@ -184,6 +216,13 @@ class _Adder:
         folder = source.folder if target.name == STREAM else FilePath(target.name).parent
         written = Source(target.name, data, self._options.encoding_of(source.name), folder)
         verify(self.lexicon, read_sources(kind, [written], self._options.formats), target.name)
+
+
+def _with_type(filed: Filed, placement: Placement, own_types: set[str]) -> Filed:
+    """Report an entry that stands under no class of the file as under its type in the grammar."""
+    if filed.class_name in own_types or TYPE not in placement.entry.features:
+        return filed
+    return filed._replace(class_name=to_text(placement.entry.features[TYPE]))
 
 
 def _completed(entry: Node, forms: Pairs) -> Node:

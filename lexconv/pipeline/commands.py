@@ -8,6 +8,7 @@ from lexconv.model import TYPE, Hierarchy
 from lexconv.model.selection import select
 from lexconv.pipeline.collector import collector_paused
 from lexconv.pipeline.files import File, Files
+from lexconv.pipeline.grammars import own_types
 from lexconv.pipeline.options import InputKeywords, ReadOptions, read_options
 from lexconv.pipeline.reading import full_lexicon, open_inputs, read, read_inputs
 from lexconv.report.comparison import Comparison, comparison
@@ -23,7 +24,8 @@ def diff(
 ) -> list[Difference]:
     """List where two lexica differ, whatever their formats, hierarchies and order.
 
-    With a grammar, the expanded entries are compared, apart from the name of the root type.
+    With a grammar, the expanded entries are compared, apart from the name of the root type, and
+    so is whether they unify with the types that the grammar asks for.
     `types` is a TDL file of types that `right` uses.
 
     >>> diff("samples/morphs.avm", "samples/morphs-reference.avm")
@@ -31,9 +33,8 @@ def diff(
     """
     options = read_options(keywords)
     whole = replace(options, only=(), drop=())
-    one, other = (
-        full_lexicon(read_inputs(open_inputs(files, options), options.formats), whole)
-        for files in ([left], [types, right] if types else [right])
+    (one, retyped), (other, other_retyped) = (
+        _side(files, whole) for files in ([left], [types, right] if types else [right])
     )
     if options.only or options.drop:
         # A path may be on one side only, so the two are cut as one.
@@ -46,13 +47,22 @@ def diff(
 
         try:
             if grammar := grammar_for([], options.formats):
-                one, other = expand_for_comparison(one, other, grammar)
+                one, other = expand_for_comparison(one, other, grammar, (retyped, other_retyped))
         except LexconvError as error:
             if types or error.problems[-1].code != UNDEFINED_TYPE:
                 raise
             hint = "if the new types are in a file of their own, name it with --types"
             raise LexconvError(hint, *error.problems) from error
     return list(differences(one, other))
+
+
+def _side(files: Files, options: ReadOptions) -> tuple[Hierarchy, set[str]]:
+    """Read a flat lexicon, and name the entries that stand under TDL types of its own."""
+    inputs = open_inputs(files, options)
+    hierarchy = read_inputs(inputs, options.formats)
+    own = own_types(hierarchy) if inputs[-1].format.has_grammars else set()
+    retyped = {entry.name for entry in hierarchy.entries if not own.isdisjoint(entry.parents)}
+    return full_lexicon(hierarchy, options), retyped
 
 
 @collector_paused()

@@ -40,11 +40,18 @@ class Demands:
         narrowing = self.narrowing(root_type(self._system.expand([entry])))
         return (type_ for type_ in narrowing if self._unifies(entry, type_))
 
+    def met(self, entry: Body, under_new_type: bool = False) -> set[Type]:
+        """Give the demanded types that an entry unifies with.
+
+        With `under_new_type`, it is taken to have a subtype that the grammar does not know.
+        """
+        above = self._asked.keys() & root_type(self._system.expand([entry])).ancestors()
+        return above if under_new_type else above.union(self.met_by_narrowing(entry))
+
     def loss(self, old: Body, new: Body) -> str | None:
         """Say what the old entry unifies with and the new one does not."""
-        for type_ in self.met_by_narrowing(old):
-            if not self._unifies(new, type_):
-                return f"it no longer unifies with {type_}, which the grammar asks for"
+        if lost := self.met(old) - self.met(new):
+            return f"it no longer unifies with {min(map(str, lost))}, which the grammar asks for"
         return None
 
     def _unifies(self, entry: Body, type_: Type) -> bool:

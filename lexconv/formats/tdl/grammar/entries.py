@@ -1,7 +1,7 @@
 """Check, expand and compare the entries of any lexicon, and file them under a grammar's types."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Container, Hashable, Iterator
 from itertools import accumulate
 from typing import NamedTuple, TypeVar
 
@@ -71,11 +71,16 @@ def grammar_hierarchy(lexicon: Hierarchy, grammar: Grammar, expand: bool) -> Hie
 
 
 def expand_for_comparison(
-    left: Hierarchy, right: Hierarchy, grammar: Grammar
+    left: Hierarchy,
+    right: Hierarchy,
+    grammar: Grammar,
+    under_new_types: tuple[Container[str], Container[str]] = ((), ()),
 ) -> tuple[Hierarchy, Hierarchy]:
     """Give flat lexica that differ just where the expanded entries do, the root's type aside.
 
-    What an entry has in common with its namesake is left out, to save memory.
+    What an entry has in common with its namesake is left out, to save memory. Entries that
+    expand alike still differ if only one unifies with a type that the grammar asks for.
+    `under_new_types` names, for each side, the entries whose types the grammar does not have.
     """
     expander = _EntryExpander(grammar)
     lefts, rights = resolve_text(left, grammar).entries, resolve_text(right, grammar).entries
@@ -89,14 +94,25 @@ def expand_for_comparison(
         del pairs[TYPE]
         return pairs
 
+    def unlike_unification(one: Node, other: Node) -> tuple[Pairs, Pairs]:
+        is_new, other_is_new = (one.name in names for names in under_new_types)
+        if is_new == other_is_new and one.features[TYPE] == other.features[TYPE]:
+            return {}, {}
+        met = expander.demands_met(one, is_new)
+        if not (unlike := met ^ expander.demands_met(other, other_is_new)):
+            return {}, {}
+        type_ = min(unlike, key=str)
+        possible: Pairs = {f"unification with {type_}": "possible"}
+        impossible: Pairs = dict.fromkeys(possible, "impossible")
+        return (possible, impossible) if type_ in met else (impossible, possible)
+
     def reduce_left(entry: Node) -> Node:
         if not (namesake := namesakes.get(entry.name)):
             return entry.stating(expanded(entry) if counts[1][entry.name] else {})
-        if entry.features == namesake.features:
-            return entry.stating({})
-        one, other = expanded(entry), expanded(namesake)
+        is_same = entry.features == namesake.features
+        one, other = ({}, {}) if is_same else (expanded(entry), expanded(namesake))
         if one == other:
-            return entry.stating({})
+            one, other = unlike_unification(entry, namesake)
         remainders[entry.name] = {p: v for p, v in other.items() if one.get(p) != v}
         return entry.stating({p: v for p, v in one.items() if other.get(p) != v})
 
@@ -138,6 +154,7 @@ class _EntryExpander:
         self._needs_orthography = needs_orthography
         self._valid: dict[Hashable, bool] = {}
         self._expansions: dict[Hashable, _Expansion | None] = {}
+        self._demands_met: dict[Hashable, set[Type]] = {}
 
     def check(self, entry: Node) -> None:
         outline = _outline(entry.features)
@@ -163,6 +180,13 @@ class _EntryExpander:
         if DOC in stated:
             pairs[DOC] = stated[DOC]
         return pairs
+
+    def demands_met(self, entry: Node, under_new_type: bool) -> set[Type]:
+        demands, body = self._grammar.demands, body_of(entry, entry.features)
+        key = _outline(entry.features), under_new_type
+        if key not in self._demands_met:
+            self._demands_met[key] = demands.met(body, under_new_type)
+        return self._demands_met[key]
 
     def refuse_excess(self, entries: list[Node]) -> None:
         """Raise, before memory runs out, if the entries are too many to hold expanded."""

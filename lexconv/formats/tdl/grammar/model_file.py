@@ -36,8 +36,9 @@ def ranking_model_copy(
         return None
     heirs: dict[bytes, list[bytes]] = defaultdict(list)
     for new, old in old_type_of.items():
-        if new.lower() != old.lower():
-            heirs[_key(old)].append(new.encode())
+        # ACE takes the first of an entry's supertypes for its lexical type.
+        if (first := _key(old.partition("&")[0].strip())) != _key(new):
+            heirs[first].append(new.encode())
     new_names = {name.lower() for names in heirs.values() for name in names}
     lines: list[bytes] = []
     added: list[bytes] = []
