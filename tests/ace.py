@@ -94,3 +94,12 @@ def parses(image: Path, sentence: str) -> list[str]:
     """The semantics of each reading."""
     done = _run("-g", image, "-T", stdin=sentence + "\n")
     return sorted(line for line in done.stdout.splitlines() if line.startswith("["))
+
+
+def ranked_readings(image: Path, sentences: list[str]) -> list[list[str]]:
+    """For each sentence, the semantics and scored derivation of each reading, the best first."""
+    done = _run("-g", image, stdin="".join(f"{sentence}\n" for sentence in sentences))
+    # The numbers of edges and tokens depend on the order of work.
+    text = re.sub(r'(?<=\()\d+ | \d+(?= "token )', "", done.stdout)
+    results = re.split(r"^(?:SENT|SKIP): ", text, flags=re.MULTILINE)[1:]
+    return [[line for line in each.splitlines()[1:] if line.startswith("[")] for each in results]
