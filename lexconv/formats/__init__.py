@@ -24,6 +24,17 @@ class Writer(Protocol):
 
 
 @dataclass(frozen=True)
+class Folder:
+    """The files of a format that is written as a folder. Names are relative to the folder."""
+
+    files: tuple[str, ...]
+    #: Those that hold the lexicon, which are read back together.
+    verified: tuple[str, ...]
+    write: Callable[[Hierarchy, Options], dict[str, bytes]]
+    read_as: "Format"
+
+
+@dataclass(frozen=True)
 class Format:
     """What a format can do. One that can be read and written has its outputs verified."""
 
@@ -50,3 +61,5 @@ class Format:
     has_grammars: bool = False
     #: It shows part of a hierarchy, which --below and --levels choose.
     is_picture: bool = False
+    #: It is written as several files, and has this in place of `write`.
+    folder: Folder | None = None

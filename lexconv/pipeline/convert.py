@@ -71,7 +71,9 @@ def convert(
         sources = open_inputs(inputs, options)
         # TDL output refers to the grammar's types; it must not define them again.
         to_tdl = any(target.format.has_grammars for target in targets)
-        as_read = read_inputs(sources, options.formats, grammar_classes=keeps and not to_tdl)
+        as_read = read_inputs(
+            sources, options.formats, keeps and not to_tdl, may_stand_apart=to_tdl
+        )
         lexicon = full_lexicon(as_read, options)
         if not with_classes:
             settings = replace(settings, method="flat")

@@ -11,6 +11,7 @@ from lexconv.formats import Format
 FORMATS = {
     "avm": "lexconv.formats.avm:FORMAT",
     "tdl": "lexconv.formats.tdl:FORMAT",
+    "grammar": "lexconv.formats.tdl.small_grammar:FORMAT",
     "dtr": "lexconv.formats.datr:FORMAT",
     "xml": "lexconv.formats.tei:FORMAT",
     "csv": "lexconv.formats.table:CSV",
@@ -63,4 +64,4 @@ def find_format(file: str, name: str | None, action: Action) -> Format:
 
 def _able(suffix: str, action: Action) -> Format | None:
     found: Format = resolve_name(FORMATS[suffix])
-    return found if (found.read if action == "read" else found.write) else None
+    return found if (found.read if action == "read" else found.write or found.folder) else None

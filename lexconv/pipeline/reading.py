@@ -14,7 +14,7 @@ from lexconv.formats.common.form_lists import with_lists_joined
 from lexconv.formats.common.names import Namespace, Spelling
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import STANDARD_INPUT, Source
-from lexconv.model import MAX_DEPTH, ROOT, Hierarchy, Layout, Node
+from lexconv.model import MAX_DEPTH, ROOT, TYPE, Hierarchy, Layout, Node
 from lexconv.model.hierarchy import TeiFrame
 from lexconv.model.inheritance import expand
 from lexconv.model.selection import select
@@ -82,19 +82,33 @@ def _standard_input(encoding: str | None) -> Source:
         raise LexconvError(Problem(f"cannot read: {error.strerror}", STANDARD_INPUT)) from error
 
 
-def read_inputs(inputs: list[Input], options: Options, grammar_classes: bool = False) -> Hierarchy:
+def read_inputs(
+    inputs: list[Input],
+    options: Options,
+    grammar_classes: bool = False,
+    may_stand_apart: bool = False,
+) -> Hierarchy:
     """Everything in the inputs; --only and --drop are left to the caller.
 
-    With `grammar_classes`, entries that belong to a grammar stand under its types.
+    With `grammar_classes`, entries that belong to a grammar stand under its types. With
+    `may_stand_apart`, a lexicon that has neither its types nor its orthography is not held to it.
     """
     hierarchy = _read_all(inputs, options)
     notes = [*hierarchy.notes, *_look_alike_names(hierarchy)]
     if grammar := grammar_of_inputs(inputs, options):
+        if may_stand_apart and not options.expand and _stands_apart(hierarchy, grammar):
+            return hierarchy
         if any(not item.format.has_grammars for item in inputs):
             hierarchy = grammars.resolve_and_check(hierarchy, grammar)
         hierarchy = grammars.expand_or_classify(hierarchy, grammar, options.expand, grammar_classes)
     hierarchy.notes = notes
     return hierarchy
+
+
+def _stands_apart(hierarchy: Hierarchy, grammar: "Grammar") -> bool:
+    features = {path.partition("|")[0].upper() for path in hierarchy.paths()}
+    is_typed = any(TYPE in node.features for node in (*hierarchy.classes, *hierarchy.entries))
+    return not is_typed and grammar.orth_path.partition("|")[0] not in features
 
 
 def grammar_of_inputs(inputs: list[Input], options: Options) -> "Grammar | None":

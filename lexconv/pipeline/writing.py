@@ -1,10 +1,11 @@
 """From a hierarchy to verified bytes."""
 
+import os
 from dataclasses import replace
 from typing import NamedTuple, Unpack
 
 from lexconv.errors import LexconvError, Problem, VerificationError
-from lexconv.formats import Format
+from lexconv.formats import Folder, Format
 from lexconv.formats.common.form_lists import with_lists
 from lexconv.formats.common.inlining import monotonic
 from lexconv.formats.common.options import Options
@@ -12,7 +13,7 @@ from lexconv.formats.common.source import Source
 from lexconv.model import Hierarchy
 from lexconv.model.inheritance import expand
 from lexconv.pipeline.collector import collector_paused
-from lexconv.pipeline.files import Files, file_names
+from lexconv.pipeline.files import STREAM, Files, file_names
 from lexconv.pipeline.formats import find_format
 from lexconv.pipeline.options import OutputKeywords, read_options
 from lexconv.pipeline.output_files import put_in_place, refuse_clashes
@@ -23,9 +24,13 @@ from lexconv.verification import verify
 class Output(NamedTuple):
     name: str
     format: Format
+    #: Which file of a folder this is, if the format is written as one.
+    part: str = ""
 
     @property
     def readable(self) -> bool:
+        if self.format.folder:
+            return self.part in self.format.folder.verified
         return self.format.read is not None
 
 
@@ -40,11 +45,24 @@ def write(hierarchy: Hierarchy, files: Files, **keywords: Unpack[OutputKeywords]
 
 
 def plan_outputs(files: Files, to_format: str | None, options: Options) -> list[Output]:
-    outputs = [Output(n, find_format(n, to_format, "write")) for n in file_names(files)]
+    """List the files to write. A folder stands for each of its files."""
+    outputs = [
+        output
+        for name in file_names(files)
+        for output in _outputs_at(name, find_format(name, to_format, "write"))
+    ]
     draws = any(output.format.is_picture for output in outputs)
     if (options.below or options.levels) and not draws:
         raise LexconvError("--below and --levels are for .svg and .dot output")
     return outputs
+
+
+def _outputs_at(name: str, kind: Format) -> list[Output]:
+    if not kind.folder:
+        return [Output(name, kind)]
+    if name == STREAM or (os.path.exists(name) and not os.path.isdir(name)):
+        raise LexconvError(f"--to {kind.name} writes several files; name a folder with -o")
+    return [Output(os.path.join(name, part), kind, part) for part in kind.folder.files]
 
 
 def render(
@@ -52,6 +70,8 @@ def render(
 ) -> bytes:
     """The output's bytes, verified against `original`, or else against the hierarchy itself."""
     original = original or hierarchy
+    if folder := output.format.folder:
+        return _folder_files(hierarchy, output, folder, options, original)[output.part]
     if output.format.holds == "entries":
         hierarchy = expand(original)
     elif output.format.holds == "monotonic":
@@ -61,6 +81,20 @@ def render(
     if output.readable:
         verify_bytes(original, output.format, {output.name: data}, options)
     return data
+
+
+def _folder_files(
+    hierarchy: Hierarchy, output: Output, folder: Folder, options: Options, original: Hierarchy
+) -> dict[str, bytes]:
+    """Write and verify all the files of the output's folder, once in a call."""
+    if folder not in options.loaded:
+        written = folder.write(with_lists(monotonic(hierarchy)), options)
+        place = output.name.removesuffix(output.part)
+        lexicon = {place + part: written[part] for part in folder.verified}
+        verify_bytes(original, folder.read_as, lexicon, options)
+        options.loaded[folder] = written
+    files: dict[str, bytes] = options.loaded[folder]
+    return files
 
 
 def verify_bytes(

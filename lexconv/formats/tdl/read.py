@@ -4,16 +4,28 @@ TDL unifies what a definition inherits, while the model overrides. So where unif
 value that neither side states, the node states that value itself.
 """
 
+import json
 from collections.abc import Collection, Mapping, Sequence
 
-from lexconv.errors import Problem, raise_errors
+from lexconv.errors import LexconvError, Problem, raise_errors
 from lexconv.formats.common.comments import find_form_lists, find_layout
 from lexconv.formats.common.source import Source
 from lexconv.formats.tdl.classes import class_keys, class_names
-from lexconv.formats.tdl.comments import about_type, docstring_of, leading_comments
+from lexconv.formats.tdl.comments import about_type, comment_above, docstring_of, leading_comments
 from lexconv.formats.tdl.memo import Memo
 from lexconv.formats.tdl.orthography import moved_to_entries
-from lexconv.formats.tdl.spelling import BUILT_IN_RANGES, KEEP_CASE, NAMES, SELF, TEXT, TOP
+from lexconv.formats.tdl.spelling import (
+    ADDED_WORDS,
+    BUILT_IN_RANGES,
+    COMMENTED_DOCSTRINGS,
+    DOC_LABEL,
+    KEEP_CASE,
+    NAMES,
+    SELF,
+    TEXT,
+    TOP,
+    WORDS,
+)
 from lexconv.formats.tdl.templates import Filler, ShapePairs
 from lexconv.formats.tdl.tree import Avm, Definition, Outline, Shape, TypeIdentifier
 from lexconv.formats.tdl.types_or_entries import TypesAndEntries
@@ -44,11 +56,13 @@ def hierarchy_of(
     [('dog', ('noun',), ['ORTH'])]
     """
     heads = "\n".join(leading_comments(source.text) for source in sources)
-    reader = _Reader(divided, KEEP_CASE in heads)
+    reader = _Reader(divided, KEEP_CASE in heads, COMMENTED_DOCSTRINGS in heads)
     hierarchy = reader.hierarchy(for_classes)
     # Where lexconv has written *SELF*, the end of a list is a value like any other.
     if reader.may_join_lists() and not any(SELF in source.text for source in sources):
         hierarchy = _with_lists_unified(hierarchy)
+    if ADDED_WORDS in heads:
+        hierarchy = _without_added_words(hierarchy)
     hierarchy.layout = find_layout(heads)
     hierarchy.form_lists = find_form_lists(heads)
     hierarchy.notes = divided.notes
@@ -58,7 +72,8 @@ def hierarchy_of(
 class _Reader:
     """Makes a node of each class and entry. A supertype that is not defined is a declared type."""
 
-    def __init__(self, divided: TypesAndEntries, keep_case: bool) -> None:
+    def __init__(self, divided: TypesAndEntries, keep_case: bool, has_doc_comments: bool) -> None:
+        self._has_doc_comments = has_doc_comments
         self._divided = divided
         self._subtypes = Subtypes(divided.types)
         self._vocabulary = Vocabulary(divided.types, self._subtypes, keep_case)
@@ -153,6 +168,8 @@ class _Reader:
         if not is_class and (addenda or first.long_docstrings or first.outline.docstring_places):
             docstring = docstring_of([first, *(addenda or ())])
             own = own if docstring is None else own | {DOC: from_text(docstring, "string")}
+        if self._has_doc_comments and not is_class and (text := _doc_comment(first)) is not None:
+            own = {DOC: from_text(text, "string")} | own
         return Node(name, parents if is_class else parents[:1], own, first.source.name, first.line)
 
     def _with_parent_entries(
@@ -223,6 +240,28 @@ class _Reader:
             for path in text_paths.intersection(node.features):
                 if isinstance(value := node.features[path], Leaf) and value.kind == "string":
                     node.features[path] = value.text
+
+
+def _doc_comment(entry: Definition) -> str | None:
+    """Give the docstring that the comments above an entry spell, each line as a JSON string."""
+    lines = []
+    for line in map(str.strip, comment_above(entry)):
+        if line.startswith(f'{DOC_LABEL}"'):
+            try:
+                lines.append(json.loads(line.removeprefix(DOC_LABEL)))
+            except ValueError:
+                message = f"{entry.name}: a `{DOC_LABEL}` comment must hold one quoted string"
+                raise LexconvError(entry.problem(message)) from None
+    return "\n".join(lines) if lines else None
+
+
+def _without_added_words(hierarchy: Hierarchy) -> Hierarchy:
+    added = {path for path in hierarchy.paths() if path.partition("|")[0] == WORDS}
+    classes, entries = (
+        [node.stating({p: v for p, v in node.features.items() if p not in added}) for node in nodes]
+        for nodes in (hierarchy.classes, hierarchy.entries)
+    )
+    return hierarchy.with_nodes(classes, entries)
 
 
 def _joined(parents: tuple[str, ...], more: tuple[str, ...]) -> tuple[str, ...]:

@@ -1,7 +1,9 @@
 """Spells names, strings and comments in TDL, and lists the names that have a fixed meaning."""
 
 import re
+from collections.abc import Iterable
 from itertools import accumulate
+from unicodedata import normalize
 
 from lexconv.formats.common.names import Namespace, Spelling
 from lexconv.formats.tdl.tree import string_text
@@ -24,12 +26,33 @@ SELF = "*SELF*"
 VALUE_ENDING = "_value"
 #: Without this comment, features are read in upper case.
 KEEP_CASE = ";;; Features keep their letter case."
+#: The feature that `--to grammar` adds to give the compilers an orthography. It is no pair.
+WORDS = "*WORDS*"
+#: The comment that says so.
+ADDED_WORDS = f";;; The feature {WORDS} is only there for the compilers, which need an orthography."
+#: Under this comment, an entry's docstring is a comment above it that starts with `DOC_LABEL`.
+COMMENTED_DOCSTRINGS = ";;; Docstrings are comments, since not every compiler takes them."
+DOC_LABEL = "doc: "
 
 _UNSAFE = r"""[\s!"#$%&'(),./:;<=>\[\]^|\\\x00-\x1f\x7f-\x9f\ufeff]"""
 _GENERATED = re.compile(r"\*.+\*")
+#: The reserved words of PET's flop, and the symbol that the LKB takes for no name at all.
+_RESERVED = (
+    "begin|declare|defdomain|deldomain|delete-package-p|domain|end|errorp|expand-all-instances"
+    "|include|instance|leval|lisp|sorts|status|template|type|(?i:nil)"
+)
+# The LKB reads 007, +7 and 7e0 as numbers, and flop splits 7e and 7- after the digit.
+_NUMBER_LIKE = (
+    r"(?!(?:0|-?[1-9][0-9]*)\Z)[+-]?\d+(?:[defls][+-]?\d+)?[e+-]*"
+    r"|-?0x[0-9a-f]+(?:p[+-]?[0-9]+)?[e+-]+|-(?:inf|infinity|nan)[e+-]+"
+)
+_NOT_PORTABLE = rf"{_UNSAFE}|[@~`{{}}]|\A(?=(?:{_RESERVED}|(?i:{_NUMBER_LIKE}))\Z)."
+#: For names that a grammar may have given, which must stay as they are there.
 NAMES = Spelling(_UNSAFE)
+#: For the entries and features that a file defines, which every compiler must read aright.
+OWN_NAMES = Spelling(f"(?:{_NOT_PORTABLE})")
 #: For the types that a file defines, which must not look generated.
-OWN_TYPES = Spelling(rf"(?:{_UNSAFE}|\A\*(?=[\s\S]+\*\Z))")
+OWN_TYPES = Spelling(rf"(?:{_NOT_PORTABLE}|\A\*(?=[\s\S]+\*\Z))")
 
 # TDL has no escape for control characters, and a string must not span lines.
 _CONTROL_CODE = r"x(00[01][0-9A-F]|005F)"
@@ -42,6 +65,18 @@ _DOCSTRING_ESCAPE = re.compile(r'\\(?:([\\"%#|])|\n\Z)')
 _NEEDS_BACKSLASH = re.compile(r'\\(?=[\\"%#|]|\n?\Z)|"(?="|\Z)|\A"|(?<=#)\||(?<=\|)#|(?<=\s)%')
 _REGEX = re.compile(r"(?:[^$\\\x00-\x1f]|\\[^\x00-\x1f])*")
 _BRACKET_STEPS = {"<": 1, "[": 1, ">": -1, "]": -1}
+
+
+class OwnNames(Namespace):
+    """Keeps apart names such as `th` and `tʰ` too, which the LKB's Lisp takes for one."""
+
+    def __init__(self, spelling: Spelling, taken: Iterable[str]) -> None:
+        super().__init__(spelling, taken=map(_as_symbol, taken))
+        self._key = _as_symbol
+
+
+def _as_symbol(name: str) -> str:
+    return normalize("NFKC", name).casefold()
 
 
 def looks_generated(name: str) -> bool:

@@ -4,7 +4,8 @@ If its entries have types from a grammar, the output belongs in that grammar and
 classes. Otherwise it is complete: it also declares every value and feature that it uses.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from lexconv.formats.common.names import Namespace
@@ -13,11 +14,10 @@ from lexconv.formats.tdl.definitions import (
     SELF_FEATURE,
     Definitions,
     declared_definitions,
-    feature_spellings,
 )
 from lexconv.formats.tdl.layout import Layout
 from lexconv.formats.tdl.orthography import moved_to_entries, orthography_paths, writing_order
-from lexconv.formats.tdl.signature import FeatureUsage, Signature, last_feature
+from lexconv.formats.tdl.signature import Declaration, FeatureUsage, Signature, last_feature
 from lexconv.formats.tdl.spelling import (
     ANY_VALUE,
     CONS,
@@ -25,10 +25,13 @@ from lexconv.formats.tdl.spelling import (
     LIST,
     NAMES,
     NULL,
+    OWN_NAMES,
     OWN_TYPES,
+    SELF,
     STRING,
     TEXT,
     TOP,
+    OwnNames,
     claim_value,
     is_atom,
     needs_ending,
@@ -46,6 +49,7 @@ if TYPE_CHECKING:
 #: Compilers slow down badly near 10,000 types, and the classes need their share.
 MAX_VALUE_TYPES = 5000
 BUILT_IN_NAMES = (TOP, ANY_VALUE, TEXT, STRING, LIST, CONS, NULL, DIFF_LIST)
+_LIST_FEATURES = (FIRST, REST, "LIST", "LAST")
 
 _VALUES_HEADING = """\
 ;;; Values. The types in asterisks, like string and list, are ranges and not values:
@@ -86,17 +90,31 @@ def definitions_of(hierarchy: Hierarchy, grammar: "Grammar | None") -> Definitio
     """
     hierarchy = with_orthography_in_entries(hierarchy, grammar)
     if not has_declared_types(hierarchy):
-        return _complete_definitions(hierarchy)
-    return declared_definitions(hierarchy, grammar.names if grammar else ())
+        return _complete_definitions(hierarchy, grammar)
+    known = grammar.names if grammar else frozenset()
+    return _with_portable_entry_names(declared_definitions(hierarchy, known), known)
 
 
-def _complete_definitions(hierarchy: Hierarchy) -> Definitions:
-    """Name a hierarchy that has no grammar, and declare all its values and features."""
+def _with_portable_entry_names(definitions: Definitions, known: frozenset[str]) -> Definitions:
+    """Escape what a compiler would misread, unless the grammar knows the entry by that name."""
+    names = OwnNames(OWN_NAMES, definitions.entry_names)
+
+    def portable(spelt: str, entry: Node) -> str:
+        stays = spelt.casefold() in known or OWN_NAMES.escape(spelt) == NAMES.escape(spelt)
+        return spelt if stays else names.claim(entry.name)
+
+    entry_names = map(portable, definitions.entry_names, definitions.hierarchy.entries)
+    return replace(definitions, entry_names=list(entry_names))
+
+
+def _complete_definitions(hierarchy: Hierarchy, grammar: "Grammar | None") -> Definitions:
+    """Name a hierarchy without declared types, and declare all its values and features."""
     hierarchy, usage = _with_self_features(hierarchy)
     built_in = BUILT_IN_NAMES if usage.has_lists else (TOP, ANY_VALUE, TEXT, STRING)
-    entries = Namespace(NAMES, ignore_case=True, taken=built_in)
+    entries = OwnNames(OWN_NAMES, built_in)
     entry_names = [entries.claim(entry.name) for entry in hierarchy.entries]
-    types = Namespace(OWN_TYPES, ignore_case=True, taken=(*BUILT_IN_NAMES, *entry_names))
+    taken = (*BUILT_IN_NAMES, *entry_names, *(grammar.inventory.types if grammar else ()))
+    types = OwnNames(OWN_TYPES, taken)
     # A class keeps the name that a person gave it, and a value of that name gets an ending.
     class_names = {node.name: types.claim(node.name) for node in hierarchy.classes}
     atoms, text_features = _name_values(usage, types)
@@ -109,10 +127,11 @@ def _complete_definitions(hierarchy: Hierarchy) -> Definitions:
     def spell(value: Value) -> str:
         return atoms[type_text(value)] if is_atom(value) else with_brackets_escaped(quoted(value))
 
-    features = feature_spellings([*(FIRST, REST) * usage.has_lists, *usage.values])
+    features = _own_features(usage, grammar)
     layout = Layout(writing_order(hierarchy), features, spell)
+    borrowed = _basic_types(grammar) if grammar else {}
     groups = (
-        "".join(layout.definition(n, " & ".join(above), {}, ranges) for n, above, ranges in group)
+        "".join(_declaration(declaration, layout, borrowed) for declaration in group)
         for group in signature.declarations()
     )
     return Definitions(
@@ -120,10 +139,44 @@ def _complete_definitions(hierarchy: Hierarchy) -> Definitions:
         layout,
         class_names,
         entry_names,
-        declarations="\n".join([_VALUES_HEADING, *groups]),
-        ranges=signature.ranges,
-        top=signature.root_supertype,
+        declarations="\n".join([_VALUES_HEADING, *filter(None, groups)]),
+        ranges={name: _renamed(ranges, borrowed) for name, ranges in signature.ranges.items()},
+        top=borrowed.get(signature.root_supertype, signature.root_supertype),
     )
+
+
+def _own_features(usage: FeatureUsage, grammar: "Grammar | None") -> dict[str, str]:
+    """Name the features that the file introduces. Of a grammar's, it shares only those of lists."""
+    features = dict.fromkeys([*(FIRST, REST) * usage.has_lists, *usage.values])
+    shared = _LIST_FEATURES[: 2 * (usage.has_lists + usage.has_difference_lists)]
+    taken = set(grammar.system.features.introducers if grammar else ()).difference(shared)
+    names = OwnNames(OWN_NAMES, [SELF, *taken])
+    # The list brackets stand for some upper-case features, so those have first claim.
+    in_order = sorted(features, key=lambda feature: feature != feature.upper())
+    return {f: SELF if f == SELF_FEATURE else names.claim(f) for f in in_order}
+
+
+def _basic_types(grammar: "Grammar") -> dict[str, str]:
+    """Give the grammar's name for `string` and for each list type, where it defines one."""
+    names = zip((STRING, LIST, CONS, NULL, DIFF_LIST), (STRING, *grammar.lists), strict=True)
+    return {own: name for own, name in names if name in grammar.inventory.types}
+
+
+def _renamed(ranges: Mapping[Path, str], borrowed: Mapping[str, str]) -> dict[Path, str]:
+    return {path: borrowed.get(name, name) for path, name in ranges.items()}
+
+
+def _declaration(declaration: Declaration, layout: Layout, borrowed: Mapping[str, str]) -> str:
+    """Define a type. One that is `borrowed` from the grammar gets only what it lacks there."""
+    name, parents, ranges = declaration
+    ranges = _renamed(ranges, borrowed)
+    if name not in borrowed:
+        supertypes = " & ".join(borrowed.get(parent, parent) for parent in parents)
+        return layout.definition(name, supertypes, {}, ranges)
+    parents = [parent for parent in parents if parent != ANY_VALUE and parent not in borrowed]
+    ranges = {path: type_ for path, type_ in ranges.items() if path not in _LIST_FEATURES}
+    terms = [*parents, *(f"[ {layout.features[path]} {type_} ]" for path, type_ in ranges.items())]
+    return f"{borrowed[name]} :+ {' & '.join(terms)}.\n" if terms else ""
 
 
 def _as_string(path: Path, value: Value) -> tuple[Path, Value]:
@@ -175,7 +228,7 @@ def _name_values(usage: FeatureUsage, types: Namespace) -> tuple[dict[str, str],
 
     def can_be_quoted(feature: str) -> bool:
         in_structure = feature in usage.shared or feature in usage.below
-        in_list = usage.has_lists and feature in (FIRST, REST, "LIST", "LAST")
+        in_list = usage.has_lists and feature in _LIST_FEATURES
         all_text = all(isinstance(value, str) for value in usage.values[feature])
         return all_text and not in_structure and not in_list
 

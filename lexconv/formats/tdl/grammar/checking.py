@@ -7,6 +7,7 @@ from pathlib import Path as FilePath
 from lexconv.errors import LexconvError, Problem
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
+from lexconv.formats.tdl.grammar.config_checking import configuration_problems
 from lexconv.formats.tdl.grammar.constraints import Body
 from lexconv.formats.tdl.grammar.hierarchy import (
     MAX_TYPES,
@@ -62,6 +63,7 @@ def _check_grammar(grammar: Grammar) -> list[Problem]:
         else:
             note = f"{defined + generated:,} types ({generated:,} generated GLBs)"
             note = _summary(inventory, note)
+    problems += configuration_problems(grammar)
     return [*_in_order(problems, grammar.files), Problem(note, severity="note")]
 
 

@@ -47,6 +47,8 @@ class Config:
     """The settings of an ACE configuration. A top file that is read alone has none."""
 
     settings: dict[str, str] = field(default_factory=dict)
+    #: Where each setting stands. Its value is there too, taken for the name of a file.
+    places: dict[str, Include] = field(default_factory=dict)
     #: The TDL files that it names, in order of loading, each with its environment.
     sources: list[tuple[Source, Begin | None]] = field(default_factory=list)
     top: Source | None = None
@@ -74,7 +76,7 @@ def read_config(source: Source) -> Config:
     reader.read(source, [Path(source.name).resolve()])
     config = reader.config
     for name, status in _FILES.items():
-        if name in reader.settings and (named := reader.open(reader.settings[name])):
+        if name in config.places and (named := reader.open(config.places[name])):
             config.sources.append((named, Begin("instance", status, named, 0) if status else None))
             config.top = config.top if status else named
     if "grammar-top" not in config.settings and all(p.severity != "error" for p in config.problems):
@@ -85,8 +87,6 @@ def read_config(source: Source) -> Config:
 class _Reader:
     def __init__(self, encoding: str | None) -> None:
         self.config = Config()
-        #: Each setting, taken for the name of a file.
-        self.settings: dict[str, Include] = {}
         self._encoding = encoding
 
     def read(self, source: Source, chain: list[Path]) -> None:
@@ -97,7 +97,7 @@ class _Reader:
             if setting := _SETTING.fullmatch(found[0]):
                 name, value = setting[1].lower(), " ".join(setting[2].split()).strip('"')
                 self.config.settings[name] = value
-                self.settings[name] = Include(value, source, found.start())
+                self.config.places[name] = Include(value, source, found.start())
             elif not found[0].endswith("."):
                 message = "the last setting does not end with a dot, so ACE ignores it"
                 self.config.problems.append(source.problem_at(message, found.start(), "warning"))
