@@ -108,6 +108,7 @@ def test_the_basic_types_of_a_grammar_are_not_defined_again(tmp_path):
     text = (tmp_path / "out.tdl").read_text()
     assert not re.search(r"^(string|list|cons|null|sg) :=", text, re.MULTILINE)
     assert_same_entries(tmp_path / "in.csv", tmp_path / "out.tdl")
+    assert not lexconv.read(tmp_path / "out.tdl").notes
 
 
 def test_an_entry_with_a_declared_type_gets_a_safe_name(tmp_path):

@@ -267,12 +267,17 @@ class Signature:
         """Have each top-level feature stated by the class that is to introduce it."""
         classes = {node.name: node for node in hierarchy.classes}
         introducers = _introducers(hierarchy, self.ranges)
+        stated = {
+            name: {
+                path.partition("|")[0]
+                for path in (*self.ranges.get(name, ()), *_mentioned_paths(classes[name]))
+            }
+            for name in set(introducers.values())
+        }
         for feature in self._usage.values:
             if feature in introducers and feature not in self._carriers:
                 ranges = self.ranges.setdefault(introducers[feature], {})
-                mentioned = (*ranges, *_mentioned_paths(classes[introducers[feature]]))
-                is_stated = any(path.partition("|")[0] == feature for path in mentioned)
-                if not is_stated or feature in self._text_features:
+                if feature not in stated[introducers[feature]] or feature in self._text_features:
                     ranges[feature] = self._range_of(feature)
 
 

@@ -17,7 +17,7 @@ from lexconv.formats.common.source import Source
 from lexconv.formats.tdl.comments import comment_above
 from lexconv.formats.tdl.includes import Loaded
 from lexconv.formats.tdl.memo import Memo
-from lexconv.formats.tdl.spelling import ANY_VALUE, TOP
+from lexconv.formats.tdl.spelling import ANY_VALUE, BUILT_IN_RANGES, TOP
 from lexconv.formats.tdl.tree import (
     Avm,
     Begin,
@@ -173,6 +173,9 @@ def _checked(
         if orphan.name.lower() not in grammar_types
     )
     for orphan in (*divided.types.orphans, *divided.entries.orphans):
+        if ANY_VALUE in divided.types.definitions and orphan.name in BUILT_IN_RANGES:
+            # lexconv puts a grammar's string and list types below its ranges in this way.
+            continue
         message = f"the type {orphan.name} is not defined before this addendum, which is left out"
         notes.append(orphan.problem(message, severity="warning"))
     return divided
