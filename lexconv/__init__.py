@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from lexconv.pipeline.inducing import induce as induce
     from lexconv.pipeline.query import query as query
     from lexconv.pipeline.reading import read as read
+    from lexconv.pipeline.update import update as update
     from lexconv.pipeline.writing import write as write
     from lexconv.report.metrics import measure as measure
     from lexconv.verification import verify as verify
@@ -38,6 +39,7 @@ _HOMES = {
     "write": "pipeline.writing",
     "verify": "verification",
     "measure": "report.metrics",
+    "update": "pipeline.update",
     **{command: f"pipeline.{command}" for command in ("convert", "evaluate", "query", "add")},
     **dict.fromkeys(("diff", "check", "audit", "compare"), "pipeline.commands"),
 }

@@ -13,7 +13,7 @@ import click
 from lexconv.cli.console import report
 from lexconv.errors import LexconvError, Problem
 
-COMMANDS = ("convert", "diff", "evaluate", "check", "query", "audit", "compare", "add")
+COMMANDS = ("convert", "diff", "evaluate", "check", "query", "audit", "compare", "add", "update")
 
 
 class _Commands(click.Group):

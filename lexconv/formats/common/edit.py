@@ -7,12 +7,18 @@ that plans them.
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
 from lexconv.model import Group, Hierarchy, Node, Path
 from lexconv.model.placement import Candidate, Placement
+
+if TYPE_CHECKING:
+    from lexconv.formats.common.patching import Notation
+
+#: Where something starts and ends in a text.
+Span = tuple[int, int]
 
 
 class Edit(NamedTuple):
@@ -29,7 +35,8 @@ class Edit(NamedTuple):
 def apply_edits(source: Source, edits: Iterable[Edit]) -> str:
     r"""Return the file's text with the edits made, copying it only once.
 
-    The edits may come in any order, but must not overlap. Insertions at one place keep their order.
+    The edits may come in any order, and only removals may overlap. Insertions at one place keep
+    their order.
 
     >>> source = Source("pets.txt", b"cat\r\ndog\r\n")
     >>> apply_edits(source, [Edit(10, 10, "owl\n"), Edit(0, 3, "fox")])
@@ -40,7 +47,7 @@ def apply_edits(source: Source, edits: Iterable[Edit]) -> str:
     position = 0
     for start, end, text, verbatim in sorted(edits, key=lambda edit: (edit.start, edit.end)):
         pieces += old[position:start], text if verbatim else text.replace("\n", line_end)
-        position = end
+        position = max(position, end)
     return "".join([*pieces, old[position:]])
 
 
@@ -73,14 +80,32 @@ def comment_above(entry: Node, pattern: str) -> str:
 class Editor(ABC):
     """Plans and makes the edits of one file. `hierarchy` is what was read from `source`."""
 
+    #: How the text of an entry divides into its values.
+    notation: "Notation"
+
     def __init__(self, source: Source, hierarchy: Hierarchy, options: Options) -> None:
         self.source = source
         self.hierarchy = hierarchy
         self.options = options
 
     @abstractmethod
-    def add_entries(self, placements: list[Placement]) -> list[Edit]:
-        """Return the edits that add these entries, or raise LexconvError if there is no room."""
+    def add_entries(self, placements: list[Placement], removed: int = 0) -> list[Edit]:
+        """Return the edits that add these entries, or raise LexconvError if there is no room.
+
+        They also declare whatever is new in the texts that `definition` has given, and correct a
+        count of the entries, of which `removed` are gone.
+        """
+
+    @abstractmethod
+    def spans(self, entry: Node) -> list[Span]:
+        """Return where an entry of the hierarchy is defined, and then where it is added to."""
+
+    @abstractmethod
+    def definition(self, placement: Placement, old: Node) -> str:
+        """Return the text of an entry that is to stand in the place of `old`.
+
+        For `old` itself, the text is only to be compared with, so nothing in it gets declared.
+        """
 
     def apply(self, edits: Iterable[Edit]) -> bytes:
         """Return the edited file in its own encoding. A format may also check it, and raise."""

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
-from lexconv.formats.common.edit import Edit, Editor
+from lexconv.formats.common.edit import Edit, Editor, Span
 from lexconv.formats.common.form_lists import ListSpeller, spelt_as
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
-from lexconv.model import Hierarchy
+from lexconv.model import Hierarchy, Node
 from lexconv.model.placement import Placement
 
 
@@ -23,9 +23,16 @@ class _FormListEditor(Editor):
     def __init__(self, editor: Editor, speller: ListSpeller) -> None:
         super().__init__(editor.source, editor.hierarchy, editor.options)
         self._editor, self._spelt = editor, speller.spelt
+        self.notation = editor.notation
 
-    def add_entries(self, placements: list[Placement]) -> list[Edit]:
-        return self._editor.add_entries(list(map(self._with_lists, placements)))
+    def add_entries(self, placements: list[Placement], removed: int = 0) -> list[Edit]:
+        return self._editor.add_entries(list(map(self._with_lists, placements)), removed)
+
+    def spans(self, entry: Node) -> list[Span]:
+        return self._editor.spans(entry)
+
+    def definition(self, placement: Placement, old: Node) -> str:
+        return self._editor.definition(self._with_lists(placement), old)
 
     def apply(self, edits: Iterable[Edit]) -> bytes:
         return self._editor.apply(edits)

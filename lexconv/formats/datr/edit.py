@@ -7,7 +7,7 @@ just the stems, by equations that are modelled on those of an old entry.
 import re
 from collections.abc import Iterator
 
-from lexconv.formats.common.edit import Edit, Editor, at_end, comment_above
+from lexconv.formats.common.edit import Edit, Editor, Span, at_end, comment_above
 from lexconv.formats.common.names import Namespace
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
@@ -15,6 +15,7 @@ from lexconv.formats.datr.dump import Dump, Row, SharedTheorems
 from lexconv.formats.datr.evaluator import Blank
 from lexconv.formats.datr.gaps import GAP_NODES, MARK_PATH, gap_nodes
 from lexconv.formats.datr.loader import load
+from lexconv.formats.datr.parts import DatrNotation
 from lexconv.formats.datr.selection import select
 from lexconv.formats.datr.spelling import NODE_NAMES, spell_node, spell_path, spell_terms
 from lexconv.formats.datr.terms import Atoms, Equation, Term
@@ -28,7 +29,7 @@ from lexconv.formats.datr.values import (
     feature_atoms,
     kinds_of,
 )
-from lexconv.model import TYPE, Group, Hierarchy, Leaf, Pairs, Path, Value, paths
+from lexconv.model import TYPE, Group, Hierarchy, Leaf, Node, Pairs, Path, Value, paths
 from lexconv.model.placement import Candidate, Placement
 from lexconv.model.references import referenced_paths
 from lexconv.model.values import ABSENCE, is_shared, spelling
@@ -60,6 +61,9 @@ class DatrEditor(Editor):
         self._lefts = {left for shape in theory.shapes for left in shape.slots}
         self._names = Namespace(NODE_NAMES, taken=[*theory.sentences, KINDS_NODE])
         self._gap_nodes = {gap.value: name for name, gap in gap_nodes(theory).items()}
+        self._known = len(self._atoms), len(self._gap_nodes)
+        self._places = places
+        self.notation = self._notation = DatrNotation()
 
     def candidates(self) -> Iterator[Candidate]:
         """Offer one old entry as a model for each way in which entries give stems to a class."""
@@ -143,23 +147,37 @@ class DatrEditor(Editor):
         """Tell whether a node for gaps can be added without becoming an entry or an attribute."""
         return self._theory.hidden is not None and self._theory.shown is not None
 
-    def add_entries(self, placements: list[Placement]) -> list[Edit]:
-        known, known_gaps = len(self._atoms), len(self._gap_nodes)
+    def spans(self, entry: Node) -> list[Span]:
+        sentences = self._theory.sentences.get(self._places.get((entry.line, entry.name), ""), [])
+        text = self.source.text
+        return [self._notation.span(text, s.offset) for s in sentences if s.source is self.source]
+
+    def definition(self, placement: Placement, old: Node) -> str:
+        name = placement.entry.name
+        node = (
+            spell_node(self._places[old.line, name])
+            if name == old.name
+            else self._names.claim(name)
+        )
+        return self._sentence(node, placement)
+
+    def _sentence(self, node: str, placement: Placement) -> str:
+        equations = (f"{_INDENT}{spell_path(a)} == {b}".rstrip() for a, b in self._body(placement))
+        return "\n".join([f"{node}:", *equations, "."])
+
+    def add_entries(self, placements: list[Placement], removed: int = 0) -> list[Edit]:
+        known, known_gaps = self._known
         nodes = "\n".join(
             comment_above(placement.entry, "% {}\n")
-            + f"{self._names.claim(placement.entry.name)}:\n"
-            + "".join(
-                f"{_INDENT}{spell_path(left)} == {right}".rstrip() + "\n"
-                for left, right in self._body(placement)
-            )
-            + ".\n"
+            + self._sentence(self._names.claim(placement.entry.name), placement)
+            + "\n"
             for placement in placements
         )
         for gap, name in list(self._gap_nodes.items())[known_gaps:]:
             mark = "" if gap == ABSENCE else f" {spell_terms([str(gap)])}"
             nodes += f"\n% A path that leads here has no value.\n{name}:\n"
             nodes += f"{_INDENT}{spell_path(MARK_PATH)} =={mark}\n.\n\n#hide {name}.\n"
-        edits = [self._insertion(nodes, "hide|show|eof")]
+        edits = [self._insertion(nodes, "hide|show|eof")] if nodes else []
         if self._theory.shown is not None and (more := list(self._atoms.values())[known:]):
             edits.append(self._insertion(f"#show {' '.join(map(spell_path, more))}.\n", "eof"))
         return edits

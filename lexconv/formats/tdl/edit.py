@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from lexconv.errors import LexconvError
-from lexconv.formats.common.edit import Edit, Editor, at_end, comment_above
+from lexconv.formats.common.edit import Edit, Editor, Span, at_end, comment_above
 from lexconv.formats.common.names import Namespace
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
@@ -24,6 +24,7 @@ from lexconv.formats.tdl.grammar import check
 from lexconv.formats.tdl.includes import load
 from lexconv.formats.tdl.layout import Layout
 from lexconv.formats.tdl.orthography import writing_order
+from lexconv.formats.tdl.parts import TdlNotation
 from lexconv.formats.tdl.signature import last_feature
 from lexconv.formats.tdl.spelling import (
     ANY_VALUE,
@@ -40,6 +41,7 @@ from lexconv.formats.tdl.spelling import (
     with_brackets_escaped,
 )
 from lexconv.formats.tdl.templates import ShapePairs
+from lexconv.formats.tdl.tree import Definition
 from lexconv.formats.tdl.types_or_entries import divide_definitions
 from lexconv.formats.tdl.vocabulary import Subtypes, Vocabulary, WordValues
 from lexconv.formats.tdl.write import has_declared_types
@@ -53,6 +55,7 @@ class TdlEditor(Editor):
 
     def __init__(self, source: Source, hierarchy: Hierarchy, options: Options) -> None:
         super().__init__(source, hierarchy, options)
+        self.notation = TdlNotation()
         self._definitions = load([source]).definitions
         self._types = types = divide_definitions(self._definitions).types
         self._subtypes = Subtypes(types)
@@ -167,11 +170,42 @@ class TdlEditor(Editor):
         is_whole_range = key == self._range(path) and self._subtypes.below(key) != {key}
         return is_whole_range or self._key(value) in self._subtypes.below(key)
 
-    def add_entries(self, placements: list[Placement]) -> list[Edit]:
-        entries = "\n".join(self._entries(placements))
+    def add_entries(self, placements: list[Placement], removed: int = 0) -> list[Edit]:
+        names = [self._entry_names.claim(placement.entry.name) for placement in placements]
+        for placement in placements:
+            self._type_names.claim(placement.entry.name)
+        texts = zip(placements, self._entries(placements, names), strict=True)
+        entries = "\n".join(comment_above(each.entry, "; {}\n") + text for each, text in texts)
         types = "".join(self._new_types.values())
         edits = [self._insertion("type", types)] if types else []
-        return [*edits, self._insertion("instance", entries)]
+        return [*edits, self._insertion("instance", entries)] if entries else edits
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[Definition]]:
+        found: dict[str, list[Definition]] = {}
+        for definition, _ in self._definitions:
+            if definition.source is self.source:
+                found.setdefault(NAMES.unescape(definition.name).lower(), []).append(definition)
+        return found
+
+    def _parts_of(self, entry: Node) -> list[Definition]:
+        """Return an entry's definition, and then its addenda."""
+        named = self._by_name.get(entry.name.lower(), [])
+        first = [d for d in named if d.line == entry.line][:1]
+        addenda = (d for d in named if d.operator == ":+" and d not in first)
+        return first and [*first, *(d for d in addenda if d.name.lower() == first[0].name.lower())]
+
+    def spans(self, entry: Node) -> list[Span]:
+        return [(part.start, part.end) for part in self._parts_of(entry)]
+
+    def definition(self, placement: Placement, old: Node) -> str:
+        name = placement.entry.name
+        name = self._parts_of(old)[0].name if name == old.name else self._entry_names.claim(name)
+        planned = self._new_types.copy()
+        text = "".join(self._entries([placement], [name])).rstrip()
+        if placement.entry is old:
+            self._new_types = planned
+        return text
 
     def apply(self, edits: Iterable[Edit]) -> bytes:
         """Return the edited file, or raise LexconvError if `check` finds a new error in it."""
@@ -204,10 +238,8 @@ class TdlEditor(Editor):
             text = f"\n{text}\n".join(ends)
         return at_end(self.source, text)
 
-    def _entries(self, placements: list[Placement]) -> Iterator[str]:
-        names = [self._entry_names.claim(placement.entry.name) for placement in placements]
+    def _entries(self, placements: list[Placement], names: list[str]) -> Iterator[str]:
         for placement in placements:
-            self._type_names.claim(placement.entry.name)
             self._declare_features(placement)
         own = [Node(p.entry.name, (ROOT,), p.stems | p.stated) for p in placements]
         # The grammar's types are spelt as in any lexicon that belongs to a grammar.
@@ -219,11 +251,14 @@ class TdlEditor(Editor):
             layout = Layout(writing_order(self.hierarchy), features, _spelt)
         for name, entry, placement in zip(names, own, placements, strict=True):
             key = self._classes.get(placement.candidate.name)
-            above = [self._spellings[key]] if key else []
+            above = (
+                [self._spellings.get(key) or NAMES.escape(str(placement.candidate.name))]
+                if key
+                else []
+            )
             if TYPE in entry.features:
                 above.append(alone.declared[placement.stated[TYPE]])
-            definition = layout.definition(name, " & ".join(above) or TOP, entry.features)
-            yield comment_above(placement.entry, "; {}\n") + definition
+            yield layout.definition(name, " & ".join(above) or TOP, entry.features)
 
     def _declared(self, pairs: Pairs) -> Pairs:
         """Respell each atom as its type, and plan the definitions of those that are new."""

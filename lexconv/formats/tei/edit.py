@@ -5,9 +5,10 @@ New entries go after the last one, and their new features are added to their cla
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 
 from lexconv.errors import LexconvError
-from lexconv.formats.common.edit import Edit, Editor, comment_above, indentation_at
+from lexconv.formats.common.edit import Edit, Editor, Span, comment_above, indentation_at
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
 from lexconv.formats.tei.declarations import Declaration, FeatureSystem
@@ -16,6 +17,7 @@ from lexconv.formats.tei.dictionary_markup import DictionaryMarkup
 from lexconv.formats.tei.document import Document
 from lexconv.formats.tei.extension import Extender
 from lexconv.formats.tei.header import extent_text
+from lexconv.formats.tei.parts import TeiNotation
 from lexconv.formats.tei.pointers import Pointers
 from lexconv.formats.tei.write import open_feature, structure_lines
 from lexconv.formats.tei.xml_tree import (
@@ -26,7 +28,7 @@ from lexconv.formats.tei.xml_tree import (
     tag_of,
     tags_in,
 )
-from lexconv.model import TYPE, Hierarchy
+from lexconv.model import TYPE, Hierarchy, Node
 from lexconv.model.placement import Placement
 from lexconv.model.values import settled
 
@@ -39,6 +41,8 @@ class TeiEditor(Editor):
 
     def __init__(self, source: Source, hierarchy: Hierarchy, options: Options) -> None:
         super().__init__(source, hierarchy, options)
+        self.notation = TeiNotation()
+        self._restated: list[Placement] = []
         document, pointers = Document(source), Pointers()
         for _ in document.outermost():
             pass
@@ -64,27 +68,51 @@ class TeiEditor(Editor):
         present = own.keys() | placement.candidate.pairs.keys()
         return not extension.violations and present >= {*extension.pairs, *declaration.open_paths}
 
-    def add_entries(self, placements: list[Placement]) -> list[Edit]:
+    def add_entries(self, placements: list[Placement], removed: int = 0) -> list[Edit]:
+        declarations = list(self._new_declarations([*self._restated, *placements]))
+        declarations += self._extent(len(placements) - removed)
+        if not placements:
+            return declarations
         text = self.source.text
         start, end = _last_entry(text)
         before = text[text.rfind("\n", 0, start) + 1 : start]
         margin = before if before.isspace() else ""
-        elements = "".join(f"\n{margin}{line}" for line in self._entry_lines(placements))
-        edits = [Edit(end, end, elements), *self._new_declarations(placements)]
+        elements = "".join(f"\n{margin}{line}" for line in self._entry_lines(placements, text))
+        return [Edit(end, end, elements), *declarations]
+
+    def _extent(self, growth: int) -> list[Edit]:
         old = len(self.hierarchy.entries)
-        if extent := re.search(rf"<extent>({old:,} entr(?:y|ies))</extent>", text):
-            edits.append(Edit(*extent.span(1), extent_text(old + len(placements))))
-        return edits
+        extent = re.search(rf"<extent>({old:,} entr(?:y|ies))</extent>", self.source.text)
+        return [Edit(*extent.span(1), extent_text(old + growth))] if extent else []
+
+    @cached_property
+    def _spans(self) -> dict[tuple[int, str], Span]:
+        """By line and name, each entry that is an outermost element."""
+        on_line: dict[int, list[Span]] = {}
+        for tag, end, _ in sorted(_structures(self.source.text), key=lambda s: -s[0].start()):
+            on_line.setdefault(self.source.line_of(tag.end() - 1), []).append((tag.start(), end))
+        entries = self.hierarchy.entries
+        return {(e.line, e.name): on_line[e.line].pop() for e in entries if on_line.get(e.line)}
+
+    def spans(self, entry: Node) -> list[Span]:
+        return [span] if (span := self._spans.get((entry.line, entry.name))) else []
+
+    def definition(self, placement: Placement, old: Node) -> str:
+        if placement.entry is not old:
+            self._restated.append(placement)
+        margin = indentation_at(self.source.text, self._spans[old.line, old.name][0])
+        # The entry may keep its own ids, which the document already has.
+        return f"\n{margin}".join(self._entry_lines([placement], ""))
 
     def _declaration(self, placement: Placement) -> Declaration | None:
         return (
             None if TYPE in placement.stated else self._declarations.get(placement.candidate.name)
         )
 
-    def _entry_lines(self, placements: list[Placement]) -> Iterator[str]:
+    def _entry_lines(self, placements: list[Placement], rest_of_document: str) -> Iterator[str]:
         """Write each entry as an `entry` if it fits in this dictionary, or else as an `fs`."""
         in_dictionary = self.hierarchy.tei_frame.is_dictionary
-        dictionary = DictionaryMarkup(self.source.text if in_dictionary else "")
+        dictionary = DictionaryMarkup(rest_of_document if in_dictionary else "")
         for number, each in enumerate(placements, len(self.hierarchy.entries) + 1):
             declaration, own = self._declaration(each), each.stems | each.stated
             type_ = declaration.spelt if declaration else ""
@@ -121,20 +149,28 @@ def _ends_of_features(text: str) -> list[int]:
     return ends
 
 
-def _last_entry(text: str) -> tuple[int, int]:
-    """Return where the last outermost `fs` or dictionary entry starts and ends."""
-    opened: list[tuple[str, int]] = []
-    found = None
+def _structures(text: str) -> Iterator[tuple[re.Match[str], int, set[str]]]:
+    """Yield each outermost `fs` or dictionary entry: start tag, end, and the elements around it."""
+    opened: list[re.Match[str]] = []
+    inside = 0
     for tag in tags_in(text):
         closes, name = tag.groups()
+        is_structure = name == "fs" or name in DICTIONARY_TAGS
         if not closes:
-            opened.append((name, tag.start()))
+            opened.append(tag)
+            inside += is_structure
         if closes or tag[0].endswith("/>"):
-            start = opened.pop()[1]
-            if name == "fs" or name in DICTIONARY_TAGS:
-                around = {outer for outer, _ in opened}
+            first = opened.pop()
+            inside -= is_structure
+            if is_structure and not inside:
+                around = {outer[2] for outer in opened}
                 if around.isdisjoint(METADATA_TAGS):
-                    found = start, tag.end(), around
-    if not found or not found[2] or found[2] & _OWNERS:
-        raise LexconvError("its entries do not stand in a list that can take more")
-    return found[:2]
+                    yield first, tag.end(), around
+
+
+def _last_entry(text: str) -> Span:
+    """Return where the last outermost `fs` or dictionary entry starts and ends."""
+    for tag, end, around in list(_structures(text))[-1:]:
+        if around and around.isdisjoint(_OWNERS):
+            return tag.start(), end
+    raise LexconvError("its entries do not stand in a list that can take more")

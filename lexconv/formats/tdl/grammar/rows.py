@@ -4,10 +4,11 @@ Plain text becomes a type or a string, whichever the grammar takes in its place,
 become the terms of a TDL definition.
 """
 
+from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain
 
-from lexconv.errors import LexconvError, Problem
+from lexconv.errors import LexconvError, Problem, raise_errors
 from lexconv.formats.tdl.grammar.constraints import Body
 from lexconv.formats.tdl.grammar.hierarchy import Type
 from lexconv.formats.tdl.grammar.loading import Grammar
@@ -39,6 +40,25 @@ from lexconv.model.values import (
 def entry_error(entry: Node, message: str) -> LexconvError:
     """Make an error that names an entry and gives its place."""
     return LexconvError(Problem(f"{entry.name}: {message}", entry.file, entry.line))
+
+
+def name_problems(rows: Iterable[Node], others: Iterable[Node] = ()) -> Iterator[Problem]:
+    """Report each name that has a space, or that an earlier row or one of the `others` has.
+
+    A grammar's other files refer to entries by name, so such a name must not be respelt.
+    """
+    first = {other.name.lower(): other for other in others}
+    for row in rows:
+        other = first.setdefault(row.name.lower(), row)
+        if row.name.split() != [row.name]:
+            fault = "has a space in it; take that out" if row.name else "is empty; give one"
+            yield Problem(f"the name {row.name!r} {fault}", row.file, row.line)
+        elif other is not row:
+            file = "" if other.file == row.file else f" of {other.file}"
+            where = f"on line {other.line}{file}" if other.line else "by another entry"
+            case = "" if other.name == row.name else f" as {other.name}, and TDL ignores case"
+            message = f"the name {row.name} is already used {where}{case}; give this row another"
+            yield Problem(message, row.file, row.line)
 
 
 def body_of(entry: Node, pairs: Pairs) -> Body:
@@ -86,6 +106,8 @@ def resolve_text(lexicon: Hierarchy, grammar: Grammar) -> Hierarchy:
 
     Each type and feature keeps its first spelling, since TDL ignores case.
     """
+    # Only an entry that did not come from TDL has plain text for its type.
+    raise_errors(name_problems(e for e in lexicon.entries if isinstance(e.features.get(TYPE), str)))
     settled = map(_TextResolver(grammar).settle, lexicon.entries, entry_pairs(lexicon))
     rows = zip(lexicon.entries, _with_one_spelling(list(settled)), strict=True)
     entries = [entry.stating(pairs, (ROOT,)) for entry, pairs in rows]

@@ -1,0 +1,205 @@
+import csv
+import difflib
+import shutil
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+import lexconv
+from lexconv.cli import main
+
+SAMPLES = Path(__file__).parents[2] / "samples"
+LEXICON = SAMPLES / "grammar/lexicon.tdl"
+CONFIG = next((SAMPLES / "grammar").rglob("config.tdl"))
+SUFFIXES = ["tdl", "dtr", "avm", "xml"]
+
+
+def exported(originals, folder, **options):
+    lexconv.convert(originals, folder / "table.csv", **options)
+    with (folder / "table.csv").open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.reader(file))
+
+
+def saved(rows, folder):
+    with (folder / "edited.csv").open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows(rows)
+    return folder / "edited.csv"
+
+
+def put(rows, name, header, value):
+    column = next(n for n, each in enumerate(rows[0]) if each.startswith(header))
+    next(row for row in rows if row[0] == name)[column] = value
+
+
+def updated(original, rows, folder, **options):
+    """Give the lines that go and come, without their indentation."""
+    output = folder / f"new{original.suffix}"
+    lexconv.update(original, saved(rows, folder), output, **options)
+    old, new = (file.read_text("utf-8").splitlines() for file in (original, output))
+    lines = list(difflib.unified_diff(old, new, n=0))[2:]
+    return [line[0] + line[1:].strip() for line in lines if line[0] != "@"]
+
+
+@pytest.mark.parametrize(
+    ("original", "only"),
+    [
+        ("grammar/lexicon.tdl", []),
+        ("grammar/lexicon.tdl", ["ORTH"]),
+        ("pronouns.tdl", []),
+        ("english-verbs.dtr", []),
+        ("latin-nouns.xml", []),
+        ("morphs.avm", []),
+        ("morphs.avm", ["SYN"]),
+    ],
+)
+def test_an_unedited_table_gives_the_same_bytes(original, only, tmp_path):
+    rows = exported(SAMPLES / original, tmp_path, only=only)
+    output = tmp_path / Path(original).name
+    assert lexconv.update(SAMPLES / original, saved(rows, tmp_path), output).changes == []
+    assert output.read_bytes() == (SAMPLES / original).read_bytes()
+
+
+@pytest.mark.parametrize("grammar", [None, CONFIG])
+@pytest.mark.parametrize(
+    ("name", "header", "value", "lines"),
+    [
+        ("a_det", "KEYREL|PRED", "_an_q", ['-KEYREL.PRED "_a_q",', '+KEYREL.PRED "_an_q",']),
+        ("a_det", "ORTH", "a few", ['-[ ORTH < "a" >,', '+[ ORTH < "a", "few" >,']),
+        ("a_det", "HEAD|COUNT", "-", ["-HEAD.COUNT +,", "+HEAD.COUNT -,"]),
+        ("a_det", "HEAD|COUNT", "", ["-HEAD.COUNT +,"]),
+        ("the_det", "HEAD|COUNT", "+", ["+HEAD.COUNT +,"]),
+        ("the_det", "{type}", "noun-word", ["-the_det := det-word &", "+the_det := noun-word &"]),
+        ("the_det", "id", "the_q", ["-the_det := det-word &", "+the_q := det-word &"]),
+        (
+            "the_det",
+            "{doc}",
+            "Definite.",
+            ['-KEYREL.PRED "_the_q" ].', '+KEYREL.PRED "_the_q" ]', '+"""Definite.""".'],
+        ),
+    ],
+)
+def test_one_cell_of_a_tdl_lexicon(name, header, value, lines, grammar, tmp_path):
+    rows = exported(LEXICON, tmp_path)
+    put(rows, name, header, value)
+    assert updated(LEXICON, rows, tmp_path, grammar=grammar) == lines
+
+
+def test_a_docstring_is_changed_and_removed(tmp_path):
+    original = tmp_path / "a.tdl"
+    original.write_text('a := t & [ F x ] """One.""".\nb := t & [ F y ] """Two.""".\n')
+    rows = exported(original, tmp_path)
+    put(rows, "a", "{doc}", "First.")
+    put(rows, "b", "{doc}", "")
+    assert updated(original, rows, tmp_path)[2:] == [
+        '+a := t & [ F x ] """First.""".',
+        "+b := t & [ F y ].",
+    ]
+
+
+def test_a_shared_value_is_edited_through_a_part_of_the_table(tmp_path):
+    rows = exported(SAMPLES / "morphs.avm", tmp_path, only="SYN")
+    put(rows, "Arzt", "SYN|LOC|HEAD|GENDER", "fem")
+    assert updated(SAMPLES / "morphs.avm", rows, tmp_path) == [
+        "-HEAD: #1 [ GENDER: masc ]",
+        "+HEAD: #1 [ GENDER: fem ]",
+    ]
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
+def test_entries_are_changed_added_and_removed_under_classes(suffix, tmp_path):
+    original = tmp_path / f"verbs.{suffix}"
+    lexconv.convert(SAMPLES / "verbs.csv", original)
+    rows = exported(original, tmp_path)
+    put(rows, "rennen", "FRAME", "nom, acc")
+    assert sum(line[0] == "-" for line in updated(original, rows, tmp_path)) == 1
+    put(rows, "nennen", "FRAME", "new")
+    put(rows, "kennen", "CLASS", "weak")
+    put(rows, "nennen", "PARTICIPLE", "genennt")
+    put(rows, "sterben", "ABLAUT", "")
+    rows[1][0], rows[-1] = "anders", ["neu", *rows[3][1:]]
+    updated(original, rows, tmp_path)
+    assert lexconv.diff(tmp_path / "edited.csv", tmp_path / f"new.{suffix}") == []
+
+
+def test_datr_overrides_what_tdl_must_move_for(tmp_path):
+    texts = {
+        "dtr": "N: <g> == m.\nA:\n  <> == N\n  <x> == a.\nB: <> == N <x> == b.\n#hide N.\n",
+        "tdl": ":begin :type.\nn := *top*.\nm-n := n & [ g m ].\nf-n := n & [ g f ].\n"
+        ":end :type.\n:begin :instance.\n"
+        "A := m-n & [ x a ].\nB := f-n & [ x b ].\n:end :instance.\n",
+    }
+    lines = {"dtr": ["+<g> == f"], "tdl": ["-A := m-n & [ x a ].", "+A := f-n & [ x a ]."]}
+    for suffix, text in texts.items():
+        (original := tmp_path / f"a.{suffix}").write_text(text)
+        rows = exported(original, tmp_path)
+        put(rows, "A", "g" if "g" in rows[0] else "G", "f")
+        assert updated(original, rows, tmp_path) == lines[suffix]
+
+
+def test_a_datr_entry_keeps_what_it_inherited_from_an_edited_one(tmp_path):
+    original = tmp_path / "a.dtr"
+    original.write_text(
+        "Mow:\n  <past> == ed\n  <x> == m.\nSew:\n  <> == Mow\n  <x> == s.\n#show <past> <x>.\n"
+    )
+    rows = exported(original, tmp_path)
+    put(rows, "Mow", "past", "t")
+    assert updated(original, rows, tmp_path) == ["-<past> == ed", "+<past> == t", "+<past> == ed"]
+
+
+def test_a_dictionary_entry_keeps_its_markup(tmp_path):
+    entry = '<entry xml:id="e1"><form><orth xml:lang="{}">Tag</orth></form><note>{}</note></entry>'
+    original = tmp_path / "a.xml"
+    original.write_text(
+        '<TEI xmlns="http://www.tei-c.org/ns/1.0"><text><body>\n'
+        f"{entry.format('de', 'day')}\n</body></text></TEI>"
+    )
+    rows = exported(original, tmp_path)
+    put(rows, rows[1][0], "note", "a day")
+    put(rows, rows[1][0], "form|orth|@lang", "gsw")
+    assert updated(original, rows, tmp_path)[1:] == ["+" + entry.format("gsw", "a day")]
+
+
+def test_several_originals_go_to_a_folder(tmp_path):
+    (tmp_path / "more").mkdir()
+    one, two = tmp_path / "a.tdl", tmp_path / "more/b.tdl"
+    one.write_bytes(b"; Nouns\r\na := t & [ F x ].\r\n\r\nb := t & [ F y ].\r\n")
+    two.write_bytes(b"c := t & [ F x ]. ; rare\n")
+    table = saved([["id", "{type}", "F"], *map(list, ["atx", "ctx", "dtz"])], tmp_path)
+    arguments = ["update", one, two, table, "-o", tmp_path / "out"]
+    result = CliRunner().invoke(main, list(map(str, arguments)))
+    assert f"{one}:4:1: removed b" in result.output
+    assert "changed 0 entries, added 1, removed 1" in result.output
+    assert (tmp_path / "out/a.tdl").read_bytes() == b"; Nouns\r\na := t & [ F x ].\r\n"
+    added = b"\nd := t &\n  [ F z ].\n"
+    assert (tmp_path / "out/more/b.tdl").read_bytes() == two.read_bytes() + added
+
+
+def test_no_input_is_replaced(tmp_path):
+    original = Path(shutil.copy(LEXICON, tmp_path))
+    table = saved(exported(original, tmp_path), tmp_path)
+    for output in (original, tmp_path):
+        with pytest.raises(lexconv.LexconvError, match="never replaces an input"):
+            lexconv.update(original, table, output)
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [("the_det", "already used on line 2"), ("THE_det", "ignores case"), ("a_det ", "has a space")],
+)
+def test_a_slip_in_a_name_is_refused_at_its_row(name, message, tmp_path):
+    rows = exported(LEXICON, tmp_path)
+    rows[2][0] = name
+    table, output = saved(rows, tmp_path), tmp_path / "new.tdl"
+    with pytest.raises(lexconv.LexconvError, match=f"edited.csv:3:1: .*{message}"):
+        lexconv.convert(table, output, grammar=CONFIG)
+    with pytest.raises(lexconv.LexconvError, match=f"edited.csv:3:1: .*{message}"):
+        lexconv.update(LEXICON, table, output)
+    assert not output.exists()
+
+
+def test_the_grammar_refuses_a_value_at_its_row(tmp_path):
+    rows = exported(LEXICON, tmp_path, only="HEAD")
+    put(rows, "a_det", "HEAD|COUNT", "maybe")
+    with pytest.raises(lexconv.LexconvError, match=r"edited.csv:3:1: .*maybe"):
+        updated(LEXICON, rows, tmp_path, grammar=CONFIG)
