@@ -16,6 +16,7 @@ from lexconv.formats.tdl.grammar import (
 )
 from lexconv.formats.tdl.includes import load
 from lexconv.model import TYPE
+from tests.ace import compile_grammar, needs_ace, parses
 
 CONFIG, LEXICON = Path("grammar/ace/config.tdl"), Path("grammar/lexicon.tdl")
 BARE = "bare-noun-word := noun-word.\n"
@@ -192,3 +193,18 @@ def test_add_refuses_a_name_that_another_file_of_the_grammar_has():
     with pytest.raises(LexconvError, match=r"mud.tdl:1.*already has an entry .*more.tdl:1"):
         lexconv.add(LEXICON, "mud.tdl", "out.tdl", grammar=CONFIG)
     assert not Path("out.tdl").exists()
+
+
+@needs_ace
+def test_a_kept_entry_would_lose_a_parse_in_ace_under_another_type():
+    append("types.tdl", MASS + BARE)
+    append("types.tdl", "bare-phrase := specifier-head-phrase & [ ARGS < sign, bare-noun-word > ].")
+    rules = Path("grammar/rules.tdl")
+    rules.write_text(
+        "bare := bare-phrase.\n" + rules.read_text().replace("-phrase.", "-phrase & [ HEAD verb ].")
+    )
+    text = LEXICON.read_text()
+    assert "rice_n" in kept()
+    assert parses(compile_grammar(CONFIG).image, "much rice sleeps")
+    LEXICON.write_text(text.replace("rice_n := noun-word", "rice_n := mass-noun-word"))
+    assert not parses(compile_grammar(CONFIG).image, "much rice sleeps")

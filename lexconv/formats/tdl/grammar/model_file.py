@@ -23,9 +23,10 @@ _Words = tuple[bytes, ...]
 
 def model_path(grammar: Grammar) -> Path | None:
     """Find the model that the configuration names, if it names one that exists."""
-    name = grammar.config.settings.get("maxent-model")
-    settings = [grammar.files[0], *grammar.config.parts]
-    return next((f for s in settings if name and (f := s.parent / name).is_file()), None)
+    if (setting := grammar.config.places.get("maxent-model")) is None:
+        return None
+    path = setting.source.folder / setting.file
+    return path if path.is_file() else None
 
 
 def ranking_model_copy(
