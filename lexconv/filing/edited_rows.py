@@ -1,10 +1,11 @@
 """Match the rows of an edited table with the entries that it was made from."""
 
 from collections.abc import Callable, Collection
+from dataclasses import replace
 from typing import NamedTuple
 
 from lexconv.model import Node, Pairs, Path, Value, paths
-from lexconv.model.values import EMPTY_NODE, is_shared, same_value
+from lexconv.model.values import EMPTY_NODE, is_shared, same_value, spelling
 
 
 class Match(NamedTuple):
@@ -21,7 +22,8 @@ def matches(
     """Match each row by its name. `shown` gives the paths of an entry that the table has cells for.
 
     The pairs of an unedited row are its entry's own dictionary. A row with a new name renames the
-    entry in whose place it stands, if that has no other row and the same cells.
+    entry in whose place it stands, if that has no other row, and the same cells but for those that
+    spell the name.
     """
     free: dict[str, list[int]] = {}
     for place, entry in enumerate(entries):
@@ -48,11 +50,29 @@ def matches(
     following = 0
     for number, row in enumerate(rows):
         is_open = found[number].place is None and following in left
-        if is_open and is_unedited(renamed := match(row, following)):
+        if is_open and _only_renames(renamed := match(row, following), entries[following]):
             found[number] = renamed
             left.remove(following)
         if (taken := found[number].place) is not None:
             following = taken + 1
+    return found
+
+
+def _only_renames(found: Match, old: Node) -> bool:
+    names = old.name, found.row.name
+    return found.pairs.keys() == old.features.keys() and all(
+        value == found.pairs[path] or (spelling(value), spelling(found.pairs[path])) == names
+        for path, value in old.features.items()
+    )
+
+
+def with_headword(found: Match, old: Node) -> Match:
+    """Rename a dictionary's entry whose headword is edited, since that is what names it."""
+    for path, value in old.features.items():
+        is_headword = path.rpartition("|")[2] == "orth" and spelling(value) == old.name
+        word = spelling(found.pairs.get(path))
+        if is_headword and word and found.row.name == old.name:
+            return found._replace(row=replace(found.row, name=word))
     return found
 
 

@@ -173,7 +173,8 @@ class EditedFiles:
         after = self._placement(new, before.candidate, own)
         admits = self._editor(before.entry.file).admits
         # A file may already have an entry where no new one would be put.
-        is_allowed = admits(after) or not admits(before._replace(entry=before.entry.stating(old)))
+        as_it_was = before._replace(entry=before.entry.stating(old))
+        is_allowed = admits(after) or not (ABSENCE in own.values() or admits(as_it_was))
         return after if is_allowed else None
 
     @cached_property

@@ -8,7 +8,7 @@ from pathlib import Path as FilePath
 from typing import NamedTuple, Unpack
 
 from lexconv.errors import LexconvError, Problem, raise_errors
-from lexconv.filing.edited_rows import Match, matches
+from lexconv.filing.edited_rows import Match, matches, with_headword
 from lexconv.formats.table.columns import list_columns
 from lexconv.model import ROOT, TYPE, Hierarchy, Leaf, Node, Pairs, Path, Value, paths
 from lexconv.model.inheritance import expand
@@ -81,6 +81,8 @@ def update(
         table = _read_table(edited, options)
         entries = [entry for group in groups for entry in expand(group.old).entries]
         found = matches(entries, table.entries, _shown_by(table))
+        if all(group.old.tei_frame.is_dictionary for group in groups):
+            found = [m if m.place is None else with_headword(m, entries[m.place]) for m in found]
         wanted = _wanted(found, entries, inputs, options)
         changes = list(_carry_out(groups, entries, found, wanted))
         written = {name: data for group in groups for name, data in group.files().items()}

@@ -158,6 +158,12 @@ def test_a_dictionary_entry_keeps_its_markup(tmp_path):
     put(rows, rows[1][0], "note", "a day")
     put(rows, rows[1][0], "form|orth|@lang", "gsw")
     assert updated(original, rows, tmp_path)[1:] == ["+" + entry.format("gsw", "a day")]
+    rows = exported(original, tmp_path)
+    renamed = "+" + entry.format("de", "day").replace("Tag", "Daag")
+    rows[1][rows[0].index("form|orth")] = "Daag"
+    assert updated(original, rows, tmp_path)[1:] == [renamed]
+    rows[1][0] = "Daag"
+    assert updated(original, rows, tmp_path)[1:] == [renamed]
 
 
 def test_several_originals_go_to_a_folder(tmp_path):
