@@ -48,6 +48,8 @@ class Settings:
     #: What the output formats ask for: exact paths, and case-folded names.
     required_local: frozenset[str] = frozenset()
     reserved_names: frozenset[str] = frozenset()
+    #: The names of entries that lack forms, after which no inflection class is named.
+    defective: frozenset[str] = frozenset()
 
     #: Where a method reports how far it has got. `induce` fills this in.
     progress: Progress | None = field(default=None, compare=False, repr=False)

@@ -6,6 +6,7 @@ from lexconv.model import DOC, TYPE, Group, Hierarchy, Node, Path, Value, paths
 from lexconv.model.values import GAP_MARKS, spelling
 from lexconv.morphology.alignment import MAX_FORM, common_blocks, fold, letters
 from lexconv.morphology.templates import SEPARATOR
+from lexconv.morphology.units import are_segments
 
 _SAMPLE = 40
 #: A lexicon is a table of paradigms if a sample of this many entries has two columns of forms.
@@ -31,11 +32,18 @@ def form_columns(lexicon: Hierarchy) -> list[Path]:
     for entry in lexicon.entries:
         for path in entry.features:
             rows[path].append(entry)
-    return [
-        path
-        for path, entries in rows.items()
-        if path not in (TYPE, DOC) and _holds_forms(entries, path)
-    ]
+    found = [p for p, entries in rows.items() if p not in (TYPE, DOC) and _holds_forms(entries, p)]
+    # A column of spellings beside transcriptions is no cell of their paradigm.
+    samples = {path: _sample_of_forms(rows[path], path) for path in found}
+    spaced = [path for path in found if any(" " in form for form in samples[path])]
+    forms = [form for path in spaced for form in samples[path]]
+    return spaced if 2 * len(spaced) > len(found) and are_segments(forms) else found
+
+
+def _sample_of_forms(entries: list[Node], path: Path) -> list[str]:
+    sample = entries[:: max(1, len(entries) // _SAMPLE)]
+    texts = (spelling(each) for entry in sample for each in variants(entry.features[path]))
+    return [text for text in texts if text and text not in GAP_MARKS]
 
 
 def has_paradigms(lexicon: Hierarchy) -> bool:

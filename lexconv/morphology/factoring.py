@@ -33,6 +33,12 @@ class Analysis:
     #: What the root class states for the blocks of cells that lexemes lack together.
     switches: Pairs
 
+    @property
+    def defective(self) -> frozenset[str]:
+        """Give the names of the entries that have gaps."""
+        rows = zip(self.lexicon.entries, self.exceptions, strict=True)
+        return frozenset(entry.name for entry, own in rows if ABSENCE in own.values())
+
     def with_gaps(self, hierarchy: Hierarchy) -> Hierarchy:
         """Put the gaps back into a hierarchy that was induced from `lexicon`."""
         held = class_pairs(hierarchy)
@@ -80,8 +86,11 @@ class _Factoring:
         rules = rules_for(templates, groups, cells) if with_stems else Rules({}, direct, {})
 
         bearers = Counter(chain.from_iterable(words))
-        # Where no cell is common to all, there are several parts of speech, and a block is no gap.
-        is_mixed = bool(blocks) and not any(bearers[cell] > _COMMON * len(words) for cell in base)
+        # Where no cell is common to all, and few lexemes have every block, there are several parts
+        # of speech, and a block is no gap.
+        whole = sum(not any(map(forms.keys().isdisjoint, blocks)) for forms in words)
+        is_mixed = max(whole, *(bearers[cell] for cell in base), 0) <= _COMMON * len(words)
+        is_mixed &= bool(blocks)
         self._blocks = groups if is_mixed else blocks
         self._rare = set() if is_mixed else {c for c in base if 2 * bearers[c] < len(words)}
         self._stems = set(rules.served)

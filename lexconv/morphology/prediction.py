@@ -22,6 +22,8 @@ from lexconv.morphology.paradigms import Forms
 from lexconv.morphology.templates import OR
 from lexconv.morphology.units import Units
 
+Mask = NDArray[np.bool_]
+
 #: Stands for the entry's name, which serves as the citation form of a word with no other.
 NAME = -1
 
@@ -71,15 +73,19 @@ class Predictor:
         self._known_traits: dict[int, NDArray[np.intp]] = {}
         self._weights: dict[tuple[int, ...], Numbers] = {}
         #: For each other column in which values recur, its values' numbers and each lexeme's.
-        self._columns: dict[Path, tuple[dict[object, int], NDArray[np.intp]]] = {}
+        self._recurring: dict[Path, tuple[dict[object, int], NDArray[np.intp]]] = {}
         for path in (path for path in lexicon.paths() if path not in cells):
             values = [_plain(entry.features.get(path)) for entry in lexicon.entries]
             numbers = {value: number for number, value in enumerate(dict.fromkeys(values))}
-            if 1 < len(numbers) <= len(values) / 2:
-                self._columns[path] = numbers, np.array([numbers[value] for value in values])
+            if len(numbers) <= max(1, len(values) / 2):
+                self._recurring[path] = numbers, np.array([numbers[value] for value in values])
+        self._columns = {path: each for path, each in self._recurring.items() if len(each[0]) > 1}
 
     def predict(self, word: Node) -> dict[Path, Prediction]:
-        """Predict each cell that the word lacks, as far as any known change applies."""
+        """Predict each cell that the word lacks, as far as any known change applies.
+
+        Such a word's other columns are predicted too, where their values recur, as genders do.
+        """
         pairs = word.features
         if all(path in pairs for path in self.cells):
             return {}
@@ -91,7 +97,14 @@ class Predictor:
         vote = votes(self._likeness({key: given[key] for key in keys}, pairs), weights)
         lacking = [cell for cell, path in enumerate(self.cells) if path not in pairs]
         found = {self.cells[cell]: self._elected(given, cell, vote) for cell in lacking}
+        found |= {path: self._voted(path, vote) for path in self._recurring if path not in pairs}
         return {path: prediction for path, prediction in found.items() if prediction}
+
+    def _voted(self, path: Path, vote: Numbers) -> Prediction | None:
+        _, known = self._recurring[path]
+        agree = known == np.argmax(np.bincount(known, vote))
+        value = self._entries[int(np.argmax(agree))].features.get(path)
+        return None if value is None else self._with_evidence(value, agree, vote >= 0, vote)
 
     def _in_cells(self, pairs: Pairs) -> dict[int, Value]:
         return {cell: pairs[path] for cell, path in enumerate(self.cells) if path in pairs}
@@ -134,12 +147,16 @@ class Predictor:
             column = self.changes.between(source, target)
             agree |= column.numbers == number
             have |= column.numbers < len(column.changes)
+        return self._with_evidence(self._value(form), agree, have, vote)
+
+    def _with_evidence(self, value: Value, agree: Mask, have: Mask, vote: Numbers) -> Prediction:
+        """Of the lexemes that `have` something to say, those that `agree` say the value."""
         model = int(np.argmax(np.where(agree, vote, -1)))
         next_few = np.sort(vote[have])[-_FEWEST_COMPARABLE:][0]
         near = have & (vote >= min(_COMPARABLE * vote[have].max(), next_few, vote[model]))
         is_expected = bool(vote[have].sum() >= _EXPECTED * vote.sum())
         counts = int((near & agree).sum()), int(near.sum())
-        return Prediction(self._value(form), *counts, self._entries[model].name, is_expected)
+        return Prediction(value, *counts, self._entries[model].name, is_expected)
 
     def _value(self, form: str) -> Value:
         texts = self._units.text(form).split(OR)

@@ -12,15 +12,18 @@ _RESERVED = re.compile("[\x00-\x1f\U000f0000-\U0010ffff]")
 _LONGEST_SEGMENT = 4
 
 
+def are_segments(forms: Collection[str]) -> bool:
+    """Tell whether the forms are sequences of segments with spaces between them, as in Paralex."""
+    words = [word for form in forms for word in form.split(" ")]
+    long = sum(len(word) > _LONGEST_SEGMENT for word in words)
+    return len(words) > 2 * len(forms) and long * 20 < len(words)
+
+
 class Units:
     """Codes the forms of one table, so that each unit is one character."""
 
     def __init__(self, forms: Collection[str]) -> None:
-        words = [word for form in forms for word in form.split(" ")]
-        #: Whether the forms are sequences of segments with spaces between them, as in Paralex.
-        self.are_segments = len(words) > 2 * len(forms) and (
-            sum(len(word) > _LONGEST_SEGMENT for word in words) * 20 < len(words)
-        )
+        self.are_segments = are_segments(forms)
         marks = "".join(sorted(filter(_is_mark, set("".join(forms)))))
         self._long = re.compile(f".[{re.escape(marks)}]+") if marks else None
         self._codes: dict[str, str] = {}

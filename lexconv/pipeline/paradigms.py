@@ -43,9 +43,8 @@ def with_paradigms(
     has_defaults = settings.shape == "defaults"
     analysis = factor_forms(lexicon, cells, with_stems=has_defaults)
     local = settings.required_local | analysis.local
-    found = analysis.with_gaps(
-        induce(analysis.lexicon, replace(settings, required_local=local), progress)
-    )
+    for_analysis = replace(settings, required_local=local, defective=analysis.defective)
+    found = analysis.with_gaps(induce(analysis.lexicon, for_analysis, progress))
     if not has_defaults:
         found = push_down(found)
     note = _about_cells(cells, known)

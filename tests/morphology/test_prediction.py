@@ -117,3 +117,39 @@ def test_evaluate_reports_principal_parts(run):
     report = json.loads(run("evaluate", "verbs.csv", "--json").stdout)
     assert report["principal_parts"][0] == "inf"
     assert report["prediction"][0] == {"given": ["inf"], "right": 12, "forms": 12}
+
+
+SAMPLES = Path(__file__).parents[2] / "samples"
+
+
+def test_a_citation_form_alone_gets_a_gender_and_a_declension(run):
+    assert run("convert", str(SAMPLES / "nouns.tsv"), "-o", "old.dtr").exit_code == 0
+    Path("new.csv").write_text("lemma,nom|sg\nTulpe,Tulpe\n")
+    assert run("add", "old.dtr", "new.csv", "--complete", "-o", "out.dtr").exit_code == 0
+    theory = lexconv.read("out.dtr")
+    assert theory.entries[-1].features == {"root": "Tulpe"}
+    assert lexconv.flatten(theory).entries[-1].features["gender"] == "f"
+
+
+def test_a_persons_theory_keeps_its_text_when_a_word_lacks_the_longer_paths(run):
+    old = SAMPLES / "english-verbs.dtr"
+    Path("new.csv").write_text("lemma,mor|present\nJump,jump\n")
+    assert run("add", str(old), "new.csv", "-o", "out.dtr").exit_code == 0
+    assert set(old.read_text().splitlines()) <= set(Path("out.dtr").read_text().splitlines())
+    assert lexconv.flatten(lexconv.read("out.dtr")).entries[-1].features == {"mor|present": "jump"}
+
+
+def test_nouns_of_one_number_make_no_class_and_name_none():
+    found = lexconv.induce(lexconv.read(SAMPLES / "nouns.tsv"), stem=True, shape="defaults")
+    defective = {"Hunger", "Schnee", "Laub", "Obst", "Geduld", "Wut", "Leute"}
+    assert not [node.name for node in found.classes if node.name.split("-")[-1] in defective]
+    for members in found.members().values():
+        assert not {found.entries[number].name for number in members} <= defective
+
+
+def test_spellings_beside_transcriptions_are_no_cell(run):
+    words = ["galva", "ranka", "diena", "knyga", "liepa"]
+    rows = [f"{w},{w.title()},{' '.join(w)},{' '.join(w)} s,{' '.join(w)} i\n" for w in words]
+    Path("nouns.csv").write_text("id,spelling,nom,gen,dat\n" + "".join(rows))
+    report = json.loads(run("evaluate", "nouns.csv", "--json").stdout)
+    assert "spelling" not in report["principal_parts"]

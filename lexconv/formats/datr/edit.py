@@ -222,7 +222,10 @@ class DatrEditor(Editor):
         return self._atoms.get(Column(path), ended if ended in self._lefts else plain)
 
     def _with_longer_paths(self, stated: Pairs, pairs: Pairs) -> Pairs:
-        """Add the pairs that a stated path would hide, as it answers for all longer paths too."""
+        """Add the pairs and gaps that a stated path would hide, as it answers for longer paths."""
+        gaps = [column.path for column in self._columns if not column.is_sharing]
+        if self._can_have_gaps:
+            pairs = pairs | {path: ABSENCE for path in gaps if path not in pairs}
         lefts = {self._left_side(Column(p)) for p, value in stated.items() if not is_shared(value)}
         return {
             path: value

@@ -87,9 +87,8 @@ def induce(lexicon: Hierarchy, settings: Settings) -> Hierarchy:
         new = {node.name for node in found.classes} - {
             n.name for n in (filed.classes if filed else ())
         }
-        found = named_by_words(
-            found, new, taken_names(lexicon, settings.reserved_names), Words(coding)
-        )
+        taken = taken_names(lexicon, settings.reserved_names)
+        found = named_by_words(found, new, taken, Words(coding), settings.defective)
     found.notes += notes_on_start(found, settings)
     return found
 

@@ -46,7 +46,9 @@ def with_citation_endings(lexicon: Hierarchy) -> Hierarchy:
     return lexicon
 
 
-def named_by_words(hierarchy: Hierarchy, new: set[str], taken: set[str], words: Words) -> Hierarchy:
+def named_by_words(
+    hierarchy: Hierarchy, new: set[str], taken: set[str], words: Words, defective: frozenset[str]
+) -> Hierarchy:
     """Rename those of the `new` classes that a rule for word forms defines, and all below them.
 
     A class goes by an ending if just its members have that: `ar-verb`. Any other goes by a member
@@ -69,14 +71,18 @@ def named_by_words(hierarchy: Hierarchy, new: set[str], taken: set[str], words: 
             about = about._replace(definition=(cited,))
             proposals = _numbered(_ending_name(cited, forms.cells, root))
         elif node.name in new and referenced_paths(c.value for c in conditions if c.value):
-            proposals = _model_words(hierarchy, members[node.name], node.name)
+            proposals = _model_words(hierarchy, members[node.name], node.name, defective)
             if depths[node.name] <= _LEVELS_WITH_ENDINGS and len(parents) == 1:
                 others = set(members[parents[0]]).difference(members[node.name])
                 if ending := forms.ending_of(members[node.name], others, conditions[0].path):
                     about = about._replace(definition=(ending,))
                     proposals = chain([_ending_name(ending, forms.cells, root)], proposals)
         elif node.name in new and conditions and any(names[p] != p for p in parents):
-            proposals = _numbered(f"{words.of(conditions[0])}-{names[parents[0]]}")
+            kinds = _numbered(names[parents[0]])
+            if "like-" in names[parents[0]]:
+                # The parent's model word may be of another gender, say, than this class.
+                kinds = _model_words(hierarchy, members[node.name], node.name, defective)
+            proposals = map(f"{words.of(conditions[0])}-".__add__, kinds)
         proposals = chain(proposals, _numbered(node.name))
         is_new = node.name in new
         name = (
@@ -140,14 +146,15 @@ def _ending_name(ending: Condition, cells: list[Path], root: str) -> str:
     return "-".join([word, *cell, *[root.casefold()] * (root.casefold() in KINDS_OF_ENTRY)])
 
 
-def _model_words(hierarchy: Hierarchy, members: list[int], name: str) -> Iterator[str]:
+def _model_words(
+    hierarchy: Hierarchy, members: list[int], name: str, defective: frozenset[str]
+) -> Iterator[str]:
     """The members that state least come first, and of those the ones in the largest class."""
     entries = [hierarchy.entries[number] for number in members]
     sizes = Counter(entry.parents for entry in entries)
     overrides = {id(e): len(referenced_paths(e.features.values())) > 0 for e in entries}
-    entries.sort(
-        key=lambda e: (overrides[id(e)], e.parents != (name,), -sizes[e.parents], len(e.name))
-    )
+    entries.sort(key=lambda e: (-sizes[e.parents], spell(e.name) != e.name, len(e.name)))
+    entries.sort(key=lambda e: (e.name in defective, overrides[id(e)], e.parents != (name,)))
     words = [word for entry in entries if (word := spell(entry.name))]
     yield from (f"like-{word}" for word in words)
     yield from _numbered(f"like-{words[0]}") if words else ()
