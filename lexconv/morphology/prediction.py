@@ -94,11 +94,15 @@ class Predictor:
             return {}
         keys = _spread(list(given), _MOST_SOURCES)
         weights = self._learnt(keys) if len(keys) == len(given) else self._prior(keys)
-        vote = votes(self._likeness({key: given[key] for key in keys}, pairs), weights)
+        sources = {key: given[key] for key in keys}
+        vote = votes(self._likeness(sources, pairs), weights)
+        others = {path: self._voted(path, vote) for path in self._recurring if path not in pairs}
+        if likely := {path: each.value for path, each in others.items() if each}:
+            # The forms must agree with the predicted gender.
+            vote = votes(self._likeness(sources, pairs | likely), weights)
         lacking = [cell for cell, path in enumerate(self.cells) if path not in pairs]
         found = {self.cells[cell]: self._elected(given, cell, vote) for cell in lacking}
-        found |= {path: self._voted(path, vote) for path in self._recurring if path not in pairs}
-        return {path: prediction for path, prediction in found.items() if prediction}
+        return {path: prediction for path, prediction in (others | found).items() if prediction}
 
     def _voted(self, path: Path, vote: Numbers) -> Prediction | None:
         _, known = self._recurring[path]

@@ -124,10 +124,10 @@ SAMPLES = Path(__file__).parents[2] / "samples"
 
 def test_a_citation_form_alone_gets_a_gender_and_a_declension(run):
     assert run("convert", str(SAMPLES / "nouns.tsv"), "-o", "old.dtr").exit_code == 0
-    Path("new.csv").write_text("lemma,nom|sg\nTulpe,Tulpe\n")
+    Path("new.csv").write_text("lemma,nom|sg\nMeinung,Meinung\n")
     assert run("add", "old.dtr", "new.csv", "--complete", "-o", "out.dtr").exit_code == 0
     theory = lexconv.read("out.dtr")
-    assert theory.entries[-1].features == {"root": "Tulpe"}
+    assert theory.entries[-1].features == {"root": "Meinung"}
     assert lexconv.flatten(theory).entries[-1].features["gender"] == "f"
 
 
