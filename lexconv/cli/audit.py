@@ -26,8 +26,9 @@ _USUAL_LIMIT = 100
 )
 @input_options
 def command(inputs: tuple[str, ...], as_json: bool, limit: int | None, **keywords: Any) -> None:
-    """List the values that are likely to be wrong, misspelt or missing, likeliest first, each with
-    the value that was expected and the evidence. The score estimates the chance of a mistake.
+    """List likely mistakes, each with its place and the evidence. Exact findings come first:
+    repeated entries, odd predicates and stray characters. Then come the values that look wrong,
+    misspelt or missing, with a score that estimates the chance of a mistake.
 
     \b
     Example:
@@ -49,4 +50,6 @@ def command(inputs: tuple[str, ...], as_json: bool, limit: int | None, **keyword
 
 
 def _lines(suspect: "Suspect") -> str:
-    return f"{suspect.score:5.3f}  {suspect.entry}: {suspect.finding()}\n       {suspect.evidence}"
+    score = "exact" if suspect.claim else f"{suspect.score:5.3f}"
+    heading = f"{suspect.place()}{suspect.entry}: {suspect.finding()}"
+    return f"{score}  {heading}\n       {suspect.evidence}"

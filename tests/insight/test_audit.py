@@ -114,7 +114,7 @@ def test_classes_give_the_evidence_but_do_not_change_the_ranking():
     entries = [e.stating(e.features, (e.features["CLASS"],)) for e in flat.entries]
     found = suspects(Hierarchy(classes, entries))
     assert [s[:6] for s in found] == [s[:6] for s in suspects(flat)]
-    assert found[0][6:] == ("weak", "59 of 60 entries of class weak have feminine")
+    assert found[0][6:8] == ("weak", "59 of 60 entries of class weak have feminine")
 
 
 @given(lexica)

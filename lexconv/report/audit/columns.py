@@ -105,7 +105,8 @@ class Cells:
 
     def __init__(self, hierarchy: Hierarchy) -> None:
         lexicon = expand(hierarchy)
-        self.columns = columns_of(lexicon)
+        self.entries = lexicon.entries
+        self.columns = self.columns_as_read = columns_of(lexicon)
         self._as_read = {column.path: column for column in self.columns}
         self._factored = lexicon
         if len(varied_columns(self.columns)) >= _FEWEST_VARIED_COLUMNS:

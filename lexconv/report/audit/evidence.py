@@ -17,6 +17,12 @@ from lexconv.report.wording import visible
 _MOST_CONDITIONS = 4
 _CONVINCING, _CERTAIN = 0.9, 0.98
 _MUCH_STRONGER = 0.1
+#: A smaller share of agreeing entries is no evidence.
+_MAJORITY = 0.6
+#: Among fewer entries, what the neighbours have is chance.
+_FEWEST_FOR_ORDER = 20
+#: Without a majority, it is still evidence that so few entries are like the suspect.
+_MOST_ISOLATED, _ISOLATED_SHARE = 5, 0.1
 #: Among all the letters of a name, one will make a weaker case than this by accident.
 _BEYOND_CHANCE = 0.85
 #: A further condition multiplies the share of exceptions, or that of the others, by so much.
@@ -30,6 +36,8 @@ class _Group(NamedTuple):
     name: str
     size: int
     agreeing: int
+    #: Which entries they are, where conditions pick them.
+    members: _Bits | None = None
 
     @property
     def strength(self) -> float:
@@ -52,15 +60,18 @@ class Explainer:
         self._members: Callable[[], dict[str, list[int]]] = cache(hierarchy.members)
         self._source = -1
 
-    def explain(self, candidate: Candidate) -> tuple[str, str]:
-        """The class and the evidence. In a flat lexicon, conditions stand for the class."""
+    def explain(self, candidate: Candidate) -> tuple[str, str] | None:
+        """Give the class and the evidence, or None if the evidence is too weak to report.
+
+        In a flat lexicon, conditions stand for the class.
+        """
         column = self._predictor.columns[candidate.source]
         if candidate.source != self._source:
             self._source = candidate.source
-            self._outcomes = column.outcomes()
+            self._outcomes, self._cells = column.outcomes(), column.cells()
             self._twins = self._predictor.twins(candidate.source)
             self._class_counts: dict[str, Integers] = {}
-        group = self._simplest(candidate)
+        group = by_conditions = self._simplest(candidate)
         class_name, scope = group.name or "all entries", group.name and f" with {group.name}"
         if len(self._parents) > 1:
             best = max(self._classes(candidate), key=lambda candidate: candidate.strength)
@@ -79,9 +90,29 @@ class Explainer:
         reasons = [f"{group.agreeing:,} of {group.size:,} entries{scope} {verb} {outcome}"]
         if candidate.misspelt:
             reasons.insert(0, f"looks like a misspelling of {outcome}")
-        elif group.strength < _CONVINCING and candidate.expected != RARE:
-            reasons += self._other_reasons(candidate, outcome) or _rarity(column, candidate.row)
-        return class_name, "; ".join(reasons)
+            return class_name, "; ".join(reasons)
+        is_split = by_conditions.agreeing < _MAJORITY * by_conditions.size
+        is_weak = group.strength < _CONVINCING and candidate.expected != RARE
+        others = self._other_reasons(candidate, outcome) if is_weak or is_split else []
+        if is_split:
+            reasons = self._isolation(candidate, by_conditions) + others
+        elif is_weak:
+            reasons += others or _rarity(column, candidate.row)
+        return (class_name, "; ".join(reasons)) if reasons else None
+
+    def _isolation(self, candidate: Candidate, group: _Group) -> list[str]:
+        """Say that hardly any entry of the group, or of all, has what the suspect has."""
+        column = self._predictor.columns[candidate.source]
+        same = packed(self._cells == self._cells[candidate.row])
+        value = column.value_at(candidate.row)
+        own = f"no {paths.label(column.path)}" if value is None else visible(value)
+        for scope, members in ((f" with {group.name}", group.members), ("", self._everyone)):
+            if members is not None:
+                alike, size = int(_count(same & members)), int(_count(members))
+                if alike <= min(_MOST_ISOLATED, _ISOLATED_SHARE * size):
+                    verb = "has" if alike == 1 else "have"
+                    return [f"only {alike} of {size:,} entries{scope} {verb} {own}"]
+        return []
 
     def _simplest(self, candidate: Candidate) -> _Group:
         """Values make a better reason than spelling, unless spelling makes a much stronger one."""
@@ -118,7 +149,7 @@ class Explainer:
                 break
             among = narrowed[best]
             conditions.append(clues.wordings[held[best]])
-            group = _Group(" and ".join(conditions), int(sizes[best]), int(agreeing[best]))
+            group = _Group(" and ".join(conditions), int(sizes[best]), int(agreeing[best]), among)
         return group
 
     def _classes(self, candidate: Candidate) -> list[_Group]:
@@ -145,7 +176,9 @@ class Explainer:
         agreeing = twins[outcomes[twins] == candidate.expected]
         repeated = twins[outcomes[twins] == outcomes[row]]
         reasons = []
-        if len(agreeing) > len(repeated):
+        if len(agreeing) >= _MAJORITY * (len(agreeing) + len(repeated) + 1) or (
+            len(agreeing) and not len(repeated)
+        ):
             name = self._entries[agreeing[0]].name
             reasons.append(f"{name} has {outcome} and is otherwise the same")
         elif len(repeated) and not len(agreeing) and outcomes[row] != RARE:
@@ -157,7 +190,8 @@ class Explainer:
         ):
             reasons.append(f"its namesake {self._entries[alike[0]].name} has {outcome}")
         if (
-            0 < row < len(outcomes) - 1
+            len(outcomes) >= _FEWEST_FOR_ORDER
+            and 0 < row < len(outcomes) - 1
             and outcomes[row - 1] == outcomes[row + 1] == candidate.expected
         ):
             reasons.append(f"the entries before and after it have {outcome}")

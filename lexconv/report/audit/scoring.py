@@ -104,7 +104,7 @@ def _lookalikes(column: Column) -> dict[int, dict[int, float]]:
     """
     texts = [spelling(value) for value in column.values]
     common = [(code, text) for code, text in enumerate(texts[: column.common]) if text]
-    near = sum(_one_slip_apart(one, other) for _, one in common for _, other in common)
+    near = sum(one_slip_apart(one, other) for _, one in common for _, other in common)
     usual_odds = len(common) ** 2 / near if near else _CERTAIN
     bare_texts = [_bare(text or "") for text in texts]
     found: dict[int, dict[int, float]] = {}
@@ -116,7 +116,7 @@ def _lookalikes(column: Column) -> dict[int, dict[int, float]]:
                 continue
             if text.strip() == model or (len(bare) > 1 and bare_texts[code] == bare):
                 odds = _CERTAIN
-            elif _one_slip_apart(text, model) and (letters := _letters(model)) >= _SHORTEST:
+            elif one_slip_apart(text, model) and (letters := _letters(model)) >= _SHORTEST:
                 odds = min(usual_odds, 6.0**letters / 2)
             else:
                 continue
@@ -133,7 +133,7 @@ def _letters(text: str) -> int:
     return sum(map(str.isalpha, text))
 
 
-def _one_slip_apart(one: str, other: str) -> bool:
+def one_slip_apart(one: str, other: str) -> bool:
     """One character added, dropped or changed, or two swapped. Digits are never slips."""
     if abs(len(one) - len(other)) > 1 or one == other:
         return False
