@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from itertools import islice, zip_longest
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from lexconv.model.inheritance import full_entries
 from lexconv.model.notation import display
 from lexconv.model.values import same_value, settled
 
+_MOST_REMEMBERED = 4096
 _MOST_REPORTED = 20
 
 
@@ -81,22 +83,26 @@ def _losses(original: Hierarchy, read_back: Hierarchy) -> Iterator[str]:
             moved = next(a for a, b in zip(names, names_back, strict=True) if a != b)
             yield f"entry {moved} is out of order"
         return
+    # Most values recur, and a remembered answer takes no call in Python.
+    came_back = lru_cache(_MOST_REMEMBERED)(_came_back)
     for name, one, other in zip(
         names, full_entries(original), full_entries(read_back), strict=True
     ):
-        for difference in _pair_differences(name, one, other, _came_back):
+        for difference in _pair_differences(name, one, other, came_back):
             yield difference.describe("the input", "the output")
 
 
 def _came_back(original: Value, read_back: Value) -> bool:
     # Text that stands for an atom or a string must be read as that kind in the next conversion.
-    return same_value(original, settled(read_back))
+    return original == read_back or same_value(original, settled(read_back))
 
 
 def _pair_differences(
     name: str, left: Pairs, right: Pairs, same: Callable[[Value, Value], bool]
 ) -> Iterator[Difference]:
-    if left == right:
+    if left == right or (
+        left.keys() == right.keys() and all(map(same, left.values(), map(right.__getitem__, left)))
+    ):
         return
     for path in left | right:
         one, other = left.get(path), right.get(path)

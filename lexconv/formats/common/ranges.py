@@ -4,7 +4,7 @@ TDL states such a set as a common supertype, and TEI as a `vAlt`.
 """
 
 from collections import Counter
-from itertools import filterfalse
+from itertools import chain, filterfalse
 
 from lexconv.model import TYPE, Hierarchy, Pairs, Path, Value
 from lexconv.model.inheritance import class_pairs, entry_pairs
@@ -26,17 +26,25 @@ def value_ranges(hierarchy: Hierarchy) -> dict[str, dict[Path, tuple[Value, ...]
     nested or disjoint, so that their supertypes need no greatest lower bound.
     """
     seen: dict[str, _Seen] = {}
-    whole: dict[Path, set[Value]] = {}
     fixed = class_pairs(hierarchy)
 
     def beyond(parent: str, pairs: Pairs) -> _Seen:
         return {p: frozenset((pairs[p],)) for p in filterfalse(fixed[parent].__contains__, pairs)}
 
+    common: dict[str, list[Path]] = {}
+    held: dict[str, set[tuple[Path, Value]]] = {}
     for entry, pairs in zip(hierarchy.entries, entry_pairs(hierarchy), strict=True):
-        _absorb(seen, entry.parents[0], beyond(entry.parents[0], pairs))
-    for node in (*hierarchy.classes, *hierarchy.entries):
-        for path, value in node.features.items():
-            whole.setdefault(path, set()).add(value)
+        if (parent := entry.parents[0]) not in common:
+            common[parent], held[parent] = list(beyond(parent, pairs)), set()
+        kept = common[parent] = list(filter(pairs.__contains__, common[parent]))
+        held[parent].update(zip(kept, map(pairs.__getitem__, kept), strict=True))
+    for parent, kept in common.items():
+        found = _by_path(held[parent])
+        seen[parent] = {
+            p: frozenset(found[p]) if len(found[p]) <= MAX_VALUES else None for p in kept
+        }
+    nodes = (*hierarchy.classes, *hierarchy.entries)
+    whole = _by_path(set(chain.from_iterable(node.features.items() for node in nodes)))
     for node in reversed(hierarchy.classes):
         for parent in node.parents if node.name in seen else ():
             _absorb(seen, parent, beyond(parent, fixed[node.name]) | seen[node.name])
@@ -58,6 +66,13 @@ def value_ranges(hierarchy: Hierarchy) -> dict[str, dict[Path, tuple[Value, ...]
         if values in chosen.get(path, ()):
             ranges.setdefault(name, {})[path] = tuple(sorted(values, key=to_text))
     return ranges
+
+
+def _by_path(pairs: set[tuple[Path, Value]]) -> dict[Path, list[Value]]:
+    values: dict[Path, list[Value]] = {}
+    for path, value in pairs:
+        values.setdefault(path, []).append(value)
+    return values
 
 
 def _absorb(seen: dict[str, _Seen], name: str, member: _Seen) -> None:
