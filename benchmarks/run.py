@@ -28,6 +28,7 @@ HERE = Path(__file__).resolve().parent
 TABLES = CORPUS / "tables"
 NOUNS = TABLES / "german-nouns-endings.tsv.gz"
 LATIN = TABLES / "whitaker-inflects.tsv"
+VERBS = CORPUS / "paradigms/deu-verbs.tsv"
 SIZES = (10, 1_785, 17_850)
 READABLE = ("avm", "tdl", "dtr", "xml", "csv", "tsv", "xlsx", "json")
 
@@ -39,17 +40,22 @@ def latin(entries):
 def targets():
     config = CORPUS / "tdl/erg/ace/config.tdl"
     loaded = "import lexconv; lexconv.read"
+    compact = ("--method", "compact", "-o", "a.tdl")
     jobs = {
         "read the ERG's lexicon, API": lambda: call(f"lexconv.read('{ERG_LEXICON}')", loaded),
         "whitaker-inflects to TDL": lambda: lexconv("convert", LATIN, "-o", "a.tdl"),
         "phoible to DATR": lambda: lexconv("convert", TABLES / "phoible.tsv", "-o", "a.dtr"),
         "german-nouns-endings to DATR": lambda: lexconv("convert", NOUNS, "-o", "a.dtr"),
+        "deu-verbs to DATR": lambda: lexconv("convert", VERBS, "-o", "a.dtr"),
+        "`evaluate` of whitaker-inflects": lambda: lexconv("evaluate", LATIN),
+        "whitaker-inflects to TDL, compact": lambda: lexconv("convert", LATIN, *compact),
         "`check` of the ERG": lambda: lexconv("check", config),
         "`lexconv --help`": lambda: lexconv("--help"),
         "ten entries to TDL": lambda: lexconv("convert", latin(10), "-o", "a.tdl"),
     }
     print_header("Against P", "job", "time, memory", "P", "in P", "target")
-    for (name, job), target in zip(jobs.items(), (0.2, 3, 5, 7, 8, 0.05, 0.2), strict=True):
+    limits = (0.2, 0.6, 1, 3, 1.5, 8, 3, 8, 0.05, 0.2)
+    for (name, job), target in zip(jobs.items(), limits, strict=True):
         unit, cost = pydelphin_parse(), job()
         print_row(name, cost, f"{unit:.2f} s", f"{cost.seconds / unit:.2f}", target)
 
@@ -111,6 +117,29 @@ def commands():
     _by_size("Commands", jobs)
 
 
+def upkeep():
+    """Time the jobs that follow a first conversion."""
+    Path("new.tsv").write_text("id\nquabbeln\n")
+    lexconv("convert", VERBS, "-o", "verbs.dtr")
+
+    def jobs(stem):
+        table, types = f"{stem}.tsv", f"{stem}.tdl"
+        lines = Path(table).read_text().splitlines(keepends=True)
+        Path("edited.tsv").write_text("".join(lines[:-1]))
+        yield "`update`", lexconv("update", types, "edited.tsv", "-o", "a.tdl")
+        yield "`update`, API", call(f"lexconv.update('{types}', 'edited.tsv', 'a.tdl')")
+        yield "`--start`", lexconv("convert", "edited.tsv", "--start", types, "-o", "a.tdl")
+        yield "`--start`, API", call(f"lexconv.convert('edited.tsv', 'a.tdl', start='{types}')")
+        yield "`--to grammar`", lexconv("convert", table, "--to", "grammar", "-o", "a")
+        yield "`--to grammar`, API", call(f"lexconv.convert('{table}', 'a', to_format='grammar')")
+
+    _by_size("After a first conversion", jobs)
+    print_header("Prediction", "job", "time, memory")
+    adding = ("verbs.dtr", "new.tsv", "a.dtr")
+    print_row("`add --complete`", lexconv("add", *adding[:2], "--complete", "-o", adding[2]))
+    print_row("`add --complete`, API", call(f"lexconv.add(*{adding}, complete=True)"))
+
+
 def formats():
     def jobs(stem):
         for suffix in READABLE:
@@ -170,7 +199,8 @@ def explorer():
 
 
 SECTIONS = {
-    f.__name__: f for f in (targets, peers, commands, formats, growth, million, make, explorer)
+    f.__name__: f
+    for f in (targets, peers, commands, upkeep, formats, growth, million, make, explorer)
 }
 
 if __name__ == "__main__":

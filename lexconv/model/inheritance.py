@@ -129,17 +129,28 @@ def entry_pairs(hierarchy: Hierarchy) -> Iterator[Pairs]:
 
 def full_entries(hierarchy: Hierarchy) -> Iterator[Pairs]:
     """Give each entry as users see it: all its pairs, with references evaluated."""
-    if _is_literal(hierarchy):
-        return entry_pairs(hierarchy)
-    return map(partial(_evaluated, hierarchy.hidden), hierarchy.entries, entry_pairs(hierarchy))
+    rows, marked = entry_pairs(hierarchy), _marked_values(hierarchy)
+    if hierarchy.hidden or referenced_paths(marked):
+        return map(partial(_evaluated, hierarchy.hidden), hierarchy.entries, rows)
+    return map(_present, rows) if ABSENCE in marked else rows
+
+
+def _marked_values(hierarchy: Hierarchy) -> set[Value]:
+    nodes = (*hierarchy.classes, *hierarchy.entries)
+    values = chain.from_iterable(node.features.values() for node in nodes)
+    return {value for value in values if type(value) is not str}
 
 
 def _is_literal(hierarchy: Hierarchy) -> bool:
     """Whether every value stands for itself: none is hidden, a reference or an absence."""
-    nodes = (*hierarchy.classes, *hierarchy.entries)
-    values = chain.from_iterable(node.features.values() for node in nodes)
-    marked = {value for value in values if type(value) is not str}
+    marked = _marked_values(hierarchy)
     return not (hierarchy.hidden or ABSENCE in marked or referenced_paths(marked))
+
+
+def _present(pairs: Pairs) -> Pairs:
+    if ABSENCE not in pairs.values():
+        return pairs
+    return {path: value for path, value in pairs.items() if value != ABSENCE}
 
 
 def _evaluated(hidden: frozenset[Path], entry: Node, pairs: Pairs) -> Pairs:

@@ -214,3 +214,8 @@ def test_definitions_that_differ_in_docstrings_and_comments_keep_their_own():
         (5, ['"w;1"'], ['"""Word 1. A; b"""']),
         (7, ['"v;1"'], ['"""Verb 1. A; b"""']),
     ]
+
+
+def test_a_dot_that_ends_nothing_is_passed_over_as_by_ace():
+    statements, problems = parse_leniently(Source("in.tdl", b"a := b.\n; c := d\n.\ne := f.\n"))
+    assert ([each.name for each in statements], problems) == (["a", "e"], [])

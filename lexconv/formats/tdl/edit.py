@@ -30,6 +30,7 @@ from lexconv.formats.tdl.spelling import (
     ANY_VALUE,
     BUILT_IN_RANGES,
     NAMES,
+    OWN_NAMES,
     OWN_TYPES,
     STRING,
     TEXT,
@@ -85,7 +86,7 @@ class TdlEditor(Editor):
         )
         self._ancestors_by_class: dict[str | None, list[str]] = {}
         taken = [TOP, *(definition.name for definition, _ in self._definitions)]
-        self._entry_names = Namespace(NAMES, ignore_case=True, taken=taken)
+        self._entry_names = Namespace(OWN_NAMES, ignore_case=True, taken=taken)
         self._type_names = Namespace(OWN_TYPES, ignore_case=True, taken=[*taken, STRING])
         self._spellings = {key: definition.name for key, definition in types.definitions.items()}
         #: What puts a value in a range, or a feature on the root.

@@ -128,6 +128,10 @@ class _FileParser:
             start = cast(re.Match[str], self._grammar.gap.match(text, position)).end()
             if start == len(text):
                 break
+            if statements and text[start : start + 2].rstrip() == ".":
+                # ACE passes over a dot that ends nothing.
+                position = start + 1
+                continue
             try:
                 passage = self._parse(start, is_definition=bool(found))
                 position = passage.end
