@@ -27,6 +27,11 @@ from lexconv.cli.options import (
 @input_options
 @click.option("--types", metavar="FILE", help="TDL: write the new types to this file.")
 @click.option("--type-map", metavar="FILE", help="TDL: a table of each entry's old and new type.")
+@click.option(
+    "--names",
+    metavar="TEMPLATE",
+    help="TDL: how to name a new type, from {words}, {parent}, {stem} and {ending}.",
+)
 @click.option("--below", metavar="CLASS", help="Pictures: draw the part below this class.")
 @click.option("--levels", type=click.IntRange(1), metavar="N", help="Pictures: levels to draw.")
 def command(inputs: tuple[str, ...], outputs: tuple[str, ...], **keywords: Any) -> None:

@@ -4,22 +4,28 @@ from collections.abc import Iterator
 
 from lexconv.cli.console import counted
 from lexconv.induction.methods import METHODS
-from lexconv.model import Hierarchy
+from lexconv.model import TYPE, Hierarchy
 from lexconv.model.inheritance import push_down
+from lexconv.pipeline.change import Change
 from lexconv.pipeline.convert import Conversion
 from lexconv.report.metrics import baseline, measure
 
 _MOST_GLBS_COUNTED = 70_000
+_BEST_PROPOSALS = 5
 
 
 def summary(conversion: Conversion) -> Iterator[str]:
     """Yield lines that say what was read, how large the hierarchy is, and what was written."""
-    lexicon, hierarchy, settings, outputs, _ = conversion
+    lexicon, hierarchy, settings, outputs, _, change = conversion
     base = baseline(lexicon)
     yield f"read {counted(base.entries, 'entry', 'entries')} with {counted(base.flat, 'pair')}"
     method = METHODS[settings.method]
     induces, keeps_classes = method.module is not None, not method.flattens
-    if induces or keeps_classes:
+    if change and induces and TYPE in lexicon.paths():
+        yield from _change_lines(change, base.entries)
+        if any(len(node.parents) > 1 for node in hierarchy.classes):
+            yield _glb_line(hierarchy)
+    elif induces or keeps_classes:
         found = measure(hierarchy)
         shape = f", {settings.shape}" if induces else ""
         # Stems change the pairs, and with them the floor.
@@ -40,6 +46,22 @@ def summary(conversion: Conversion) -> Iterator[str]:
     for output in outputs:
         name = "standard output" if output.name == "-" else output.name
         yield f"wrote {name}{', verified' if output.readable else ''}"
+
+
+def _change_lines(change: Change, entries: int) -> Iterator[str]:
+    addenda = sum(proposal.is_addendum for proposal in change.proposals)
+    parts = [counted(len(change.proposals) - addenda, "new type")]
+    parts += [counted(addenda, "addendum", "addenda")] if addenda else []
+    parts += [f"{change.kept:,} kept as reviewed"] if change.kept else []
+    parts.append(f"{change.entries_changed:,} of {counted(entries, 'entry', 'entries')} changed")
+    if (lines := change.lines_saved) is not None:
+        parts.append(f"{counted(abs(lines), 'line')} {'more' if lines < 0 else 'saved'}")
+    yield ", ".join(parts)
+    for name, is_addendum, members, saved in change.proposals[:_BEST_PROPOSALS]:
+        what = f"addendum to {name}" if is_addendum else name
+        yield f"  {what}: {counted(members, 'entry', 'entries')}, {counted(saved, 'pair')} saved"
+    if (more := len(change.proposals) - _BEST_PROPOSALS) > 0:
+        yield f"  and {more:,} more"
 
 
 def _glb_line(hierarchy: Hierarchy) -> str:

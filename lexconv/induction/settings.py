@@ -1,5 +1,6 @@
 """Defines the settings that say what kind of hierarchy to induce."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, get_args
@@ -18,6 +19,10 @@ Selection = Literal["noc", "iig"]
 #: Called with what is being done, the steps done and the steps in all.
 Progress = Callable[[str, int, int], None]
 
+#: The value of `names` that follows each declared type's own name.
+BY_CONVENTION = "auto"
+
+_TEMPLATE = re.compile(r"(?=.*\{words\})([\w-]|\{(words|parent|stem|ending)\})+")
 _LEAST = {"n_best": 1, "max_classes": 1, "min_members": 1, "max_glb": 0, "effort": 0}
 
 
@@ -40,6 +45,8 @@ class Settings:
     min_members: int | None = None
     max_glb: int = 2000
     effort: int | None = None
+    #: How to name a class below a declared type: a template, or BY_CONVENTION.
+    names: str | None = None
 
     #: The hierarchy to build on, and whether its format lets an entry override a class.
     reviewed: Hierarchy | None = field(default=None, compare=False, repr=False)
@@ -50,6 +57,8 @@ class Settings:
     reserved_names: frozenset[str] = frozenset()
     #: The names of entries that lack forms, after which no inflection class is named.
     defective: frozenset[str] = frozenset()
+    #: The paths that describe a single word. They tell entries apart, but no class has them.
+    word_paths: frozenset[str] = frozenset()
 
     #: Where a method reports how far it has got. `induce` fills this in.
     progress: Progress | None = field(default=None, compare=False, repr=False)
@@ -74,5 +83,10 @@ class Settings:
         ]
         if self.exceptions is not None and not 0 <= self.exceptions < 1:
             faults.append(f"--exceptions must be at least 0 and below 1, not {self.exceptions}")
+        if self.names not in (None, BY_CONVENTION) and not _TEMPLATE.fullmatch(str(self.names)):
+            faults.append(
+                "--names must have {words}, and else only {parent}, {stem}, {ending}, letters, "
+                f"digits, - and _, as in {{stem}}-{{words}}_le; not {self.names}"
+            )
         if faults:
             raise LexconvError(*faults)

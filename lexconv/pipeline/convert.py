@@ -8,13 +8,14 @@ from typing import NamedTuple, Unpack
 from lexconv.errors import Problem, VerificationError
 from lexconv.induction import induce
 from lexconv.induction.settings import Progress, Settings
-from lexconv.model import Hierarchy
+from lexconv.model import TYPE, Hierarchy
 from lexconv.model.selection import select
 from lexconv.morphology.columns import has_paradigms
+from lexconv.pipeline.change import Change
 from lexconv.pipeline.collector import collector_paused
 from lexconv.pipeline.files import STREAM, Files, file_names
 from lexconv.pipeline.formats import stem_and_suffix
-from lexconv.pipeline.inducing import with_requirements, with_start
+from lexconv.pipeline.inducing import open_start, with_requirements, with_start
 from lexconv.pipeline.options import (
     Keywords,
     ReadOptions,
@@ -24,6 +25,7 @@ from lexconv.pipeline.options import (
 )
 from lexconv.pipeline.output_files import put_in_place, recording_inputs, refuse_clashes
 from lexconv.pipeline.paradigms import with_paradigms
+from lexconv.pipeline.proposals import for_lexical_types
 from lexconv.pipeline.reading import (
     Input,
     full_lexicon,
@@ -44,6 +46,8 @@ class Conversion(NamedTuple):
     settings: Settings
     outputs: list[Output]
     notes: list[Problem]
+    #: What the TDL output changes, if the entries have types from a grammar.
+    change: Change | None = None
 
 
 @collector_paused()
@@ -75,24 +79,47 @@ def convert(
             sources, options.formats, keeps and not to_tdl, may_stand_apart=to_tdl
         )
         lexicon = full_lexicon(as_read, options)
+        refactored = [target for target in targets if refactorer.applies(lexicon, target)]
+        proposals = None
         if not with_classes:
             settings = replace(settings, method="flat")
         elif settings.method not in ("keep", "flat"):
             grammar = grammar_of_inputs(sources, options.formats)
             reserved = grammar.names if grammar else frozenset()
-            settings = with_start(settings, keywords.get("start"), options)
             settings = with_requirements(settings, lexicon, with_classes, options.formats, reserved)
-        if settings.method == "keep":
+            start = open_start(file, options) if (file := keywords.get("start")) else None
+            is_typed = bool(refactored) and not (
+                options.formats.expand or options.forms or keywords.get("stem")
+            )
+            if grammar and is_typed and (not start or start.format.has_grammars):
+                reviewed = start.source if start else None
+                proposals = refactorer.proposals(
+                    sources, lexicon, grammar, reviewed, settings, progress
+                )
+            if is_typed and not proposals and TYPE in lexicon.paths():
+                settings = for_lexical_types(settings, lexicon)
+        # An output that is read back must state each entry's own pairs, which proposals do not.
+        if proposals and all(t in refactored or not t.format.read for t in targets):
+            hierarchy = proposals.hierarchy
+        elif settings.method == "keep":
             hierarchy = induce(select(as_read, options.only, options.drop), settings)
         else:
             stem = keywords.get("stem")
+            if settings.method != "flat":
+                settings = with_start(settings, keywords.get("start"), options)
             hierarchy = _induced(lexicon, settings, stem, options.forms, has_rules, progress)
 
         notes = list(dict.fromkeys((*as_read.notes, *hierarchy.notes, *idle_options(keywords))))
         files: dict[str, bytes] = {}
+        change = None
         for target in targets:
-            if refactorer.applies(lexicon, target):
-                written, advice = refactorer.render(sources, hierarchy, lexicon, target)
+            if target in refactored:
+                written, advice, change = (
+                    refactorer.render_proposals(sources, proposals, target)
+                    if proposals
+                    else refactorer.render(sources, hierarchy, lexicon, target)
+                )
+                names += [name for name in written if name not in names]
                 files |= written
                 notes += advice
             elif keeps and (text := _own_text(sources, options, lexicon, target)):
@@ -101,7 +128,7 @@ def convert(
                 files[target.name] = render(hierarchy, target, options.formats, lexicon)
     refuse_clashes(names, opened)
     put_in_place(files)
-    return Conversion(lexicon, hierarchy, settings, targets, notes)
+    return Conversion(lexicon, hierarchy, settings, targets, notes, change)
 
 
 def _own_text(

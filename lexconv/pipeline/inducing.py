@@ -20,7 +20,7 @@ from lexconv.pipeline.options import (
     read_options,
 )
 from lexconv.pipeline.paradigms import with_paradigms
-from lexconv.pipeline.reading import open_inputs, read_sources
+from lexconv.pipeline.reading import Input, open_inputs, read_sources
 
 
 @collector_paused()
@@ -54,6 +54,12 @@ def induce(
     return induction.induce(expand(lexicon), settings, progress)
 
 
+def open_start(start: File, options: ReadOptions) -> Input:
+    """Open the file that --start names."""
+    encodings = options.without_presumed_encoding().encodings
+    return open_inputs(start, ReadOptions(Options(), encodings=encodings))[0]
+
+
 def with_start(settings: Settings, start: File | None, options: ReadOptions) -> Settings:
     """Add the hierarchy that --start names. The options for the lexicon's input are not for it."""
     if not start:
@@ -61,8 +67,7 @@ def with_start(settings: Settings, start: File | None, options: ReadOptions) -> 
     formats = Options(
         for_classes=True, grammar=options.formats.grammar, loaded=options.formats.loaded
     )
-    encodings = options.without_presumed_encoding().encodings
-    [(kind, source)] = open_inputs(start, ReadOptions(formats, encodings=encodings))
+    kind, source = open_start(start, options)
     if kind.holds == "entries":
         message = f"--start needs a hierarchy, and the {kind.name} format has no classes"
         raise LexconvError(Problem(message, source.name))

@@ -46,6 +46,7 @@ class InductionKeywords(TypedDict, total=False):
     min_members: int | None
     max_glb: int | None
     effort: int | None
+    names: str | None
     start: File | None
     stem: bool | None
     forms: Sequence[str]
@@ -137,8 +138,9 @@ def induction_settings(
         raise LexconvError(f"{_option(variants[0])} is for --method tdas")
     if given.get("exceptions") and given.setdefault("shape", "defaults") != "defaults":
         raise LexconvError("--exceptions overrides values, so it needs --shape defaults")
-    if keywords.get("start") and given.get("method", "cohesive") != "cohesive":
-        raise LexconvError("--start is for --method cohesive")
+    for name in ("start", "names"):
+        if keywords.get(name) and given.get("method", "cohesive") != "cohesive":
+            raise LexconvError(f"{_option(name)} is for --method cohesive")
     given.setdefault("shape", default_shape)
     return Settings(**given)
 

@@ -112,13 +112,14 @@ def test_an_entry_that_the_grammar_refuses_is_located(grammar, tmp_path):
         lexconv.convert(lexicon, tmp_path / "out.tdl", grammar=grammar / "ace" / "config.tdl")
 
 
-def refactor_in_copy(grammar, top, folder):
+def refactor_in_copy(grammar, top, folder, **options):
     """Follows the advice that the conversion gives."""
     done = lexconv.convert(
         grammar / "lexicon.tdl",
         folder / "lexicon.tdl",
         grammar=grammar / "ace" / "config.tdl",
         types=folder / "new-types.tdl",
+        **options,
     )
     advice = done.notes[-1].message
     assert ':include "new-types".' in advice and f"{top}:" in advice
@@ -145,7 +146,7 @@ def test_the_matrix_grammar_parses_as_before(corpus, tmp_path):
         for word in ("Herr", "Kerl", "Typ"):
             lexicon.write(f'\n{word} := masculine-noun-lex & [ STEM < "{word}" >,\n')
             lexicon.write('  SYNSEM.LKEYS.KEYREL.PRED "_mann_n_rel" ].\n')
-    refactor_in_copy(grammar, "german-pet.tdl", tmp_path)
+    refactor_in_copy(grammar, "german-pet.tdl", tmp_path, prefer="*PRED")
     after = compile_grammar(grammar / "ace" / "config.tdl", tmp_path / "after.dat")
     assert (after.warnings, after.lexemes) == (before.warnings, before.lexemes + 3)
     assert after.types > before.types
@@ -164,7 +165,7 @@ def test_refactoring_the_output_again_changes_nothing(grammar, tmp_path):
     once, _ = refactor(grammar, grammar / "lexicon.tdl", tmp_path / "once.tdl")
     twice, notes = refactor(grammar, tmp_path / "once.tdl", tmp_path / "twice.tdl")
     assert twice == once and "tailor's iron" in twice
-    assert notes[0].startswith("types of the input that are replaced")
+    assert notes == ["no types are added to those that were reviewed; --effort 10 looks for more"]
 
 
 def test_so_does_refactoring_it_with_its_file_of_types(grammar, tmp_path):
@@ -212,8 +213,9 @@ def test_diff_takes_types_that_the_grammar_already_includes(grammar, tmp_path):
     refactor_in_copy(grammar, "top.tdl", tmp_path)
     assert not lexconv.diff(old, new, grammar=config, types=tmp_path / "new-types.tdl")
     inputs = [tmp_path / "new-types.tdl", new]
-    text, notes = refactor(grammar, inputs, tmp_path / "again.tdl", types=tmp_path / "none.tdl")
-    assert text == new.read_text() and notes[-1].endswith("none.tdl defines none")
+    text, _ = refactor(grammar, inputs, tmp_path / "again.tdl", types=tmp_path / "same.tdl")
+    assert text == new.read_text()
+    assert (tmp_path / "same.tdl").read_text() == (grammar / "new-types.tdl").read_text()
 
 
 def test_an_entry_needs_an_orthography(grammar, tmp_path):

@@ -22,6 +22,7 @@ from lexconv.formats.tdl.spelling import (
     type_text,
 )
 from lexconv.model import DOC, TYPE, Group, Hierarchy, Leaf, Node, Pairs, Path, Value, paths
+from lexconv.model.definitions import Condition
 from lexconv.model.order import lineages
 from lexconv.model.values import is_shared
 
@@ -54,6 +55,8 @@ class Definitions:
     declarations: str = ""
     ranges: Mapping[str, Mapping[Path, str]] = field(default_factory=dict)
     top: str = TOP
+    #: Text that stands before the classes, such as reviewed types and addenda.
+    preamble: str = ""
 
     @cached_property
     def _lineages(self) -> dict[str, frozenset[str]]:
@@ -95,7 +98,7 @@ class Definitions:
             if (name := self.class_names.get(node.name))
         ]
         before = [self.declarations, ";;; Classes\n"] if self.declarations else []
-        return "\n".join([*before, *classes])
+        return "\n".join([*before, *filter(None, [self.preamble]), *classes])
 
     def entries(self) -> str:
         """Write the definitions of all entries."""
@@ -111,7 +114,8 @@ class Definitions:
     def lexicon_file(self, with_types: bool) -> str:
         """Write a whole file. Entries alone get no environment unless they need one."""
         entries = [self.entries()]
-        types = [BEGIN_TYPES, self.types(), END_TYPES] if with_types and self.class_names else []
+        has_types = with_types and (self.class_names or self.preamble)
+        types = [BEGIN_TYPES, self.types(), END_TYPES] if has_types else []
         untyped = not self.class_names and any(
             TYPE not in entry.features for entry in self.hierarchy.entries
         )
@@ -207,7 +211,11 @@ def without_bare_classes(hierarchy: Hierarchy) -> Hierarchy:
             return node
         parents = tuple(parent for parent in node.parents if parent not in bare)
         if typed.isdisjoint(parents):
-            return node.stating(bare[gone[0]] | node.features, parents or (root.name,))
+            node = node.stating(bare[gone[0]] | node.features, parents or (root.name,))
+            if node.about and node.about.definition is not None:
+                definition = (Condition(TYPE, node.features[TYPE]), *node.about.definition)
+                node.about = node.about._replace(definition=definition)
+            return node
         return node.stating(node.features, parents)
 
     typed = set()

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
 from lexconv.formats.common.edit import Edit, apply_edits, line_end_of
 from lexconv.formats.common.source import Source
@@ -34,11 +35,18 @@ from lexconv.model.values import is_shared
 _EMPTY_TYPES = re.compile(r"^:begin :type\.\s*:end :type\.\s*\n", re.MULTILINE)
 
 
+class Revision(NamedTuple):
+    """The entries as they were read, and the types that none of them can rely on any longer."""
+
+    entries: Sequence[Node]
+    outdated: Collection[str]
+
+
 class EditedLexicon:
     """The text of a lexicon's files after its entries have got the hierarchy's classes as types.
 
     The hierarchy's entries were read from those of `divided`, and are in their order. No new type
-    takes a `reserved` name.
+    takes a `reserved` name. A `revision` says that entries may differ from how they were read.
     """
 
     def __init__(
@@ -48,6 +56,7 @@ class EditedLexicon:
         divided: TypesAndEntries,
         hierarchy: Hierarchy,
         reserved: Collection[str],
+        revision: Revision | None = None,
     ) -> None:
         self._sources = sources
         self._all_sources = [*sources, *(source for *_, source in loaded.includes)]
@@ -62,7 +71,7 @@ class EditedLexicon:
             if not within and d in own and d not in self._removed
         ]
         hierarchy = without_bare_classes(hierarchy)
-        self._trimmings = _plan_trimmings(hierarchy, divided, sources)
+        self._trimmings = _plan_trimmings(hierarchy, divided, sources, revision)
         # A compiler may tell 'a from "a", and one way of escaping from another.
         literals = {
             unquoted(word): word
@@ -85,11 +94,9 @@ class EditedLexicon:
         """Return the new supertypes of each entry that changes, by its position."""
         return {place: self.definitions.supertypes(node) for place, node in self._moved.items()}
 
-    def lexicon_file(self, with_types: bool, needs_environment: bool) -> bytes:
+    def lexicon_file(self, types: str, needs_environment: bool) -> bytes:
         """Return all the edited sources as one file, with the text of those that they include."""
-        types = ""
-        if with_types and self.definitions.class_names:
-            types = "\n".join([BEGIN_TYPES, self.definitions.types(), END_TYPES, ""])
+        types = types and "\n".join([BEGIN_TYPES, types, END_TYPES, ""])
         needs_environment |= bool(types or self._loose_types)
         emptied = self._emptied_sources()
         edits = self._edits()
@@ -131,10 +138,10 @@ class EditedLexicon:
                 found.add(include.source)
         return found
 
-    def types_file(self) -> bytes:
-        """Return the new types as a file of their own, in the lexicon's encoding and line ends."""
+    def types_file(self, types: str) -> bytes:
+        """Return these types as a file of their own, in the lexicon's encoding and line ends."""
         encoding = common_encoding(self._all_sources)
-        text = f"{self.definitions.heading(encoding)}\n{self.definitions.types()}"
+        text = f"{self.definitions.heading(encoding)}\n{types}"
         return text.replace("\n", line_end_of(self._sources[0])).encode(encoding)
 
     def _edits(self) -> dict[Source, list[Edit]]:
@@ -166,7 +173,10 @@ def _ended(text: str, source: Source) -> str:
 
 
 def _plan_trimmings(
-    hierarchy: Hierarchy, divided: TypesAndEntries, sources: Sequence[Source]
+    hierarchy: Hierarchy,
+    divided: TypesAndEntries,
+    sources: Sequence[Source],
+    revision: Revision | None,
 ) -> dict[int, Trimming | None]:
     """Plan the cuts in each entry that changes, by position. None means: write it anew."""
     shared: dict[str, list[Path]] = {}
@@ -188,6 +198,16 @@ def _plan_trimmings(
         )
         if has_parent_entry or (must_move and not _covers(definition, as_typed[place], entry)):
             plans[place] = None
+        elif revision and not must_move:
+            old = revision.entries[place]
+            is_due = any(name in revision.outdated for name in divided.entries.supertypes(key))
+            has_changed = may_gain or entry.features != old.features
+            if has_changed and (is_due or key not in divided.entries.addenda):
+                stated = entry.features.keys() - {TYPE, DOC}
+                fits = all(old.features.get(path) == entry.features[path] for path in stated)
+                trimming = plan_trimming(definition, stated, _shared(old), not is_due)
+                if trimming or is_due:
+                    plans[place] = trimming if fits else None
         elif must_move or (may_gain and key not in divided.entries.addenda):
             tagged = [*shared[entry.parents[0]], *_shared(entry)]
             stated = entry.features.keys() - {TYPE, DOC}

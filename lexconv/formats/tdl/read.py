@@ -5,7 +5,7 @@ value that neither side states, the node states that value itself.
 """
 
 import json
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from lexconv.errors import LexconvError, Problem, raise_errors
 from lexconv.formats.common.comments import find_form_lists, find_layout
@@ -28,7 +28,7 @@ from lexconv.formats.tdl.spelling import (
 )
 from lexconv.formats.tdl.templates import Filler, ShapePairs
 from lexconv.formats.tdl.tree import Avm, Definition, Outline, Shape, TypeIdentifier
-from lexconv.formats.tdl.types_or_entries import TypesAndEntries
+from lexconv.formats.tdl.types_or_entries import DefinitionTable, TypesAndEntries
 from lexconv.formats.tdl.vocabulary import Subtypes, Vocabulary, WordValues, supertypes_first
 from lexconv.model import DOC, TYPE, Hierarchy, Leaf, Node, Pairs, Path, Value, paths
 from lexconv.model.inheritance import entry_pairs, is_plain, rooted_hierarchy, unify_pairs
@@ -66,7 +66,30 @@ def hierarchy_of(
     hierarchy.layout = find_layout(heads)
     hierarchy.form_lists = find_form_lists(heads)
     hierarchy.notes = divided.notes
+    _apply_addenda(divided.declared_addenda, hierarchy)
     return hierarchy
+
+
+def stated_pairs(instances: Iterable[Sequence[Definition]]) -> list[Pairs]:
+    """Read each definition with its addenda by itself, so that all supertypes are declared."""
+    table = DefinitionTable()
+    for number, (first, *addenda) in enumerate(instances):
+        table.definitions[str(number)], table.addenda[str(number)] = first, addenda
+    if not table.definitions:
+        return []
+    hierarchy = hierarchy_of(TypesAndEntries(DefinitionTable(), table, [], set()), [])
+    return [entry.features for entry in hierarchy.entries]
+
+
+def _apply_addenda(addenda: list[Definition], hierarchy: Hierarchy) -> None:
+    """Give each node that declares a type the pairs of the addenda to that type."""
+    added: dict[str, Pairs] = {}
+    for addendum, pairs in zip(addenda, stated_pairs([d] for d in addenda), strict=True):
+        pairs.pop(DOC, None)
+        added.setdefault(addendum.name.lower(), {}).update(pairs)
+    for node in (*hierarchy.classes, *hierarchy.entries) if added else ():
+        if isinstance(declared := node.features.get(TYPE), Leaf):
+            node.features = added.get(declared.text.lower(), {}) | node.features
 
 
 class _Reader:

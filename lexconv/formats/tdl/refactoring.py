@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from lexconv.errors import Problem, VerificationError, raise_errors
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
+from lexconv.formats.tdl.definitions import Definitions
 from lexconv.formats.tdl.encoding import encoded
-from lexconv.formats.tdl.in_place import EditedLexicon
+from lexconv.formats.tdl.in_place import EditedLexicon, Revision
 from lexconv.formats.tdl.includes import Loaded, load
 from lexconv.formats.tdl.memo import Memo
 from lexconv.formats.tdl.spelling import TOP, type_text
@@ -40,6 +41,10 @@ class Refactoring(NamedTuple):
     keeps_text: bool = True
     #: Whether the lexicon still has the definitions of some of the grammar's types.
     has_grammar_types: bool = False
+    #: The new types, as they are written.
+    definitions: Definitions | None = None
+    #: The number of entries whose text has changed.
+    changed: int = 0
 
 
 def refactored(
@@ -61,7 +66,7 @@ def refactored(
         return _unchanged(sources[0], hierarchy)
     loaded = load(sources)
     divided = divide_definitions(loaded.definitions, grammar.inventory.types if grammar else None)
-    in_place = bool(sources) and _can_keep_text(loaded, divided, hierarchy, grammar)
+    in_place = bool(sources) and can_keep_text(loaded, divided, hierarchy, grammar)
     before = divided
     if grammar and (divided.types.definitions or divided.parent_entries or not in_place):
         flat = definitions_of(expand(hierarchy, keep_references=True), grammar).lexicon_file(
@@ -74,22 +79,20 @@ def refactored(
         has_types = bool(_with_grammar_types(loaded, divided, grammar))
         return _unchanged(sources[0], hierarchy)._replace(has_grammar_types=has_types)
     if in_place:
-        done = _in_place(sources, loaded, divided, hierarchy, grammar, types_file)
+        done = in_place_files(sources, loaded, divided, hierarchy, grammar, types_file)
     else:
-        done = _written_anew(hierarchy, grammar, types_file)
-    if moved := sum(old != new for _, old, new in done.type_map):
+        done = written_anew(hierarchy, grammar, types_file)
+    if any(old != new for _, old, new in done.type_map):
         if grammar:
             _verify(before, _divided_output([done.types or b"", done.lexicon], grammar), grammar)
-        counts = f"entries with a new type: {moved:,} of {len(done.type_map):,}"
-        advice = _advice(grammar, types_file)
-        done.notes.extend(Problem(note, severity="note") for note in (counts, advice))
+        done.notes.append(Problem(advice(grammar, types_file), severity="note"))
     elif types_file and done.types and b":=" not in done.types:
         note = f"no entry gets a new type, so {types_file} defines none"
         done.notes.append(Problem(note, severity="note"))
     return done
 
 
-def _can_keep_text(
+def can_keep_text(
     loaded: Loaded, divided: TypesAndEntries, hierarchy: Hierarchy, grammar: "Grammar | None"
 ) -> bool:
     """Say no if the input's own types are all that it has, or if it includes the grammar's."""
@@ -118,14 +121,17 @@ def _unchanged(source: Source, hierarchy: Hierarchy) -> Refactoring:
     return Refactoring(data, None, [], [(entry.name, name, name) for entry, name in types])
 
 
-def _in_place(
+def in_place_files(
     sources: Sequence[Source],
     loaded: Loaded,
     divided: TypesAndEntries,
     hierarchy: Hierarchy,
     grammar: "Grammar | None",
     types_file: str,
+    revision: Revision | None = None,
+    preamble: str = "",
 ) -> Refactoring:
+    """Edit the sources' text. The `preamble` is written before the new types."""
     hierarchy = with_orthography_in_entries(hierarchy, grammar)
     with_types = _with_grammar_types(loaded, divided, grammar)
     # A file of types that the grammar has taken in is no part of the lexicon.
@@ -133,33 +139,50 @@ def _in_place(
         d.source for part in (divided.types, divided.entries) for d in part.all_parts()
     }
     sources = [source for source in sources if source not in spare]
-    text = EditedLexicon(sources, loaded, divided, hierarchy, grammar.names if grammar else ())
+    reserved = grammar.names if grammar else ()
+    text = EditedLexicon(sources, loaded, divided, hierarchy, reserved, revision)
+    types = "\n".join(filter(None, [preamble, text.definitions.types()]))
     notes = []
     if text.replaced:
         message = (
             f"types of the input that are replaced, with their comments: {len(text.replaced):,}"
         )
         notes.append(Problem(message, severity="note"))
-    old, new = _declared_types(hierarchy), text.new_supertypes()
+    old = _declared_types(Hierarchy.flat(list(revision.entries)) if revision else hierarchy)
+    new = text.new_supertypes()
     hides_a_type = not divided.entries.definitions.keys().isdisjoint(map(str.lower, set(old)))
     return Refactoring(
-        text.lexicon_file(not types_file, needs_environment=hides_a_type and bool(grammar)),
-        text.types_file() if types_file else None,
+        text.lexicon_file("" if types_file else types, hides_a_type and bool(grammar)),
+        text.types_file(types) if types_file else None,
         notes,
         [(e.name, old[n], new.get(n, old[n])) for n, e in enumerate(hierarchy.entries)],
         has_grammar_types=bool(with_types - spare),
+        definitions=text.definitions,
+        changed=len(new),
     )
 
 
-def _written_anew(hierarchy: Hierarchy, grammar: "Grammar | None", types_file: str) -> Refactoring:
+def written_anew(
+    hierarchy: Hierarchy,
+    grammar: "Grammar | None",
+    types_file: str,
+    revision: Revision | None = None,
+    preamble: str = "",
+) -> Refactoring:
+    """Write all entries in lexconv's own layout. The `preamble` is written before the new types."""
     definitions = definitions_of(hierarchy, grammar)
-    entries = zip(definitions.hierarchy.entries, _declared_types(hierarchy), strict=True)
+    definitions.preamble = preamble
+    old = _declared_types(Hierarchy.flat(list(revision.entries)) if revision else hierarchy)
+    entries = zip(definitions.hierarchy.entries, old, strict=True)
+    type_map = [(entry.name, was, definitions.supertypes(entry)) for entry, was in entries]
     return Refactoring(
         definitions.lexicon_file(with_types=not types_file).encode(),
         f"{definitions.heading()}\n{definitions.types()}".encode() if types_file else None,
         [],
-        [(entry.name, old, definitions.supertypes(entry)) for entry, old in entries],
+        type_map,
         keeps_text=False,
+        definitions=definitions,
+        changed=sum(was != now for _, was, now in type_map),
     )
 
 
@@ -203,15 +226,20 @@ def _verify(before: TypesAndEntries, after: TypesAndEntries, grammar: "Grammar")
         raise VerificationError(failure, *errors[:_MOST_REPORTED])
 
 
-def _advice(grammar: "Grammar | None", types_file: str) -> str:
+def advice(grammar: "Grammar | None", types_file: str) -> str:
     """Tell the user where in the grammar to include the new types."""
     if not types_file:
         return "the new types and the entries are in one file; --types FILE writes them apart"
-    line = f':include "{PurePath(types_file).name.removesuffix(".tdl")}".'
+    name = stem = PurePath(types_file).name.removesuffix(".tdl")
+    taken = {file.stem for file in grammar.files} if grammar else set()
+    while name in taken:
+        name = f"new-{name}"
+    copy = "" if name == stem else f" as {name}.tdl, since it has a {stem}.tdl of its own"
+    line = f':include "{name}".'
     includes = grammar.loaded.includes if grammar else ()
     among_types = [include for include, where, _ in includes if where and where.kind == "type"]
     place = "after its other type files"
     if among_types:
         last = among_types[-1]
         place = f"after {last.source.name}:{last.source.line_of(last.start)}"
-    return f"copy {types_file} into the grammar, and add the line  {line}  {place}"
+    return f"copy {types_file} into the grammar{copy}, and add the line  {line}  {place}"

@@ -74,6 +74,8 @@ class TypesAndEntries:
     notes: list[Problem]
     #: The keys of the entries that other entries name as their supertypes.
     parent_entries: set[str]
+    #: The addenda to types that the input declares for its entries, and does not define.
+    declared_addenda: list[Definition] = field(default_factory=list)
 
 
 def divide_definitions(
@@ -95,6 +97,11 @@ def divide_definitions(
     grammar_types = grammar_types or {}
     if grammar_types:
         definitions = _without_restated(definitions, grammar_types)
+    if addenda := _declared_addenda(definitions, grammar_types):
+        rest = [pair for pair in definitions if pair[0] not in addenda]
+        divided = divide_definitions(rest, grammar_types, for_classes)
+        divided.declared_addenda = list(addenda)
+        return divided
     loose = [definition for definition, environment in definitions if environment is None]
     type_names, parent_entries = _types_and_parent_entries(
         loose, definitions, grammar_types, for_classes
@@ -119,6 +126,20 @@ def divide_definitions(
     # A grammar's types are its own: entries declare them, and they are not classes.
     types = [d for d in types if d.name.lower() not in grammar_types]
     return _checked(types, entries, notes, parent_entries, grammar_types)
+
+
+def _declared_addenda(
+    definitions: _InEnvironments, grammar_types: Collection[str]
+) -> dict[Definition, None]:
+    """Find the addenda that only add features to a supertype which is defined elsewhere."""
+    addenda = [d for d, _ in definitions if d.operator == ":+" and not d.supertypes]
+    if not addenda:
+        return {}
+    outlines = {d.outline for d, _ in definitions}
+    declared = {name.lower() for outline in outlines for name in outline.supertypes}
+    declared.update(grammar_types)
+    declared.difference_update(d.name.lower() for d, _ in definitions if d.operator != ":+")
+    return dict.fromkeys(d for d in addenda if d.name.lower() in declared)
 
 
 def _without_restated(

@@ -52,6 +52,8 @@ def induce(lexicon: Hierarchy, settings: Settings) -> Hierarchy:
         numbers = {node.name: number for number, node in enumerate(filed.classes)}
         homes = [numbers[entry.parents[0]] for entry in filed.entries]
     profiles = profiles_of(coding, known, given, homes)
+    if of_words := [n for n, path in enumerate(profiles.paths) if path in settings.word_paths]:
+        profiles = profiles.without(np.array(of_words), profiles.of_entry.tolist())
     pairs = sum(len(entry.features) for entry in lexicon.entries)
     types = len(profiles.codes[profiles.paths.index(TYPE)]) if TYPE in given else 0
     limits = limits_for(settings, len(lexicon.entries), pairs, types)
@@ -138,7 +140,7 @@ def _hierarchy(
     profiles = line.profiles
     classes = in_reading_order(line.classes)
     homes = homes_of(classes, profiles)
-    names = name_classes(classes, profiles, lexicon, settings.reserved_names)
+    names = name_classes(classes, profiles, lexicon, settings)
     values = Values(classes, homes, profiles)
     reviewed_pairs = class_pairs(filed) if filed else {}
     held: dict[Class, Pairs] = {}
@@ -154,6 +156,7 @@ def _hierarchy(
         # The types are a grammar's, and no new class can stand above them.
         is_bare = not each.parents and profiles.coding.table.typed
         stated = {} if is_bare else values.stated(each, inherited)
+        stated = {p: value for p, value in stated.items() if p not in settings.word_paths}
         held[each] = inherited | stated
         tests = [each.test] if each.test and each.needs_test() else []
         about = About(definition=tuple(map(profiles.condition, tests)))

@@ -1,13 +1,16 @@
 """Names made from definitions, so that each word is true of every member: `weak-noun-root`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import count
 
 from lexconv.induction.cohesive.lattice import Class
 from lexconv.induction.cohesive.profiles import Profiles, Test
 from lexconv.induction.glossary import CLASSIFYING, KINDS_OF_ENTRY
+from lexconv.induction.settings import Settings
+from lexconv.induction.type_names import TypeNames
 from lexconv.induction.words import Words, spell, taken_names, words_of_feature
 from lexconv.model import ROOT, TYPE, Hierarchy
+from lexconv.model.values import spelling
 
 _MOST_TERMS = 5
 #: A name may have this many characters, and more while it describes mostly outsiders.
@@ -15,14 +18,15 @@ _LONGEST_NAME, _LONGEST_TO_BE_CLEAR = 40, 52
 
 
 def name_classes(
-    classes: list[Class], profiles: Profiles, lexicon: Hierarchy, reserved: frozenset[str]
+    classes: list[Class], profiles: Profiles, lexicon: Hierarchy, settings: Settings
 ) -> dict[Class, str]:
     """Give each class a name. Reviewed ones keep theirs, and more general ones choose first."""
-    words, taken = Words(profiles.coding), taken_names(lexicon, reserved)
+    words, taken = Words(profiles.coding), taken_names(lexicon, settings.reserved_names)
     noun = _noun_for_all(classes[0], profiles, lexicon)
     names = {each: each.reviewed.name for each in classes if each.reviewed}
     holders = {name.casefold(): each for each, name in names.items()}
-    namers = [_Namer(each, profiles, words, noun) for each in classes if not each.reviewed]
+    style = TypeNames(lexicon, settings.names) if settings.names else None
+    namers = [_Namer(each, profiles, words, noun, style) for each in classes if not each.reviewed]
     for namer in sorted(namers, key=lambda namer: len(namer.tests)):
         for name in namer.proposals(holders):
             key = name.casefold()
@@ -45,7 +49,9 @@ def _noun_for_all(root: Class, profiles: Profiles, lexicon: Hierarchy) -> str:
 class _Namer:
     """Proposes names for one class, from its own test and those on its main line."""
 
-    def __init__(self, named: Class, profiles: Profiles, words: Words, noun: str) -> None:
+    def __init__(
+        self, named: Class, profiles: Profiles, words: Words, noun: str, style: TypeNames | None
+    ) -> None:
         self.named, self._profiles, self._words, self._noun = named, profiles, words, noun
         #: Its own test comes first. They lead up to the root, or to a reviewed class.
         self.tests: list[Test] = []
@@ -53,6 +59,15 @@ class _Namer:
         while self._base.origin and self._base.test:
             self.tests.append(self._base.test)
             self._base = self._base.origin
+        self._style, self._around = style, self._base.members
+        #: The declared type that the name is to be modelled on. It is then none of the tests.
+        self._declared = ""
+        if style and self.tests and profiles.paths[self.tests[-1].column] == TYPE:
+            declared = spelling(profiles.condition(self.tests[-1]).value)
+            shared = sorted(profiles.intent(named.members) - {self.tests[-1]})
+            if declared and (tests := self.tests[:-1] or shared[:1]):
+                self._around = profiles.extent(self.tests[-1])
+                self._declared, self.tests = declared, tests
 
     def proposals(self, holders: dict[str, Class]) -> Iterator[str]:
         chosen = self._named_tests()
@@ -67,12 +82,12 @@ class _Namer:
             yield (name := self._spelt(chosen))
         if not self.tests:
             yield from (f"any-{name}", "lexical-entry")
-        elif not rival:
+        elif not (rival or self._declared):
             # A value has the name, and in TDL no class can share it.
             yield f"{name}-{self._noun}"
         yield self._spelt(chosen, in_full=self.tests[:1])
-        yield (name := self._spelt(chosen, in_full=self.tests))
-        yield from (f"{name}-{number}" for number in count(2))
+        yield self._spelt(chosen, in_full=self.tests)
+        yield from (self._spelt(chosen, self.tests, number) for number in count(2))
 
     def _named_tests(self) -> set[Test]:
         """All the tests if their words fit in a name, and else those that say most."""
@@ -82,7 +97,7 @@ class _Namer:
         # Its own condition, and what kind of thing it holds, are always said.
         kinds = [test for test in tests if self._word(test) in KINDS_OF_ENTRY]
         chosen = {tests[0], *kinds[-2:], *([] if self._base.parents else tests[-1:])}
-        extent, outsiders = self._profiles.extent, self._base.members & ~members
+        extent, outsiders = self._profiles.extent, self._around & ~members
         for test in chosen:
             outsiders &= extent(test)
         while outsiders and len(chosen) < _MOST_TERMS:
@@ -100,9 +115,12 @@ class _Namer:
     def _word(self, test: Test, full: bool = False) -> str:
         return self._words.of(self._profiles.condition(test), full)
 
-    def _spelt(self, chosen: set[Test], in_full: list[Test] | None = None) -> str:
+    def _spelt(self, chosen: set[Test], in_full: Sequence[Test] = (), number: int = 0) -> str:
         tests = [test for test in self.tests if test in chosen]
-        words = list(dict.fromkeys(self._word(test, test in (in_full or ())) for test in tests))
+        words = list(dict.fromkeys(self._word(test, test in in_full) for test in tests))
+        ending = f"-{number}" if number else ""
+        if self._style and self._declared:
+            return self._style.below(self._declared, "-".join(words) + ending)
         if self._base.reviewed and self._base.parents:
             words.append(spell(self._base.reviewed.name.casefold(), _LONGEST_NAME))
         elif not tests or (
@@ -111,5 +129,5 @@ class _Namer:
             and self._profiles.paths[tests[-1].column] != TYPE
         ):
             words.append(self._noun)
-        name = "-".join(filter(None, words))
+        name = "-".join(filter(None, words)) + ending
         return name if name[0].isalpha() else f"type-{name}"

@@ -1,0 +1,167 @@
+"""Writes proposals for a grammar's lexicon, and checks the entries in the grammar as it will be."""
+
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from itertools import islice
+
+from lexconv.errors import LexconvError, Problem, VerificationError, raise_errors
+from lexconv.formats.common.edit import line_end_of
+from lexconv.formats.common.source import Source
+from lexconv.formats.tdl.addenda import addenda_text, leniently_stated, other_instances
+from lexconv.formats.tdl.encoding import encoded
+from lexconv.formats.tdl.grammar import Grammar
+from lexconv.formats.tdl.grammar.demands import root_type
+from lexconv.formats.tdl.grammar.rows import body_of
+from lexconv.formats.tdl.in_place import Revision
+from lexconv.formats.tdl.includes import load
+from lexconv.formats.tdl.read import hierarchy_of
+from lexconv.formats.tdl.refactoring import (
+    Refactoring,
+    advice,
+    can_keep_text,
+    in_place_files,
+    written_anew,
+)
+from lexconv.formats.tdl.reviewed import Review, type_key
+from lexconv.formats.tdl.types_or_entries import divide_definitions
+from lexconv.model import DOC, TYPE, Hierarchy, Node, Pairs
+from lexconv.model.inheritance import expand
+from lexconv.model.notation import display
+
+_MOST_REPORTED = 20
+
+
+def revised(
+    sources: Sequence[Source],
+    review: Review,
+    hierarchy: Hierarchy,
+    addenda: Hierarchy,
+    types_file: str,
+) -> Refactoring:
+    """Write the reviewed types, the addenda and the hierarchy's classes, and the entries.
+
+    Raises VerificationError unless each entry of the grammar then expands as it did.
+    """
+    grammar, loaded, divided = review.grammar, review.loaded, review.divided
+    revision = Revision(review.lexicon.entries, review.outdated)
+    kept, added = review.kept_text(), addenda_text(addenda)
+    preamble = added if types_file else kept.replace("\r\n", "\n")
+    if sources and can_keep_text(loaded, divided, hierarchy, review.known):
+        # The earlier types decide which of the inputs are no part of the lexicon.
+        both = grammar.extended(review.dropped) if review.dropped else grammar
+        files = sources, loaded, divided, hierarchy, both, types_file
+        done = in_place_files(*files, revision, preamble)
+    else:
+        done = written_anew(hierarchy, grammar, types_file, revision, preamble)
+    new = done.definitions.types() if done.definitions else ""
+    if done.keeps_text:
+        new = "\n".join(filter(None, [added, new]))
+    if types_file and (source := review.start or review.replaced):
+        more = ("\n" * (1 + (not kept.endswith("\n"))) + new) if new else ""
+        done = done._replace(
+            types=encoded(kept + more.replace("\n", line_end_of(source)), [source])
+        )
+    _verify(review, done, bool(addenda.entries))
+    if note := _what_to_do(review, types_file, bool(new)):
+        done.notes.append(Problem(note, severity="note"))
+    return done
+
+
+def _what_to_do(review: Review, types_file: str, has_new: bool) -> str:
+    if (earlier := review.replaced) and any(
+        d.source is earlier for d, _ in review.given.loaded.definitions
+    ):
+        if has_new or review.kept_text() != earlier.text:
+            return f"replace {earlier.name} with {types_file}, which has the reviewed types too"
+        return f"{types_file} is the same as {earlier.name}"
+    if has_new or review.kept_names():
+        return advice(review.given, types_file)
+    return types_file and f"there is no new type, so {types_file} defines none"
+
+
+def _verify(review: Review, done: Refactoring, has_addenda: bool) -> None:
+    sources = [Source("<new types>", done.types or b""), Source("<new lexicon>", done.lexicon)]
+    loaded = load(sources)
+    raise_errors(loaded.problems)
+    typed = [
+        (d, within)
+        for d, within in loaded.definitions
+        if d.source is sources[0] or (within and within.kind == "type")
+    ]
+    after = review.with_types([d for d, _ in typed])
+    divided = divide_definitions(loaded.definitions, after.inventory.types)
+    written = expand(hierarchy_of(divided, sources)).entries
+    old, unfolded = review.lexicon.entries, review.unfolded().entries
+    problems = [p for p in after.inventory.problems if p.severity == "error"]
+    if [entry.name for entry in written] != [entry.name for entry in old]:
+        problems.append(Problem("the output has other entries than the input"))
+    else:
+        cases = list(zip(old, unfolded, written, strict=True))
+        if has_addenda or review.start:
+            cases += ((entry, entry, entry) for entry in _other_entries(review))
+        revises = {d.name.lower() for d, _ in typed} | review.outdated
+        due = (
+            c for c in cases if c[0].features != c[2].features or _is_below(c[0], revises, review)
+        )
+        problems += islice(_differences(due, review.before, after), _MOST_REPORTED)
+    if problems:
+        failure = "verification failed: the grammar does not take the new types"
+        raise VerificationError(failure, *problems)
+
+
+def _is_below(entry: Node, names: set[str], review: Review) -> bool:
+    type_ = review.before.system.hierarchy.named.get(type_key(entry.features))
+    return type_ is None or any(above.name in names for above in type_.ancestors())
+
+
+def _other_entries(review: Review) -> Iterator[Node]:
+    """Yield the grammar's lexical entries that are not in the input, but may use its types."""
+    lexical = set(review.given.entries)
+    others = [p for p in other_instances(review.lexicon, review.given) if p[0] in lexical]
+    for (first, *_), pairs in zip(others, leniently_stated(others), strict=True):
+        if TYPE in pairs:
+            yield Node(first.name, (), pairs, first.source.name, first.line)
+
+
+def _differences(
+    cases: Iterable[tuple[Node, Node, Node]], before: Grammar, after: Grammar
+) -> Iterator[Problem]:
+    """Compare each entry as read, under the grammar's own type, and as written.
+
+    Entries that differ only in strings which stay where they are fare alike, so one stands for all.
+    """
+    seen: set[Hashable] = set()
+    for old, unfolded, new in cases:
+        key = _outline(old.features, new.features), _outline(new.features, old.features)
+        if key not in seen:
+            seen.add(key)
+            if fault := _difference(old, unfolded, new, before, after):
+                yield Problem(f"{old.name} would expand differently: {fault}", old.file, old.line)
+
+
+def _outline(pairs: Pairs, other: Pairs) -> Hashable:
+    values = pairs.items()
+    return *pairs, *[None if v[0] == "string" and other.get(p) == v else v for p, v in values]
+
+
+def _difference(
+    old: Node, unfolded: Node, new: Node, before: Grammar, after: Grammar
+) -> str | None:
+    if old.features.get(DOC) != new.features.get(DOC):
+        return "its docstring has changed"
+    was = before.expander.pairs(before.system.expand([body_of(old, old.features)]))
+    general, body = body_of(old, unfolded.features), body_of(old, new.features)
+    try:
+        structure = after.system.expand([body])
+        now = after.expander.pairs(structure)
+        del was[TYPE], now[TYPE]
+        if was != now:
+            path = next(path for path in was | now if was.get(path) != now.get(path))
+            is_, had = (display(p[path]) if path in p else "absent" for p in (now, was))
+            return f"{path} is {is_}, was {had}"
+        if old.features.get(TYPE) == new.features.get(TYPE):
+            return None
+        if not (above := root_type(after.system.expand([general]))).subsumes(root_type(structure)):
+            return f"{root_type(structure)} is not below {above}"
+        return after.demands.loss(general, body)
+    except LexconvError as error:
+        return error.problems[0].message

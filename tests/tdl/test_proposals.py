@@ -1,0 +1,197 @@
+"""What `convert` proposes for a grammar's lexicon, and what a rerun keeps."""
+
+import re
+import shutil
+
+import pytest
+
+import lexconv
+from lexconv.errors import LexconvError
+from lexconv.induction.word_paths import word_paths
+from lexconv.model import ROOT, Hierarchy, Node
+from lexconv.model.values import atom, string
+from tests.ace import compile_grammar, needs_ace, parses
+
+
+class Project:
+    """A copy of the sample grammar, and a folder for the output."""
+
+    def __init__(self, samples, folder):
+        self.grammar = shutil.copytree(samples / "grammar", folder / "grammar")
+        self.config = self.grammar / "ace" / "config.tdl"
+        self.original = shutil.copy(self.grammar / "lexicon.tdl", folder / "original.tdl")
+        self.lexicon, self.types = folder / "lexicon.tdl", folder / "proposed.tdl"
+
+    def append(self, name, text):
+        with (self.grammar / name).open("a") as file:
+            file.write(text)
+
+    def convert(self, **options):
+        inputs = self.grammar / "lexicon.tdl"
+        return lexconv.convert(
+            inputs, self.lexicon, grammar=self.config, types=self.types, **options
+        )
+
+    def install(self):
+        top = self.grammar / "top.tdl"
+        if "proposed" not in top.read_text():
+            top.write_text(top.read_text().replace('"types".', '"types".\n:include "proposed".'))
+        for file in (self.lexicon, self.types):
+            shutil.copy(file, self.grammar)
+        assert not lexconv.check(self.config)
+
+    def entry(self, name):
+        return re.search(rf"(?ms)^{name} :=.*?\]\.", self.lexicon.read_text())[0]
+
+
+@pytest.fixture
+def project(samples, tmp_path):
+    return Project(samples, tmp_path)
+
+
+def test_what_all_entries_share_is_an_addendum(project):
+    change = project.convert().change
+    assert "noun-word :+\n  [ KEYREL.ARG0.AGR.PER third ]." in project.types.read_text()
+    assert "PER" not in project.entry("dog_n")
+    assert change.proposals[0] == ("noun-word", True, 20, 19)
+    assert not lexconv.diff(project.original, project.lexicon, types=project.types)
+    assert not lexconv.diff(
+        project.original, project.lexicon, types=project.types, grammar=project.config
+    )
+
+
+@pytest.mark.parametrize(
+    ("file", "text"),
+    [
+        ("types.tdl", "unused-word := noun-word.\n"),
+        ("types.tdl", "wrapper := avm & [ INSIDE noun-word ].\n"),
+        ("top.tdl", ':begin :instance :status lex-entry.\nme := noun-word & [ ORTH < "me" > ].\n'),
+    ],
+)
+def test_there_is_no_addendum_where_something_else_would_change(project, file, text):
+    project.append(file, text + ":end :instance.\n" * (file == "top.tdl"))
+    project.convert()
+    assert "noun-word :+" not in project.types.read_text()
+    assert "transitive-word :+" in project.types.read_text()
+
+
+def test_an_entry_keeps_its_type_if_a_rule_asks_for_a_subtype(project):
+    project.append("types.tdl", "bare-noun-word := noun-word.\n")
+    project.append("rules.tdl", "bare := phrase & [ ARGS < bare-noun-word, sign > ].\n")
+    project.convert()
+    assert project.entry("dog_n").startswith("dog_n := noun-word &")
+    assert "PER third" in project.entry("dog_n")
+
+
+def test_an_existing_type_is_used_first(project):
+    project.append("types.tdl", "mass-word := noun-word & [ HEAD [ COUNT -, ANIMATE - ] ].\n")
+    project.append("lexicon.tdl", 'mud_n := noun-word & [ ORTH < "mud" >, HEAD.COUNT -,\n')
+    project.append("lexicon.tdl", "  HEAD.ANIMATE - ].\n")
+    project.convert()
+    assert project.entry("mud_n") == 'mud_n := mass-word & [ ORTH < "mud" > ].'
+
+
+def test_the_ranking_model_is_copied_beside_the_types(project):
+    model = "(0) [1 (0) specifier-head det-word noun-word] 0.5 {0 0 0 0} [0 0]\n"
+    (project.grammar / "rank.mem").write_text(model)
+    project.append("ace/config.tdl", 'maxent-model := "../rank.mem".\n')
+    notes = project.convert().notes
+    copy = project.types.with_name("rank.mem")
+    assert "det-word animate-noun-word] 0.5" in copy.read_text()
+    assert (project.grammar / "rank.mem").read_text() == model
+    assert any(f"rank.mem with {copy}" in note.message for note in notes)
+
+
+def test_a_run_on_its_own_output_changes_nothing(project):
+    project.convert()
+    project.install()
+    before = project.lexicon.read_bytes(), project.types.read_bytes()
+    change = project.convert().change
+    assert (project.lexicon.read_bytes(), project.types.read_bytes()) == before
+    assert change == ([], 9, 0, 0)
+
+
+def test_a_rerun_keeps_names_and_comments_and_files_new_entries(project):
+    project.convert()
+    for file in (project.lexicon, project.types):
+        file.write_text(re.sub(r"(?<!-)animate-noun-word", "beast-word", file.read_text()))
+    project.types.write_text(project.types.read_text() + "\n;;; Reviewed in spring.\n")
+    project.install()
+    project.append("lexicon.tdl", 'fox_n := noun-word & [ ORTH < "fox" >, HEAD.COUNT +,\n')
+    project.append("lexicon.tdl", "  HEAD.ANIMATE +, KEYREL.ARG0.AGR.PER third ].\n")
+    reviewed = project.types.read_text()
+    project.convert()
+    assert project.types.read_text() == reviewed
+    assert project.entry("fox_n") == 'fox_n := beast-word & [ ORTH < "fox" > ].'
+    project.convert(effort=30)
+    assert project.types.read_text().startswith(reviewed)
+    project.install()
+
+
+@pytest.mark.parametrize("is_installed", [False, True])
+def test_start_takes_deleted_and_renamed_types(project, tmp_path, is_installed):
+    project.convert()
+    if is_installed:
+        project.install()
+    gone = "sg-arg1-num-intransitive-word :=", "\nnoun-word :+"
+    kept = [p for p in project.types.read_text().split("\n\n") if not any(g in p for g in gone)]
+    text = "\n\n".join(kept).replace("pl-arg1-num-transitive-word", "plural-tv")
+    (tmp_path / "reviewed.tdl").write_text(text)
+    project.convert(start=tmp_path / "reviewed.tdl")
+    assert project.types.read_text() == text
+    assert project.entry("see_v").startswith("see_v := plural-tv &")
+    assert project.entry("sleeps_v").startswith("sleeps_v := intransitive-word &")
+    assert "PER third" in project.entry("dog_n")
+    project.install()
+    assert not lexconv.diff(project.original, project.lexicon, grammar=project.config)
+
+
+def test_start_may_not_change_an_entry_or_lack_a_parent(project, tmp_path):
+    start = tmp_path / "reviewed.tdl"
+    start.write_text("noun-word :+ [ HEAD.ANIMATE + ].\n")
+    with pytest.raises(LexconvError, match="book_n would expand differently"):
+        project.convert(start=start)
+    start.write_text("\nmine := deleted & [ HEAD.ANIMATE + ].\n")
+    with pytest.raises(LexconvError, match=r"reviewed.tdl:2:.*deleted"):
+        project.convert(start=start)
+
+
+def test_the_advice_never_replaces_the_grammars_own_types(project):
+    project.types = project.types.with_name("types.tdl")
+    assert "as new-types.tdl" in project.convert().notes[-1].message
+
+
+def test_names_follow_the_template(project):
+    project.convert(names="{stem}_{words}_le")
+    assert project.entry("dog_n").startswith("dog_n := noun_animate_le &")
+    with pytest.raises(LexconvError, match="--names must have"):
+        project.convert(names="{parent}-{number}")
+
+
+def test_a_words_own_properties_are_found():
+    words = [start + "o" * length for start in "abcdefgh" for length in range(1, 9)]
+    entries = [
+        {
+            "ORTH": string(word),
+            "FCHAR": string(word[0]),
+            "KEY|PRED": atom("_rel"),
+            "ONSET": atom("voc" if word[0] in "ae" else "con"),
+            "LENGTH": atom("two" if len(word) < 6 else "more"),
+            "GENDER": atom("mfn"[number % 3]),
+        }
+        for number, word in enumerate(words)
+    ]
+    entries += [each | {"ORTH": string(f"{each['ORTH'].text[:-1]}s")} for each in entries]
+    lexicon = Hierarchy.flat([Node("word", (ROOT,), pairs) for pairs in entries])
+    assert word_paths(lexicon, ["ORTH"]) == {"ORTH", "FCHAR", "KEY|PRED", "ONSET", "LENGTH"}
+
+
+@needs_ace
+def test_ace_parses_as_before(project, tmp_path):
+    sentences = ["the dog sleeps", "the dogs sleeps", "every cat saw these books"]
+    before = compile_grammar(project.config, tmp_path / "before.dat")
+    project.convert()
+    project.install()
+    after = compile_grammar(project.config, tmp_path / "after.dat")
+    readings = [parses(before.image, sentence) for sentence in sentences]
+    assert readings[0] and [parses(after.image, sentence) for sentence in sentences] == readings
