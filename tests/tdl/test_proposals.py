@@ -38,7 +38,7 @@ class Project:
             top.write_text(top.read_text().replace('"types".', '"types".\n:include "proposed".'))
         for file in (self.lexicon, self.types):
             shutil.copy(file, self.grammar)
-        assert not lexconv.check(self.config)
+        assert {problem.severity for problem in lexconv.check(self.config)} == {"note"}
 
     def entry(self, name):
         return re.search(rf"(?ms)^{name} :=.*?\]\.", self.lexicon.read_text())[0]
@@ -92,12 +92,12 @@ def test_an_existing_type_is_used_first(project):
 
 
 def test_the_ranking_model_is_copied_beside_the_types(project):
-    model = "(0) [1 (0) specifier-head det-word noun-word] 0.5 {0 0 0 0} [0 0]\n"
+    model = "(0) [1 (0) specifier-head det-word transitive-word] 0.5 {0 0 0 0} [0 0]\n"
     (project.grammar / "rank.mem").write_text(model)
     project.append("ace/config.tdl", 'maxent-model := "../rank.mem".\n')
     notes = project.convert().notes
     copy = project.types.with_name("rank.mem")
-    assert "det-word animate-noun-word] 0.5" in copy.read_text()
+    assert "det-word past-transitive-word] 0.5" in copy.read_text()
     assert (project.grammar / "rank.mem").read_text() == model
     assert any(f"rank.mem with {copy}" in note.message for note in notes)
 
@@ -114,15 +114,15 @@ def test_a_run_on_its_own_output_changes_nothing(project):
 def test_a_rerun_keeps_names_and_comments_and_files_new_entries(project):
     project.convert()
     for file in (project.lexicon, project.types):
-        file.write_text(re.sub(r"(?<!-)animate-noun-word", "beast-word", file.read_text()))
+        file.write_text(file.read_text().replace("past-intransitive-word", "went-word"))
     project.types.write_text(project.types.read_text() + "\n;;; Reviewed in spring.\n")
     project.install()
-    project.append("lexicon.tdl", 'fox_n := noun-word & [ ORTH < "fox" >, HEAD.COUNT +,\n')
-    project.append("lexicon.tdl", "  HEAD.ANIMATE +, KEYREL.ARG0.AGR.PER third ].\n")
+    project.append("lexicon.tdl", 'ran_v := intransitive-word & [ ORTH < "ran" >,\n')
+    project.append("lexicon.tdl", "  HEAD.AUX -, HEAD.TENSE past ].\n")
     reviewed = project.types.read_text()
     project.convert()
     assert project.types.read_text() == reviewed
-    assert project.entry("fox_n") == 'fox_n := beast-word & [ ORTH < "fox" > ].'
+    assert project.entry("ran_v") == 'ran_v := went-word & [ ORTH < "ran" > ].'
     project.convert(effort=30)
     assert project.types.read_text().startswith(reviewed)
     project.install()
@@ -163,7 +163,7 @@ def test_the_advice_never_replaces_the_grammars_own_types(project):
 
 def test_names_follow_the_template(project):
     project.convert(names="{stem}_{words}_le")
-    assert project.entry("dog_n").startswith("dog_n := noun_animate_le &")
+    assert project.entry("saw_v").startswith("saw_v := transitive_past_le &")
     with pytest.raises(LexconvError, match="--names must have"):
         project.convert(names="{parent}-{number}")
 

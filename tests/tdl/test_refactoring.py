@@ -149,7 +149,7 @@ def test_the_matrix_grammar_parses_as_before(corpus, tmp_path):
     refactor_in_copy(grammar, "german-pet.tdl", tmp_path, prefer="*PRED")
     after = compile_grammar(grammar / "ace" / "config.tdl", tmp_path / "after.dat")
     assert (after.warnings, after.lexemes) == (before.warnings, before.lexemes + 3)
-    assert after.types > before.types
+    assert "_mann_n_rel" in (grammar / "new-types.tdl").read_text()
     readings = [parses(before.image, sentence) for sentence in sentences]
     assert [parses(after.image, sentence) for sentence in sentences] == readings
     assert readings[0] and not readings[-1]
