@@ -12,3 +12,7 @@ def browser():
 
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-quic"])
+
+
+def all_of(page, selector):
+    return page.locator(selector).all_text_contents()

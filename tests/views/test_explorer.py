@@ -1,13 +1,9 @@
-import pytest
-
 import lexconv
 from lexconv.model import DOC, About, Group, Hierarchy, Leaf, Node
 from lexconv.model.definitions import Condition
 from lexconv.model.values import ABSENCE, EMPTY_LIST, string
-from tests.browser import CHROMIUM, browser
+from tests.browser import all_of
 from tests.strategies import AWKWARD, lexicon_of
-
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not on PATH")
 
 NOUNS = Hierarchy(
     [
@@ -23,35 +19,6 @@ NOUNS = Hierarchy(
         Node("zählen", ("verb",), {}),
     ],
 )
-
-
-@pytest.fixture(scope="module")
-def chromium():
-    with browser() as running:
-        yield running
-
-
-@pytest.fixture
-def explore(chromium, tmp_path):
-    """Opens a hierarchy's page, which must neither fail nor ask for anything."""
-    page = chromium.new_page()
-    faults = []
-    page.on("pageerror", faults.append)
-    page.on("console", faults.append)
-    page.on("request", lambda request: request.is_navigation_request() or faults.append(request))
-
-    def open_at(hierarchy, address=""):
-        lexconv.write(hierarchy, tmp_path / "a.html")
-        page.goto((tmp_path / "a.html").as_uri() + address)
-        return page
-
-    yield open_at
-    page.close()
-    assert faults == []
-
-
-def all_of(page, selector):
-    return page.locator(selector).all_text_contents()
 
 
 def test_an_entry_shows_where_its_values_come_from(explore):
@@ -76,7 +43,7 @@ def test_a_list_has_angle_brackets(explore):
 def test_a_class_shows_its_parents_children_and_members(explore):
     assert all_of(explore(NOUNS, "#class=noun"), "section li") == [
         *["word 4", "feminine 2"],
-        *["Tag", "Bank", "Bank"],
+        *["Tag", "Bank1", "Bank2"],
     ]
 
 
@@ -84,19 +51,19 @@ def test_search_by_name_and_by_value(explore):
     page = explore(NOUNS)
     page.keyboard.press("/")
     page.keyboard.type("ZAHL")
-    assert all_of(page, "section li") == ["zählen"]
+    assert all_of(page, "section a") == ["zählen"]
     page.fill("#search", "plural = en")
     page.keyboard.press("Enter")
     page.keyboard.press("Enter")
     page.wait_for_selector("text=Entries that have it")
-    assert all_of(page, "section li") == ["feminine 2", "Bank"]
+    assert all_of(page, "section li") == ["feminine 2", "Bank1"]
 
 
 def test_the_tree_works_by_keyboard(explore):
     page = explore(NOUNS)
     for key in ("Escape", "ArrowDown", "ArrowRight", "ArrowRight", "Enter"):
         page.keyboard.press(key)
-    page.wait_for_selector("h1:text('feminine')")
+    page.wait_for_selector("h1:has-text('feminine')")
     assert page.url.endswith("#class=feminine")
     for key in ("ArrowLeft", "ArrowLeft", "ArrowDown"):
         page.keyboard.press(key)
@@ -133,11 +100,11 @@ def test_a_form_shows_its_pattern_and_what_that_spells(explore):
     plurals = [Group("concat", (Leaf("stem", "stem"), ending)) for ending in ("e", "s")]
     classes = [Node("noun", (), {"pl": Group("variants", tuple(plurals))})]
     page = explore(Hierarchy(classes, [Node("Park", ("noun",), {"stem": "Park"})]), "#entry=Park")
-    assert all_of(page, ".value, .form") == ["<stem>e or <stem>s", "Parke or Parks", "Park"]
+    assert all_of(page, ".value, .form") == ["Park", "<stem>e or <stem>s", "Parke or Parks"]
     page.fill("#search", "<stem>s")
     assert all_of(page, "section li") == ["pl = <stem>e or <stem>s"]
     page.click("#home")
-    page.wait_for_selector("h1:text('noun')")
+    page.wait_for_selector("h1:has-text('noun')")
     assert all_of(page, ".form") == []
 
 
@@ -164,7 +131,7 @@ def test_a_form_that_is_built_on_an_absence_is_absent(explore):
     classes = [Node("noun", (), {"has": "", "pl": plural})]
     entries = [Node("Mut", ("noun",), {"has": ABSENCE, "root": "Mut"})]
     page = explore(Hierarchy(classes, entries), "#entry=Mut")
-    assert all_of(page, ".value, .form") == ["(absent)", "<has><root>e", "(absent)", "Mut"]
+    assert all_of(page, ".value, .form") == ["(absent)", "Mut", "<has><root>e", "(absent)"]
 
 
 def test_a_grammar_narrows_and_never_overrides(explore, samples):
@@ -212,3 +179,85 @@ def test_a_class_that_was_read_shows_the_definition_in_its_comment(explore):
 def test_an_entrys_docstring_stands_outside_its_matrix(explore):
     page = explore(described(None), "#entry=Tag")
     assert all_of(page, ".definition, .prose, .feature") == ["A <b>day.", "CAT"]
+
+
+def test_a_subclass_is_listed_with_its_definition(explore):
+    page = explore(described(About(definition=(Condition("CAT", "n"),))))
+    assert all_of(page, ".note") == ["word where CAT = n"]
+
+
+def test_a_theorys_forms_are_credited_to_its_rules(explore, samples):
+    verbs = lexconv.read(samples / "english-verbs.dtr")
+    page = explore(verbs, "#entry=Walk")
+    assert all_of(page, ".paradigm .origin") == ["VERB"] * 5
+    assert all_of(page, ".paradigm .own") == []
+    past = all_of(explore(verbs, "#entry=Sleep"), ".paradigm .own")[0]
+    assert past.startswith("sleptoverrides <root>")
+    assert past.endswith("of VERB")
+    assert "TRANSITIVE 3" in all_of(explore(verbs, "#entry=Love"), ".lineage li")
+
+
+def test_a_paradigm_is_a_table_of_forms_and_rules(explore):
+    endings = {"sg|nom": "a", "sg|gen": "ae", "sg|acc": "am", "pl|nom": "ae", "pl|gen": "arum"}
+    endings |= {"pl|acc": "as", "adverb": "e"}
+    rules = {path: Group("concat", (Leaf("stem", "root"), end)) for path, end in endings.items()}
+    entry = Node("via", ("noun",), {"root": "vi", "pl|gen": "vium"})
+    page = explore(Hierarchy([Node("noun", (), rules)], [entry]), "#entry=via")
+    rows = page.locator("tr").all()
+    assert [all_of(row, "th, .value, .form") for row in rows] == [
+        ["adverb", "<root>e", "vie"],
+        ["sg", "pl"],
+        ["nom", "<root>a", "via", "<root>ae", "viae"],
+        ["gen", "<root>ae", "viae", "vium"],
+        ["acc", "<root>am", "viam", "<root>as", "vias"],
+    ]
+    assert all_of(page, ".feature") == ["root"]
+
+
+def test_the_counts_below_a_class_add_up(explore):
+    parents = {"top": (), "a": ("top",), "b": ("top",), "c": ("top",), "abc": ("a", "b", "c")}
+    classes = [Node(name, above, {}) for name, above in parents.items()]
+    page = explore(Hierarchy(classes, [Node("e", (name,), {}) for name in ("top", "a", "abc")]))
+    assert all_of(page, "nav .count") == ["3", "2", "1", "1", "1", "\N{MINUS SIGN}2"]
+    assert "1 is in no subclass, and 1 in more than one" in page.inner_text("main")
+
+
+def test_a_long_name_is_shown_whole_in_the_tree(explore):
+    name = "long" * 40
+    page = explore(Hierarchy([Node(name, (), {})], [Node("e", (name,), {})]))
+    text, pane = (page.locator(s).bounding_box() for s in ("nav .name bdi", "nav"))
+    assert text["x"] + text["width"] <= pane["width"]
+
+
+def test_stray_blanks_are_marked(explore):
+    pairs = {"A": "masc ", "B": "two words", "C": "no\N{NO-BREAK SPACE}break"}
+    page = explore(lexicon_of([("e", pairs)]), "#entry=e")
+    assert all_of(page, ".value:has(.blank)") == [pairs["A"], pairs["C"]]
+    assert page.locator(".blank").first.bounding_box()["width"] > 5
+
+
+#: Gives the left edge of the first occurrence of each text in an element.
+LEFT_EDGES = """(element, texts) => texts.map((text) => {
+  const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+  while (walker.nextNode() && !walker.currentNode.data.includes(text));
+  const [range, start] = [new Range(), walker.currentNode.data.indexOf(text)];
+  range.setStart(walker.currentNode, start);
+  range.setEnd(walker.currentNode, start + text.length);
+  return range.getBoundingClientRect().left;
+})"""
+
+
+def test_hebrew_words_keep_their_places_in_a_line(explore):
+    def reads_in_order(selector, *texts):
+        edges = page.locator(selector).first.evaluate(LEFT_EDGES, texts)
+        return edges == sorted(edges)
+
+    genders, endings = ("זכר", "נקבה"), ("ים", "ות")
+    rows = [{"מין": genders[n % 2], "רבים": endings[n % 2], "C": "pq"[n % 2]} for n in range(400)]
+    rows[7]["רבים"] = endings[0]
+    classes = [Node("מילה", (), {}), Node("שם", ("מילה",), {})]
+    entries = [Node("ספר" if n == 7 else f"w{n}", ("שם",), row) for n, row in enumerate(rows)]
+    page = explore(Hierarchy(classes, entries), "#mistakes")
+    assert reads_in_order("section li", ".", "ספר", "רבים", "expected", "ות")
+    page.click("#home")
+    assert reads_in_order("section li", "שם", "400")

@@ -12,7 +12,20 @@ from lexconv.formats.common.options import Options
 from lexconv.model import Hierarchy
 from lexconv.report.explorer.data import page_data
 
-_SCRIPTS = ("lexicon", "elements", "matrix", "tree", "views", "main")
+#: Each script may use what those before it define.
+_SCRIPTS = (
+    "lexicon",
+    "search",
+    "text",
+    "elements",
+    "facts",
+    "matrix",
+    "paradigm",
+    "fitting",
+    "tree",
+    "views",
+    "main",
+)
 
 
 def write(hierarchy: Hierarchy, options: Options) -> bytes:

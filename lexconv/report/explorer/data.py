@@ -8,7 +8,7 @@ from lexconv.model import DOC, TYPE, Group, Hierarchy, Pairs, Path, Value
 from lexconv.model.inheritance import class_pairs, entry_pairs, expand
 from lexconv.model.notation import to_text
 from lexconv.model.references import referenced_paths
-from lexconv.model.values import spelling
+from lexconv.model.values import ABSENCE, spelling
 from lexconv.report.audit import suspects
 from lexconv.report.descriptions import descriptions
 from lexconv.report.explorer.word_forms import word_forms
@@ -42,6 +42,7 @@ def page_data(hierarchy: Hierarchy) -> dict[str, object]:
         for number, entry in enumerate(hierarchy.entries, len(hierarchy.classes))
         if (text := spelling(entry.features.get(DOC)))
     }
+    mistakes = suspects(with_whole_forms, _MOST_MISTAKES + 1)
     return {
         "classCount": len(hierarchy.classes),
         "names": [node.name for node in nodes],
@@ -53,7 +54,9 @@ def page_data(hierarchy: Hierarchy) -> dict[str, object]:
         "stated": stated,
         "unified": unified,
         "paths": list(path_number),
+        "hiddenPaths": [number for path, number in path_number.items() if path in hierarchy.hidden],
         "pairs": pairs,
+        "absence": readable(ABSENCE),
         "wordings": {number: readable(value) for number, value in complex_values.items()},
         "patterns": list(patterns),
         "forms": word_forms(named_pairs, set(patterns.values()), list(path_number)),
@@ -69,8 +72,9 @@ def page_data(hierarchy: Hierarchy) -> dict[str, object]:
                 "evidence": suspect.evidence,
                 "score": suspect.score,
             }
-            for suspect in suspects(with_whole_forms, _MOST_MISTAKES)
+            for suspect in mistakes[:_MOST_MISTAKES]
         ],
+        "hasMoreMistakes": len(mistakes) > _MOST_MISTAKES,
     }
 
 

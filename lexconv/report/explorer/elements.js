@@ -1,16 +1,7 @@
-// The page's small parts. Names and values only ever become text nodes.
+// The page's links and lists.
 
 const PAGE = 200;
 
-function element(tag, className, ...children) {
-  const made = document.createElement(tag);
-  if (className) made.className = className;
-  for (const child of children.flat()) if (child) made.append(child);
-  return made;
-}
-
-const number = (n) => n.toLocaleString("en");
-const counted = (n, one, many) => `${number(n)} ${n === 1 ? one : many}`;
 const address = (fields) => `#${new URLSearchParams(fields)}`;
 
 function addressOf(node) {
@@ -18,37 +9,51 @@ function addressOf(node) {
   return address(rankOf(node) > 1 ? { entry: names[node], n: rankOf(node) } : { entry: names[node] });
 }
 
-function link(href, className, text) {
-  return Object.assign(element("a", className, text), { href });
+function link(href, className, ...content) {
+  return Object.assign(element("a", className, ...content), { href });
 }
 
-const nodeLink = (node, className) => link(addressOf(node), className, names[node] || "(no name)");
+// Homographs are numbered, as in a dictionary.
+const nodeName = (node) => [word(names[node] || "(no name)"), isHomograph(node) && element("sup", "", String(rankOf(node)))];
+const nodeLink = (node, className) => link(addressOf(node), className, nodeName(node));
 const countOf = (node) => element("span", "count", number(counts[node]));
-const nodeItem = (node) => (isClass(node) ? [nodeLink(node), " ", countOf(node)] : nodeLink(node));
+const nodeItem = (node) => (isClass(node) ? [nodeLink(node), " ", countOf(node)] : [nodeLink(node)]);
 
-function pairLink(pair, className, text) {
-  const [path, kind, value] = pairs[pair];
-  return link(address({ path: paths[path], kind, value }), className, text);
+function valueWords(pair) {
+  const [, kind] = pairs[pair];
+  if (kind === "group") return sentence(bareText(pair));
+  return kind === "string" ? ["“", word(bareText(pair)), "”"] : [word(bareText(pair))];
 }
+
+const pairWords = (pair) => [...sentence(pathLabel(pathOf(pair))), " = ", ...valueWords(pair)];
+
+function pairLink(pair, className, content) {
+  const [path, kind, value] = pairs[pair];
+  return link(address({ path: paths[path], kind, value }), className, content);
+}
+
+// For each paged list, the function that lengthens it to a given number of items.
+const lengtheners = new WeakMap();
 
 // A long list is shown a page at a time, which keeps a large lexicon quick.
 function pagedList(items, render, className = "names") {
   const list = element("ul", className);
-  const showFrom = (start) => {
-    const page = items.slice(start, start + PAGE + start).map((item) => element("li", "", render(item)));
-    for (const item of page) list.append(item);
-    const end = start + page.length;
-    if (end < items.length) {
-      const more = element("button", "", `${number(items.length - end)} more…`);
-      more.onclick = () => {
-        more.parentNode.remove();
-        showFrom(end)[0].querySelector("a").focus();
-      };
-      list.append(element("li", "", more));
-    }
-    return page;
+  const more = element("button");
+  const rest = element("li", "rest", more);
+  let shown = 0;
+  const lengthen = (length) => {
+    rest.remove();
+    for (; shown < Math.min(length, items.length); shown++) list.append(element("li", "", render(items[shown])));
+    more.textContent = `${number(items.length - shown)} more…`;
+    if (shown < items.length) list.append(rest);
   };
-  showFrom(0);
+  more.onclick = () => {
+    const firstNew = shown;
+    lengthen(2 * shown + PAGE);
+    list.children[firstNew].querySelector("a").focus();
+  };
+  lengtheners.set(list, lengthen);
+  lengthen(PAGE);
   return list;
 }
 

@@ -3,6 +3,16 @@
 const data = JSON.parse(document.getElementById("data").textContent);
 const { names, parents, stated, paths, pairs, counts, classCount } = data;
 
+function grouped(items, keyOf) {
+  const groups = new Map();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.has(key)) groups.set(key, []);
+    groups.get(key).push(item);
+  }
+  return [...groups.values()];
+}
+
 const isClass = (node) => node < classCount;
 const pathOf = (pair) => pairs[pair][0];
 const pathLabel = (path) => paths[path] || "{type}";
@@ -25,6 +35,15 @@ function membersOf(node) {
   const below = new Set([node]);
   for (const each of below) for (const child of subclasses[each]) below.add(child);
   return [...below].flatMap((each) => ownEntries[each]).sort((a, b) => a - b);
+}
+
+// Why the counts of a class's subclasses may not add up to its own: some entries are in none of
+// them, and some in several. `repeats` is how many times too often those are counted.
+function divisionOf(node) {
+  const own = ownEntries[node].length;
+  const repeats = subclasses[node].reduce((sum, child) => sum + counts[child], own) - counts[node];
+  const copies = repeats ? grouped(subclasses[node].flatMap(membersOf), (entry) => entry) : [];
+  return { own, repeats, shared: copies.filter((each) => each.length > 1).length };
 }
 
 // A fact is a pair, the node that states it, and the fact that it overrides, if any.
@@ -59,60 +78,45 @@ function entriesWith(pair) {
 }
 
 const bareText = (pair) => data.wordings[pair] ?? pairs[pair][2];
-const valueText = (pair) => (pairs[pair][1] === "string" ? `“${bareText(pair)}”` : bareText(pair));
 
 const patterns = new Set(data.patterns);
 
-// The whole form of each of a node's patterns, by its pair. word_forms.py explains the edits.
-function wordForms(node) {
+// The paradigm's cells are the paths at which some rule builds a form, other than a stem.
+const cellPaths = new Set(data.patterns.map(pathOf).filter((path) => !data.hiddenPaths.includes(path)));
+
+// The whole form of each of a node's patterns, in the order of paths. word_forms.py explains the edits.
+function builtForms(node) {
   const { edits, blocks, paradigms, ofNode } = data.forms;
-  const own = paradigms[ofNode[node]]?.flatMap((block) => blocks[block]);
-  const cells = factsOf(node).filter(({ pair }) => patterns.has(pair));
   const letters = [...names[node]];
-  return new Map(
-    cells.map(({ pair }, i) => {
-      const [kept, cut, text, dropped, prefix] = edits[own[i]];
-      letters.splice(letters.length - kept - cut, cut, ...text);
-      letters.splice(0, dropped, ...prefix);
-      return [pair, letters.join("")];
-    }),
+  return (paradigms[ofNode[node]] ?? []).flatMap((block) => blocks[block]).map((edit) => {
+    const [kept, cut, text, dropped, prefix] = edits[edit];
+    letters.splice(letters.length - kept - cut, cut, ...text);
+    letters.splice(0, dropped, ...prefix);
+    return letters.join("");
+  });
+}
+
+// The same forms, by their pairs.
+function wordForms(node) {
+  const forms = builtForms(node);
+  const built = factsOf(node).filter(({ pair }) => patterns.has(pair));
+  return new Map(built.map(({ pair }, i) => [pair, forms[i]]));
+}
+
+let entriesByName;
+
+function entriesNamed(name) {
+  entriesByName ??= new Map(
+    grouped([...names.keys()].slice(classCount), (entry) => names[entry]).map((group) => [names[group[0]], group]),
   );
+  return entriesByName.get(name) ?? [];
 }
 
-// Homographs are told apart by their rank among the entries of one name.
-function namesakes(name) {
-  const found = [];
-  for (let node = classCount; (node = names.indexOf(name, node)) >= 0; node++) found.push(node);
-  return found;
-}
+const isHomograph = (node) => !isClass(node) && entriesNamed(names[node]).length > 1;
+const rankOf = (entry) => entriesNamed(names[entry]).indexOf(entry) + 1;
 
-let ranks;
-function rankOf(entry) {
-  if (!ranks) {
-    const seen = new Map();
-    ranks = names.map((name, node) => !isClass(node) && seen.set(name, (seen.get(name) ?? 0) + 1).get(name));
-  }
-  return ranks[entry];
-}
-
-const folded = (text) => text.normalize("NFD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
-let index;
-
-// Ignores case and accents. Whole names come first, then beginnings.
-function search(query) {
-  index ??= { names: names.map(folded), paths: paths.map(folded), values: pairs.map((_, i) => folded(bareText(i))) };
-  const wanted = folded(query.trim());
-  const ranked = (texts, typed, matches) => {
-    const rank = (i) => (typed(i) === query ? 0 : texts[i] === wanted ? 1 : texts[i].startsWith(wanted) ? 2 : 3);
-    return [...texts.keys()].filter(matches).sort((a, b) => rank(a) - rank(b));
-  };
-  const nodes = ranked(index.names, (i) => names[i], (i) => index.names[i].includes(wanted));
-  const words = wanted.split(/[\s=:]+/).filter(Boolean);
-  const inPair = (i) => (word) => index.values[i].includes(word) || index.paths[pathOf(i)].includes(word);
-  const fits = (i) => index.values[i].includes(wanted) || (words.length > 0 && words.every(inPair(i)));
-  return {
-    classes: nodes.filter(isClass),
-    entries: nodes.filter((node) => !isClass(node)),
-    values: ranked(index.values, bareText, fits),
-  };
+// The pairs that an entry states and some homograph of the same class does not.
+function distinguishingPairs(entry) {
+  const alike = entriesNamed(names[entry]).filter((other) => parents[other][0] === parents[entry][0]);
+  return stated[entry].filter((pair) => alike.some((other) => !stated[other].includes(pair)));
 }

@@ -4,40 +4,62 @@ const view = document.getElementById("view");
 const searchBox = document.getElementById("search");
 const lexiconTitle = document.title;
 
+// Browsers go back no further than this.
+const MOST_VISITS = 50;
+
+// A visit is a step in the history: its elements, its row in the tree, and where the reader left it.
+// The browser restores none of that, since the view scrolls apart from the page.
+const visits = new Map();
+let currentVisit;
+
+// Gives the view's elements and the class that it is about, or nothing for a wrong address.
 function viewAt(fields) {
-  if (fields.has("mistakes")) return mistakesView();
-  if (fields.get("search")) return searchView(fields.get("search"));
+  if (fields.has("mistakes")) return { parts: mistakesView() };
+  if (fields.get("search")) return { parts: searchView(fields.get("search")) };
   if (fields.has("path")) {
     const [path, kind, text] = ["path", "kind", "value"].map((name) => fields.get(name));
     const pair = pairs.findIndex((each) => each[2] === text && each[1] === kind && paths[each[0]] === path);
-    return pair >= 0 && valueView(pair);
+    return pair >= 0 && { parts: valueView(pair) };
   }
   if (fields.has("entry")) {
-    const entry = namesakes(fields.get("entry"))[(fields.get("n") ?? 1) - 1];
-    if (entry) reveal(parents[entry][0]);
-    return entry && entryView(entry);
+    const entry = entriesNamed(fields.get("entry"))[(fields.get("n") ?? 1) - 1];
+    return entry && { parts: entryView(entry), node: parents[entry][0] };
   }
   const node = fields.has("class") ? names.indexOf(fields.get("class")) : 0;
-  if (node < 0 || !isClass(node)) return null;
-  reveal(node);
-  return classView(node);
+  return node >= 0 && isClass(node) && { parts: classView(node), node };
+}
+
+function newVisit(fields) {
+  const { parts, node } = viewAt(fields) || { parts: [heading("Not found"), remark("This lexicon has nothing at that address.")] };
+  const visit = { parts: parts.filter(Boolean), item: node !== undefined && itemOf(node), scrollTop: 0 };
+  // The history outlives a reload, so a counter would repeat its keys.
+  const key = history.state ?? Math.random();
+  history.replaceState(key, "");
+  visits.set(key, visit);
+  if (visits.size > MOST_VISITS) visits.delete(visits.keys().next().value);
+  return visit;
 }
 
 function show() {
   const fields = new URLSearchParams(location.hash.slice(1));
-  const hadFocus = view.contains(document.activeElement);
-  const parts = viewAt(fields) || [heading("Not found"), remark("This lexicon has nothing at that address.")];
-  view.replaceChildren(...parts.filter(Boolean));
-  view.scrollTo(0, 0);
-  document.title = `${parts[0].textContent} – ${lexiconTitle}`;
-  if (document.activeElement !== searchBox) searchBox.value = fields.get("search") ?? "";
-  if (hadFocus) view.focus();
+  const focused = view.contains(document.activeElement) && document.activeElement;
+  if (currentVisit) Object.assign(currentVisit, { scrollTop: view.scrollTop, focused });
+  currentVisit = visits.get(history.state) ?? newVisit(fields);
+  view.replaceChildren(...currentVisit.parts);
+  fitToWindow();
+  view.scrollTo(0, currentVisit.scrollTop);
+  select(currentVisit.item);
+  document.title = `${currentVisit.parts[0].textContent} – ${lexiconTitle}`;
+  const query = fields.get("search") ?? "";
+  if (searchBox.value !== query) searchBox.value = query;
+  if (focused) (currentVisit.focused || view).focus({ preventScroll: true });
 }
 
 searchBox.addEventListener("input", () => {
   // One search is one step in the history, however many letters it has.
-  const step = location.hash.startsWith("#search=") ? "replaceState" : "pushState";
-  history[step](null, "", address({ search: searchBox.value }));
+  const isSameSearch = location.hash.startsWith("#search=");
+  if (isSameSearch) visits.delete(history.state);
+  history[isSameSearch ? "replaceState" : "pushState"](null, "", address({ search: searchBox.value }));
   show();
 });
 
@@ -59,5 +81,5 @@ document.getElementById("figures").textContent = [
   counted(classCount, "class", "classes"),
   `size ${number(data.size)} (flat ${number(data.flatSize)})`,
 ].join(" · ");
-addEventListener("hashchange", show);
+addEventListener("popstate", show);
 show();

@@ -1,13 +1,6 @@
 // A node's facts as a bracketed attribute-value matrix.
 
-const HUES = [212, 145, 35, 285, 180, 345, 80, 250];
 const SVG = "http://www.w3.org/2000/svg";
-
-function originLink(origin, ancestors) {
-  const made = nodeLink(origin, "origin");
-  made.style.setProperty("--hue", HUES[ancestors.indexOf(origin) % HUES.length]);
-  return made;
-}
 
 function nested(facts) {
   const root = { features: new Map() };
@@ -34,30 +27,10 @@ function angle(className) {
   return element("span", `angle ${className}`, svg);
 }
 
-function matrixOf(owner, facts, doubtedPaths) {
-  const ancestors = lineage(owner);
-  const forms = wordForms(owner);
+function matrixOf(facts, { source, value }) {
   const kindOf = (node) => node.fact && pairs[node.fact.pair][1];
   const isCell = (node) => node.features.size === 2 && node.features.has("FIRST") && node.features.has("REST");
   const isBare = (node) => !node.fact && !node.tag;
-
-  function source({ pair, origin, overrides }) {
-    const inherited = origin !== undefined && origin !== owner && originLink(origin, ancestors);
-    if (!overrides || (data.isMonotonic && !paths[pathOf(pair)])) return [inherited];
-    const old = element("i", "", valueText(overrides.pair));
-    if (data.isMonotonic) return [inherited, element("span", "aside", "narrows ", old)];
-    const from = overrides.origin !== undefined && ` of ${names[overrides.origin]}`;
-    return [inherited, element("span", "override", "overrides ", old, from)];
-  }
-
-  function value({ fact }) {
-    const [path, kind] = pairs[fact.pair];
-    const marks = [fact.origin === owner && "own", doubtedPaths.includes(paths[path]) && "doubted"];
-    const text = pairLink(fact.pair, `value ${kind}`, valueText(fact.pair));
-    const form = forms.get(fact.pair);
-    const spelt = form && element("span", "form", form);
-    return element("span", ["node", ...marks.filter(Boolean)].join(" "), text, spelt, source(fact));
-  }
 
   function list(node) {
     const parts = [];
@@ -77,10 +50,10 @@ function matrixOf(owner, facts, doubtedPaths) {
       for (; child.features.size === 1 && isBare(child); [child] = child.features.values()) {
         feature += ` | ${[...child.features.keys()][0]}`;
       }
-      return [element("span", "feature", feature), render(child)];
+      return [element("span", "feature", sentence(feature)), render(child)];
     });
     const typed = node.fact && kindOf(node) !== "node";
-    return element("span", "matrix", typed && element("span", "type", value(node)), rows);
+    return element("span", "matrix", typed && element("span", "type", value(node.fact)), rows);
   }
 
   function content(node) {
@@ -88,7 +61,7 @@ function matrixOf(owner, facts, doubtedPaths) {
     if (node.features.size) return isCell(node) && !node.fact ? list(node) : [brackets(node)];
     if (kindOf(node) === "list") return list(node);
     if (kindOf(node) === "node") return [brackets(node), ...source(node.fact)];
-    return [node.fact && value(node)];
+    return [node.fact && value(node.fact)];
   }
 
   const tagOf = (node) => node.tag && element("span", "tag", String(node.tag));

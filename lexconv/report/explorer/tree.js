@@ -7,7 +7,7 @@ let focusable;
 function treeItem(node) {
   const several = parents[node].length > 1 && element("span", "faint", `${parents[node].length} parents`);
   const title = [names[node], data.definitions[node]].filter(Boolean).join("\n");
-  const name = Object.assign(element("span", "name", names[node]), { title });
+  const name = Object.assign(element("span", "name", word(names[node])), { title });
   const row = element("div", "row", element("span", "twisty"), name, several, countOf(node));
   const item = element("li", "", row);
   item.setAttribute("role", "treeitem");
@@ -16,6 +16,16 @@ function treeItem(node) {
   if (subclasses[node].length) item.setAttribute("aria-expanded", "false");
   nodeOfItem.set(item, node);
   return item;
+}
+
+// With these lines, the counts below a class add up to its own.
+function remainders(node) {
+  const { own, shared, repeats } = divisionOf(node);
+  const line = (label, count) => element("div", "remainder", label, element("span", "count", count));
+  return [
+    own && line("in no subclass", number(own)),
+    repeats && line(`${number(shared)} counted in several subclasses`, `−${number(repeats)}`),
+  ].filter(Boolean);
 }
 
 const isOpen = (item) => item.getAttribute("aria-expanded") === "true";
@@ -27,6 +37,7 @@ function setOpen(item, open) {
   if (open && !item.children[1]) {
     item.append(element("ul", "", subclasses[nodeOfItem.get(item)].map(treeItem)));
     item.children[1].setAttribute("role", "group");
+    item.append(...remainders(nodeOfItem.get(item)));
   }
   item.setAttribute("aria-expanded", String(open));
 }
@@ -38,8 +49,19 @@ function makeCurrent(item) {
   item.firstChild.scrollIntoView({ block: "nearest" });
 }
 
-function reveal(node) {
-  tree.querySelector("[aria-selected]")?.removeAttribute("aria-selected");
+const selectedItem = () => tree.querySelector("[aria-selected]");
+
+// Marks a row and brings it into view. Without one, no row is marked.
+function select(item) {
+  selectedItem()?.removeAttribute("aria-selected");
+  if (!item) return;
+  for (let above = itemAbove(item); above; above = itemAbove(above)) setOpen(above, true);
+  item.setAttribute("aria-selected", "true");
+  makeCurrent(item);
+}
+
+// The current row if it is the class's, and otherwise the one below its first parents.
+function itemOf(node) {
   let item = focusable;
   if (nodeOfItem.get(item) !== node) {
     const way = [];
@@ -50,8 +72,7 @@ function reveal(node) {
       item = itemsBelow(item).find((child) => nodeOfItem.get(child) === each);
     }
   }
-  item.setAttribute("aria-selected", "true");
-  makeCurrent(item);
+  return item;
 }
 
 function choose(item) {

@@ -3,7 +3,9 @@
 // From this score on, a doubt is marked in its entry as a possible mistake.
 const SERIOUS = 0.1;
 
-const heading = (text) => element("h1", "", text);
+const MOST_DISTINGUISHING_PAIRS = 3;
+
+const heading = (...parts) => element("h1", "", ...parts);
 const remark = (...parts) => element("p", "faint", parts);
 
 function ancestry(node) {
@@ -13,84 +15,115 @@ function ancestry(node) {
 }
 
 const definitionOf = (node) =>
-  data.definitions[node] && element("p", "definition", element("span", "faint", "Definition: "), data.definitions[node]);
+  data.definitions[node] && element("p", "definition", element("span", "faint", "Definition: "), sentence(data.definitions[node]));
 
 // What a person wrote about the node: a comment, a docstring or both.
 const prose = (node) =>
   [data.comments[node], data.docstrings[node]].filter(Boolean).map((text) => element("p", "prose", text));
 
-function figure(node, doubtedPaths = []) {
+function figures(node, doubtedPaths = []) {
   const isInProse = (fact) => data.docstrings[node] && pathOf(fact.pair) === data.docstringPath;
   const facts = factsOf(node).filter((fact) => !isInProse(fact));
   if (!facts.length) return [remark("It states nothing and inherits nothing.")];
-  const key = `Bold: stated by this ${isClass(node) ? "class" : "entry"}. A label names the class that a value comes from.`;
-  return [matrixOf(node, facts, doubtedPaths), remark(key)];
+  const display = factDisplay(node, doubtedPaths);
+  const cells = new Set(paradigmFacts(facts));
+  const others = facts.filter((fact) => !cells.has(fact));
+  return [
+    others.length > 0 && matrixOf(others, display),
+    cells.size > 0 && paradigmOf([...cells], display),
+    remark(`Bold: stated by this ${isClass(node) ? "class" : "entry"}. A label names the class that a value comes from.`),
+  ];
 }
+
+function division(node) {
+  const { own, shared } = divisionOf(node);
+  const overlap = shared ? `, and ${number(shared)} in more than one` : "";
+  return remark(`Of its entries, ${counted(own, "is", "are")} in no subclass${overlap}.`);
+}
+
+const annotated = (node, ...notes) => [...nodeItem(node), notes.some(Boolean) && element("span", "note", ...notes)];
+const subclassItem = (node) => annotated(node, data.definitions[node] && sentence(data.definitions[node]));
 
 function classView(node) {
   const sizes = `${counted(counts[node], "entry", "entries")}, stating ${counted(stated[node].length, "pair", "pairs")}`;
   return [
-    heading(names[node]),
+    heading(nodeName(node)),
     remark(`Class of ${sizes}`),
     definitionOf(node),
     ...prose(node),
     section("Parents", parents[node], nodeItem),
-    ...figure(node),
-    section("Subclasses", subclasses[node], nodeItem),
+    ...figures(node),
+    section("Subclasses", subclasses[node], subclassItem, "names lines"),
+    subclasses[node].length > 0 && division(node),
     section("Members", membersOf(node), nodeItem),
   ];
 }
 
-const doubtNote = ({ finding, evidence }, verdict, className) =>
-  element("p", className, `${verdict}: ${finding}`, element("div", "faint", evidence));
+const findingWords = ({ finding, evidence }) => [": ", ...sentence(finding), element("div", "faint", sentence(evidence))];
+const doubtNote = (doubt, verdict, className) => element("p", className, verdict, findingWords(doubt));
+
+// An entry with its class, and with what tells it from its homographs there.
+function entryItem(entry) {
+  const differences = distinguishingPairs(entry).slice(0, MOST_DISTINGUISHING_PAIRS);
+  return annotated(entry, word(names[parents[entry][0]]), ...differences.map((pair) => [", ", ...pairWords(pair)]));
+}
 
 function entryView(node) {
   const doubts = data.mistakes.filter((mistake) => mistake.node === node);
   const serious = doubts.filter((doubt) => doubt.score >= SERIOUS);
-  const homographs = namesakes(names[node]).filter((other) => other !== node);
+  const homographs = entriesNamed(names[node]).filter((other) => other !== node);
   return [
-    heading(names[node]),
+    heading(nodeName(node)),
     remark("Entry of class ", nodeLink(parents[node][0])),
     ...prose(node),
     ...serious.map((doubt) => doubtNote(doubt, "Possible mistake", "doubt")),
-    ...figure(node, serious.map((doubt) => doubt.path)),
+    ...figures(node, serious.map((doubt) => doubt.path)),
     ...doubts.slice(serious.length).map((doubt) => doubtNote(doubt, "A slight doubt", "doubt slight")),
     ancestry(node),
-    section("Homographs", homographs, (other) => [nodeLink(other), " ", element("span", "count", names[parents[other][0]])]),
+    section("Homographs", homographs, entryItem, "names lines"),
   ];
 }
-
-const pairText = (pair) => `${pathLabel(pathOf(pair))} = ${valueText(pair)}`;
 
 function valueView(pair) {
   const stating = [...counts.keys()].filter((node) => stated[node].includes(pair));
   return [
-    heading(pairText(pair)),
+    heading(pairWords(pair)),
     section("Classes that state it", stating, nodeItem),
     section("Entries that have it", entriesWith(pair), nodeItem),
   ];
 }
 
+// An entry with those of its forms that pass a test, each followed by its cells.
+function inflectedItem(entry, isForm) {
+  const forms = wordForms(entry);
+  const formOf = (pair) => forms.get(pair) ?? bareText(pair);
+  const built = factsOf(entry).map(({ pair }) => pair).filter((pair) => forms.has(pair) || cellPaths.has(pathOf(pair)));
+  const notes = grouped(built.filter((pair) => isForm(formOf(pair))), formOf).map((alike, i) => [
+    i > 0 && "; ",
+    element("i", "", word(formOf(alike[0]))),
+    ...sentence(` (${alike.map((pair) => paths[pathOf(pair)]).join(", ")})`),
+  ]);
+  return annotated(entry, ...notes);
+}
+
 function searchView(query) {
   const found = search(query);
   const sections = [
-    section("Entries", found.entries, nodeItem),
+    section("Entries", found.entries, entryItem, "names lines"),
+    section("Entries with such a form", found.inflected, (entry) => inflectedItem(entry, found.isForm), "names lines"),
     section("Classes", found.classes, nodeItem),
-    section("Values", found.values, (pair) => pairLink(pair, "", pairText(pair))),
+    section("Values", found.values, (pair) => pairLink(pair, "", pairWords(pair))),
   ];
-  return [heading(`Search: ${query}`), ...sections, !sections.some(Boolean) && remark("Nothing matches.")];
+  return [heading("Search: ", word(query)), ...sections, !sections.some(Boolean) && remark("Nothing matches.")];
 }
 
 function mistakesView() {
-  const line = ({ node, finding, evidence, score }) => [
-    element("span", "count", score.toFixed(3)),
-    nodeLink(node),
-    `: ${finding}`,
-    element("div", "faint", evidence),
-  ];
+  const line = (doubt) => [element("span", "count", doubt.score.toFixed(3)), nodeLink(doubt.node), ...findingWords(doubt)];
+  const cut = `The list stops at ${number(data.mistakes.length)} findings. There are more, which “lexconv audit” can list.`;
   return [
     heading("Likely mistakes"),
     remark("The values that fit the rest of the lexicon worst, each with its estimated chance of being a mistake. Some will be true exceptions."),
-    section("Likeliest first", data.mistakes, line, "names lines") ?? remark("No value stands out."),
+    section("Likeliest first", data.mistakes, line, "names lines scored") ?? remark("No value stands out."),
+    data.hasMoreMistakes && remark(cut),
   ];
 }

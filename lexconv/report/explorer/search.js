@@ -1,0 +1,70 @@
+// Finds entries, word forms, classes and values by what a person types.
+
+// Vowel signs that are part of the spelling, as in Devanagari, are not among these.
+const OPTIONAL_MARKS = /[\u0300-\u036f\u0640\p{Cf}]|(?=\p{Mn})[\u0591-\u074a]/gu;
+
+// Upper case, unlike lower case, makes ß equal to ss and ς to σ. An alef wasla is typed as an alef.
+const folded = (text) =>
+  text.normalize("NFKD").replace(OPTIONAL_MARKS, "").replaceAll("\u0671", "\u0627").toLowerCase().toUpperCase();
+
+// An affix is cited with a hyphen that the lexicon may not have. A lone hyphen is a value.
+const withoutHyphens = (text) => text.replace(/^[-\u2010\u2013\u05be]|[-\u2010\u2013\u05be]$/g, "") || text;
+
+// A DATR theory spells a form as several atoms, such as `walk ed`.
+const formKey = (form) => folded(form).replaceAll(" ", "");
+
+let index;
+
+function buildIndex() {
+  const formLines = (node) => `\n${isClass(node) ? "" : formKey(searchableForms(node).join("\n"))}\n`;
+  return {
+    names: names.map(folded),
+    paths: paths.map(folded),
+    values: pairs.map((_, pair) => folded(bareText(pair))),
+    forms: patterns.size ? names.map((_, node) => formLines(node)) : [],
+  };
+}
+
+const variantsOf = (form) => (form === data.absence ? [] : form.split(" or "));
+
+function searchableForms(entry) {
+  const listed = stated[entry].filter((pair) => cellPaths.has(pathOf(pair)) && !patterns.has(pair));
+  return [...builtForms(entry), ...listed.map(bareText)].flatMap(variantsOf);
+}
+
+// The items that have a rank, lowest rank first.
+function ranked(items, rank) {
+  const byRank = [];
+  for (const item of items) {
+    const place = rank(item);
+    if (place >= 0) (byRank[place] ??= []).push(item);
+  }
+  return byRank.flat();
+}
+
+// Whole names come first, then beginnings. `isForm` tells which of an entry's forms were found.
+function search(query) {
+  index ??= buildIndex();
+  const typed = folded(query.trim());
+  const wanted = withoutHyphens(typed);
+  const rank = (text, key) =>
+    key.includes(wanted) ? [text === query, key === typed, key === wanted, key.startsWith(wanted), true].indexOf(true) : -1;
+  const nodes = ranked(names.keys(), (node) => rank(names[node], index.names[node]));
+
+  const words = typed.split(/[\s=:]+/).filter(Boolean);
+  const isInPair = (pair) => (each) => index.values[pair].includes(each) || index.paths[pathOf(pair)].includes(each);
+  const byValue = ranked(pairs.keys(), (pair) => rank(bareText(pair), index.values[pair]));
+  const byWords = words.length ? [...pairs.keys()].filter((pair) => words.every(isInPair(pair))) : [];
+
+  const form = formKey(wanted);
+  const formRank = (node) => [`\n${form}\n`, form].findIndex((part) => index.forms[node].includes(part));
+  const isNamed = new Set(nodes);
+  const inflected = form ? ranked(index.forms.keys(), formRank).filter((node) => !isNamed.has(node)) : [];
+  return {
+    classes: nodes.filter(isClass),
+    entries: nodes.filter((node) => !isClass(node)),
+    inflected,
+    isForm: (text) => variantsOf(text).some((variant) => formKey(variant).includes(form)),
+    values: [...new Set([...byValue, ...byWords])],
+  };
+}

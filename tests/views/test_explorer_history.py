@@ -1,0 +1,65 @@
+from lexconv.model import Hierarchy, Node
+from tests.browser import all_of
+
+CLASSES = [
+    Node("word", (), {}),
+    Node("noun", ("word",), {}),
+    Node("plural", ("word",), {}),
+    Node("both", ("noun", "plural"), {}),
+]
+WORDS = Hierarchy(CLASSES, [Node(f"w{n}", ("both",), {"A": "x"}) for n in range(900)])
+
+
+def wait_for_heading(page, text):
+    page.locator("h1").get_by_text(text, exact=True).wait_for()
+
+
+def test_back_returns_to_the_same_place_in_a_lengthened_list(explore):
+    page = explore(WORDS, "#class=noun")
+    page.click("text=700 more")
+    member = page.get_by_role("link", name="w590", exact=True)
+    member.scroll_into_view_if_needed()
+    place = member.bounding_box()
+    assert page.eval_on_selector("main", "main => main.scrollTop") > 0
+    member.click()
+    wait_for_heading(page, "w590")
+    page.go_back()
+    wait_for_heading(page, "noun")
+    assert member.bounding_box() == place
+    assert all_of(page, "a:focus") == ["w590"]
+    assert all_of(page, "[aria-selected] > .row .name") == ["noun"]
+
+
+def test_the_search_box_and_the_tree_follow_the_history(explore):
+    page = explore(WORDS)
+    page.type("#search", "w77")
+    assert all_of(page, "[aria-selected]") == []
+    page.go_back()
+    wait_for_heading(page, "word")
+    assert page.input_value("#search") == ""
+    assert all_of(page, "[aria-selected] > .row .name") == ["word"]
+    page.go_forward()
+    wait_for_heading(page, "w77")
+    assert page.input_value("#search") == "w77"
+
+
+def test_back_marks_a_class_under_the_parent_where_it_was_chosen(explore):
+    page = explore(WORDS)
+    page.click("nav >> text=plural")
+    page.click("nav >> text=both")
+    wait_for_heading(page, "both")
+    page.click("#home")
+    wait_for_heading(page, "word")
+    page.go_back()
+    wait_for_heading(page, "both")
+    assert all_of(page, "li:has(> ul > [aria-selected]) > .row .name") == ["plural"]
+
+
+def test_back_works_after_a_reload(explore):
+    page = explore(WORDS, "#class=noun")
+    page.click("text=w1")
+    wait_for_heading(page, "w1")
+    page.reload()
+    page.go_back()
+    wait_for_heading(page, "noun")
+    assert all_of(page, "[aria-selected] > .row .name") == ["noun"]
