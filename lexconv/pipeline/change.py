@@ -47,6 +47,13 @@ def change_of(
     return Change(sorted(proposals, key=lambda each: -each.saved), kept, done.changed, lines)
 
 
+def without_reviewed(change: Change, reviewed: Hierarchy | None) -> Change:
+    """Count the types that a reviewed hierarchy has too as kept, and not as proposed."""
+    names = {node.name for node in reviewed.classes} if reviewed else set()
+    new = [proposal for proposal in change.proposals if proposal.name not in names]
+    return change._replace(proposals=new, kept=change.kept + len(change.proposals) - len(new))
+
+
 def _proposals(
     hierarchy: Hierarchy, names: Mapping[str, str], are_addenda: bool
 ) -> Iterator[Proposal]:

@@ -11,7 +11,7 @@ from lexconv.induction.settings import Progress, Settings
 from lexconv.model import TYPE, Hierarchy
 from lexconv.model.selection import select
 from lexconv.morphology.columns import has_paradigms
-from lexconv.pipeline.change import Change
+from lexconv.pipeline.change import Change, without_reviewed
 from lexconv.pipeline.collector import collector_paused
 from lexconv.pipeline.files import STREAM, Files, file_names
 from lexconv.pipeline.formats import stem_and_suffix
@@ -119,6 +119,8 @@ def convert(
                     if proposals
                     else refactorer.render(sources, hierarchy, lexicon, target)
                 )
+                if not proposals:
+                    change = without_reviewed(change, settings.reviewed)
                 names += [name for name in written if name not in names]
                 files |= written
                 notes += advice

@@ -195,3 +195,13 @@ def test_ace_parses_as_before(project, tmp_path):
     after = compile_grammar(project.config, tmp_path / "after.dat")
     readings = [parses(before.image, sentence) for sentence in sentences]
     assert readings[0] and [parses(after.image, sentence) for sentence in sentences] == readings
+
+
+def test_the_change_is_counted_for_a_table_and_without_a_grammar(project, tmp_path):
+    lexconv.convert(project.original, tmp_path / "table.csv")
+    options = {"grammar": project.config, "types": project.types}
+    done = lexconv.convert(tmp_path / "table.csv", project.lexicon, **options)
+    assert done.change.entries_changed == project.convert().change.entries_changed == 44
+    first = lexconv.convert(project.original, project.lexicon, types=project.types).change
+    again = lexconv.convert(project.original, project.lexicon, start=project.types).change
+    assert (again.proposals, again.kept) == ([], len(first.proposals))

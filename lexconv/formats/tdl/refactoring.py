@@ -175,6 +175,8 @@ def written_anew(
     old = _declared_types(Hierarchy.flat(list(revision.entries)) if revision else hierarchy)
     entries = zip(definitions.hierarchy.entries, old, strict=True)
     type_map = [(entry.name, was, definitions.supertypes(entry)) for entry, was in entries]
+    read = revision.entries if revision else definitions.hierarchy.entries
+    versions = zip(type_map, read, definitions.hierarchy.entries, strict=True)
     return Refactoring(
         definitions.lexicon_file(with_types=not types_file).encode(),
         f"{definitions.heading()}\n{definitions.types()}".encode() if types_file else None,
@@ -182,7 +184,7 @@ def written_anew(
         type_map,
         keeps_text=False,
         definitions=definitions,
-        changed=sum(was != now for _, was, now in type_map),
+        changed=sum(was != now or a.features != b.features for (_, was, now), a, b in versions),
     )
 
 
