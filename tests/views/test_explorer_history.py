@@ -1,5 +1,6 @@
 from lexconv.model import Hierarchy, Node
 from tests.browser import all_of
+from tests.strategies import lexicon_of
 
 CLASSES = [
     Node("word", (), {}),
@@ -28,6 +29,21 @@ def test_back_returns_to_the_same_place_in_a_lengthened_list(explore):
     assert member.bounding_box() == place
     assert all_of(page, "a:focus") == ["w590"]
     assert all_of(page, "[aria-selected] > .row .name") == ["noun"]
+
+
+def test_back_returns_to_the_sixtieth_mistake(explore):
+    rows = [(f"w{n}", {"A": "masc " if n < 90 else "masc"}) for n in range(3000)]
+    page = explore(lexicon_of(rows), "#mistakes")
+    finding = page.locator("section a").nth(59)
+    finding.scroll_into_view_if_needed()
+    name, place = finding.inner_text(), finding.bounding_box()
+    finding.click()
+    wait_for_heading(page, name)
+    page.go_back()
+    page.wait_for_selector("h1:text('Likely mistakes')")
+    assert finding.bounding_box() == place
+    assert all_of(page, "a:focus") == [name]
+    assert all_of(page, "[aria-selected]") == []
 
 
 def test_the_search_box_and_the_tree_follow_the_history(explore):

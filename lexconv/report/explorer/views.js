@@ -41,7 +41,7 @@ function division(node) {
   return remark(`Of its entries, ${counted(own, "is", "are")} in no subclass${overlap}.`);
 }
 
-const annotated = (node, ...notes) => [...nodeItem(node), notes.some(Boolean) && element("span", "note", ...notes)];
+const annotated = (node, ...notes) => [...nodeItem(node), ...(notes.some(Boolean) ? [" ", element("span", "note", ...notes)] : [])];
 const subclassItem = (node) => annotated(node, data.definitions[node] && sentence(data.definitions[node]));
 
 function classView(node) {
@@ -119,7 +119,7 @@ function searchView(query) {
 
 function mistakesView() {
   const line = (doubt) => [element("span", "count", doubt.score.toFixed(3)), nodeLink(doubt.node), ...findingWords(doubt)];
-  const cut = `The list stops at ${number(data.mistakes.length)} findings. There are more, which “lexconv audit” can list.`;
+  const cut = `The list stops at ${number(data.mistakes.length)} findings. “lexconv audit --limit 0” lists them all.`;
   return [
     heading("Likely mistakes"),
     remark("The values that fit the rest of the lexicon worst, each with its estimated chance of being a mistake. Some will be true exceptions."),
