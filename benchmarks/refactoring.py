@@ -19,8 +19,11 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import lexconv
+from lexconv.formats.common.source import Source
 from lexconv.formats.tdl.grammar import load_grammar
 from lexconv.formats.tdl.grammar.model_file import model_path
+from lexconv.formats.tdl.includes import load
+from lexconv.formats.tdl.read import stated_pairs
 from lexconv.model import TYPE
 from tests.ace import Compiled, compile_grammar, ranked_readings
 
@@ -28,8 +31,9 @@ LEXICA = [("erg", "lexicon.tdl"), ("norsource", "lex_v.tdl")]
 
 
 def pairs_in(*files: Path) -> int:
-    hierarchy = lexconv.read(files)
-    return sum(len(n.features.keys() - {TYPE}) for n in (*hierarchy.classes, *hierarchy.entries))
+    """Count each definition by itself, since reading a lexicon gives an addendum to its entries."""
+    definitions = load([Source.open(file) for file in files]).definitions
+    return sum(len(pairs.keys() - {TYPE}) for pairs in stated_pairs([d] for d, _ in definitions))
 
 
 def warnings_of(compiled: Compiled) -> list[str]:

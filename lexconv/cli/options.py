@@ -123,7 +123,12 @@ output_options = _all(
         metavar="FILE",
         help="Repeatable. The suffix gives the format; - is standard output.",
     ),
-    click.option("--to", "to_format", metavar="FORMAT", help="Overrides the output's suffix."),
+    click.option(
+        "--to",
+        "to_format",
+        metavar="FORMAT",
+        help="Overrides the output's suffix. `grammar` writes a folder for ACE, the LKB and flop.",
+    ),
 )
 
 

@@ -151,11 +151,14 @@ def alike(ours, theirs):
 
 PIECES = ["a", " ", "and", "is", "=", "where", "absent", '"', "\\", "-", "\n", "ä", "<", ">", "#"]
 awkward = st.lists(st.sampled_from(PIECES), min_size=1, max_size=5).map("".join)
-conditions = st.builds(Condition, awkward | st.just(TYPE), st.none(), st.booleans()) | st.builds(
-    Condition,
-    awkward | st.just(TYPE),
-    awkward | st.sampled_from([EMPTY_LIST, OPEN_LIST, EMPTY_NODE, Leaf("same", "A|B"), "< >"]),
-    st.just(True),
+some_path = awkward | st.just(TYPE)
+some_value = awkward | st.sampled_from(
+    [EMPTY_LIST, OPEN_LIST, EMPTY_NODE, Leaf("same", "A|B"), "< >"]
+)
+conditions = (
+    st.builds(Condition, some_path, st.none(), st.booleans(), st.none())
+    | st.builds(Condition, some_path, some_value, st.just(True), st.none())
+    | st.builds(Condition, some_path, st.none(), st.just(True), awkward)
 )
 
 
@@ -198,12 +201,12 @@ def test_real_tables_get_few_classes_that_state_much(corpus, table, with_default
     assert measure(lexconv.induce(lexicon, shape="defaults")).pairs / flat <= with_defaults
 
 
-def test_paradigms_that_differ_in_their_stem_are_named_by_it(samples, tmp_path):
+def test_paradigms_that_differ_in_their_stem_are_named_by_an_ending_or_a_member(samples, tmp_path):
     lexconv.convert(samples / "nouns.tsv", tmp_path / "nouns.json", stem=True)
     homes = {
         entry.name: entry.parents[0] for entry in lexconv.read(tmp_path / "nouns.json").entries
     }
-    assert (homes["Arm"], homes["Baum"]) == ("e-nom-pl", "nom-pl-stem2-e")
+    assert (homes["Arm"], homes["Baum"]) == ("masculine-like-Arm", "masculine-e-nom-pl")
 
 
 @pytest.mark.parametrize("seed", range(30))
