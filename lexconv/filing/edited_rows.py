@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection
 from dataclasses import replace
 from typing import NamedTuple
 
+from lexconv.errors import LexconvError, Problem
 from lexconv.model import Node, Pairs, Path, Value, paths
 from lexconv.model.values import EMPTY_NODE, is_shared, same_value, spelling
 
@@ -22,8 +23,8 @@ def matches(
     """Match each row by its name. `shown` gives the paths of an entry that the table has cells for.
 
     The pairs of an unedited row are its entry's own dictionary. A row with a new name renames the
-    entry in whose place it stands, if that has no other row, and the same cells but for those that
-    spell the name.
+    entry that has no other row, and the same cells but for those that spell the name. If several
+    have, it must stand in that entry's place.
     """
     free: dict[str, list[int]] = {}
     for place, entry in enumerate(entries):
@@ -55,7 +56,46 @@ def matches(
             left.remove(following)
         if (taken := found[number].place) is not None:
             following = taken + 1
+    by_cells: dict[object, set[int]] = {}
+    for place in left:
+        old = entries[place]
+        cells = {path: old.features[path] for path in shown(old.features) if path in old.features}
+        for key in _keys(cells, old.name):
+            by_cells.setdefault(key, set()).add(place)
+    for number, row in enumerate(rows):
+        for key in _keys(row.features, row.name) if found[number].place is None else ():
+            alike = by_cells.get(key, ())
+            if len(alike) != 1 or (place := min(alike)) not in left:
+                continue
+            if _only_renames(renamed := match(row, place), entries[place]):
+                found[number] = renamed
+                left.remove(place)
+                break
     return found
+
+
+def _keys(cells: Pairs, name: str) -> tuple[object, object]:
+    """Give the cells' text, and the same without the cells that spell the name."""
+    texts = frozenset((path, spelling(value) or value) for path, value in cells.items())
+    return texts, frozenset(pair for pair in texts if pair[1] != name)
+
+
+def refuse_doubtful_renames(
+    found: list[Match], entries: list[Node], shown: Callable[[Pairs], Collection[Path]]
+) -> None:
+    """Raise if a new row may be a missing entry, renamed, that has values outside the table."""
+    if not (new := next((each.row for each in found if each.place is None), None)):
+        return
+    for place in sorted(set(range(len(entries))).difference(each.place for each in found)):
+        old = entries[place]
+        columns = shown(old.features)
+        if unseen := [paths.label(path) for path in old.features if path not in columns]:
+            message = (
+                f"{new.name} is new and {old.name} is gone, whose {unseen[0]} the table "
+                "has no column for. Rename an entry in a row that is otherwise unedited, or remove "
+                "and add in separate updates"
+            )
+            raise LexconvError(Problem(message, new.file, new.line))
 
 
 def _only_renames(found: Match, old: Node) -> bool:

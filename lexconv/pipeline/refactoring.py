@@ -137,6 +137,11 @@ class Refactorer:
         if from_tdl and not (done.keeps_text or self.options.formats.expand):
             message = "its entries are written anew, without their comments"
             return [Problem(message, from_tdl[0].name, severity="warning"), *done.notes]
+        if len(from_tdl) > 1:
+            message = (
+                "the output has the entries of all the inputs: include it in place of them all"
+            )
+            return [*done.notes, Problem(message, severity="note")]
         return done.notes
 
 

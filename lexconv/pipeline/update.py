@@ -8,7 +8,7 @@ from pathlib import Path as FilePath
 from typing import NamedTuple, Unpack
 
 from lexconv.errors import LexconvError, Problem, raise_errors
-from lexconv.filing.edited_rows import Match, matches, with_headword
+from lexconv.filing.edited_rows import Match, matches, refuse_doubtful_renames, with_headword
 from lexconv.formats.table.columns import list_columns
 from lexconv.model import ROOT, TYPE, Hierarchy, Leaf, Node, Pairs, Path, Value, paths
 from lexconv.model.inheritance import expand
@@ -18,6 +18,7 @@ from lexconv.model.values import string
 from lexconv.pipeline.collector import collector_paused
 from lexconv.pipeline.edited_files import EditedFiles
 from lexconv.pipeline.files import STREAM, File, Files, file_names
+from lexconv.pipeline.grammars import refuse_known_names
 from lexconv.pipeline.options import InputKeywords, ReadOptions, read_options
 from lexconv.pipeline.output_files import put_in_place, recording_inputs, refuse_clashes
 from lexconv.pipeline.reading import Input, grammar_of_inputs, open_inputs, read_lexicon
@@ -80,7 +81,9 @@ def update(
         groups = [EditedFiles(group, options.formats) for group in _read_together(inputs)]
         table = _read_table(edited, options)
         entries = [entry for group in groups for entry in expand(group.old).entries]
-        found = matches(entries, table.entries, _shown_by(table))
+        shown = _shown_by(table)
+        found = matches(entries, table.entries, shown)
+        refuse_doubtful_renames(found, entries, shown)
         if all(group.old.tei_frame.is_dictionary for group in groups):
             found = [m if m.place is None else with_headword(m, entries[m.place]) for m in found]
         wanted = _wanted(found, entries, inputs, options)
@@ -170,6 +173,12 @@ def _wanted(
                 if _is_string(old.get(path)) or holds_strings(path)
             }
             wanted[number] = row.stating(reflatten(pairs | quoted), (ROOT,))
+    if inputs[0].format.has_grammars and all(TYPE in entry.features for entry in entries):
+        raise_errors(
+            Problem(f"{row.name} has no type; give it one under {{type}}", row.file, row.line)
+            for row in wanted.values()
+            if TYPE not in row.features
+        )
     if inputs[0].format.has_grammars and any(TYPE in each.features for each in wanted.values()):
         from lexconv.formats.tdl.grammar.rows import name_problems
 
@@ -183,6 +192,8 @@ def _wanted(
     if grammar and wanted:
         from lexconv.formats.tdl.grammar import entry_problems, resolve_text
 
+        own = {entry.name.lower() for entry in entries}
+        refuse_known_names([row for row in wanted.values() if row.name.lower() not in own], grammar)
         raise_errors(entry_problems(Hierarchy.flat(list(wanted.values())), grammar))
         for number, entry in wanted.items():
             [resolved] = resolve_text(

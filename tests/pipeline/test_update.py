@@ -209,3 +209,36 @@ def test_the_grammar_refuses_a_value_at_its_row(tmp_path):
     put(rows, "a_det", "HEAD|COUNT", "maybe")
     with pytest.raises(lexconv.LexconvError, match=r"edited.csv:3:1: .*maybe"):
         updated(LEXICON, rows, tmp_path, grammar=CONFIG)
+
+
+def test_a_renamed_row_that_has_moved_keeps_what_the_table_does_not_show(tmp_path):
+    header, *rows = exported(LEXICON, tmp_path, only=["ORTH"])
+    put([header, *rows], "sleeps_v", "id", "a_sleeps_v")
+    assert updated(LEXICON, [header, *sorted(rows)], tmp_path) == [
+        "-sleeps_v := intransitive-word &",
+        "+a_sleeps_v := intransitive-word &",
+    ]
+
+
+def test_a_row_that_is_renamed_and_edited_may_not_lose_what_the_table_does_not_show(tmp_path):
+    rows = exported(LEXICON, tmp_path, only=["ORTH"])
+    put(rows, "sleeps_v", "ORTH", "naps")
+    put(rows, "sleeps_v", "id", "naps_v")
+    with pytest.raises(lexconv.LexconvError, match="naps_v is new and sleeps_v is gone"):
+        updated(LEXICON, rows, tmp_path)
+
+
+def test_an_entry_among_typed_ones_needs_a_type(tmp_path):
+    rows = exported(LEXICON, tmp_path)
+    put(rows, "sleeps_v", "{type}", "")
+    with pytest.raises(lexconv.LexconvError, match="sleeps_v has no type"):
+        updated(LEXICON, rows, tmp_path)
+
+
+def test_a_new_name_is_none_that_another_file_of_the_grammar_has(tmp_path):
+    own = tmp_path / "own.tdl"
+    own.write_text('fox_n := noun-word & [ ORTH < "fox" > ].\n')
+    rows = exported(own, tmp_path)
+    put(rows, "fox_n", "id", "sleeps_v")
+    with pytest.raises(lexconv.LexconvError, match="already has an entry of this name"):
+        updated(own, rows, tmp_path, grammar=CONFIG)
