@@ -12,6 +12,12 @@ class LineEditor(Editor):
     def add_entries(self, placements):
         return [at_end(self.source, "bär\n")]
 
+    def spans(self, entry):
+        return []
+
+    def definition(self, placement, old):
+        return ""
+
 
 def test_changes_removals_and_insertions_are_applied_together_in_any_order():
     source = Source("f", b"cat\ndog\nowl\n")
