@@ -1,4 +1,10 @@
-"""A loaded theory: its nodes, and what its directives declare."""
+"""A loaded theory: its nodes, and what its directives declare.
+
+A run is an unbroken sequence of atoms on the right side of an equation. The equation
+`<past> == ge "<root>" e t` has two runs, `ge` and `e t`. What is left without them is its rule,
+`<past> == _ "<root>" _`. Most entries differ only in their runs, so a node is stored as a `Shape`,
+which has the rules and is shared, and the node's own runs.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -21,10 +27,12 @@ from lexconv.formats.datr.variables import Variables
 
 
 class Slot(NamedTuple):
-    """A rule of a node, and the position of its first run of atoms among the node's."""
+    """A rule of a shape, and where a node of that shape keeps the atoms that complete it."""
 
     rule: Rule
+    #: The index in `Definition.runs` of the rule's first run. Its other runs follow.
     first_run: int
+    #: Whether the right side has only atoms, so that there is nothing to evaluate.
     is_plain: bool
 
 
@@ -83,6 +91,8 @@ class Shape:
 
 
 class Definition(NamedTuple):
+    """A node's equations: its rules, and the runs of atoms that complete them, in their order."""
+
     shape: Shape
     runs: tuple[Atoms, ...]
 

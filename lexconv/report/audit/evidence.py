@@ -1,4 +1,8 @@
-"""Explains why a cell looks wrong, with counts that a reader can check."""
+"""Explains why a cell looks wrong, with counts that a reader can check.
+
+The evidence is a group of entries like the suspect, as in "30 of 31 entries with CLASS = weak have
+haben". A group's strength, from 0 to 1, is about the share of it that has the expected value.
+"""
 
 from collections.abc import Callable
 from functools import cache
@@ -14,19 +18,26 @@ from lexconv.report.audit.prediction import Predictor
 from lexconv.report.audit.scoring import Candidate
 from lexconv.report.wording import visible
 
+#: A group is described by at most this many conditions, so that the evidence stays readable.
 _MOST_CONDITIONS = 4
+#: A convincing group is strong enough to need no other reason; a certain one, no further condition.
 _CONVINCING, _CERTAIN = 0.9, 0.98
+#: A group picked by spelling replaces one picked by values only if it is stronger by this much.
 _MUCH_STRONGER = 0.1
-#: A smaller share of agreeing entries is no evidence.
+#: A group in which a smaller share has the expected value is no evidence.
 _MAJORITY = 0.6
-#: Among fewer entries, what the neighbours have is chance.
+#: In a lexicon of fewer entries, the entries before and after the suspect may agree by chance.
 _FEWEST_FOR_ORDER = 20
-#: Without a majority, it is still evidence that so few entries are like the suspect.
+#: Without a majority, it is still evidence that the suspect's own value is rare: at most this many
+#: entries of the group have it, and at most this share.
 _MOST_ISOLATED, _ISOLATED_SHARE = 5, 0.1
-#: Among all the letters of a name, one will make a weaker case than this by accident.
+#: A group picked by letters inside a word must be stronger than this. There are so many such
+#: clues that one of them gives a weaker group by accident.
 _BEYOND_CHANCE = 0.85
-#: A further condition multiplies the share of exceptions, or that of the others, by so much.
+#: A further condition is added only if it shrinks the share of exceptions by the first factor, or
+#: grows the strength by the second.
 _FEWER_EXCEPTIONS, _MORE_AGREEING = 0.9, 1.2
+#: A set of entries, with one bit for each.
 _Bits = NDArray[np.uint64]
 
 
