@@ -25,7 +25,7 @@ class Completer:
     def cells(self) -> list[Path]:
         """List the paths of word forms: those that rules build, and those that look like forms."""
         found = {path for node in self._hierarchy.classes for path in forms_of(node.features)}
-        if has_paradigms(self._lexicon):
+        if not found.issuperset(self._lexicon.paths()) and has_paradigms(self._lexicon):
             found.update(form_columns(self._lexicon))
         return [path for path in self._lexicon.paths() if path in found]
 

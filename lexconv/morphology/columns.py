@@ -1,5 +1,6 @@
 """Which cells of a lexicon hold word forms."""
 
+from collections import Counter
 from collections.abc import Iterable
 
 from lexconv.model import DOC, TYPE, Group, Hierarchy, Node, Path, Value, paths
@@ -67,15 +68,17 @@ def _holds_forms(entries: list[Node], path: Path) -> bool:
         return False
     # In a sorted lexicon, the next row is no stranger.
     strangers = sample[len(sample) // 2 :] + sample[: len(sample) // 2]
-    related = 0
+    verdicts: Counter[bool] = Counter()
     for entry, stranger in zip(sample, strangers, strict=True):
         form = fold(forms_in(entry.features[path])[0])
         near = _neighbours(entry, path)
         by_chance = 0 if stranger is entry else _overlap(form, _neighbours(stranger, path))
         overlap = _overlap(form, near)
         # The m of a gender column is in many a word.
-        related += overlap > by_chance and (overlap > 1 or form in near)
-    return related * 2 > len(sample)
+        verdicts[overlap > by_chance and (overlap > 1 or form in near)] += 1
+        if 2 * max(verdicts.values()) > len(sample):
+            break
+    return 2 * verdicts[True] > len(sample)
 
 
 def _neighbours(entry: Node, path: Path) -> list[str]:

@@ -63,6 +63,7 @@ def test_what_is_meant_is_not_reported():
         entry("color", predicate="_colour_n_rel"),
         entry("someone", predicate="person_n_rel"),
         entry("balad_v", "balad", "_balad_v_rel", "verb-lex"),
+        entry("and", predicate="_and_coord_rel", kind="conj-lex"),
         entry("quote", "”", "_quote_n_rel"),
         entry("ketabha", "کتاب\u200cها", "_ketabha_n_rel"),
         *(entry(w, predicate=f"_{w}_coord_rel", kind="conj-lex") for w in ("and", "or", "but")),

@@ -19,7 +19,8 @@ _FEW = 2
 _SHORTEST_LEMMA = 5
 #: A lemma that is not the stem is odd only where this share of predicates spell their own stem.
 _SPELT_SHARE = 0.8
-_PARTS = re.compile(r"_([^_]+)_([a-z])(?:_[^_]+)??(?:_rel)?")
+#: The Grammar Matrix has `coord` in the place of a part of speech.
+_PARTS = re.compile(r"_([^_]+)_(coord|[a-z])(?:_[^_]+)??(?:_rel)?")
 
 #: Each convention completes "predicates ...", and has its test.
 _CONVENTIONS: dict[str, Callable[[str], object]] = {
