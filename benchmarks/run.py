@@ -13,6 +13,7 @@ import tempfile
 from pathlib import Path
 
 import lexica
+import macroclasses
 from timing import (
     CORPUS,
     ERG_LEXICON,
@@ -77,6 +78,7 @@ def peers():
     for title, script in (("NLTK", "bracket_readers.py"), ("Sussex DATR", "datr_dump.py")):
         print(f"\nAgainst {title}\n", flush=True)
         subprocess.run([sys.executable, HERE / script], check=True)
+    macroclasses.main()
 
 
 def _by_size(title, jobs):
