@@ -21,7 +21,7 @@ from lexconv.cli.options import (
 @click.option(
     "--stem/--no-stem",
     default=None,
-    help="Factor word forms into roots, stems and endings. Default: for DATR alone.",
+    help="Factor word forms into roots, stems and endings. Default: for DATR, alone or with views.",
 )
 @click.option("--forms", multiple=True, metavar="PATH", help="The columns that hold word forms.")
 @input_options

@@ -77,7 +77,7 @@ input_options = _all(
 shape_option = click.option(
     "--shape",
     type=_choice("tree", "defaults", "multiple"),
-    help="Default: defaults for DATR alone, else multiple.",
+    help="Default: defaults for DATR, alone or with views; else multiple.",
 )
 
 search_options = _all(
