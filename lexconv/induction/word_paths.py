@@ -3,8 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Iterable
 
-from lexconv.model import TYPE, Hierarchy, Leaf, Pairs, Path, Value, paths
-from lexconv.model.values import spelling
+from lexconv.model import TYPE, Hierarchy, Pairs, Path, Value, paths
+from lexconv.model.values import is_string, spelling
 
 #: Many grammars write a predicate as a type, not as a string.
 _PREDICATES = frozenset({"PRED", "CARG"})
@@ -21,7 +21,7 @@ def word_paths(lexicon: Hierarchy, orthography: Collection[Path]) -> set[Path]:
         for path, value in entry.features.items():
             words[path][word] = value
     pairs = {pair for entry in lexicon.entries for pair in entry.features.items()}
-    found = {path for path, value in pairs if isinstance(value, Leaf) and value.kind == "string"}
+    found = {path for path, value in pairs if is_string(value)}
     found.update(path for path in words if path.rpartition("|")[2].upper() in _PREDICATES)
     # The end of a list of strings only says how many they are.
     lists = {path.removesuffix(f"|{paths.FIRST}") for path in found} - found

@@ -18,6 +18,7 @@ from lexconv.model.values import (
     Leaf,
     LeafKind,
     Value,
+    is_string,
     natural_kind,
     spelling,
 )
@@ -73,6 +74,6 @@ def column_kind(values: Iterable[Value]) -> LeafKind | None:
 
 def display(value: Value) -> str:
     """Write a value for people to read: strings in quotes, the rest as bare as it can be."""
-    if isinstance(value, Leaf) and value.kind == "string":
+    if is_string(value):
         return f'"{value.text}"'
     return BRACKETS.get(value) or to_text(value, "atom")

@@ -67,6 +67,10 @@ def string(text: str) -> Leaf:
     return Leaf("string", text)
 
 
+def is_string(value: Value | None) -> TypeGuard[Leaf]:
+    return isinstance(value, Leaf) and value.kind == "string"
+
+
 def is_shared(value: Value | None) -> TypeGuard[Leaf]:
     return isinstance(value, Leaf) and value.kind == "same"
 

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from itertools import islice
 
-from lexconv.model import Group, Leaf, Pairs, Path, Value
+from lexconv.model import Group, Pairs, Path, Value
 from lexconv.model.references import Unresolved, evaluate, referenced_paths, target
-from lexconv.model.values import ABSENCE, same_value, spelling, string
+from lexconv.model.values import ABSENCE, is_string, same_value, spelling, string
 from lexconv.morphology.alignment import MAX_FORM
 
 #: The ways to cut a form grow as a power of its stems, so both are limited.
@@ -134,9 +134,9 @@ def _cuts_of(form: Group, value: Value) -> list[Cut]:
         return [cut for f, cell in alike if isinstance(f, Group) for cut in _cuts_of(f, cell)]
     text = spelling(value)
     cuts = _cut(form.members, text, {}) if text and len(text) <= MAX_FORM else ()
-    is_string = isinstance(value, Leaf) and value.kind == "string"
+    is_quoted = is_string(value)
     return [
-        tuple((path, string(stem) if is_string else stem) for path, stem in sorted(cut.items()))
+        tuple((path, string(stem) if is_quoted else stem) for path, stem in sorted(cut.items()))
         for cut in islice(cuts, _MOST_CUTS)
     ]
 

@@ -12,8 +12,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lexconv.model import Group, Hierarchy, Leaf, Node, Pairs, Path, Value
-from lexconv.model.values import GAP_MARKS, spelling, string
+from lexconv.model import Group, Hierarchy, Node, Pairs, Path, Value
+from lexconv.model.values import GAP_MARKS, is_string, spelling, string
 from lexconv.morphology.alignment import MAX_FORM
 from lexconv.morphology.changes import Changes
 from lexconv.morphology.columns import variants
@@ -62,7 +62,7 @@ class Predictor:
         self._entries = lexicon.entries
         rows = [{NAME: entry.name, **self._in_cells(entry.features)} for entry in lexicon.entries]
         known = [v for row in rows for c, cell in row.items() if c != NAME for v in variants(cell)]
-        strings = sum(isinstance(value, Leaf) and value.kind == "string" for value in known)
+        strings = sum(is_string(value) for value in known)
         self._are_strings = 2 * strings > len(known)
         units = Units([spelling(value) or "" for value in known])
         # A change may touch a mark alone, as it does the vowels of Arabic.

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from lexconv.model import Group, Hierarchy, Leaf, Path, Value
-from lexconv.model.values import GAP_MARKS, natural_kind, spelling
+from lexconv.model.values import GAP_MARKS, is_string, natural_kind, spelling
 from lexconv.morphology.alignment import MAX_FORM
 from lexconv.morphology.columns import variants
 from lexconv.morphology.paradigms import Forms, Lexeme, analyse
@@ -18,7 +18,7 @@ class FormTable:
     def __init__(self, lexicon: Hierarchy, cells: Sequence[Path]) -> None:
         self.cells = cells
         values = Counter(e.features[p] for e in lexicon.entries for p in cells if p in e.features)
-        strings = sum(n for value, n in values.items() if _is_string(variants(value)[0]))
+        strings = sum(n for value, n in values.items() if is_string(variants(value)[0]))
         #: Whether the forms are strings. A form of another kind stays whole.
         self.are_strings = 2 * strings > values.total()
         texts = {value: found for value in values if (found := self._texts(value))}
@@ -45,8 +45,8 @@ class FormTable:
         texts = []
         for each in variants(value):
             text = spelling(each) or ""
-            is_atom = isinstance(each, Leaf) and not _is_string(each)
-            fits = _is_string(each) == self.are_strings and not (
+            is_atom = isinstance(each, Leaf) and not is_string(each)
+            fits = is_string(each) == self.are_strings and not (
                 is_atom and natural_kind(text) != "atom"
             )
             if (
@@ -58,7 +58,3 @@ class FormTable:
                 return []
             texts.append(text)
         return texts if len(texts) > 1 or not isinstance(value, Group) else []
-
-
-def _is_string(value: Value) -> bool:
-    return isinstance(value, Leaf) and value.kind == "string"

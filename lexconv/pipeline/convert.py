@@ -80,14 +80,14 @@ def convert(
         )
         lexicon = full_lexicon(as_read, options)
         refactored = [target for target in targets if refactorer.applies(lexicon, target)]
-        proposals = None
+        proposals = start = None
         if not with_classes:
             settings = replace(settings, method="flat")
         elif settings.method not in ("keep", "flat"):
             grammar = grammar_of_inputs(sources, options.formats)
             reserved = grammar.names if grammar else frozenset()
             settings = with_requirements(settings, lexicon, with_classes, options.formats, reserved)
-            start = open_start(file, options) if (file := keywords.get("start")) else None
+            start = open_start(keywords.get("start"), options)
             is_typed = bool(refactored) and not (
                 options.formats.expand or options.forms or keywords.get("stem")
             )
@@ -105,8 +105,7 @@ def convert(
             hierarchy = induce(select(as_read, options.only, options.drop), settings)
         else:
             stem = keywords.get("stem")
-            if settings.method != "flat":
-                settings = with_start(settings, keywords.get("start"), options)
+            settings = with_start(settings, start, options)
             hierarchy = _induced(lexicon, settings, stem, options.forms, has_rules, progress)
 
         notes = list(dict.fromkeys((*as_read.notes, *hierarchy.notes, *idle_options(keywords))))

@@ -45,29 +45,32 @@ def induce(
     ['noun', 'masc-noun', 'fem-noun']
     """
     settings = induction_settings(keywords)
-    settings = with_start(settings, keywords.get("start"), read_options(keywords))
+    options = read_options(keywords)
+    settings = with_start(settings, open_start(keywords.get("start"), options), options)
     if settings.method == "keep":
         return induction.induce(lexicon, settings)
-    stem, forms = keywords.get("stem"), read_options(keywords).forms
+    stem, forms = keywords.get("stem"), options.forms
     if stem or (forms and stem is None):
         return with_paradigms(expand(lexicon), settings, forms, progress)
     return induction.induce(expand(lexicon), settings, progress)
 
 
-def open_start(start: File, options: ReadOptions) -> Input:
-    """Open the file that --start names."""
+def open_start(start: File | None, options: ReadOptions) -> Input | None:
+    """Open the file that --start names, if it names one."""
+    if not start:
+        return None
     encodings = options.without_presumed_encoding().encodings
     return open_inputs(start, ReadOptions(Options(), encodings=encodings))[0]
 
 
-def with_start(settings: Settings, start: File | None, options: ReadOptions) -> Settings:
+def with_start(settings: Settings, start: Input | None, options: ReadOptions) -> Settings:
     """Add the hierarchy that --start names. The options for the lexicon's input are not for it."""
     if not start:
         return settings
     formats = Options(
         for_classes=True, grammar=options.formats.grammar, loaded=options.formats.loaded
     )
-    kind, source = open_start(start, options)
+    kind, source = start
     if kind.holds == "entries":
         message = f"--start needs a hierarchy, and the {kind.name} format has no classes"
         raise LexconvError(Problem(message, source.name))

@@ -10,11 +10,11 @@ from typing import NamedTuple, Unpack
 from lexconv.errors import LexconvError, Problem, raise_errors
 from lexconv.filing.edited_rows import Match, matches, refuse_doubtful_renames, with_headword
 from lexconv.formats.table.columns import list_columns
-from lexconv.model import ROOT, TYPE, Hierarchy, Leaf, Node, Pairs, Path, Value, paths
+from lexconv.model import ROOT, TYPE, Hierarchy, Node, Pairs, Path, Value, paths
 from lexconv.model.inheritance import expand
 from lexconv.model.notation import column_kind, display
 from lexconv.model.pairs import reflatten
-from lexconv.model.values import string
+from lexconv.model.values import is_string, string
 from lexconv.pipeline.collector import collector_paused
 from lexconv.pipeline.edited_files import EditedFiles
 from lexconv.pipeline.files import STREAM, File, Files, file_names
@@ -170,7 +170,7 @@ def _wanted(
                 path: string(value)
                 for path, value in pairs.items()
                 if isinstance(value, str) and not grammar
-                if _is_string(old.get(path)) or holds_strings(path)
+                if is_string(old.get(path)) or holds_strings(path)
             }
             wanted[number] = row.stating(reflatten(pairs | quoted), (ROOT,))
     if inputs[0].format.has_grammars and all(TYPE in entry.features for entry in entries):
@@ -203,10 +203,6 @@ def _wanted(
             settled = {path: resolved.features[path] for path in texts if path in resolved.features}
             wanted[number] = entry.stating(entry.features | settled)
     return wanted
-
-
-def _is_string(value: Value | None) -> bool:
-    return isinstance(value, Leaf) and value.kind == "string"
 
 
 def _carry_out(

@@ -8,6 +8,7 @@ from operator import and_
 from typing import NamedTuple
 
 from lexconv.model import Hierarchy, Leaf, Pairs, Path, Value, paths
+from lexconv.model.bits import positions
 from lexconv.model.inheritance import entry_pairs
 from lexconv.model.references import evaluate, referenced_paths
 from lexconv.model.values import ABSENCE, GAP_MARKS, spelling
@@ -139,7 +140,7 @@ class _DistinctEntries:
         # A value that at most a tenth of them lack is found in any larger part.
         found: set[_Pair] = set()
         unseen = size
-        for number in _numbers_in(members):
+        for number in positions(members):
             row, weight = self._rows[number]
             found |= row
             unseen -= weight
@@ -170,10 +171,3 @@ def _bit_set(numbers: Iterable[int]) -> int:
     for number in listed:
         octets[number >> 3] |= 1 << (number & 7)
     return int.from_bytes(octets, "little")
-
-
-def _numbers_in(bit_set: int) -> Iterator[int]:
-    while bit_set:
-        lowest = bit_set & -bit_set
-        yield lowest.bit_length() - 1
-        bit_set ^= lowest

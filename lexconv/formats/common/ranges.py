@@ -35,7 +35,7 @@ def value_ranges(hierarchy: Hierarchy) -> dict[str, dict[Path, tuple[Value, ...]
     held: dict[str, set[tuple[Path, Value]]] = {}
     for entry, pairs in zip(hierarchy.entries, entry_pairs(hierarchy), strict=True):
         if (parent := entry.parents[0]) not in common:
-            common[parent], held[parent] = list(beyond(parent, pairs)), set()
+            common[parent], held[parent] = [p for p in pairs if p not in fixed[parent]], set()
         kept = common[parent] = list(filter(pairs.__contains__, common[parent]))
         held[parent].update(zip(kept, map(pairs.__getitem__, kept), strict=True))
     for parent, kept in common.items():

@@ -16,10 +16,10 @@ from lexconv.formats.datr.values import (
     feature_atoms,
     is_altered,
 )
-from lexconv.model import TYPE, Hierarchy, Leaf, Pairs, Path, Value, paths
+from lexconv.model import TYPE, Hierarchy, Pairs, Path, Value, paths
 from lexconv.model.notation import column_kind
 from lexconv.model.references import referenced_paths
-from lexconv.model.values import is_shared, spelling
+from lexconv.model.values import is_shared, is_string, spelling
 
 
 class Columns:
@@ -65,7 +65,7 @@ class Columns:
                 self._continuations.update(feature_atoms(other)[len(plain)] for other in longer)
         self.shown = [atoms for (path, _), atoms in self.atoms.items() if path not in hidden]
 
-        of_strings = any(_is_string(value) for path in referred for value in values.get(path, ()))
+        of_strings = any(is_string(value) for path in referred for value in values.get(path, ()))
         form = Kind("string" if of_strings else None, is_form=True)
         joined = {p: own for p, own in values.items() if p in forms or p in referred or p in hidden}
         if self._are_segments(joined, segments := form._replace(has_segments=True)):
@@ -142,7 +142,3 @@ def _kind_of(values: list[Value]) -> Kind:
     return Kind(
         column_kind(values), None not in texts and any(map(is_altered, filter(None, texts)))
     )
-
-
-def _is_string(value: Value) -> bool:
-    return isinstance(value, Leaf) and value.kind == "string"

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from lexconv.model import MAX_DEPTH, TYPE, TYPE_LABEL, Leaf, Pairs, Path, paths
 from lexconv.model.paths import FIRST, REST
-from lexconv.model.values import EMPTY_LIST, LeafKind, string
+from lexconv.model.values import EMPTY_LIST, LeafKind, is_string, string
 
 WORDS = "words"
 DIFF_LIST = "diff-list"
@@ -81,7 +81,7 @@ class Column(NamedTuple):
         """Give the cell for an entry's list of words, and the paths that it replaces, or None."""
         cons = self.first_path.removesuffix(FIRST)
         words, used = [], []
-        while isinstance(word := pairs.get(cons + FIRST), Leaf) and word.kind == "string":
+        while is_string(word := pairs.get(cons + FIRST)):
             words.append(word.text.replace("\\", "\\\\").replace(" ", "\\ "))
             used.append(cons + FIRST)
             cons += f"{REST}|"

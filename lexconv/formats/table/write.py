@@ -15,7 +15,7 @@ from lexconv.formats.table.read import layout_of
 from lexconv.model import DOC, TYPE, Hierarchy, Leaf, Pairs, Path, Value
 from lexconv.model.inheritance import expand
 from lexconv.model.notation import column_kind, to_text
-from lexconv.model.values import LeafKind, spelling
+from lexconv.model.values import LeafKind, is_string, spelling
 
 
 def write(hierarchy: Hierarchy, options: Options) -> bytes:
@@ -86,7 +86,7 @@ _Folded = tuple[Pairs, list[tuple[Column, str]]]
 
 
 def _fold(pairs: Pairs, lists: list[Column]) -> _Folded:
-    if isinstance(docstring := pairs.get(DOC), Leaf) and docstring.kind == "string":
+    if is_string(docstring := pairs.get(DOC)):
         pairs = pairs | {DOC: docstring.text}  # a docstring is a string without being marked so
     cells = []
     for column in lists:

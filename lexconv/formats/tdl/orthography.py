@@ -1,8 +1,9 @@
 """Finds a lexicon's orthography and keeps it in the entries, because the LKB indexes on it."""
 
-from lexconv.model import Hierarchy, Leaf, Path, Value
+from lexconv.model import Hierarchy, Path, Value
 from lexconv.model.hierarchy import FormLists
 from lexconv.model.inheritance import entry_pairs
+from lexconv.model.values import is_string
 
 _USUAL_FEATURES = ("ORTH", "STEM")
 
@@ -36,7 +37,7 @@ def _is_word(value: Value | None, feature: str) -> bool:
     # A table's STEM column is as often a stem class as a form.
     if isinstance(value, str):
         return feature == "ORTH"
-    return isinstance(value, Leaf) and value.kind == "string"
+    return is_string(value)
 
 
 def moved_to_entries(hierarchy: Hierarchy, local: frozenset[Path]) -> Hierarchy:

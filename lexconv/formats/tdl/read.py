@@ -35,7 +35,7 @@ from lexconv.model.inheritance import entry_pairs, is_plain, rooted_hierarchy, u
 from lexconv.model.notation import from_text
 from lexconv.model.pairs import TooDeep
 from lexconv.model.structure import Clash
-from lexconv.model.values import EMPTY_LIST, OPEN_LIST, is_shared
+from lexconv.model.values import EMPTY_LIST, OPEN_LIST, is_shared, is_string
 
 #: For each outline, its parents and what gives its pairs.
 _Readings = Mapping[Outline, tuple[tuple[str, ...], Filler]]
@@ -261,7 +261,7 @@ class _Reader:
         text_paths = {path for path in stated if path.rpartition("|")[2] in features}
         for node in nodes:
             for path in text_paths.intersection(node.features):
-                if isinstance(value := node.features[path], Leaf) and value.kind == "string":
+                if is_string(value := node.features[path]):
                     node.features[path] = value.text
 
 

@@ -148,7 +148,7 @@ def in_place_files(
             f"types of the input that are replaced, with their comments: {len(text.replaced):,}"
         )
         notes.append(Problem(message, severity="note"))
-    old = _declared_types(Hierarchy.flat(list(revision.entries)) if revision else hierarchy)
+    old = _old_types(hierarchy, revision)
     new = text.new_supertypes()
     hides_a_type = not divided.entries.definitions.keys().isdisjoint(map(str.lower, set(old)))
     return Refactoring(
@@ -172,7 +172,7 @@ def written_anew(
     """Write all entries in lexconv's own layout. The `preamble` is written before the new types."""
     definitions = definitions_of(hierarchy, grammar)
     definitions.preamble = preamble
-    old = _declared_types(Hierarchy.flat(list(revision.entries)) if revision else hierarchy)
+    old = _old_types(hierarchy, revision)
     entries = zip(definitions.hierarchy.entries, old, strict=True)
     type_map = [(entry.name, was, definitions.supertypes(entry)) for entry, was in entries]
     read = revision.entries if revision else definitions.hierarchy.entries
@@ -186,6 +186,10 @@ def written_anew(
         definitions=definitions,
         changed=sum(was != now or a.features != b.features for (_, was, now), a, b in versions),
     )
+
+
+def _old_types(hierarchy: Hierarchy, revision: Revision | None) -> list[str]:
+    return _declared_types(Hierarchy.flat(list(revision.entries)) if revision else hierarchy)
 
 
 def _declared_types(hierarchy: Hierarchy) -> list[str]:

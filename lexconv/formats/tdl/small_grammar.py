@@ -24,7 +24,7 @@ from lexconv.formats.tdl.write import (
 )
 from lexconv.model import DOC, Hierarchy, Leaf, Node, Pairs
 from lexconv.model.paths import FIRST, REST
-from lexconv.model.values import EMPTY_LIST, string
+from lexconv.model.values import EMPTY_LIST, is_string, string
 
 _TYPES, _LEXICON = "types.tdl", "lexicon.tdl"
 #: Each item of a list makes its path longer, and paths have a limit.
@@ -134,7 +134,7 @@ def _own_orthography(hierarchy: Hierarchy) -> str | None:
     """Find the feature at which every entry has a closed list of strings, as compilers want."""
 
     def has_words(pairs: Pairs, path: str) -> bool:
-        while isinstance(word := pairs.get(f"{path}|{FIRST}"), Leaf) and word.kind == "string":
+        while is_string(pairs.get(f"{path}|{FIRST}")):
             if pairs.get(path := f"{path}|{REST}") == EMPTY_LIST:
                 return True
         return False

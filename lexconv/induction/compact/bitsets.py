@@ -1,9 +1,10 @@
 """Stores a set of pairs as the bits of one integer, so that one operation covers all attributes."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import groupby
 
 from lexconv.induction.table import Row, Table
+from lexconv.model.bits import positions
 
 
 class BitLayout:
@@ -87,15 +88,3 @@ class _Fills(dict[int, int]):
             filled |= filled >> shift & within_field
         self[guards] = filled
         return filled
-
-
-def positions(bits: int) -> Iterator[int]:
-    """Yield the positions of the bits that are set, the lowest first.
-
-    >>> list(positions(0b10110))
-    [1, 2, 4]
-    """
-    while bits:
-        lowest = bits & -bits
-        yield lowest.bit_length() - 1
-        bits ^= lowest

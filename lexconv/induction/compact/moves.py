@@ -7,9 +7,9 @@ under a new class at once, which regrafting cannot do in one step.
 from heapq import heapify, heappop, heappush
 from random import Random
 
-from lexconv.induction.compact.bitsets import positions
 from lexconv.induction.compact.nodes import KEY_MASK, SearchNode
 from lexconv.induction.compact.parsimony import ParsimonyTree
+from lexconv.model.bits import positions
 
 _chance = Random(0)
 _NOISE = [_chance.random() for _ in range(1021)]

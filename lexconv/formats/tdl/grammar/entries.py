@@ -12,7 +12,7 @@ from lexconv.formats.tdl.grammar.loading import Grammar
 from lexconv.formats.tdl.grammar.rows import body_of, entry_error, resolve_text
 from lexconv.formats.tdl.grammar.unification import FeatureStructure
 from lexconv.model import DOC, ROOT, TYPE, Group, Hierarchy, Leaf, Node, Pairs, Path, Value, paths
-from lexconv.model.values import is_shared, spelling, string
+from lexconv.model.values import is_shared, is_string, spelling, string
 
 #: Each takes some 30 bytes. The ERG's lexicon expands to 12 million.
 MAX_EXPANDED_PAIRS = 150_000_000
@@ -227,16 +227,12 @@ class _EntryExpander:
             raise entry_error(entry, str(error)) from error
 
 
-def _is_string(value: Value) -> bool:
-    return isinstance(value, Leaf) and value.kind == "string"
-
-
 def _outline(pairs: Pairs) -> Hashable:
     return *pairs, *[None if value[0] == "string" else value for value in pairs.values()]
 
 
 def _placeholders(pairs: Pairs) -> Iterator[tuple[Path, Leaf]]:
-    strings = (path for path, value in pairs.items() if _is_string(value))
+    strings = (path for path, value in pairs.items() if is_string(value))
     return ((path, string(placeholder(slot))) for slot, path in enumerate(strings))
 
 

@@ -12,7 +12,7 @@ from lexconv.formats.tdl.grammar.model_file import Weights
 from lexconv.formats.tdl.grammar.rows import body_of, resolve_text
 from lexconv.formats.tdl.tree import String, word_term
 from lexconv.model import DOC, TYPE, Group, Hierarchy, Leaf, Node, Pairs, Path, Value, paths
-from lexconv.model.values import atom, is_shared, spelling, string
+from lexconv.model.values import atom, is_shared, is_string, spelling, string
 
 
 def entries_that_keep_their_type(lexicon: Hierarchy, grammar: Grammar) -> set[int]:
@@ -164,7 +164,7 @@ class _Retyper:
         )
 
     def _is_own_string(self, value: Value) -> bool:
-        return isinstance(value, Leaf) and value.kind == "string" and value not in self._strings
+        return is_string(value) and value not in self._strings
 
     @cached_property
     def _strings(self) -> set[Leaf]:
