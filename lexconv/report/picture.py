@@ -8,10 +8,10 @@ from lexconv.errors import LexconvError, suggestion
 from lexconv.formats import Format
 from lexconv.formats.common.names import JOINERS
 from lexconv.formats.common.options import Options
-from lexconv.model import TYPE, Hierarchy, Node, paths
+from lexconv.model import TYPE, Hierarchy, Node, Path, paths
+from lexconv.model.inheritance import class_pairs
 from lexconv.model.values import spelling
-from lexconv.report.descriptions import descriptions
-from lexconv.report.wording import readable
+from lexconv.report.rules import RuleWording
 
 #: Besides the joiners: no-break spaces, the soft hyphen, word breaks and marks of direction.
 _INVISIBLE_TEXT = JOINERS + "\u00a0\u202f\u00ad\u200b\u180e\u200e\u200f"
@@ -49,9 +49,11 @@ class _Drawing:
         self._on_page = options.levels is None
         self._order = {path: position for position, path in enumerate(hierarchy.paths())}
         self._counts = {name: len(members) for name, members in hierarchy.members().items()}
+        self._wording = RuleWording(hierarchy)
+        self._all_pairs = class_pairs(hierarchy) if self._wording.calls else {}
         self._definitions = {
             name: each.conditions or [each.definition] if each.definition else []
-            for name, each in descriptions(hierarchy).items()
+            for name, each in self._wording.descriptions().items()
         }
         self._children: dict[str, list[str]] = {node.name: [] for node in hierarchy.classes}
         for node in hierarchy.classes:
@@ -84,7 +86,7 @@ class _Drawing:
         for node in candidates[:_PAGE_BOXES]:
             for parent in node.parents:
                 ends.pop(parent, None)
-            pairs = min(len(node.features), _PAGE_PAIRS)
+            pairs = min(len(self._stated(node)), _PAGE_PAIRS)
             ends[node.name] = len(self._definitions[node.name]) + pairs + 3
             heights[levels[node.name]] += ends[node.name]
             if max(sum(ends.values()), *heights.values()) > _PAGE_LINES:
@@ -110,10 +112,19 @@ class _Drawing:
             ]
         return "\n".join([*lines, "}", ""])
 
-    def _box(self, node: Node, shown: Container[str]) -> str:
-        stated = sorted(node.features, key=self._order.__getitem__)
+    def _stated(self, node: Node) -> list[Path]:
+        stated = [path for path, v in node.features.items() if self._wording.is_shown(path, v)]
         if spelling(node.features.get(TYPE)) == node.name:
             stated.remove(TYPE)
+        return sorted(stated, key=self._order.__getitem__)
+
+    def _value(self, node: Node, path: Path) -> str:
+        text = self._wording.words(path, node.features[path], self._all_pairs.get(node.name))
+        # A blank at either end shows only between quotes.
+        return text if text == text.strip() else f"'{text}'"
+
+    def _box(self, node: Node, shown: Container[str]) -> str:
+        stated = self._stated(node)
         too_many = self._on_page and len(stated) > _PAGE_PAIRS
         listed = stated[: _PAGE_PAIRS - 1] if too_many else stated
         rows = [
@@ -124,7 +135,7 @@ class _Drawing:
             text = f'<FONT POINT-SIZE="8">{self._text(line, _PAGE_CONDITION_CHARACTERS)}</FONT>'
             rows.append(f'<TD ALIGN="LEFT" BGCOLOR="#e4ebf3" COLSPAN="3">{text}</TD>')
         for path in listed:
-            label, value = self._text(paths.label(path)), self._text(readable(node.features[path]))
+            label, value = self._text(paths.label(path)), self._text(self._value(node, path))
             # In colour, since Graphviz sets italics on another baseline.
             rows.append(
                 f'<TD ALIGN="LEFT">{label}</TD><TD></TD>'

@@ -92,6 +92,15 @@ def test_names_and_values_are_only_ever_text(explore):
     assert page.locator("b, img").count() == 0
 
 
+def test_a_class_is_found_with_the_capital_that_datr_gives_it(explore):
+    assert explore(NOUNS, "#class=Noun").inner_text("h1") == "noun"
+
+
+def test_an_exact_finding_has_no_score(explore):
+    rows = [(f"w{n}", {"A": "masc " if n == 7 else "masc"}) for n in range(100)]
+    assert all_of(explore(lexicon_of(rows), "#mistakes"), "section .count")[0] == "exact"
+
+
 def test_a_wrong_address_says_so(explore):
     assert explore(NOUNS, "#entry=Nacht").inner_text("h1") == "Not found"
 
@@ -191,9 +200,11 @@ def test_a_theorys_forms_are_credited_to_its_rules(explore, samples):
     page = explore(verbs, "#entry=Walk")
     assert all_of(page, ".paradigm .origin") == ["VERB"] * 5
     assert all_of(page, ".paradigm .own") == []
-    past = all_of(explore(verbs, "#entry=Sleep"), ".paradigm .own")[0]
-    assert past.startswith("sleptoverrides <root>")
-    assert past.endswith("of VERB")
+    # Sleep's own <mor past> answers for the participle too, as `query --trace` shows.
+    assert all_of(explore(verbs, "#entry=Sleep"), ".paradigm .own") == [
+        "sleptoverrides <root> ed of VERB",
+        "sleptagrees with <mor|past> of VERB",
+    ]
     assert "TRANSITIVE 3" in all_of(explore(verbs, "#entry=Love"), ".lineage li")
 
 
@@ -219,7 +230,7 @@ def test_the_counts_below_a_class_add_up(explore):
     classes = [Node(name, above, {}) for name, above in parents.items()]
     page = explore(Hierarchy(classes, [Node("e", (name,), {}) for name in ("top", "a", "abc")]))
     assert all_of(page, "nav .count") == ["3", "2", "1", "1", "1", "\N{MINUS SIGN}2"]
-    assert "1 is in no subclass, and 1 in more than one" in page.inner_text("main")
+    assert "1 is in no subclass, and 1 is in several subclasses" in page.inner_text("main")
 
 
 def test_a_long_name_is_shown_whole_in_the_tree(explore):

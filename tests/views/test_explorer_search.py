@@ -32,12 +32,19 @@ def test_an_entry_is_found_by_its_forms(explore):
     page = explore(Hierarchy([Node("noun", (), {"pl": plural})], entries))
     assert found(page, "Herzen") == ["Herz", "Kunstherz"]
     assert found(page, "Herzen", ".note") == ["Herzen (pl)", "Kunstherzen (pl)"]
-    assert found(page, "genera") == ["Genus", "pl = Genera"]
+    assert found(page, "genera") == ["Genus", "pl = Genera", "Genus"]
     assert found(page, "Genusen") == []
 
 
 def test_a_form_of_several_atoms_is_found_as_one_word(explore, samples):
     assert found(explore(lexconv.read(samples / "english-verbs.dtr")), "carries") == ["Carry"]
+
+
+def test_a_rare_value_leads_to_its_entries(explore):
+    rows = [(f"w{n}", {"GLOSS": "dog" if n < 2 else "cat"}) for n in range(9)]
+    page = explore(lexicon_of(rows))
+    assert found(page, "dog") == ["GLOSS = dog", "w0", "w1"]
+    assert found(page, "cat") == ["GLOSS = cat"]
 
 
 def test_homographs_are_told_apart(explore):

@@ -7,12 +7,12 @@ from itertools import chain
 from lexconv.model import DOC, TYPE, Group, Hierarchy, Pairs, Path, Value
 from lexconv.model.inheritance import class_pairs, entry_pairs, expand
 from lexconv.model.notation import to_text
-from lexconv.model.references import referenced_paths
+from lexconv.model.references import Unresolved, evaluate, referenced_paths
 from lexconv.model.values import ABSENCE, spelling
 from lexconv.report.audit import suspects
-from lexconv.report.descriptions import descriptions
 from lexconv.report.explorer.word_forms import word_forms
 from lexconv.report.metrics import baseline, measure
+from lexconv.report.rules import Call, RuleWording
 from lexconv.report.wording import readable
 
 _MOST_MISTAKES = 100
@@ -33,10 +33,12 @@ def page_data(hierarchy: Hierarchy) -> dict[str, object]:
     pairs = [(path_number.setdefault(p, len(path_number)), *_spelt(v)) for p, v in pair_number]
     complex_values = {n: v for (_, v), n in pair_number.items() if v == "" or spelling(v) is None}
     patterns = {n: value for n, value in complex_values.items() if referenced_paths([value])}
-    named_pairs = zip((node.name for node in nodes), _all_pairs(hierarchy), strict=True)
+    wording = RuleWording(hierarchy)
+    named_pairs = zip((node.name for node in nodes), _all_pairs(hierarchy, wording), strict=True)
     with_whole_forms = expand(hierarchy)
     base = baseline(with_whole_forms)
-    described = descriptions(hierarchy).values()
+    described = wording.descriptions().values()
+    rule_parts = {number: wording.parts(value) for number, value in patterns.items()}
     entry_docstrings = {
         number: cleandoc(text).rstrip()
         for number, entry in enumerate(hierarchy.entries, len(hierarchy.classes))
@@ -57,7 +59,22 @@ def page_data(hierarchy: Hierarchy) -> dict[str, object]:
         "hiddenPaths": [number for path, number in path_number.items() if path in hierarchy.hidden],
         "pairs": pairs,
         "absence": readable(ABSENCE),
-        "wordings": {number: readable(value) for number, value in complex_values.items()},
+        "wordings": {
+            n: wording.words(*pair) for pair, n in pair_number.items() if n in complex_values
+        },
+        "unshown": [number for pair, number in pair_number.items() if not wording.is_shown(*pair)],
+        "calls": {
+            path_number[p]: source for p, source in wording.calls.items() if p in path_number
+        },
+        "callingRules": {
+            number: [path_number[part.path] if isinstance(part, Call) else part for part in parts]
+            for number, parts in rule_parts.items()
+            if Call in map(type, parts)
+        },
+        "restated": {
+            number: [path_number[path] for path in restated]
+            for number, restated in (_restated_forms(hierarchy, wording) if patterns else ())
+        },
         "patterns": list(patterns),
         "forms": word_forms(named_pairs, set(patterns.values()), list(path_number)),
         "isMonotonic": _are_types(hierarchy),
@@ -71,6 +88,7 @@ def page_data(hierarchy: Hierarchy) -> dict[str, object]:
                 "finding": suspect.finding(),
                 "evidence": suspect.evidence,
                 "score": suspect.score,
+                "isExact": bool(suspect.claim),
             }
             for suspect in mistakes[:_MOST_MISTAKES]
         ],
@@ -89,9 +107,38 @@ def _are_types(hierarchy: Hierarchy) -> bool:
     return any(spelling(node.features.get(TYPE)) == node.name for node in hierarchy.classes)
 
 
-def _all_pairs(hierarchy: Hierarchy) -> Iterator[Pairs]:
-    yield from class_pairs(hierarchy).values()
+def _all_pairs(hierarchy: Hierarchy, wording: RuleWording) -> Iterator[Pairs]:
+    # A call that needs an entry's root gives nothing at a class, whose form is open and not absent.
+    for pairs in class_pairs(hierarchy).values():
+        yield {p: v for p, v in pairs.items() if v != ABSENCE or p not in wording.calls}
     yield from entry_pairs(hierarchy)
+
+
+def _restated_forms(hierarchy: Hierarchy, wording: RuleWording) -> Iterator[tuple[int, list[Path]]]:
+    """Find the paths at which an entry states the very form that its class's rule would give.
+
+    A rule with a call is left out, since an entry has no value for a call that it does not use.
+    """
+    rules = {
+        name: {
+            path: value
+            for path, value in pairs.items()
+            if (used := referenced_paths([value])) and used.isdisjoint(wording.calls)
+        }
+        for name, pairs in class_pairs(hierarchy).items()
+    }
+    entries = zip(hierarchy.entries, entry_pairs(hierarchy), strict=True)
+    for number, (entry, pairs) in enumerate(entries, len(hierarchy.classes)):
+        above = rules[entry.parents[0]]
+        if found := [p for p in entry.features if p in above and _gives(above[p], pairs, p)]:
+            yield number, found
+
+
+def _gives(rule: Value, pairs: Pairs, path: Path) -> bool:
+    try:
+        return evaluate(rule, pairs | {path: rule}) == pairs[path]
+    except Unresolved:
+        return False
 
 
 def _changed_by_unification(hierarchy: Hierarchy) -> Iterator[tuple[int, Pairs]]:

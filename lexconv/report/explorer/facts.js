@@ -8,6 +8,25 @@ function originLink(origin, ancestors) {
   return made;
 }
 
+// A rule that calls on a DATR node shows the text that the call gives here, if there is one.
+function ruleWords(pair, node) {
+  if (!data.callingRules[pair] || node === undefined) return valueWords(pair);
+  const texts = callTexts(node);
+  const called = (path) => {
+    const text = texts.get(path) ?? "…";
+    return [text.startsWith(" ") && " ", Object.assign(element("span", "called", sentence(text.trimStart())), { title: paths[path] })];
+  };
+  return data.callingRules[pair].flatMap((part) => (typeof part === "number" ? called(part) : sentence(part)));
+}
+
+const isOneCall = (pair) => data.callingRules[pair]?.length === 1;
+
+function callSources(pair) {
+  const calls = (data.callingRules[pair] ?? []).filter((part) => typeof part === "number");
+  const sources = [...new Set(calls.map((path) => data.calls[path]))];
+  return sources.length > 0 && element("span", "aside", "via ", sentence(sources.join(", ")));
+}
+
 // Gives the functions that show the facts of one node, for its matrix and its paradigm.
 function factDisplay(owner, doubtedPaths) {
   const ancestors = lineage(owner);
@@ -15,20 +34,23 @@ function factDisplay(owner, doubtedPaths) {
 
   function source({ pair, origin, overrides }) {
     const inherited = origin !== undefined && origin !== owner && originLink(origin, ancestors);
-    if (!overrides || (data.isMonotonic && !paths[pathOf(pair)])) return [inherited];
-    const old = element("i", "", valueWords(overrides.pair));
+    if (!overrides || !isShown(overrides.pair) || (data.isMonotonic && !paths[pathOf(pair)])) return [inherited];
+    const old = isOneCall(overrides.pair) ? "a rule" : element("i", "", ruleWords(overrides.pair, overrides.origin));
     if (data.isMonotonic) return [inherited, element("span", "aside", "narrows ", old)];
     const from = overrides.origin !== undefined && [" of ", word(names[overrides.origin])];
+    if (data.restated[owner]?.includes(pathOf(pair))) return [element("span", "aside", "agrees with ", old, from)];
     return [inherited, element("span", "override", "overrides ", old, from)];
   }
 
   function value(fact) {
     const [path, kind] = pairs[fact.pair];
     const marks = [fact.origin === owner && "own", doubtedPaths.includes(paths[path]) && "doubted"];
-    const text = pairLink(fact.pair, `value ${kind}`, valueWords(fact.pair));
+    const text = pairLink(fact.pair, `value ${kind}`, ruleWords(fact.pair, owner));
     const form = forms.get(fact.pair);
     const spelt = form && element("span", "form", word(form));
-    return element("span", ["fact", ...marks.filter(Boolean)].join(" "), text, spelt, source(fact));
+    // A rule that is one call would only repeat the form.
+    const rule = !(form && isOneCall(fact.pair)) && text;
+    return element("span", ["fact", ...marks.filter(Boolean)].join(" "), rule, spelt, callSources(fact.pair), source(fact));
   }
 
   return { source, value };

@@ -81,6 +81,16 @@ const bareText = (pair) => data.wordings[pair] ?? pairs[pair][2];
 
 const patterns = new Set(data.patterns);
 
+// Some pairs only serve to build forms. rules.py explains these switches and calls.
+const unshown = new Set(data.unshown);
+const isShown = (pair) => !unshown.has(pair);
+
+// The text that each call gives at a node, by the call's path.
+function callTexts(node) {
+  const given = factsOf(node).map(({ pair }) => pairs[pair]);
+  return new Map(given.filter(([path, kind]) => path in data.calls && kind !== "absent").map(([path, , text]) => [path, text]));
+}
+
 // The paradigm's cells are the paths at which some rule builds a form, other than a stem.
 const cellPaths = new Set(data.patterns.map(pathOf).filter((path) => !data.hiddenPaths.includes(path)));
 
@@ -103,6 +113,24 @@ function wordForms(node) {
   return new Map(built.map(({ pair }, i) => [pair, forms[i]]));
 }
 
+let statingNodes;
+
+// The classes and entries that state a pair themselves.
+function nodesStating(pair) {
+  if (!statingNodes) {
+    statingNodes = pairs.map(() => []);
+    stated.forEach((own, node) => own.forEach((each) => statingNodes[each].push(node)));
+  }
+  return statingNodes[pair];
+}
+
+// DATR gives a class's name a capital, and TDL ignores letter case.
+function classNamed(name) {
+  const classNames = names.slice(0, classCount);
+  const exact = classNames.indexOf(name);
+  return exact >= 0 ? exact : classNames.findIndex((each) => each.toLowerCase() === name.toLowerCase());
+}
+
 let entriesByName;
 
 function entriesNamed(name) {
@@ -118,5 +146,5 @@ const rankOf = (entry) => entriesNamed(names[entry]).indexOf(entry) + 1;
 // The pairs that an entry states and some homograph of the same class does not.
 function distinguishingPairs(entry) {
   const alike = entriesNamed(names[entry]).filter((other) => parents[other][0] === parents[entry][0]);
-  return stated[entry].filter((pair) => alike.some((other) => !stated[other].includes(pair)));
+  return stated[entry].filter((pair) => isShown(pair) && alike.some((other) => !stated[other].includes(pair)));
 }

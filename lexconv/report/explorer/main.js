@@ -25,8 +25,8 @@ function viewAt(fields) {
     const entry = entriesNamed(fields.get("entry"))[(fields.get("n") ?? 1) - 1];
     return entry && { parts: entryView(entry), node: parents[entry][0] };
   }
-  const node = fields.has("class") ? names.indexOf(fields.get("class")) : 0;
-  return node >= 0 && isClass(node) && { parts: classView(node), node };
+  const node = fields.has("class") ? classNamed(fields.get("class")) : 0;
+  return node >= 0 && { parts: classView(node), node };
 }
 
 function newVisit(fields) {

@@ -2,8 +2,10 @@
 
 const MOST_COLUMNS = 6;
 
-const lastFeature = (path) => paths[path].split("|").at(-1);
-const leadingFeatures = (path) => paths[path].split("|").slice(0, -1).join(" ");
+// A header without a bar may still name several features, as `Nom Sg` and `nom.sg` do.
+const featuresOf = (path) => paths[path].split(paths[path].includes("|") ? "|" : /[ ._;-]+/);
+const lastFeature = (path) => featuresOf(path).at(-1);
+const leadingFeatures = (path) => featuresOf(path).slice(0, -1).join(" ");
 const transposed = (rows) => rows[0].map((_, column) => rows.map((row) => row[column]));
 
 // Cells such as nom|sg, nom|pl, gen|sg and gen|pl make a grid. The others are listed in one column.

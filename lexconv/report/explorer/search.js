@@ -65,6 +65,6 @@ function search(query) {
     entries: nodes.filter((node) => !isClass(node)),
     inflected,
     isForm: (text) => variantsOf(text).some((variant) => formKey(variant).includes(form)),
-    values: [...new Set([...byValue, ...byWords])],
+    values: [...new Set([...byValue, ...byWords])].filter(isShown),
   };
 }

@@ -7,8 +7,8 @@ let focusable;
 function treeItem(node) {
   const several = parents[node].length > 1 && element("span", "faint", `${parents[node].length} parents`);
   const title = [names[node], data.definitions[node]].filter(Boolean).join("\n");
-  const name = Object.assign(element("span", "name", word(names[node])), { title });
-  const row = element("div", "row", element("span", "twisty"), name, several, countOf(node));
+  const name = Object.assign(element("span", "name", word(names[node]), several && " ", several), { title });
+  const row = element("div", "row", element("span", "twisty"), name, countOf(node));
   const item = element("li", "", row);
   item.setAttribute("role", "treeitem");
   item.setAttribute("aria-label", `${names[node]}, ${counted(counts[node], "entry", "entries")}`);

@@ -4,6 +4,7 @@
 const SERIOUS = 0.1;
 
 const MOST_DISTINGUISHING_PAIRS = 3;
+const MOST_NAMED_BEARERS = 3;
 
 const heading = (...parts) => element("h1", "", ...parts);
 const remark = (...parts) => element("p", "faint", parts);
@@ -23,7 +24,7 @@ const prose = (node) =>
 
 function figures(node, doubtedPaths = []) {
   const isInProse = (fact) => data.docstrings[node] && pathOf(fact.pair) === data.docstringPath;
-  const facts = factsOf(node).filter((fact) => !isInProse(fact));
+  const facts = factsOf(node).filter((fact) => isShown(fact.pair) && !isInProse(fact));
   if (!facts.length) return [remark("It states nothing and inherits nothing.")];
   const display = factDisplay(node, doubtedPaths);
   const cells = new Set(paradigmFacts(facts));
@@ -37,15 +38,15 @@ function figures(node, doubtedPaths = []) {
 
 function division(node) {
   const { own, shared } = divisionOf(node);
-  const overlap = shared ? `, and ${number(shared)} in more than one` : "";
-  return remark(`Of its entries, ${counted(own, "is", "are")} in no subclass${overlap}.`);
+  const clauses = [own && `${counted(own, "is", "are")} in no subclass`, shared && `${counted(shared, "is", "are")} in several subclasses`];
+  return clauses.some(Boolean) && remark(`Of its entries, ${clauses.filter(Boolean).join(", and ")}.`);
 }
 
 const annotated = (node, ...notes) => [...nodeItem(node), ...(notes.some(Boolean) ? [" ", element("span", "note", ...notes)] : [])];
 const subclassItem = (node) => annotated(node, data.definitions[node] && sentence(data.definitions[node]));
 
 function classView(node) {
-  const sizes = `${counted(counts[node], "entry", "entries")}, stating ${counted(stated[node].length, "pair", "pairs")}`;
+  const sizes = `${counted(counts[node], "entry", "entries")}, stating ${counted(stated[node].filter(isShown).length, "pair", "pairs")}`;
   return [
     heading(nodeName(node)),
     remark(`Class of ${sizes}`),
@@ -85,10 +86,9 @@ function entryView(node) {
 }
 
 function valueView(pair) {
-  const stating = [...counts.keys()].filter((node) => stated[node].includes(pair));
   return [
     heading(pairWords(pair)),
-    section("Classes that state it", stating, nodeItem),
+    section("Classes that state it", nodesStating(pair).filter(isClass), nodeItem),
     section("Entries that have it", entriesWith(pair), nodeItem),
   ];
 }
@@ -106,23 +106,33 @@ function inflectedItem(entry, isForm) {
   return annotated(entry, ...notes);
 }
 
+// A value that only a few entries have, such as a spelling or a gloss, leads straight to them.
+function valueItem(pair) {
+  const bearers = nodesStating(pair);
+  const areNamed = bearers.length <= MOST_NAMED_BEARERS && !bearers.some(isClass);
+  const links = areNamed ? bearers.flatMap((entry, i) => [i ? ", " : "in ", nodeLink(entry)]) : [];
+  return [pairLink(pair, "", pairWords(pair)), links.length > 0 && element("span", "note", " ", links)];
+}
+
 function searchView(query) {
   const found = search(query);
   const sections = [
     section("Entries", found.entries, entryItem, "names lines"),
     section("Entries with such a form", found.inflected, (entry) => inflectedItem(entry, found.isForm), "names lines"),
     section("Classes", found.classes, nodeItem),
-    section("Values", found.values, (pair) => pairLink(pair, "", pairWords(pair))),
+    section("Values", found.values, valueItem, "names lines"),
   ];
   return [heading("Search: ", word(query)), ...sections, !sections.some(Boolean) && remark("Nothing matches.")];
 }
 
 function mistakesView() {
-  const line = (doubt) => [element("span", "count", doubt.score.toFixed(3)), nodeLink(doubt.node), ...findingWords(doubt)];
+  const score = (doubt) => (doubt.isExact ? "exact" : doubt.score.toFixed(3));
+  const line = (doubt) => [element("span", "count", score(doubt)), nodeLink(doubt.node), ...findingWords(doubt)];
   const cut = `The list stops at ${number(data.mistakes.length)} findings. “lexconv audit --limit 0” lists them all.`;
   return [
     heading("Likely mistakes"),
     remark("The values that fit the rest of the lexicon worst, each with its estimated chance of being a mistake. Some will be true exceptions."),
+    data.mistakes.some((doubt) => doubt.isExact) && remark("An exact finding is made by rule, and may still be meant."),
     section("Likeliest first", data.mistakes, line, "names lines scored") ?? remark("No value stands out."),
     data.hasMoreMistakes && remark(cut),
   ];

@@ -1,0 +1,96 @@
+"""Words the rules of a hierarchy for the picture and the explorer, without their machinery.
+
+Two kinds of hidden path mean nothing to a reader. A switch adds no text, and only takes forms away
+from a word that lacks it. A call is named after a descriptor of a DATR theory, such as
+`SPELLING:<"<last>" ed>`, and holds what that gives at each node, although no node states it.
+"""
+
+import re
+from dataclasses import replace
+from typing import NamedTuple
+
+from lexconv.model import Group, Hierarchy, Node, Pairs, Path, Value
+from lexconv.model.references import referenced_paths, target
+from lexconv.model.values import ABSENCE, spelling
+from lexconv.report.descriptions import Description, descriptions
+from lexconv.report.wording import readable
+
+#: A descriptor names a node, or else starts its path with some atoms.
+_DESCRIPTOR = re.compile(r'"?(?:(?P<node>[^\s<"]+):<|<(?P<atoms>(?:[^\s<>":]+ )*)).*>"?_*')
+_UNKNOWN = "…"
+
+
+class Call(NamedTuple):
+    """A call stands in a rule for the text at this hidden path."""
+
+    path: Path
+
+
+class RuleWording:
+    """Knows the switches and calls of one hierarchy."""
+
+    def __init__(self, hierarchy: Hierarchy) -> None:
+        self._hierarchy = hierarchy
+        #: What each call consults, such as the node `SPELLING`.
+        self.calls = {
+            path: found["node"] or f"<{found['atoms']}{_UNKNOWN}>"
+            for path in sorted(hierarchy.hidden)
+            if (found := _DESCRIPTOR.fullmatch(path))
+        }
+        nodes = (*hierarchy.classes, *hierarchy.entries)
+        self.switches = {
+            path
+            for path in hierarchy.hidden - self.calls.keys()
+            if all(node.features.get(path, "") in ("", ABSENCE) for node in nodes)
+        }
+
+    def is_shown(self, path: Path, value: Value) -> bool:
+        """A call is shown only inside its rules, and a switch only where it is off."""
+        return path not in self.calls and (path not in self.switches or value == ABSENCE)
+
+    def parts(self, value: Value) -> list[str | Call]:
+        """Word a value in parts, of which each is text or a call."""
+        value = self._without_switches(value)
+        if not isinstance(value, Group) or self.calls.keys().isdisjoint(referenced_paths([value])):
+            return [readable(value)]
+        if value.kind == "variants":
+            return [part for each in value.members for part in (" or ", *self.parts(each))][1:]
+        members = ((each, target(each) or "") for each in value.members)
+        return [Call(path) if path in self.calls else readable(each) for each, path in members]
+
+    def words(self, path: Path, value: Value, pairs: Pairs | None = None) -> str:
+        """Word a value. A call has the text that it gives in `pairs`, and its source follows."""
+        if path in self.switches:
+            return "no" if value == ABSENCE else "yes"
+        parts = self.parts(value)
+        sources = dict.fromkeys(self.calls[p.path] for p in parts if isinstance(p, Call))
+        text = "".join(_called(p, pairs or {}) if isinstance(p, Call) else p for p in parts)
+        return f"{text} via {', '.join(sources)}" if sources else text
+
+    def descriptions(self) -> dict[str, Description]:
+        """Describe each class, with no switch in its definition."""
+        classes = list(map(self._redefined, self._hierarchy.classes))
+        return descriptions(self._hierarchy.with_nodes(classes, self._hierarchy.entries))
+
+    def _redefined(self, node: Node) -> Node:
+        if not (node.about and node.about.definition):
+            return node
+        conditions = tuple(
+            each._replace(value=each.value and self._without_switches(each.value))
+            for each in node.about.definition
+        )
+        return replace(node, about=node.about._replace(definition=conditions))
+
+    def _without_switches(self, value: Value) -> Value:
+        if not isinstance(value, Group):
+            return value
+        kept = (each for each in value.members if target(each) not in self.switches)
+        members = tuple(map(self._without_switches, kept))
+        if value.kind == "concat" and not any(map(target, members)):
+            return "".join(spelling(each) or "" for each in members)
+        return value._replace(members=members)
+
+
+def _called(call: Call, pairs: Pairs) -> str:
+    text = spelling(pairs.get(call.path))
+    return _UNKNOWN if text is None else text

@@ -1,0 +1,59 @@
+import pytest
+
+import lexconv
+from lexconv.model import Group, Hierarchy, Leaf, Node
+from tests.browser import all_of
+
+ENDINGS = """
+Endings: <a gen> == "<root>" ae  <o gen> == "<root>" i.
+Noun: <gen> == Endings:<"<theme>" gen>  <nom> == "<ending "<theme>">"  <ending a> == "<root>" a.
+Rosa: <> == Noun  <root> == ros  <theme> == a.
+Puer: <> == Noun  <root> == puer  <theme> == o  <nom> == puer.
+#hide Endings Noun.
+#show <nom> <gen> <root>.
+"""
+
+
+def test_a_call_is_shown_by_what_it_gives(explore, samples):
+    page = explore(lexconv.read(samples / "english-verbs.dtr"), "#entry=Carry")
+    past = page.locator("tr").nth(3)
+    shown = all_of(past, "th, .value, .form, .aside, .origin")
+    assert shown == ["mor past", "<root> ied", "carr ied", "via SPELLING", "VERB"]
+    assert past.locator(".called").get_attribute("title") == 'SPELLING:<"<last>" ed>'
+    assert all_of(page, ".own") == ["carr"]
+    assert "<last>" not in page.inner_text("main")
+    page.fill("#search", "last")
+    assert all_of(page, "section") == []
+
+
+def test_a_call_that_needs_an_entry_is_left_open_in_the_class(explore, tmp_path):
+    (tmp_path / "a.dtr").write_text(ENDINGS)
+    nouns = lexconv.read(tmp_path / "a.dtr")
+    page = explore(nouns, "#class=Noun")
+    assert all_of(page, ".fact") == ["…via <ending …>", "…via Endings"]
+    assert "stating 2 pairs" in page.inner_text("main")
+    assert all_of(explore(nouns, "#entry=Puer"), ".paradigm .fact") == [
+        "pueroverrides a rule of Noun",
+        "puer ivia EndingsNoun",
+    ]
+
+
+def test_a_switch_is_shown_only_where_it_is_off(explore, samples, tmp_path):
+    nouns = lexconv.convert(samples / "nouns.tsv", tmp_path / "a.dtr").hierarchy
+    assert "has" not in explore(nouns, "#entry=Baum").inner_text("main")
+    page = explore(nouns, "#class=like-Baum")
+    assert page.inner_text(".definition").endswith("nom|sg = <root|1>a<root|2>")
+    page = explore(nouns, "#entry=Leute")
+    assert all_of(page, ".feature:has-text('has'), .feature:has-text('has') + .node") == [
+        "has | sg",
+        "no",
+    ]
+    assert all_of(page, ".paradigm .form")[:2] == ["(absent)", "Leute"]
+
+
+@pytest.mark.parametrize("between", " ._;-")
+def test_headers_without_a_bar_make_a_grid(explore, between):
+    cells = [case + between + number for number in ("Sg", "Pl") for case in ("Nom", "Gen")]
+    rules = {cell: Group("concat", (Leaf("stem", "root"), cell)) for cell in cells}
+    nouns = Hierarchy([Node("noun", (), rules)], [Node("e", ("noun",), {"root": "e"})])
+    assert all_of(explore(nouns, "#entry=e"), "th") == ["Sg", "Pl", "Nom", "Gen"]
