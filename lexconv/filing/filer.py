@@ -143,6 +143,9 @@ class Filer:
         demands, forms = self._demands[number], rules.forms
         open_helpers = [path for path in rules.helpers if path not in candidate.fixed]
         own, right = words.fitted(rules, open_helpers * self._overriding) if forms else ({}, set())
+        if candidate.model is None and any(p not in self._hidden and p not in pairs for p in own):
+            # The entry would get a root that is an attribute too, and that it lacks.
+            return None
         stated: Pairs = {}
         for path, value in pairs.items():
             if path in right:

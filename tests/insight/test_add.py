@@ -207,9 +207,7 @@ def test_sussex_takes_the_new_nodes_and_paths(add, tmp_path):
 
 def test_the_rules_of_a_theory_are_used(run, samples):
     Path("new.csv").write_text(
-        "id,syn|cat,syn|args,mor|present,mor|present|third,mor|present|participle,mor|past,"
-        "mor|past|participle\n"
-        "Jump,verb,subject,jump,jump s,jump ing,jump ed,jump ed\n"
+        VERB_HEADER + "Jump,verb,subject,jump,jump s,jump ing,jump ed,jump ed\n"
         "Show,verb,subject,show,show s,show ing,show ed,show n\n"
         "Lay,verb,subject,lay,lay s,lay ing,laid,lay ed\n"
     )
@@ -217,6 +215,51 @@ def test_the_rules_of_a_theory_are_used(run, samples):
     assert [note.message for note in addition.notes] == ["the column id names the entries"]
     assert "Jump:\n    <> == VERB\n    <root> == jump\n.\n" in Path("out.dtr").read_text("utf-8")
     assert is_kept(samples / "english-verbs.dtr", "out.dtr")
+
+
+VERB_HEADER = (
+    "id,syn|cat,syn|args,mor|present,mor|present|third,mor|present|participle,mor|past,"
+    "mor|past|participle\n"
+)
+
+
+def test_a_second_parent_is_copied_only_where_the_entry_needs_it(run, samples):
+    Path("new.csv").write_text(
+        VERB_HEADER + "Cry,verb,subject,cry,cries,crying,cried,cried\n"
+        "Hate,verb,subject object,hate,hates,hating,hated,hated\n"
+    )
+    addition = lexconv.add(samples / "english-verbs.dtr", "new.csv", "out.dtr")
+    assert [each.class_name for each in addition.filed] == ["VERB", "TRANSITIVE+VERB"]
+    text = " ".join(Path("out.dtr").read_text("utf-8").split())
+    assert "Cry: <> == VERB <root> == cr <last> == y ." in text
+    assert "Hate: <> == VERB <syn> == TRANSITIVE <root> == hat <last> == e ." in text
+
+
+@pytest.mark.parametrize(
+    "own", ["<gloss> == dog", "<sem> == ANIMATE", "<young> == Pup:<root>", "<kin> == <root> s"]
+)
+def test_what_is_true_of_the_model_word_alone_is_not_copied(run, own):
+    Path("a.dtr").write_text(
+        'N: <cat> == n <sg> == "<root>" <pl> == "<root>" END:<"<last>">.\n'
+        "END: <> == s <s> == es.\nANIMATE: <sem> == alive.\n"
+        f"Pup: <root> == pup.\nDog: <> == N {own} <root> == dog <last> == g.\n"
+        "#hide N END ANIMATE Pup.\n#show <cat> <sg> <pl>.\n"
+    )
+    Path("new.csv").write_text("id,cat,sg,pl\nLog,n,log,logs\n")
+    lexconv.add("a.dtr", "new.csv", "out.dtr")
+    assert "Log: <> == N <root> == log <last> == g ." in " ".join(
+        Path("out.dtr").read_text().split()
+    )
+
+
+def test_an_entry_gets_both_parents_and_not_the_class_that_joins_them(run):
+    Path("a.dtr").write_text(
+        "N: <cat> == n.\nANIMATE: <sem> == alive.\nDog: <> == N <sem> == ANIMATE <x> == d.\n"
+        "#hide N ANIMATE.\n#show <cat> <sem> <x>.\n"
+    )
+    Path("new.csv").write_text("id,cat,sem,x\nCat,n,alive,c\n")
+    lexconv.add("a.dtr", "new.csv", "out.dtr")
+    assert is_kept("a.dtr", "out.dtr")
 
 
 def test_entries_of_a_grammar(run, samples):

@@ -5,20 +5,24 @@ just the stems, by equations that are modelled on those of an old entry.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import cached_property
 
+from lexconv.formats.common.comments import class_comments
 from lexconv.formats.common.edit import Edit, Editor, Span, at_end, comment_above
 from lexconv.formats.common.names import Namespace
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
-from lexconv.formats.datr.dump import Dump, Row, SharedTheorems
+from lexconv.formats.datr.dump import Dump
 from lexconv.formats.datr.evaluator import Blank
 from lexconv.formats.datr.gaps import GAP_NODES, MARK_PATH, gap_nodes
 from lexconv.formats.datr.loader import load
+from lexconv.formats.datr.models import Model, ModelFinder
 from lexconv.formats.datr.parts import DatrNotation
 from lexconv.formats.datr.selection import select
 from lexconv.formats.datr.spelling import NODE_NAMES, spell_node, spell_path, spell_terms
 from lexconv.formats.datr.terms import Atoms, Equation, Term
+from lexconv.formats.datr.theory import Theory
 from lexconv.formats.datr.values import (
     END_ATOM,
     KINDS_NODE,
@@ -29,7 +33,9 @@ from lexconv.formats.datr.values import (
     feature_atoms,
     kinds_of,
 )
+from lexconv.formats.datr.write import _capitalised, _directive
 from lexconv.model import TYPE, Group, Hierarchy, Leaf, Node, Pairs, Path, Value, paths
+from lexconv.model.inheritance import class_pairs
 from lexconv.model.placement import Candidate, Placement
 from lexconv.model.references import referenced_paths
 from lexconv.model.values import ABSENCE, is_shared, spelling
@@ -57,6 +63,8 @@ class DatrEditor(Editor):
             for node in hierarchy.classes
             if node.file
         }
+        # A class without a parent is in the hierarchy only once it has members.
+        self._hidden = {NODE_NAMES.unescape(node): node for node in theory.hidden or ()}
         self._stem_kind = next((kind for kind in self._kinds.values() if kind.is_form), Kind())
         self._lefts = {left for shape in theory.shapes for left in shape.slots}
         self._names = Namespace(NODE_NAMES, taken=[*theory.sentences, KINDS_NODE])
@@ -65,26 +73,41 @@ class DatrEditor(Editor):
         self._places = places
         self.notation = self._notation = DatrNotation()
 
-    def candidates(self) -> Iterator[Candidate]:
-        """Offer one old entry as a model for each way in which entries give stems to a class."""
-        if self._stem_kind.is_form and self.hierarchy.hidden:
+    @cached_property
+    def _models(self) -> dict[str, Model]:
+        if self._stem_kind.is_form and self.hierarchy.hidden and self.has_plain_rules():
             # The hierarchy itself has all the rules of a theory that lexconv wrote.
-            return
-        shown = self._dump.paths
-        seen: set[SharedTheorems] = set()
-        for node, entry in zip(self._entries, self.hierarchy.entries, strict=True):
-            row = self._dump.row(node)
-            if row.shared in seen:
+            return {}
+        found = ModelFinder(self._theory, self._dump.paths).models(self._entries)
+        return {str(number): model for number, model in enumerate(found)}
+
+    def has_plain_rules(self) -> bool:
+        """Tell whether the classes build values from paths alone, without calling on a node."""
+        return self._lefts.issuperset(map(self._path_atoms, self.hierarchy.hidden))
+
+    def candidates(self) -> Iterator[Candidate]:
+        """Offer a model for each way in which entries give stems to a class, or combine classes."""
+        shown, names = self._dump.paths, {node: name for name, node in self._nodes.items() if name}
+        joins = {
+            frozenset(node.parents): node.name
+            for node in self.hierarchy.classes
+            if self._is_join(node.name)
+        }
+        for key, model in self._models.items():
+            values, runs = model.theorems.fixed | model.theorems.open, model.open_runs()
+            if any(self._columns[at].is_sharing for at in values):
                 continue
-            seen.add(row.shared)
-            values = row.shared.fixed | row.shared.open
-            equations, runs = self._pattern_equations(node, row), _runs_in(row.shared)
-            stated = {equation.rule.path for equation, _ in equations}
-            cost = sum(bool(e.rule.path) and runs.isdisjoint(own) for e, own in equations)
-            if stated - {()} and not any(self._columns[at].is_sharing for at in values):
-                pairs = {self._columns[at].path: self._pattern(at, values[at]) for at in values}
-                fixed = frozenset(self._columns[at].path for at in values if shown[at] in stated)
-                yield Candidate(entry.parents[0], pairs, node, cost, fixed)
+            stated = {equation.rule.path for equation, _ in model.equations}
+            cost = sum(bool(e.rule.path) and runs.isdisjoint(own) for e, own in model.equations)
+            pairs = {self._columns[at].path: self._pattern(at, values[at]) for at in values}
+            fixed = frozenset(self._columns[at].path for at in values if shown[at] in stated)
+            parents = [names[node] for node in model.parents if node in names]
+            main = parents[0] if parents else self.hierarchy.classes[0].name
+            yield Candidate(joins.get(frozenset(parents), main), pairs, key, cost, fixed)
+
+    def _is_join(self, name: str | None) -> bool:
+        """Tell whether a class only stands for an entry's several parents, and is no node."""
+        return name in self._nodes and self._nodes[name] not in self._theory.nodes
 
     def spaced_forms(self) -> Iterator[dict[Path, Group]]:
         for candidate in self.candidates():
@@ -94,22 +117,6 @@ class DatrEditor(Editor):
                 if isinstance(value, Group) and value.kind == "concat"
                 if not self._kind(path).is_form
             }
-
-    def _pattern_equations(self, node: str, row: Row) -> list[tuple[Equation, range]]:
-        """Return the node's equations without its exceptions, each with the numbers of its runs.
-
-        A run is a sequence of atoms on a right side, such as a stem.
-        """
-        exceptions = {self._dump.paths[position] for position in row.exceptions}
-        core, first = [], 0
-        for equation, _ in self._theory.equations(node):
-            rule, runs = equation
-            is_exception = rule.is_plain and rule.path in exceptions
-            following = tuple(row.runs[first : first + len(runs)])
-            if rule.sign == "==" and not is_exception and runs == following:
-                core.append((equation, range(first, first + len(runs))))
-                first += len(runs)
-        return core
 
     def _kind(self, path: Path) -> Kind:
         return self._kinds.get(path, Kind())
@@ -124,6 +131,8 @@ class DatrEditor(Editor):
         candidate = placement.candidate
         if candidate.model is not None or candidate.name not in self._nodes:
             return True
+        if self._is_join(candidate.name):
+            return False
         own = placement.stems | placement.stated
         helpers = referenced_paths((candidate.pairs | own).values()) & self.hierarchy.hidden
         # A helper that no equation defines stands for a descriptor, which only a model can repeat.
@@ -159,17 +168,13 @@ class DatrEditor(Editor):
             if name == old.name
             else self._names.claim(name)
         )
-        return self._sentence(node, placement)
-
-    def _sentence(self, node: str, placement: Placement) -> str:
-        equations = (f"{_INDENT}{spell_path(a)} == {b}".rstrip() for a, b in self._body(placement))
-        return "\n".join([f"{node}:", *equations, "."])
+        return _sentence(node, self._body(placement, as_read=placement.entry is old))
 
     def add_entries(self, placements: list[Placement], removed: int = 0) -> list[Edit]:
         known, known_gaps = self._known
         nodes = "\n".join(
             comment_above(placement.entry, "% {}\n")
-            + self._sentence(self._names.claim(placement.entry.name), placement)
+            + _sentence(self._names.claim(placement.entry.name), self._body(placement))
             + "\n"
             for placement in placements
         )
@@ -177,30 +182,67 @@ class DatrEditor(Editor):
             mark = "" if gap == ABSENCE else f" {spell_terms([str(gap)])}"
             nodes += f"\n% A path that leads here has no value.\n{name}:\n"
             nodes += f"{_INDENT}{spell_path(MARK_PATH)} =={mark}\n.\n\n#hide {name}.\n"
-        edits = [self._insertion(nodes, "hide|show|eof")] if nodes else []
+        edits = [after_sentences(self._theory, nodes, "hide|show|eof")] if nodes else []
         if self._theory.shown is not None and (more := list(self._atoms.values())[known:]):
-            edits.append(self._insertion(f"#show {' '.join(map(spell_path, more))}.\n", "eof"))
+            edits.append(
+                after_sentences(self._theory, _directive("show", map(spell_path, more)), "eof")
+            )
         return edits
 
-    def _insertion(self, addition: str, keywords: str) -> Edit:
-        """Insert before the first of these directives after the last sentence, or at the end."""
-        sentences = (s for found in self._theory.sentences.values() for s in found)
-        last = max((s.offset for s in sentences if s.source is self.source), default=0)
-        directive = re.compile(rf"^[ \t]*#[ \t]*({keywords})\b", re.MULTILINE)
-        if closing := directive.search(self.source.text, last):
-            return Edit(closing.start(), closing.start(), addition + "\n")
-        return at_end(self.source, addition)
+    def add_classes(self, grown: Hierarchy) -> tuple[list[Edit], dict[str, str]]:
+        """Return the edits that add the classes which only `grown` has, and their names as read.
 
-    def _body(self, placement: Placement) -> Iterator[tuple[tuple[Term, ...], str]]:
+        A class below one that is no node of the theory is left out.
+        """
+        known = {node.name for node in self.hierarchy.classes}
+        new = []
+        for node in grown.classes:
+            if node.name not in known and node.parents:
+                if any(self._is_join(p) or p not in known for p in node.parents):
+                    continue
+                known.add(node.name)
+                self._nodes[node.name] = self._names.claim(_capitalised(node.name))
+                new.append(node)
+        if not new:
+            return [], {}
+        names = {node.name: self._nodes[node.name] for node in new}
+        comments, held = class_comments(grown, names=names), class_pairs(grown)
+        sentences = (
+            "".join(f"% {line}\n" for line in comments[node.name]) + self._class(node, held) + "\n"
+            for node in new
+        )
+        text = "\n".join([*sentences, _directive("hide", names.values())])
+        edits = [after_sentences(self._theory, text, "hide|show|eof"), *self.add_entries([])]
+        return edits, {name: NODE_NAMES.unescape(node) for name, node in names.items()}
+
+    def _class(self, node: Node, held: dict[str, Pairs]) -> str:
+        main, *others = node.parents
+        stems = {path: v for path, v in node.features.items() if path in self.hierarchy.hidden}
+        stated = {path: v for path, v in node.features.items() if path not in stems}
+        whole = node.stating(held[node.name])
+        body = list(self._body(Placement(whole, Candidate(main, held[main]), stems, stated)))
+        pointers = {
+            self._path_atoms(path): spell_node(self._nodes[other])
+            for other in others
+            for path in held[other]
+            if path not in held[main] and path not in node.features
+        }
+        return _sentence(self._nodes[node.name], [*body, *pointers.items()])
+
+    def _body(
+        self, placement: Placement, as_read: bool = False
+    ) -> Iterator[tuple[tuple[Term, ...], str]]:
         """Yield the left and right side of each of a new node's equations."""
         entry, candidate, stems, stated = placement
         if candidate.model is not None:
-            yield from self._modelled_on(candidate.model, stems)
-        elif candidate.name in self._nodes:
-            yield (), spell_node(self._nodes[candidate.name])
+            yield from self._modelled_on(self._models[candidate.model], stems)
+        elif parent := self._nodes.get(candidate.name) or self._hidden.get(candidate.name or ""):
+            yield (), spell_node(parent)
         for path, stem in stems.items() if candidate.model is None else ():
             yield self._path_atoms(path), self._right_side(stem, self._stem_kind)
-        for path, value in self._with_longer_paths(stated, entry.features | stated).items():
+        if not as_read:
+            stated = self._with_longer_paths(stated, entry.features | stated)
+        for path, value in stated.items():
             if is_shared(value):
                 home = feature_atoms(value.text)
                 yield feature_atoms(path), f'"{spell_path(home)}"'
@@ -237,11 +279,10 @@ class DatrEditor(Editor):
     def _left_side(self, column: Column) -> Atoms:
         return self._atoms.setdefault(column, column.atoms())
 
-    def _modelled_on(self, model: str, stems: Pairs) -> Iterator[tuple[tuple[Term, ...], str]]:
+    def _modelled_on(self, model: Model, stems: Pairs) -> Iterator[tuple[tuple[Term, ...], str]]:
         """Yield the model's equations, with the new stems in the place of its own."""
-        row = self._dump.row(model)
-        open_runs = _runs_in(row.shared)
-        for equation, numbers in self._pattern_equations(model, row):
+        open_runs = model.open_runs()
+        for equation, numbers in model.equations:
             if all(_stem_path(run) in stems for run in open_runs.intersection(numbers)):
                 runs = tuple(
                     self._stem_atoms(stems[_stem_path(run)]) if run in open_runs else atoms
@@ -254,8 +295,20 @@ class DatrEditor(Editor):
         return tuple(map(str, terms))
 
 
-def _runs_in(shared: SharedTheorems) -> set[int]:
-    return {a.run for atoms in shared.open.values() for a in atoms if type(a) is Blank}
+def after_sentences(theory: Theory, addition: str, keywords: str) -> Edit:
+    """Insert before the first of these directives after the last sentence, or at the end."""
+    source = theory.source
+    sentences = (s for found in theory.sentences.values() for s in found)
+    last = max((s.offset for s in sentences if s.source is source), default=0)
+    directive = re.compile(rf"^[ \t]*#[ \t]*({keywords})\b", re.MULTILINE)
+    if closing := directive.search(source.text, last):
+        return Edit(closing.start(), closing.start(), addition + "\n")
+    return at_end(source, addition)
+
+
+def _sentence(node: str, body: Iterable[tuple[tuple[Term, ...], str]]) -> str:
+    equations = (f"{_INDENT}{spell_path(left)} == {right}".rstrip() for left, right in body)
+    return "\n".join([f"{node}:", *equations, "."])
 
 
 def _stem_path(run: int | str) -> Path:
