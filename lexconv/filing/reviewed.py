@@ -1,6 +1,6 @@
 """File a lexicon under a hierarchy that a person has reviewed, and warn of what no longer fits."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -63,7 +63,7 @@ def filed_under(
         filed.path_order = (*helpers, *lexicon.paths())
     if joining:
         filed = _with_joins(filed, [node.name for node in start.classes if not members[node.name]])
-    filed.notes += _misfits(start, filed)
+    filed.notes += misfits(start, filed)
     return filed
 
 
@@ -111,13 +111,15 @@ def _with_values_of(lexicon: Hierarchy, start: Hierarchy) -> Hierarchy:
     )
 
 
-def _misfits(start: Hierarchy, filed: Hierarchy) -> Iterator[Problem]:
+def misfits(start: Hierarchy, filed: Hierarchy) -> Iterator[Problem]:
+    """Warn of each class of `start` that does not suit its members in `filed` as it did."""
     members = {name: set(found) for name, found in filed.members().items()}
     entries = list(entry_pairs(filed))
     wholes = list(full_entries(filed))
+    old_members, old_entries = start.members(), list(entry_pairs(start))
     before = {
         name: {start.entries[position].name for position in found}
-        for name, found in start.members().items()
+        for name, found in old_members.items()
     }
     held = class_pairs(filed)
     for node in start.classes:
@@ -151,14 +153,22 @@ def _misfits(start: Hierarchy, filed: Hierarchy) -> Iterator[Problem]:
             faults.append(f"no longer fits {named(missed)}{reason}")
         if strays := ours - due:
             faults.append(f"holds {named(strays)}, against its definition")
-        for path, value in node.features.items():
-            if 2 * sum(entries[n].get(path, value) not in (value, ABSENCE) for n in ours) > len(
-                ours
-            ):
-                faults.append(f"states {_worded((path, value))}, which most members override")
+        for pair in node.features.items():
+            now, earlier = (
+                (entries[n] for n in ours),
+                (old_entries[n] for n in old_members[node.name]),
+            )
+            if _most_override(pair, now) and not _most_override(pair, earlier):
+                faults.append(f"states {_worded(pair)}, which most members override")
         if faults:
             message = f"the class {node.name} {', and '.join(faults)}; it is kept"
             yield Problem(message, node.file, node.line, severity="warning")
+
+
+def _most_override(pair: tuple[Path, Value], members: Iterable[Pairs]) -> bool:
+    path, value = pair
+    overrides = [pairs.get(path, value) not in (value, ABSENCE) for pairs in members]
+    return 2 * sum(overrides) > len(overrides)
 
 
 def _verdict(

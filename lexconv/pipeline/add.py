@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
-from pathlib import Path as FilePath
 from typing import NamedTuple, Unpack
 
 from lexconv.errors import LexconvError, Problem
@@ -19,7 +18,8 @@ from lexconv.model.notation import to_text
 from lexconv.model.placement import Placement
 from lexconv.pipeline import grammars
 from lexconv.pipeline.collector import collector_paused
-from lexconv.pipeline.files import STREAM, File, Files, file_names
+from lexconv.pipeline.edited_files import verify_in_place
+from lexconv.pipeline.files import File, Files, file_names
 from lexconv.pipeline.options import InputKeywords, ReadOptions, read_options
 from lexconv.pipeline.output_files import put_in_place, recording_inputs, refuse_clashes
 from lexconv.pipeline.reading import (
@@ -28,11 +28,9 @@ from lexconv.pipeline.reading import (
     open_inputs,
     read_inputs,
     read_lexicon,
-    read_sources,
 )
 from lexconv.pipeline.writing import Output, plan_outputs, render
 from lexconv.report.advice import Filed, judged, with_predictions
-from lexconv.verification import verify
 
 #: How many old entries are filed again, to learn what an entry usually has to state.
 _SAMPLE_SIZE = 300
@@ -198,8 +196,9 @@ class _Adder:
             )
             placements = self._placed(filer)
             data = editor.apply(editor.add_entries(placements))
+            edited = Input(kind, Source(source.name, data, source.encoding, source.folder))
             for target in alike:
-                self._verify(data, target)
+                verify_in_place(self.lexicon, edited, target.name, self._options.formats)
         except (LexconvError, UnicodeEncodeError) as error:
             cause = error.problems[0].message if isinstance(error, LexconvError) else str(error)
             message = (
@@ -209,13 +208,6 @@ class _Adder:
             notes.append(Problem(message, source.name, severity="warning"))
             return None
         return placements, {target.name: data for target in alike}
-
-    def _verify(self, data: bytes, target: Output) -> None:
-        """Read the edited file back from its new place, where its includes must be found too."""
-        kind, source = self._given
-        folder = source.folder if target.name == STREAM else FilePath(target.name).parent
-        written = Source(target.name, data, self._options.encoding_of(source.name), folder)
-        verify(self.lexicon, read_sources(kind, [written], self._options.formats), target.name)
 
 
 def _with_type(filed: Filed, placement: Placement, own_types: set[str]) -> Filed:

@@ -1,6 +1,7 @@
 """The main job: read, flatten, induce, write, verify, put in place."""
 
 import os
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple, Unpack
@@ -8,10 +9,10 @@ from typing import NamedTuple, Unpack
 from lexconv.errors import Problem, VerificationError
 from lexconv.induction import induce
 from lexconv.induction.settings import Progress, Settings
-from lexconv.model import TYPE, Hierarchy
+from lexconv.model import Hierarchy
 from lexconv.model.selection import select
 from lexconv.morphology.columns import has_paradigms
-from lexconv.pipeline.change import Change, without_reviewed
+from lexconv.pipeline.change import Change
 from lexconv.pipeline.collector import collector_paused
 from lexconv.pipeline.files import STREAM, Files, file_names
 from lexconv.pipeline.formats import stem_and_suffix
@@ -25,7 +26,6 @@ from lexconv.pipeline.options import (
 )
 from lexconv.pipeline.output_files import put_in_place, recording_inputs, refuse_clashes
 from lexconv.pipeline.paradigms import with_paradigms
-from lexconv.pipeline.proposals import for_lexical_types
 from lexconv.pipeline.reading import (
     Input,
     full_lexicon,
@@ -33,7 +33,7 @@ from lexconv.pipeline.reading import (
     open_inputs,
     read_inputs,
 )
-from lexconv.pipeline.refactoring import Refactorer
+from lexconv.pipeline.refactoring import Refactorer, extra_files
 from lexconv.pipeline.writing import Output, plan_outputs, render, verify_bytes
 
 _ABOUT_STEM = "the entries have word forms; --stem finds their inflection classes"
@@ -48,6 +48,18 @@ class Conversion(NamedTuple):
     notes: list[Problem]
     #: What the TDL output changes, if the entries have types from a grammar.
     change: Change | None = None
+
+
+class _Forms(NamedTuple):
+    """What --stem and --forms say of word forms, and whether the outputs have rules for them."""
+
+    stem: bool | None
+    patterns: tuple[str, ...]
+    can_be_joined: bool
+
+    @property
+    def are_asked(self) -> bool:
+        return bool(self.stem or (self.patterns and self.stem is None))
 
 
 @collector_paused()
@@ -67,8 +79,7 @@ def convert(
     has_rules = bool(deciding) and all(kind.has_rules for kind in deciding)
     settings = induction_settings(keywords, "defaults" if has_rules else "multiple")
     keeps = settings.method == "keep"
-    refactorer = Refactorer(keywords.get("types"), keywords.get("type_map"), options, keeps)
-    names = [target.name for target in targets] + refactorer.extra_files(targets)
+    names = [target.name for target in targets] + extra_files(keywords, targets)
     refuse_clashes(names, file_names(inputs))
 
     with recording_inputs() as opened:
@@ -79,8 +90,9 @@ def convert(
             sources, options.formats, keeps and not to_tdl, may_stand_apart=to_tdl
         )
         lexicon = full_lexicon(as_read, options)
-        refactored = [target for target in targets if refactorer.applies(lexicon, target)]
-        proposals = start = None
+        refactorer = Refactorer(sources, lexicon, targets, options, keywords)
+
+        start = None
         if not with_classes:
             settings = replace(settings, method="flat")
         elif settings.method not in ("keep", "flat"):
@@ -88,80 +100,84 @@ def convert(
             reserved = grammar.names if grammar else frozenset()
             settings = with_requirements(settings, lexicon, with_classes, options.formats, reserved)
             start = open_start(keywords.get("start"), options)
-            is_typed = bool(refactored) and not (
-                options.formats.expand or options.forms or keywords.get("stem")
-            )
-            if grammar and is_typed and (not start or start.format.has_grammars):
-                reviewed = start.source if start else None
-                proposals = refactorer.proposals(
-                    sources, lexicon, grammar, reviewed, settings, progress
-                )
-            if is_typed and not proposals and TYPE in lexicon.paths():
-                settings = for_lexical_types(settings, lexicon)
-        # An output that is read back must state each entry's own pairs, which proposals do not.
-        if proposals and all(t in refactored or not t.format.read for t in targets):
-            hierarchy = proposals.hierarchy
-        elif settings.method == "keep":
+            settings = refactorer.prepare(grammar, start, settings, progress)
+
+        files: dict[str, bytes] = {}
+        if keeps:
             hierarchy = induce(select(as_read, options.only, options.drop), settings)
+            files = _own_texts(sources, options, lexicon, targets)
+        elif proposed := refactorer.hierarchy():
+            hierarchy = proposed
         else:
-            stem = keywords.get("stem")
             settings = with_start(settings, start, options)
-            hierarchy = _induced(lexicon, settings, stem, options.forms, has_rules, progress)
+            forms = _Forms(keywords.get("stem"), options.forms, has_rules)
+            hierarchy, files = _built_on(start, lexicon, settings, forms, targets, progress)
 
         notes = list(dict.fromkeys((*as_read.notes, *hierarchy.notes, *idle_options(keywords))))
-        files: dict[str, bytes] = {}
         change = None
         for target in targets:
-            if target in refactored:
-                written, advice, change = (
-                    refactorer.render_proposals(sources, proposals, target)
-                    if proposals
-                    else refactorer.render(sources, hierarchy, lexicon, target)
-                )
-                if not proposals:
-                    change = without_reviewed(change, settings.reviewed)
+            if target in refactorer.outputs:
+                written, advice, change = refactorer.render(hierarchy, settings, target)
                 names += [name for name in written if name not in names]
                 files |= written
                 notes += advice
-            elif keeps and (text := _own_text(sources, options, lexicon, target)):
-                files[target.name] = text
-            else:
+            elif target.name not in files:
                 files[target.name] = render(hierarchy, target, options.formats, lexicon)
     refuse_clashes(names, opened)
     put_in_place(files)
     return Conversion(lexicon, hierarchy, settings, targets, notes, change)
 
 
-def _own_text(
-    sources: list[Input], options: ReadOptions, lexicon: Hierarchy, target: Output
-) -> bytes | None:
+def _own_texts(
+    sources: list[Input], options: ReadOptions, lexicon: Hierarchy, targets: list[Output]
+) -> dict[str, bytes]:
     """Give a theory's own text if all of it is to be kept, since that holds every rule."""
     (kind, source), *others = sources
-    if others or kind != target.format or not kind.has_rules or options.only or options.drop:
-        return None
-    data = source.text.encode()
-    try:
-        verify_bytes(lexicon, kind, {target.name: data}, options.formats)
-    except VerificationError:
-        # It loads files that the output's folder lacks.
-        return None
-    return data
+    if others or not kind.has_rules or options.only or options.drop:
+        return {}
+    files = {}
+    for name in (target.name for target in targets if target.format == kind):
+        # It may load files that the output's folder lacks.
+        with suppress(VerificationError):
+            verify_bytes(lexicon, kind, {name: source.text.encode()}, options.formats)
+            files[name] = source.text.encode()
+    return files
+
+
+def _built_on(
+    start: Input | None,
+    lexicon: Hierarchy,
+    settings: Settings,
+    forms: _Forms,
+    targets: list[Output],
+    progress: Progress | None,
+) -> tuple[Hierarchy, dict[str, bytes]]:
+    """Give the hierarchy, and the outputs that are the text of a theory in `start`, edited."""
+    alike = [target for target in targets if start and target.format == start.format]
+    warnings = []
+    if start and start.format.has_rules and alike:
+        from lexconv.pipeline.kept_theory import TextNotKept, kept_theory
+
+        try:
+            if kept := kept_theory(
+                start.source, lexicon, settings, alike, forms.are_asked, progress
+            ):
+                return kept
+        except TextNotKept as reason:
+            warnings = list(reason.problems)
+    hierarchy = _induced(lexicon, settings, forms, progress)
+    hierarchy.notes += warnings
+    return hierarchy, {}
 
 
 def _induced(
-    lexicon: Hierarchy,
-    settings: Settings,
-    stem: bool | None,
-    forms: tuple[str, ...],
-    has_rules: bool,
-    progress: Progress | None,
+    lexicon: Hierarchy, settings: Settings, forms: _Forms, progress: Progress | None
 ) -> Hierarchy:
     """Unless told otherwise, word forms are factored where the output has rules to join them."""
-    has_forms = (
-        stem is None and settings.method != "flat" and (bool(forms) or has_paradigms(lexicon))
-    )
-    if stem or (has_forms and (has_rules or forms)):
-        return with_paradigms(lexicon, settings, forms, progress)
+    may_factor = forms.stem is None and settings.method != "flat"
+    has_forms = may_factor and (bool(forms.patterns) or has_paradigms(lexicon))
+    if forms.stem or (has_forms and (forms.can_be_joined or forms.patterns)):
+        return with_paradigms(lexicon, settings, forms.patterns, progress)
     hierarchy = induce(lexicon, settings, progress)
     if has_forms:
         hierarchy.notes.append(Problem(_ABOUT_STEM, severity="note"))

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
+from pathlib import Path as FilePath
 from typing import TYPE_CHECKING
 
 from lexconv.errors import LexconvError, Problem
@@ -14,6 +15,7 @@ from lexconv.model import ROOT, Hierarchy, Node, Pairs, paths
 from lexconv.model.inheritance import class_pairs, expand, full_entries
 from lexconv.model.placement import Candidate, Placement
 from lexconv.model.values import ABSENCE, EMPTY_NODE, same_value
+from lexconv.pipeline.files import STREAM
 from lexconv.pipeline.reading import Input, read_sources
 from lexconv.verification import Difference, differences, verify
 
@@ -60,15 +62,31 @@ class EditedFiles:
 
     def add(self, row: int, entry: Node, file: str) -> str:
         """Add an entry to this original, or else to the last one, and return the file's name."""
-        file = file if file in self._sources else list(self._sources)[-1]
-        if self._kind.has_rules:
-            from lexconv.filing.new_entries import with_atoms_apart
-
-            [entry] = with_atoms_apart([entry], self._editor(file).spaced_forms())
+        file = self._original(file)
         self._added[file].append(placement := self._filer(file).place(entry))
         if len(self.old.classes) > 1:
             self.new_classes[row] = placement.candidate.name
         return file
+
+    def put(self, row: int, place: int | None, new: Node, home: Candidate, filed: Node) -> None:
+        """Put an old or a new entry under a given class, where it states what `filed` does."""
+        after = self._placement(new, home, filed.features)
+        if place is None:
+            self._added[list(self._sources)[-1]].append(after)
+        else:
+            self._rows[place] = row
+            self._restate(place, Restatement(self._as_read(self._own_entry(place)), after))
+
+    def with_atoms_apart(self, entry: Node, file: str) -> Node:
+        """Divide a new entry's word forms into atoms, as the rules of a theory would build them."""
+        if not self._kind.has_rules:
+            return entry
+        from lexconv.filing.new_entries import with_atoms_apart
+
+        return with_atoms_apart([entry], self._editor(self._original(file)).spaced_forms())[0]
+
+    def _original(self, file: str) -> str:
+        return file if file in self._sources else list(self._sources)[-1]
 
     def files(self) -> dict[str, bytes]:
         """Give each original's new bytes, which have been read back and compared."""
@@ -247,6 +265,14 @@ class EditedFiles:
                 entries += (each.entry for each in self._added.get(entry.file, ()))
         entries += (p.entry for name, new in self._added.items() if name not in last for p in new)
         return Hierarchy([Node(ROOT, (), {})], entries)
+
+
+def verify_in_place(lexicon: Hierarchy, edited: Input, output: str, options: Options) -> None:
+    """Read an edited file back from its new place, where its includes must be found too."""
+    kind, source = edited
+    folder = source.folder if output == STREAM else FilePath(output).parent
+    written = Source(output, source.data, source.encoding, folder)
+    verify(lexicon, read_sources(kind, [written], options), output)
 
 
 def _warning(message: str, entry: Node) -> Problem:

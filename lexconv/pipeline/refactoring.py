@@ -1,7 +1,7 @@
 """TDL output for entries that belong to a grammar: new types, and the lexicon's text kept."""
 
 import os
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -12,11 +12,11 @@ from lexconv.formats.common.source import Source
 from lexconv.induction.settings import Progress, Settings
 from lexconv.model import ROOT, TYPE, Hierarchy, Layout, Node
 from lexconv.pipeline import writing
-from lexconv.pipeline.change import Change, change_of
+from lexconv.pipeline.change import Change, change_of, without_reviewed
 from lexconv.pipeline.files import STREAM, File
 from lexconv.pipeline.formats import find_format
-from lexconv.pipeline.options import ReadOptions
-from lexconv.pipeline.proposals import Proposals, propose
+from lexconv.pipeline.options import Keywords, ReadOptions
+from lexconv.pipeline.proposals import Proposals, for_lexical_types, propose
 from lexconv.pipeline.reading import Input, read_sources
 from lexconv.pipeline.writing import Output
 from lexconv.verification import verify
@@ -34,36 +34,74 @@ class Rendered(NamedTuple):
     change: Change
 
 
-@dataclass(frozen=True)
+def extra_files(keywords: Keywords, outputs: list[Output]) -> list[str]:
+    """Name the files that a refactoring writes besides the outputs."""
+    types, type_map = keywords.get("types"), keywords.get("type_map")
+    extras = [os.fspath(file) for file in (types, type_map) if file]
+    if extras and sum(output.format.has_grammars for output in outputs) != 1:
+        raise LexconvError("--types and --type-map go with exactly one TDL output")
+    if type_map:
+        _table_output(type_map)
+    return extras
+
+
 class Refactorer:
-    """Writes a refactored lexicon, with its new types and the table of old and new types."""
+    """Writes a refactored lexicon, with its new types and the table of old and new types.
 
-    types: File | None
-    type_map: File | None
-    options: ReadOptions
-    #: Whether the entries stay under the types that they were read with.
-    as_read: bool
+    With a grammar, the new types are proposals that it works out itself. Without one, they are the
+    classes of the hierarchy that it is given.
+    """
 
-    def extra_files(self, outputs: list[Output]) -> list[str]:
-        """Name the files that are written besides the outputs."""
-        extras = [os.fspath(file) for file in (self.types, self.type_map) if file]
-        if extras and sum(output.format.has_grammars for output in outputs) != 1:
-            raise LexconvError("--types and --type-map go with exactly one TDL output")
-        if self.type_map:
-            _table_output(self.type_map)
-        return extras
-
-    def applies(self, lexicon: Hierarchy, output: Output) -> bool:
-        if not output.format.has_grammars:
-            return False
-        if self.types or self.type_map:
-            return True
-        return not self.options.formats.expand and any(TYPE in e.features for e in lexicon.entries)
-
-    def proposals(
+    def __init__(
         self,
         inputs: list[Input],
         lexicon: Hierarchy,
+        outputs: list[Output],
+        options: ReadOptions,
+        keywords: Keywords,
+    ) -> None:
+        self._inputs, self._lexicon, self._options = inputs, lexicon, options
+        self._types, self._type_map_file = keywords.get("types"), keywords.get("type_map")
+        #: The outputs that it writes.
+        self.outputs = [o for o in outputs if o.format.has_grammars and self._has_work()]
+        self._writes_all = all(o in self.outputs or not o.format.read for o in outputs)
+        self._changes_values = bool(options.formats.expand or options.forms or keywords.get("stem"))
+        self._proposals: Proposals | None = None
+
+    def _has_work(self) -> bool:
+        if self._types or self._type_map_file:
+            return True
+        is_typed = any(TYPE in entry.features for entry in self._lexicon.entries)
+        return is_typed and not self._options.formats.expand
+
+    def prepare(
+        self,
+        grammar: "Grammar | None",
+        start: Input | None,
+        settings: Settings,
+        progress: Progress | None,
+    ) -> Settings:
+        """Work out the proposals if there is a grammar, and give the settings for induction."""
+        if not self.outputs or self._changes_values:
+            return settings
+        if grammar and (not start or start.format.has_grammars):
+            self._proposals = self._propose(grammar, start and start.source, settings, progress)
+        elif TYPE in self._lexicon.paths():
+            return for_lexical_types(settings, self._lexicon)
+        return settings
+
+    def hierarchy(self) -> Hierarchy | None:
+        """Give the proposals' hierarchy, unless an output must state each entry's own pairs."""
+        return self._proposals.hierarchy if self._proposals and self._writes_all else None
+
+    def render(self, hierarchy: Hierarchy, settings: Settings, output: Output) -> Rendered:
+        """Write the proposals, or else the hierarchy's classes, as types."""
+        if self._proposals:
+            return self._render_proposals(self._proposals, output)
+        return self._render_classes(hierarchy, settings, output)
+
+    def _propose(
+        self,
         grammar: "Grammar",
         start: Source | None,
         settings: Settings,
@@ -73,39 +111,38 @@ class Refactorer:
         from lexconv.formats.tdl import grammar_for
         from lexconv.formats.tdl.reviewed import Review
 
-        sources = self._with_kept_text(inputs)
-        if grammar_for(sources, replace(self.options.formats, grammar=None)):
+        sources = self._with_kept_text()
+        if grammar_for(sources, replace(self._options.formats, grammar=None)):
             sources = []
-        review = Review(lexicon, sources, grammar, start, os.fspath(self.types or ""))
-        return propose(review, sources, settings, bool(self.types), progress)
+        review = Review(self._lexicon, sources, grammar, start, os.fspath(self._types or ""))
+        return propose(review, sources, settings, bool(self._types), progress)
 
-    def render(
-        self, inputs: list[Input], hierarchy: Hierarchy, lexicon: Hierarchy, output: Output
-    ) -> Rendered:
+    def _render_classes(self, hierarchy: Hierarchy, settings: Settings, output: Output) -> Rendered:
         """Write the hierarchy's classes as types. Each entry must state the pairs that it did."""
         from lexconv.formats.tdl import refactor
 
-        options = self.options.formats
+        options = self._options.formats
         hierarchy = with_lists(monotonic(hierarchy))
         # The old text does not say which lists are word forms.
-        sources = [] if hierarchy.form_lists else self._with_kept_text(inputs)
-        types = os.fspath(self.types) if self.types else None
-        done = refactor(sources, hierarchy, options, types, as_read=self.as_read)
+        sources = [] if hierarchy.form_lists else self._with_kept_text()
+        types = os.fspath(self._types) if self._types else None
+        done = refactor(sources, hierarchy, options, types, as_read=settings.method == "keep")
         files = self._files(done, output)
         if done.has_grammar_types:
             # Without the grammar, those types would be read as classes.
             written = [Source(*file) for file in files.items()]
-            verify(lexicon, read_sources(output.format, written, options), output.name)
+            verify(self._lexicon, read_sources(output.format, written, options), output.name)
         else:
-            writing.verify_bytes(lexicon, output.format, files, options)
+            writing.verify_bytes(self._lexicon, output.format, files, options)
         change = change_of(done, None, 0, [source.text for source in sources])
-        return Rendered(files | self._type_map(done), self._notes(done, inputs), change)
+        change = without_reviewed(change, settings.reviewed)
+        return Rendered(files | self._type_map(done), self._notes(done), change)
 
-    def render_proposals(self, inputs: list[Input], found: Proposals, output: Output) -> Rendered:
+    def _render_proposals(self, found: Proposals, output: Output) -> Rendered:
         """Write the proposals. Each entry must expand in the grammar as it did."""
         from lexconv.formats.tdl.revising import revised
 
-        review, types = found.review, os.fspath(self.types or "")
+        review, types = found.review, os.fspath(self._types or "")
         done = revised(found.sources, review, monotonic(found.hierarchy), found.addenda, types)
         files = self._files(done, output) | self._type_map(done)
         files |= _ranking_model(done, found, types or output.name)
@@ -113,28 +150,28 @@ class Refactorer:
         if texts and review.replaced and review.replaced.text not in texts:
             texts.append(review.replaced.text)
         change = change_of(done, found.addenda, len(review.kept_names()), texts)
-        return Rendered(files, self._notes(done, inputs), change)
+        return Rendered(files, self._notes(done), change)
 
-    def _with_kept_text(self, inputs: list[Input]) -> list[Source]:
-        whole = not (self.options.only or self.options.drop or self.options.formats.expand)
-        all_tdl = all(item.format.has_grammars for item in inputs)
-        return [item.source for item in inputs] if whole and all_tdl else []
+    def _with_kept_text(self) -> list[Source]:
+        whole = not (self._options.only or self._options.drop or self._options.formats.expand)
+        all_tdl = all(item.format.has_grammars for item in self._inputs)
+        return [item.source for item in self._inputs] if whole and all_tdl else []
 
     def _files(self, done: "Refactoring", output: Output) -> dict[str, bytes]:
-        types = {os.fspath(self.types): done.types or b""} if self.types else {}
+        types = {os.fspath(self._types): done.types or b""} if self._types else {}
         return types | {output.name: done.lexicon}
 
     def _type_map(self, done: "Refactoring") -> dict[str, bytes]:
-        if not self.type_map:
+        if not self._type_map_file:
             return {}
         rows = [Node(name, (ROOT,), {"old": a, "new": b}) for name, a, b in done.type_map]
         table = Hierarchy.flat(rows, Layout("entry", ("old", "new")))
-        output = _table_output(self.type_map)
-        return {output.name: writing.render(table, output, self.options.formats)}
+        output = _table_output(self._type_map_file)
+        return {output.name: writing.render(table, output, self._options.formats)}
 
-    def _notes(self, done: "Refactoring", inputs: list[Input]) -> list[Problem]:
-        from_tdl = [item.source for item in inputs if item.format.has_grammars]
-        if from_tdl and not (done.keeps_text or self.options.formats.expand):
+    def _notes(self, done: "Refactoring") -> list[Problem]:
+        from_tdl = [item.source for item in self._inputs if item.format.has_grammars]
+        if from_tdl and not (done.keeps_text or self._options.formats.expand):
             message = "its entries are written anew, without their comments"
             return [Problem(message, from_tdl[0].name, severity="warning"), *done.notes]
         if len(from_tdl) > 1:

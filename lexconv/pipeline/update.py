@@ -223,6 +223,7 @@ def _carry_out(
             continue
         (group, position), old, new = homes[neighbour], entries[neighbour], wanted[number]
         if place is None:
+            new = group.with_atoms_apart(new, old.file)
             yield number, Change("added", row.name, group.add(number, new, old.file), 0, {})
             continue
         group.change(number, position, old.features, new)

@@ -147,6 +147,19 @@ def test_a_datr_entry_keeps_what_it_inherited_from_an_edited_one(tmp_path):
     assert updated(original, rows, tmp_path) == ["-<past> == ed", "+<past> == t", "+<past> == ed"]
 
 
+def test_a_path_that_a_shorter_one_answered_for_gets_its_own_equation(tmp_path):
+    original = tmp_path / "a.dtr"
+    text = (SAMPLES / "english-verbs.dtr").read_text("utf-8")
+    original.write_text(text.replace("== sleep\n", "== sleep\n    <gloss> == rest\n"))
+    rows = exported(original, tmp_path)
+    put(rows, "Sleep", "mor|past", "sleeped")
+    assert updated(original, rows, tmp_path) == [
+        "-<mor past> == slept",
+        "+<mor past> == sleeped",
+        "+<mor past participle> == slept",
+    ]
+
+
 def test_a_dictionary_entry_keeps_its_markup(tmp_path):
     entry = '<entry xml:id="e1"><form><orth xml:lang="{}">Tag</orth></form><note>{}</note></entry>'
     original = tmp_path / "a.xml"
