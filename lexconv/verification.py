@@ -8,11 +8,13 @@ from typing import NamedTuple
 
 from lexconv.errors import Problem, VerificationError
 from lexconv.model import Hierarchy, Pairs, Path, Value, paths
-from lexconv.model.inheritance import full_entries
+from lexconv.model.alike import likenesses
+from lexconv.model.inheritance import full_entries, full_pairs_in
 from lexconv.model.notation import display
 from lexconv.model.values import same_value, settled
 
 _MOST_REMEMBERED = 4096
+_MOST_AGREED = 100_000
 _MOST_REPORTED = 20
 
 
@@ -85,11 +87,17 @@ def _losses(original: Hierarchy, read_back: Hierarchy) -> Iterator[str]:
         return
     # Most values recur, and a remembered answer takes no call in Python.
     came_back = lru_cache(_MOST_REMEMBERED)(_came_back)
-    for name, one, other in zip(
-        names, full_entries(original), full_entries(read_back), strict=True
-    ):
-        for difference in _pair_differences(name, one, other, came_back):
-            yield difference.describe("the input", "the output")
+    ours, theirs = original.entries, read_back.entries
+    our_pairs, their_pairs = full_pairs_in(original), full_pairs_in(read_back)
+    # Where both sides are alike to two that agreed, there is nothing new to compare.
+    agreed: set[object] = set()
+    keys = zip(likenesses(ours), likenesses(theirs), strict=True)
+    for key, one, other in zip(keys, ours, theirs, strict=True):
+        if key not in agreed:
+            found = list(_pair_differences(one.name, our_pairs(one), their_pairs(other), came_back))
+            yield from (difference.describe("the input", "the output") for difference in found)
+            if not found and len(agreed) < _MOST_AGREED:
+                agreed.add(key)
 
 
 def _came_back(original: Value, read_back: Value) -> bool:

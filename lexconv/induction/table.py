@@ -9,7 +9,8 @@ from itertools import chain
 from typing import NamedTuple
 from zlib import crc32
 
-from lexconv.model import TYPE, Hierarchy, Leaf, Path, Value, paths
+from lexconv.model import TYPE, Hierarchy, Leaf, Node, Path, Value, paths
+from lexconv.model.alike import distinct, likenesses, map_alike
 from lexconv.model.values import is_shared
 
 #: The codes of some pairs, in ascending order.
@@ -131,14 +132,17 @@ class Coding(NamedTuple):
 def encode(lexicon: Hierarchy, used: list[Path], *, defaults: bool) -> Coding:
     """Code the pairs of the `used` paths. Entries that differ in nothing else share a row.
 
-    >>> from lexconv.model import ROOT, Node
+    >>> from lexconv.model import ROOT
     >>> entries = [Node("word", (ROOT,), {"gender": gender}) for gender in "mmf"]
     >>> coding = encode(Hierarchy.flat(entries), ["gender"], defaults=False)
     >>> coding.table.rows, coding.table.weights, coding.pairs
     ([(2,), (1,)], [2, 1], {2: ('gender', 'm')})
     """
-    features = [entry.features for entry in lexicon.entries]
+    features = [entry.features for entry in distinct(lexicon.entries)]
     counts = Counter(chain.from_iterable(map(dict.items, features)))
+    for stated, times in zip(features, Counter(likenesses(lexicon.entries)).values(), strict=True):
+        for pair in stated.items() if times > 1 else ():
+            counts[pair] += times - 1
     recurring: dict[Path, list[Pair]] = {path: [] for path in used}
     for pair, count in counts.items():
         if count > 1 and pair[0] in recurring:
@@ -156,11 +160,12 @@ def encode(lexicon: Hierarchy, used: list[Path], *, defaults: bool) -> Coding:
     code_of = {pair: code for code, pair in pairs.items()}.get
     unique_code = dict(zip(used, starts, strict=True)).get
     numbers: dict[Row, int] = {}
-    row_of_entry = []
-    for stated in features:
-        codes = map(code_of, stated.items(), map(unique_code, stated))
-        row = tuple(sorted(filter(None, codes)))
-        row_of_entry.append(numbers.setdefault(row, len(numbers)))
+
+    def row_of(entry: Node) -> int:
+        codes = map(code_of, entry.features.items(), map(unique_code, entry.features))
+        return numbers.setdefault(tuple(sorted(filter(None, codes))), len(numbers))
+
+    row_of_entry = list(map_alike(row_of, lexicon.entries))
 
     attributes = {path: number for number, path in enumerate(used)}
     overridable = _overridable(counts, used) if defaults else []

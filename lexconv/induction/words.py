@@ -162,11 +162,8 @@ def spell(text: str, longest: int = _LONGEST_WORD) -> str:
 def taken_names(lexicon: Hierarchy, reserved: frozenset[str]) -> set[str]:
     """Give the case-folded names of all values and entries, which TDL lets no class have."""
     names = {*_BUILT_IN, *reserved}
-    values: set[Value] = set()
-    for entry in lexicon.entries:
-        names.add(entry.name)
-        values.update(entry.features.values())
-    pending = list(values)
+    names.update(entry.name for entry in lexicon.entries)
+    pending = list(lexicon.values())
     while pending:
         value = pending.pop()
         if isinstance(value, Group):

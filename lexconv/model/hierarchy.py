@@ -1,12 +1,14 @@
 """Define classes, entries and the hierarchy that holds them."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
 from lexconv.errors import Problem
+from lexconv.model.alike import distinct, distinct_pairs
 from lexconv.model.definitions import Condition
+from lexconv.model.order import lineages
 from lexconv.model.paths import Path
 from lexconv.model.references import referenced_paths
 from lexconv.model.values import Value
@@ -117,18 +119,32 @@ class Hierarchy:
         """Give a copy with other classes and entries."""
         return replace(self, classes=classes, entries=entries, notes=list(self.notes))
 
+    def distinct_nodes(self) -> list[Node]:
+        """List the classes, and one entry for all that are alike."""
+        return [*self.classes, *distinct(self.entries)]
+
     def paths(self) -> list[Path]:
         """List each path that a class or an entry states, in the input's order."""
         used: Pairs = {}
-        for node in (*self.classes, *self.entries):
-            used.update(node.features)
+        for pairs in self._stated():
+            used.update(pairs)
         columns = self.layout.columns if self.layout else self.path_order
         return [path for path in dict.fromkeys((*columns, *used)) if path in used]
 
+    def values(self) -> set[Value]:
+        """Collect each value that a class or an entry states."""
+        return set(chain.from_iterable(map(dict.values, self._stated())))
+
+    def pairs(self) -> list[tuple[Path, Value]]:
+        """List each pair that a class or an entry states, in the order of first use."""
+        return list(dict.fromkeys(chain.from_iterable(map(dict.items, self._stated()))))
+
+    def _stated(self) -> Collection[Pairs]:
+        return distinct_pairs([*self.classes, *self.entries])
+
     def referenced_paths(self) -> set[Path]:
         """Find the paths that some value is built from."""
-        nodes = (*self.classes, *self.entries)
-        return referenced_paths(chain.from_iterable(node.features.values() for node in nodes))
+        return referenced_paths(self.values())
 
     def graph(self) -> "DiGraph[str]":
         """Give a networkx graph, with an edge from each class to what stands directly below it.
@@ -156,11 +172,11 @@ class Hierarchy:
 
     def members(self) -> dict[str, list[int]]:
         """Give the positions of all the entries below each class, in order."""
-        lineage: dict[str, set[str]] = {}
-        for node in self.classes:
-            lineage[node.name] = {node.name}.union(*(lineage[parent] for parent in node.parents))
-        members: dict[str, list[int]] = {name: [] for name in lineage}
+        direct: dict[str, list[int]] = {node.name: [] for node in self.classes}
         for position, entry in enumerate(self.entries):
-            for name in lineage[entry.parents[0]]:
-                members[name].append(position)
-        return members
+            direct[entry.parents[0]].append(position)
+        members: dict[str, list[int]] = {name: [] for name in direct}
+        for name, lineage in lineages({node.name: node.parents for node in self.classes}).items():
+            for above in lineage:
+                members[above] += direct[name]
+        return {name: sorted(positions) for name, positions in members.items()}

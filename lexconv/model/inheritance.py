@@ -8,6 +8,7 @@ from operator import or_
 
 from lexconv.errors import LexconvError, Problem
 from lexconv.model import ROOT, Hierarchy, Node, Pairs, Path, Value, paths
+from lexconv.model.alike import distinct, map_alike, restated
 from lexconv.model.pairs import flatten, unflatten
 from lexconv.model.references import Unresolved, evaluate, referenced_paths
 from lexconv.model.structure import Clash, Combine, Structure, refuse
@@ -124,27 +125,38 @@ def class_pairs(hierarchy: Hierarchy) -> dict[str, Pairs]:
 
 def entry_pairs(hierarchy: Hierarchy) -> Iterator[Pairs]:
     """Give each entry's own and inherited pairs, with references and ABSENCE as they stand."""
-    return map(_Inheritance(hierarchy).pairs_of, hierarchy.entries)
+    return map_alike(entry_pairs_in(hierarchy), hierarchy.entries)
+
+
+def entry_pairs_in(hierarchy: Hierarchy) -> Callable[[Node], Pairs]:
+    """Make the function that gives an entry of this hierarchy its own and inherited pairs."""
+    return _Inheritance(hierarchy).pairs_of
+
+
+def distinct_entries(hierarchy: Hierarchy) -> Iterator[tuple[Node, Pairs]]:
+    """Give one entry for all that are alike, with its pairs as `entry_pairs` has them."""
+    entries = distinct(hierarchy.entries)
+    return zip(entries, map(entry_pairs_in(hierarchy), entries), strict=True)
 
 
 def full_entries(hierarchy: Hierarchy) -> Iterator[Pairs]:
     """Give each entry as users see it: all its pairs, with references evaluated."""
-    rows, marked = entry_pairs(hierarchy), _marked_values(hierarchy)
-    if hierarchy.hidden or referenced_paths(marked):
-        return map(partial(_evaluated, hierarchy.hidden), hierarchy.entries, rows)
-    return map(_present, rows) if ABSENCE in marked else rows
+    return map_alike(full_pairs_in(hierarchy), hierarchy.entries)
 
 
-def _marked_values(hierarchy: Hierarchy) -> set[Value]:
-    nodes = (*hierarchy.classes, *hierarchy.entries)
-    values = chain.from_iterable(node.features.values() for node in nodes)
-    return {value for value in values if type(value) is not str}
+def full_pairs_in(hierarchy: Hierarchy) -> Callable[[Node], Pairs]:
+    """Make the function that gives an entry of this hierarchy as users see it."""
+    values = hierarchy.values()
+    pairs_of = _Inheritance(hierarchy, values).pairs_of
+    if hierarchy.hidden or referenced_paths(values):
+        return lambda entry: _evaluated(hierarchy.hidden, entry, pairs_of(entry))
+    return (lambda entry: _present(pairs_of(entry))) if ABSENCE in values else pairs_of
 
 
-def _is_literal(hierarchy: Hierarchy) -> bool:
-    """Whether every value stands for itself: none is hidden, a reference or an absence."""
-    marked = _marked_values(hierarchy)
-    return not (hierarchy.hidden or ABSENCE in marked or referenced_paths(marked))
+def is_literal(hierarchy: Hierarchy) -> bool:
+    """Tell whether every value stands for itself: none is hidden, a reference or an absence."""
+    values = hierarchy.values()
+    return not (hierarchy.hidden or ABSENCE in values or referenced_paths(values))
 
 
 def _present(pairs: Pairs) -> Pairs:
@@ -168,7 +180,7 @@ def expand(hierarchy: Hierarchy, *, keep_references: bool = False) -> Hierarchy:
     >>> expand(Hierarchy([noun], [Node("Frau", ("noun",), {"gender": "f"})])).entries[0].features
     {'cat': 'n', 'gender': 'f'}
     """
-    is_settled = keep_references or _is_literal(hierarchy)
+    is_settled = keep_references or is_literal(hierarchy)
     if is_settled and hierarchy.classes == [Node(ROOT, (), {})]:
         return hierarchy
     under_root = (ROOT,)
@@ -187,8 +199,7 @@ def push_down(hierarchy: Hierarchy) -> Hierarchy:
     [{'gender': 'm'}, {'gender': 'f'}]
     """
     inheritance = _Inheritance(hierarchy)
-    nodes = (*hierarchy.classes, *hierarchy.entries)
-    if not any(map(inheritance.overrides, nodes)):
+    if not any(map(inheritance.overrides, hierarchy.distinct_nodes())):
         return hierarchy
     kept = dict(inheritance.classes)
 
@@ -197,29 +208,28 @@ def push_down(hierarchy: Hierarchy) -> Hierarchy:
             if not kept[parent].items() <= pairs.items():
                 kept[parent] = {p: v for p, v in kept[parent].items() if pairs.get(p) == v}
 
-    def restate(node: Node, pairs: Pairs) -> Node:
+    def beyond_parents(node: Node, pairs: Pairs) -> Pairs:
         for parent in node.parents:
             pairs = {path: value for path, value in pairs.items() if path not in kept[parent]}
-        return node.stating(pairs)
+        return pairs
 
-    entries = [
-        (entry, {p: v for p, v in inheritance.pairs_of(entry).items() if v != ABSENCE})
-        for entry in hierarchy.entries
-    ]
-    for entry, pairs in entries:
-        narrow_parents(entry, pairs)
+    def present(entry: Node) -> Pairs:
+        return _present(inheritance.pairs_of(entry))
+
+    for entry in distinct(hierarchy.entries):
+        narrow_parents(entry, present(entry))
     for node in reversed(hierarchy.classes):
         narrow_parents(node, kept[node.name])
     return hierarchy.with_nodes(
-        [restate(node, kept[node.name]) for node in hierarchy.classes],
-        [restate(entry, pairs) for entry, pairs in entries],
+        [node.stating(beyond_parents(node, kept[node.name])) for node in hierarchy.classes],
+        restated(hierarchy.entries, lambda entry: beyond_parents(entry, present(entry))),
     )
 
 
 class _Inheritance:
     """A node's own value wins over its parents', and an earlier parent's over a later one's."""
 
-    def __init__(self, hierarchy: Hierarchy) -> None:
+    def __init__(self, hierarchy: Hierarchy, values: set[Value] | None = None) -> None:
         self.classes: dict[str, Pairs] = {}
         #: The values, and the paths that have them, under which no other pair may stand.
         self._closed_values: set[Value] = set()
@@ -227,16 +237,15 @@ class _Inheritance:
         #: For each path or reentrancy, the closed paths that it lies below.
         self._closed_above: dict[Path | Value, list[Path]] = {}
         if any(node.features for node in hierarchy.classes):
-            self._survey(hierarchy)
+            self._survey(hierarchy, values or hierarchy.values())
         for node in hierarchy.classes:
             self.classes[node.name] = self.pairs_of(node)
 
-    def _survey(self, hierarchy: Hierarchy) -> None:
-        nodes = (*hierarchy.classes, *hierarchy.entries)
-        values = set(chain.from_iterable(node.features.values() for node in nodes))
+    def _survey(self, hierarchy: Hierarchy, values: set[Value]) -> None:
         closed = self._closed_values = {v for v in values if is_shared(v) or v == EMPTY_NODE}
         if not closed:
             return
+        nodes = hierarchy.distinct_nodes()
         self._closed_paths = {p for n in nodes for p, v in n.features.items() if v in closed}
         starts: dict[Path | Value, Path] = {p: p.rpartition("|")[0] for p in hierarchy.paths()}
         starts |= {value: value.text for value in closed if is_shared(value)}

@@ -77,10 +77,12 @@ def render(
     elif output.format.holds == "monotonic":
         hierarchy = with_lists(monotonic(hierarchy))
     assert output.format.write
-    data = output.format.write(hierarchy, replace(options, format=output.format.name))
+    own = replace(options, format=output.format.name)
+    # Nothing else holds the bytes, so that they can give way to their text.
+    written = Source(output.name, output.format.write(hierarchy, own))
     if output.readable:
-        verify_bytes(original, output.format, {output.name: data}, options)
-    return data
+        _verify_sources(original, output.format, [written], options)
+    return written.data
 
 
 def _folder_files(
@@ -101,8 +103,13 @@ def verify_bytes(
     original: Hierarchy, kind: Format, files: dict[str, bytes], options: Options
 ) -> None:
     """Read the files back as a later run would, knowing nothing of this one's options."""
-    name = list(files)[-1]
-    sources = [Source(*file) for file in files.items()]
+    _verify_sources(original, kind, [Source(*file) for file in files.items()], options)
+
+
+def _verify_sources(
+    original: Hierarchy, kind: Format, sources: list[Source], options: Options
+) -> None:
+    name = sources[-1].name
     plain = Options(table_layout="wide" if options.table_layout == "wide" else None)
     try:
         read_back = read_sources(kind, sources, plain)

@@ -1,9 +1,11 @@
 """How large a hierarchy is."""
 
+from collections import Counter
 from typing import NamedTuple
 
 from lexconv.model import Hierarchy, Pairs, Path, Value
-from lexconv.model.inheritance import entry_pairs
+from lexconv.model.alike import likenesses
+from lexconv.model.inheritance import distinct_entries
 from lexconv.model.references import evaluate
 from lexconv.model.values import ABSENCE
 
@@ -43,10 +45,10 @@ def present_pairs(pairs: Pairs) -> Pairs:
 
 def baseline(hierarchy: Hierarchy) -> Baseline:
     distinct: set[tuple[Path, Value]] = set()
-    flat = 0
-    for pairs in map(present_pairs, entry_pairs(hierarchy)):
-        distinct.update(pairs.items())
-        flat += len(pairs)
+    counts, flat = Counter(likenesses(hierarchy.entries)).values(), 0
+    for count, (_, stated) in zip(counts, distinct_entries(hierarchy), strict=True):
+        distinct.update((pairs := present_pairs(stated)).items())
+        flat += count * len(pairs)
     return Baseline(len(hierarchy.entries), flat, len(distinct) + len(hierarchy.entries))
 
 

@@ -9,17 +9,14 @@ from itertools import chain
 
 from lexconv.model import MAX_DEPTH, Group, Hierarchy, Leaf, Node, Pairs, Path, Value
 from lexconv.model.definitions import DEFINITION
-from lexconv.model.inheritance import class_pairs, entry_pairs, push_down
+from lexconv.model.inheritance import class_pairs, entry_pairs, is_literal, push_down
 from lexconv.model.references import referenced_paths, target
 from lexconv.model.values import ABSENCE, spelling, string
 
 
 def monotonic(hierarchy: Hierarchy) -> Hierarchy:
     """Give the same entries with nothing overridden or absent, and only roots hidden."""
-    nodes = (*hierarchy.classes, *hierarchy.entries)
-    values = chain.from_iterable(node.features.values() for node in nodes)
-    marked = {value for value in values if type(value) is not str}
-    if not (hierarchy.hidden or ABSENCE in marked or referenced_paths(marked)):
+    if is_literal(hierarchy):
         return push_down(hierarchy)
     roots = _roots(hierarchy)
     helpers = hierarchy.hidden - roots
@@ -54,8 +51,7 @@ def own_pairs(pairs: Pairs, above: list[Pairs]) -> Pairs:
 
 def _roots(hierarchy: Hierarchy) -> frozenset[Path]:
     """Leave out the stems, which a rule builds somewhere, and the switches, which have no text."""
-    nodes = (*hierarchy.classes, *hierarchy.entries)
-    pairs = {(p, v) for node in nodes for p, v in node.features.items() if p in hierarchy.hidden}
+    pairs = [(path, value) for path, value in hierarchy.pairs() if path in hierarchy.hidden]
     built = {path for path, value in pairs if isinstance(value, Group)}
     return frozenset(path for path, value in pairs if spelling(value)) - built
 

@@ -85,9 +85,9 @@ class Namespace:
     def claim(self, name: str) -> str:
         """Return a spelling of `name` that is still free, and mark it as taken."""
         spelt = self._spelling.escape(name)
-        first = self._key(spelt)
-        while (key := self._key(spelt)) in self._bearers:
+        first = key = self._key(spelt)
+        while key in self._bearers:
             self._bearers[first] += 1
-            spelt = self._spelling.escape(name, self._bearers[first])
+            key = self._key(spelt := self._spelling.escape(name, self._bearers[first]))
         self._bearers[key] = 1
         return spelt

@@ -4,10 +4,11 @@ TDL states such a set as a common supertype, and TEI as a `vAlt`.
 """
 
 from collections import Counter
-from itertools import chain, filterfalse
+from collections.abc import Iterable
+from itertools import filterfalse
 
 from lexconv.model import TYPE, Hierarchy, Pairs, Path, Value
-from lexconv.model.inheritance import class_pairs, entry_pairs
+from lexconv.model.inheritance import class_pairs, distinct_entries
 from lexconv.model.notation import to_text
 from lexconv.model.values import spelling
 
@@ -33,7 +34,7 @@ def value_ranges(hierarchy: Hierarchy) -> dict[str, dict[Path, tuple[Value, ...]
 
     common: dict[str, list[Path]] = {}
     held: dict[str, set[tuple[Path, Value]]] = {}
-    for entry, pairs in zip(hierarchy.entries, entry_pairs(hierarchy), strict=True):
+    for entry, pairs in distinct_entries(hierarchy):
         if (parent := entry.parents[0]) not in common:
             common[parent], held[parent] = [p for p in pairs if p not in fixed[parent]], set()
         kept = common[parent] = list(filter(pairs.__contains__, common[parent]))
@@ -43,8 +44,7 @@ def value_ranges(hierarchy: Hierarchy) -> dict[str, dict[Path, tuple[Value, ...]
         seen[parent] = {
             p: frozenset(found[p]) if len(found[p]) <= MAX_VALUES else None for p in kept
         }
-    nodes = (*hierarchy.classes, *hierarchy.entries)
-    whole = _by_path(set(chain.from_iterable(node.features.items() for node in nodes)))
+    whole = _by_path(hierarchy.pairs())
     for node in reversed(hierarchy.classes):
         for parent in node.parents if node.name in seen else ():
             _absorb(seen, parent, beyond(parent, fixed[node.name]) | seen[node.name])
@@ -68,7 +68,7 @@ def value_ranges(hierarchy: Hierarchy) -> dict[str, dict[Path, tuple[Value, ...]
     return ranges
 
 
-def _by_path(pairs: set[tuple[Path, Value]]) -> dict[Path, list[Value]]:
+def _by_path(pairs: Iterable[tuple[Path, Value]]) -> dict[Path, list[Value]]:
     values: dict[Path, list[Value]] = {}
     for path, value in pairs:
         values.setdefault(path, []).append(value)

@@ -48,7 +48,7 @@ class Source:
         self, name: str, data: bytes, encoding: str | None = None, folder: Path | None = None
     ) -> None:
         self.name = name
-        self.data = data
+        self.data, self._plain_text = data, ""
         #: A format whose files declare their encoding sets this before it asks for `text`.
         self.encoding = encoding
         self.folder = folder or Path()
@@ -69,11 +69,26 @@ class Source:
         return cls(str(path), data, encoding and PresumedEncoding(encoding), path.parent)
 
     @cached_property
+    def data(self) -> bytes:
+        """The bytes. Those of plain UTF-8 are freed once they are decoded, and made again here."""
+        return self._plain_text.encode()
+
+    @cached_property
     def text(self) -> str:
         """The text without a byte order mark. Line ends are as in the file."""
         if isinstance(self.encoding, PresumedEncoding):
             self._refuse_if_utf8()
-        return self._decoded("strict")[0]
+        text, codec = self._decoded("strict")
+        if codec == "utf-8" and not self.data.startswith(_BYTE_ORDER_MARKS):
+            self._plain_text = text
+            del self.data
+        return text
+
+    def forget_text(self) -> None:
+        """Keep only the bytes, which may take a quarter of the text's memory."""
+        self.data, self._plain_text = self.data, ""
+        for cached in ("text", "_line_starts"):
+            vars(self).pop(cached, None)
 
     def _refuse_if_utf8(self) -> None:
         """Most encodings accept any bytes, so one that is meant for another file would garble."""
@@ -144,11 +159,15 @@ class Source:
 
     def comment_above(self, offset: int, sign: str) -> list[str]:
         """Give the comment lines directly above what starts a line at `offset`, without signs."""
-        number = self.line_of(offset)
-        lines: list[str] = []
-        if not self.text[self._line_starts[number - 1] : offset].strip():
-            while (line := self.line(number := number - 1).lstrip()).startswith(sign):
-                lines.append(line.lstrip(sign))
+        text, lines = self.text, []
+        start = text.rfind("\n", 0, offset) + 1
+        if text[start:offset].strip():
+            return []
+        while start:
+            end, start = start, text.rfind("\n", 0, start - 1) + 1
+            if not (line := text[start:end].rstrip("\r\n").lstrip()).startswith(sign):
+                break
+            lines.append(line.lstrip(sign))
         return lines[::-1]
 
     def problem(

@@ -84,7 +84,9 @@ class Splitter:
         if accented := {h for h in heads if h and h[0] > "z" and h[0] != h[0].lower()}:
             self.parser.accented_nodes |= accented
             self.forget()
-        remaining: Iterator[re.Match[str]] = iter(guesses)
+        # Each guess is freed once it is used.
+        guesses.reverse()
+        remaining: Iterator[re.Match[str]] = (guesses.pop() for _ in range(len(guesses)))
         while guess := next(remaining, None):
             head, text, stop = guess.groups()
             if not head and (_END_OF_FILE.match(text) or not (text or stop)):

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from lexconv.formats.common.comments import class_comments, layout_comment
+from lexconv.formats.common.encoded import encoded
 from lexconv.formats.common.names import Namespace
 from lexconv.formats.common.options import Options
 from lexconv.formats.datr.columns import Columns
@@ -18,7 +19,8 @@ from lexconv.formats.datr.values import (
     feature_atoms,
 )
 from lexconv.model import ROOT, Hierarchy, Node, Pairs, Path
-from lexconv.model.inheritance import class_pairs, entry_pairs
+from lexconv.model.alike import map_alike
+from lexconv.model.inheritance import class_pairs, entry_pairs_in
 from lexconv.model.values import ABSENCE, is_shared
 
 _WIDTH = 100
@@ -39,7 +41,7 @@ def write(hierarchy: Hierarchy, options: Options) -> bytes:
     #show <past>.
     <BLANKLINE>
     """
-    return "\n".join(_Writer(hierarchy).blocks()).encode()
+    return encoded(_Writer(hierarchy).blocks(), between="\n")
 
 
 class _Writer:
@@ -50,13 +52,16 @@ class _Writer:
         self._class_pairs = class_pairs(hierarchy)
         #: One entry's full pairs for all that have the same parent and state the same.
         self._distinct: list[tuple[Node, Pairs]] = []
-        self._body_numbers: list[int] = []
         seen: dict[object, int] = {}
-        for entry, pairs in zip(hierarchy.entries, entry_pairs(hierarchy), strict=True):
-            index = seen.setdefault((entry.parents, *entry.features.items()), len(seen))
-            self._body_numbers.append(index)
-            if index == len(self._distinct):
-                self._distinct.append((entry, pairs))
+        pairs_of = entry_pairs_in(hierarchy)
+
+        def body_number(entry: Node) -> int:
+            number = seen.setdefault((entry.parents, *entry.features.items()), len(seen))
+            if number == len(self._distinct):
+                self._distinct.append((entry, pairs_of(entry)))
+            return number
+
+        self._body_numbers = list(map_alike(body_number, hierarchy.entries))
         everything = [*self._class_pairs.values(), *(pairs for _, pairs in self._distinct)]
         names = Namespace(NODE_NAMES, taken=[KINDS_NODE])
         self._entry_names = [names.claim(entry.name) for entry in hierarchy.entries]

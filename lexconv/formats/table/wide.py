@@ -5,12 +5,16 @@ from functools import cache
 from itertools import compress
 
 from lexconv.errors import LexconvError, Problem, raise_errors
+from lexconv.formats.common.repeats import Repeats
 from lexconv.formats.table.columns import Column, unwrap
 from lexconv.formats.table.header import Table, find_name_column
 from lexconv.model import DOC, ROOT, Hierarchy, Layout, Leaf, Node, Pairs, Path, Value
 from lexconv.model.notation import from_text
 from lexconv.model.pairs import path_fault, reflatten
 from lexconv.model.values import LeafKind, spelling
+
+#: No decoded text holds a lone surrogate.
+_BETWEEN_CELLS = "\ud800"
 
 
 class _Values(dict[str, Value]):
@@ -51,7 +55,8 @@ def read(table: Table, name_column: str | None) -> Hierarchy:
     entries = []
     under_root = (ROOT,)
     positions = range(1 << 30)
-    for line, cells in table.rows:
+
+    def pairs_of(line: int, cells: list[str]) -> Pairs:
         pairs: Pairs = {}
         for position in compress(positions, cells):
             if position in plain:
@@ -63,10 +68,20 @@ def read(table: Table, name_column: str | None) -> Hierarchy:
             elif position != naming and cells[position].strip():
                 problems.append(table.stray_cell(line, position))
                 break
+        return pairs
+
+    known = Repeats[str, Pairs]()
+    for line, cells in table.rows:
         name = cells[naming] if naming < len(cells) else ""
         if not name:
             unnamed = table.locate("the row has no name", line, naming)
             table.notes.append(unnamed._replace(severity="warning"))
+        # Rows that differ only in their names share their pairs.
+        key = _BETWEEN_CELLS.join(cells[:naming] + cells[naming + 1 :])
+        if (pairs := known.get(key)) is None:
+            faults, pairs = len(problems), pairs_of(line, cells)
+            if len(problems) == faults:
+                known.remember(key, pairs)
         entries.append(Node(unwrap(name) if marked else name, under_root, pairs, table.file, line))
     if any(values.structural for _, values in plain.values()):
         problems += _settle_reentrancies(table, entries)
@@ -100,7 +115,9 @@ def _stray_spaces(
     cells = {id(values): values for _, values in plain.values()}.values()
     padded: set[Value] = {c for seen in cells for c in seen if c != c.strip() and c.strip() in seen}
     positions = {path: position for position, (path, _) in plain.items()}
-    for entry in entries if padded else ():
+    for entry in entries:
+        if not padded:
+            break
         for value in sorted(padded.intersection(entry.features.values()), key=str):
             padded.remove(value)
             path = next(path for path, held in entry.features.items() if held == value)

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from lexconv.formats.tdl.grammar import Grammar
     from lexconv.formats.tdl.refactoring import Refactoring
 
-_RULES = re.compile(rb"^[ \t]*:begin\s+:instance\s+:status\s+(lex-)?rule\b", re.MULTILINE)
+_RULES = re.compile(rb":begin\s+:instance\s+:status\s+(lex-)?rule\b")
 
 
 def read_file(source: Source, options: Options) -> Hierarchy:
@@ -53,7 +53,7 @@ def write_file(hierarchy: Hierarchy, options: Options) -> bytes:
     from lexconv.formats.tdl.write import definitions_of
 
     definitions = definitions_of(hierarchy, grammar_for([], options))
-    return definitions.lexicon_file(with_types=True).encode()
+    return definitions.lexicon_file(with_types=True)
 
 
 def requirements(lexicon: Hierarchy, options: Options) -> Requirements:
@@ -113,7 +113,8 @@ def _own_grammar(sources: Sequence[Source], options: Options) -> "Grammar | None
     if len(sources) != 1:
         return None
     data = sources[0].data
-    has_rules = b":status" in data and bool(_RULES.search(data))
+    starts = (found.start() for found in _RULES.finditer(data))
+    has_rules = any(not data[data.rfind(b"\n", 0, at) + 1 : at].strip() for at in starts)
     if not (has_rules or b"grammar-top" in data or (options.expand and not options.grammar)):
         return None
     from lexconv.formats.tdl.grammar import input_grammar, is_config

@@ -1,10 +1,13 @@
 """Gives a hierarchy's classes, entries and values their TDL names, and writes the definitions."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
+from operator import add
 
 from lexconv.formats.common.comments import class_comments, is_described, opening_comment
+from lexconv.formats.common.encoded import encoded
 from lexconv.formats.common.names import Namespace
 from lexconv.formats.tdl.encoding import coding_comment
 from lexconv.formats.tdl.layout import LIST_ENDS, Layout
@@ -22,6 +25,7 @@ from lexconv.formats.tdl.spelling import (
     type_text,
 )
 from lexconv.model import DOC, TYPE, Group, Hierarchy, Leaf, Node, Pairs, Path, Value, paths
+from lexconv.model.alike import map_alike
 from lexconv.model.definitions import Condition
 from lexconv.model.order import lineages
 from lexconv.model.values import is_shared
@@ -100,28 +104,30 @@ class Definitions:
         before = [self.declarations, ";;; Classes\n"] if self.declarations else []
         return "\n".join([*before, *filter(None, [self.preamble]), *classes])
 
-    def entries(self) -> str:
-        """Write the definitions of all entries."""
-        named = zip(self.entry_names, self.hierarchy.entries, strict=True)
-        write = self.layout.definition
-        return "\n".join([write(name, self.supertypes(e), e.features) for name, e in named])
+    def entries(self) -> Iterator[str]:
+        """Write the definition of each entry."""
+
+        def after_name(entry: Node) -> str:
+            return self.layout.definition("", self.supertypes(entry), entry.features)
+
+        return map(add, self.entry_names, map_alike(after_name, self.hierarchy.entries))
 
     def hides_a_type(self) -> bool:
         """Say whether an entry is named like a type, so that it needs an instance environment."""
         types = {name for names in self.declared.values() for name in names.lower().split(" & ")}
         return not types.isdisjoint(map(str.lower, self.entry_names))
 
-    def lexicon_file(self, with_types: bool) -> str:
+    def lexicon_file(self, with_types: bool) -> bytes:
         """Write a whole file. Entries alone get no environment unless they need one."""
-        entries = [self.entries()]
+        entries: Iterable[str] = self.entries()
         has_types = with_types and (self.class_names or self.preamble)
         types = [BEGIN_TYPES, self.types(), END_TYPES] if has_types else []
         untyped = not self.class_names and any(
             TYPE not in entry.features for entry in self.hierarchy.entries
         )
         if types or untyped or self.hides_a_type():
-            entries = [BEGIN_ENTRIES, *entries, END_ENTRIES]
-        return "\n".join([self.heading(), *types, *entries])
+            entries = chain([BEGIN_ENTRIES], entries, [END_ENTRIES])
+        return encoded(chain([self.heading()], types, entries), between="\n")
 
 
 def declared_definitions(
@@ -134,7 +140,7 @@ def declared_definitions(
     No class takes a `reserved` name. `literals` say how the input spelt some strings.
 
     >>> dog = Node("dog", ("entry",), {TYPE: "noun-lex", "NUM": "sg"})
-    >>> print(declared_definitions(Hierarchy.flat([dog])).entries().strip())
+    >>> print(next(declared_definitions(Hierarchy.flat([dog])).entries()).strip())
     dog := noun-lex &
       [ NUM sg ].
     """
@@ -231,11 +237,8 @@ def stated_values(hierarchy: Hierarchy) -> dict[Path, list[Value]]:
 
     A path that is only the target of a reentrancy is there too, with no values.
     """
-    pairs: dict[tuple[Path, Value], None] = {}
-    for node in (*hierarchy.classes, *hierarchy.entries):
-        pairs.update(dict.fromkeys(node.features.items()))
     values: dict[Path, list[Value]] = {path: [] for path in hierarchy.paths()}
-    for path, value in pairs:
+    for path, value in hierarchy.pairs():
         values[path].append(value)
         if is_shared(value):
             values.setdefault(value.text, [])

@@ -29,7 +29,7 @@ def _holds_words(hierarchy: Hierarchy, feature: str, stated: list[Path]) -> bool
         _is_word(node.features.get(path), feature)
         for path in stated
         if path.upper() == feature
-        for node in (*hierarchy.classes, *hierarchy.entries)
+        for node in hierarchy.distinct_nodes()
     )
 
 

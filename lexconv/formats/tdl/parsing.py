@@ -12,6 +12,7 @@ from typing import Any, NamedTuple, cast
 from lark import UnexpectedInput, UnexpectedToken
 
 from lexconv.errors import LexconvError, Problem
+from lexconv.formats.common.repeats import Repeats
 from lexconv.formats.common.shapes import ShapeCache
 from lexconv.formats.common.source import Source
 from lexconv.formats.common.syntax import Passage, ends_too_soon
@@ -52,7 +53,8 @@ def parse_leniently(source: Source) -> tuple[list[Statement], list[Problem]]:
     ('dog', ['noun', '"dog"'], 36)
     """
     obey_coding_comment(source)
-    source.text = _LONE_CR.sub("\n", source.text)
+    if "\r" in source.text:
+        source.text = _LONE_CR.sub("\n", source.text)
     parser = _FileParser(source)
     return parser.statements(), parser.problems
 
@@ -71,6 +73,7 @@ class _FileParser:
         self._grammar = tdl = grammar()
         self._cache = ShapeCache(tdl)
         self._bodies = Memo(self._body_around_strings)
+        self._repeats = Repeats[str, tuple[str, Outline, Sequence[str]]]()
         self._documented_bodies = Memo(self._body_around_free_text)
         self._slots = Memo(word_slots)
         self._shapes: dict[tuple[object, ...], Shape] = {}
@@ -100,7 +103,7 @@ class _FileParser:
 
     def statements(self) -> list[Statement]:
         source, text = self._source, self._source.text
-        guess, bodies = self._quick_guess.match, self._bodies
+        guess, repeats = self._quick_guess.match, self._repeats
         statements: list[Statement] = []
         position = guessed_to = 0
         while position < len(text):
@@ -114,17 +117,11 @@ class _FileParser:
                     statements.append(definition)
                     position = definition.end
                     continue
-            elif found:
-                # The search for one kind of quote is the quicker.
-                pieces = (self._string_or_symbol if "'" in rest else self._string).split(rest)
-                if body := bodies[tuple(pieces[::2])]:
-                    start, position = found.start(1), guessed_to
-                    (operator, outline), line = body, self._line_at(start)
-                    strings = pieces[1::2]
-                    statements.append(
-                        Definition(name, operator, outline, strings, source, start, position, line)
-                    )
-                    continue
+            elif found and (known := repeats.get(rest) or self._body_and_strings(rest)):
+                start, position = found.start(1), guessed_to
+                line = self._line_at(start)
+                statements.append(Definition(name, *known, source, start, position, line))
+                continue
             start = cast(re.Match[str], self._grammar.gap.match(text, position)).end()
             if start == len(text):
                 break
@@ -141,6 +138,14 @@ class _FileParser:
             except LexconvError as error:
                 self.problems.append(source.problem_at(str(error), start))
         return statements
+
+    def _body_and_strings(self, text: str) -> tuple[str, Outline, Sequence[str]] | None:
+        # The search for one kind of quote is the quicker.
+        pieces = (self._string_or_symbol if "'" in text else self._string).split(text)
+        if not (body := self._bodies[tuple(pieces[::2])]):
+            return None
+        self._repeats.remember(text, found := (*body, pieces[1::2] or ()))
+        return found
 
     def _line_at(self, start: int) -> int:
         self._line += self._source.text.count("\n", self._counted, start)

@@ -9,6 +9,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from lexconv.errors import LexconvError, Problem, raise_errors
 from lexconv.formats.common.comments import find_form_lists, find_layout
+from lexconv.formats.common.repeats import MOST_REPEATS
 from lexconv.formats.common.source import Source
 from lexconv.formats.tdl.classes import class_keys, class_names
 from lexconv.formats.tdl.comments import about_type, comment_above, docstring_of, leading_comments
@@ -31,6 +32,7 @@ from lexconv.formats.tdl.tree import Avm, Definition, Outline, Shape, TypeIdenti
 from lexconv.formats.tdl.types_or_entries import DefinitionTable, TypesAndEntries
 from lexconv.formats.tdl.vocabulary import Subtypes, Vocabulary, WordValues, supertypes_first
 from lexconv.model import DOC, TYPE, Hierarchy, Leaf, Node, Pairs, Path, Value, paths
+from lexconv.model.alike import distinct
 from lexconv.model.inheritance import entry_pairs, is_plain, rooted_hierarchy, unify_pairs
 from lexconv.model.notation import from_text
 from lexconv.model.pairs import TooDeep
@@ -107,6 +109,7 @@ class _Reader:
         self._inherited: dict[str, tuple[Pairs, bool]] = {}
         #: By key, the entries that others inherit from.
         self._parent_entries: dict[str, Node] = {}
+        self._alike: dict[tuple[Outline, int], Node] = {}
         self._parents_and_types = Memo(self._parents_and_type)
 
     def hierarchy(self, for_classes: bool) -> Hierarchy:
@@ -129,14 +132,14 @@ class _Reader:
             )
         nodes = [
             self._parent_entries.get(key)
-            or self._node(definition, entries.addenda.get(key), readings)
+            or self._entry(definition, entries.addenda.get(key), readings)
             for key, definition in entries.definitions.items()
         ]
         raise_errors(self._problems)
 
         classes = list(self._classes.values())
         if TEXT in generated:
-            self._restore_text([*classes, *nodes])
+            self._restore_text([*classes, *distinct(nodes)])
         return rooted_hierarchy(classes, nodes, new_root=not self_contained)
 
     def may_join_lists(self) -> bool:
@@ -160,6 +163,20 @@ class _Reader:
             return parents, self._templates[outline.shape].filler(outline, values, declared)
 
         return Memo(reading)
+
+    def _entry(
+        self, first: Definition, addenda: list[Definition] | None, readings: _Readings
+    ) -> Node:
+        """Make an entry's node, alike to an earlier one whose text it repeats."""
+        if addenda or first.long_docstrings or self._has_doc_comments:
+            return self._node(first, addenda, readings)
+        if like := self._alike.get(key := (first.outline, id(first.strings))):
+            name = NAMES.unescape(first.name)
+            return Node(name, like.parents, like.features, first.source.name, first.line)
+        node = self._node(first, addenda, readings)
+        if len(self._alike) < MOST_REPEATS and not self._problems:
+            self._alike[key] = node
+        return node
 
     def _node(
         self,

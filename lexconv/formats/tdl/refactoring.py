@@ -72,7 +72,7 @@ def refactored(
         flat = definitions_of(expand(hierarchy, keep_references=True), grammar).lexicon_file(
             with_types=True
         )
-        before = _divided_output([flat.encode()], grammar)
+        before = _divided_output([flat], grammar)
     elif grammar:
         raise_errors(grammar.check_entries(divided.entries.definitions.values()))
     if as_read and len(sources) == 1 and not (types_file or loaded.includes):
@@ -178,7 +178,7 @@ def written_anew(
     read = revision.entries if revision else definitions.hierarchy.entries
     versions = zip(type_map, read, definitions.hierarchy.entries, strict=True)
     return Refactoring(
-        definitions.lexicon_file(with_types=not types_file).encode(),
+        definitions.lexicon_file(with_types=not types_file),
         f"{definitions.heading()}\n{definitions.types()}".encode() if types_file else None,
         [],
         type_map,

@@ -24,7 +24,8 @@ from lexconv.formats.tdl.spelling import (
 )
 from lexconv.formats.tdl.value_types import GeneratedNames, ValueSet, ValueTypes
 from lexconv.model import Hierarchy, Leaf, Node, Path, Value, paths
-from lexconv.model.inheritance import class_pairs, entry_pairs
+from lexconv.model.alike import distinct
+from lexconv.model.inheritance import class_pairs, distinct_entries
 from lexconv.model.order import lineages
 from lexconv.model.paths import FIRST, REST
 from lexconv.model.values import EMPTY_NODE, is_shared
@@ -103,7 +104,8 @@ class FeatureUsage:
             return {}
         found: dict[tuple[str, Value], None] = {}
         inner_paths: dict[tuple[Path, ...], list[Path]] = {}
-        for nodes in (class_pairs(hierarchy).values(), entry_pairs(hierarchy)):
+        of_entries = (pairs for _, pairs in distinct_entries(hierarchy))
+        for nodes in (class_pairs(hierarchy).values(), of_entries):
             for pairs in nodes:
                 homes = [v.text for v in pairs.values() if is_shared(v)] if self.shared else []
                 if (key := (*pairs, "|", *homes)) not in inner_paths:
@@ -248,7 +250,7 @@ class Signature:
     def _unions(self, hierarchy: Hierarchy) -> dict[str, dict[Path, str]]:
         """Return, for each class, the types above the few values that its members choose from."""
         unions: dict[str, dict[Path, str]] = {}
-        parents = {p for node in (*hierarchy.classes, *hierarchy.entries) for p in node.parents}
+        parents = {p for node in hierarchy.distinct_nodes() for p in node.parents}
         # A class without members may state a value that its parent's members lack.
         if len(hierarchy.classes) == 1 or len(parents) < len(hierarchy.classes):
             return unions
@@ -290,7 +292,7 @@ def _introducers(hierarchy: Hierarchy, also_used: Mapping[str, Iterable[str]]) -
     used = {name: set(mentioned) for name, mentioned in also_used.items()}
     for node in hierarchy.classes:
         used.setdefault(node.name, set()).update(_mentioned_paths(node))
-    for node in hierarchy.entries:
+    for node in distinct(hierarchy.entries):
         used.setdefault(node.parents[0], set()).update(_mentioned_paths(node))
     above: dict[str, frozenset[str]] = {}
     for name, mentioned in used.items():

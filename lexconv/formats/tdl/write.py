@@ -39,7 +39,8 @@ from lexconv.formats.tdl.spelling import (
     type_text,
     with_brackets_escaped,
 )
-from lexconv.model import DOC, TYPE, Hierarchy, Node, Path, Value
+from lexconv.model import DOC, TYPE, Hierarchy, Node, Pairs, Path, Value
+from lexconv.model.alike import restated
 from lexconv.model.paths import FIRST, REST
 from lexconv.model.values import EMPTY_NODE, is_shared, spelling, string
 
@@ -64,9 +65,7 @@ def has_declared_types(hierarchy: Hierarchy) -> bool:
 
 def requirements_of(lexicon: Hierarchy, grammar: "Grammar | None") -> Requirements:
     """Tell induction which paths stay in the entries, and which names no class may take."""
-    values = set().union(*(entry.features.values() for entry in lexicon.entries))
-    names = [spelling(value) or "" for value in values if is_atom(value)]
-    names += [entry.name for entry in lexicon.entries]
+    names = [spelling(value) or "" for value in lexicon.values() if is_atom(value)]
     reserved = frozenset(map(str.casefold, (*BUILT_IN_NAMES, *names)))
     if grammar:
         return Requirements(orthography_paths(lexicon, grammar.orth_path), reserved | grammar.names)
@@ -209,15 +208,15 @@ def _rewritten(
     """Apply `change` to each pair whose path ends in one of `features`."""
     affected = {path for path in hierarchy.paths() if last_feature(path) in features}
 
-    def rewrite(node: Node) -> Node:
+    def rewrite(node: Node) -> Pairs:
         if affected.isdisjoint(node.features):
-            return node
-        pairs = node.features.items()
-        return node.stating(dict(change(*pair) if pair[0] in affected else pair for pair in pairs))
+            return node.features
+        return dict(
+            change(*pair) if pair[0] in affected else pair for pair in node.features.items()
+        )
 
-    return hierarchy.with_nodes(
-        list(map(rewrite, hierarchy.classes)), list(map(rewrite, hierarchy.entries))
-    )
+    classes, entries = hierarchy.classes, hierarchy.entries
+    return hierarchy.with_nodes(restated(classes, rewrite), restated(entries, rewrite))
 
 
 def _name_values(usage: FeatureUsage, types: Namespace) -> tuple[dict[str, str], set[str]]:

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 from inspect import cleandoc
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from lexconv.formats.common.comments import about_class
 from lexconv.formats.tei.declarations import Declaration, FeatureSystem
@@ -21,6 +21,14 @@ if TYPE_CHECKING:
     from lxml.etree import _Element as Element
 
 
+class Statement(NamedTuple):
+    """Holds what an entry has beyond its type's required values, and what the file gives it."""
+
+    declaration: Declaration | None
+    pairs: Pairs
+    own: Pairs
+
+
 class HierarchyBuilder:
     """Makes of each type a class that states its required values and its plain defaults.
 
@@ -31,7 +39,8 @@ class HierarchyBuilder:
         self._types = system.types
         self._lineage = system.lineage
         self._file = file
-        self._entries: list[tuple[Node, Declaration | None, Pairs]] = []
+        self._entries: list[Node] = []
+        self._statements: list[Statement] = []
         self._kept_choices: set[tuple[Path, Value]] = set()
         #: Features that some entry lacks, shares or gives a structure, despite a plain default.
         self._unfit_defaults: set[Path] = set()
@@ -40,10 +49,8 @@ class HierarchyBuilder:
             inherited = [self._defaults.get(base, {}) for base in reversed(declaration.bases)]
             self._defaults[name] = _merged(inherited) | _plain_defaults(declaration)
 
-    def add_entry(
-        self, name: str, declaration: Declaration | None, own: Pairs, full: Pairs, line: int
-    ) -> None:
-        """Add an entry that states `own`, and has `full` once its type is applied."""
+    def statement(self, declaration: Declaration | None, own: Pairs, full: Pairs) -> Statement:
+        """Take note of an entry that states `own`, and has `full` once its type is applied."""
         stated = full
         if declaration:
             required = declaration.required.pairs
@@ -55,7 +62,11 @@ class HierarchyBuilder:
                     self._unfit_defaults.add(path)
             if full is not own:
                 stated = {p: v for p, v in full.items() if p in own or required.get(p) != v}
-        self._entries.append((Node(name, (), stated, self._file, line), declaration, own))
+        return Statement(declaration, stated, own)
+
+    def add_entry(self, name: str, statement: Statement, line: int) -> None:
+        self._entries.append(Node(name, (), statement.pairs, self._file, line))
+        self._statements.append(statement)
 
     def hierarchy(self, layout: Layout | None, comments: dict[Element, list[str]]) -> Hierarchy:
         """Give the hierarchy, once all entries are added. `comments` stand above declarations."""
@@ -75,7 +86,7 @@ class HierarchyBuilder:
         # An entry with no declared type can stand under a single top type that states nothing.
         tops = [node for node in classes if not node.parents]
         under_root = (tops[0].name,) if len(tops) == 1 and not tops[0].features else ()
-        for node, declared, own in self._entries:
+        for node, (declared, _, own) in zip(self._entries, self._statements, strict=True):
             node.parents = under[declared.name] if declared else under_root
             if declared and self._defaults[declared.name]:
                 given = held[declared.name]
@@ -87,7 +98,7 @@ class HierarchyBuilder:
                     or (path in self._defaults[declared.name] and given.get(path, value) != value)
                 }
         claim_name = partial(claim_unused, taken=set(names.values()), retry="any-{}")
-        hierarchy = rooted_hierarchy(classes, [node for node, _, _ in self._entries], claim_name)
+        hierarchy = rooted_hierarchy(classes, self._entries, claim_name)
         hierarchy.layout = layout
         return hierarchy
 
@@ -95,7 +106,7 @@ class HierarchyBuilder:
         """Pair each type with the nearest name, its own or above, that no value can stand for."""
         if not (named := _known_by_name(self._types)):
             return
-        used = {declared.name if declared else "" for _, declared, _ in self._entries}
+        used = {declared.name if declared else "" for declared, _, _ in self._statements}
         # A base type of every entry tells none apart.
         named -= named.intersection(*(self._lineage.get(n, set()) - {n} for n in used))
         nearest: dict[str, str] = {}

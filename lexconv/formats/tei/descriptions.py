@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
+from lexconv.formats.common.repeats import Repeats
 from lexconv.formats.tei import vocabulary
 from lexconv.formats.tei.pointers import Pointers
 from lexconv.formats.tei.structures import StructureBuilder, label_scope, refuse_text
@@ -43,17 +45,29 @@ class Descriptions:
 
         self._serialise = tostring
         self._pointers = pointers
+        self._entries = Repeats[bytes, Description]()
+        self._type_names = cache(lambda spelt: plain_name(spelt.strip()))
         self._features: dict[bytes, tuple[str, Description]] = {}
 
     def type_of(self, fs: Element) -> str:
         """Give the type of an `fs` or of the one that it copies, or "" if it has none."""
         while not (name := fs.get("type")) and (originals := self._pointers.targets(fs, "copyOf")):
             fs = originals[0]
-        return plain_name(name.strip()) if name else ""
+        return self._type_names(name) if name else ""
 
     def entry(self, fs: Element) -> Description:
         """Read the pairs of an outermost `fs`, without its type."""
-        features, texts = self._with_texts(fs)
+        refuse_text(fs.text, fs)
+        if fs.get("feats") or fs.get("copyOf"):
+            return self._by_feature(fs, b"")
+        # Entries that differ only in their start tags share their pairs.
+        content = self._serialise(fs, with_tail=False).partition(b">")[2]
+        if (known := self._entries.get(content)) is None:
+            self._entries.remember(content, known := self._by_feature(fs, content))
+        return known
+
+    def _by_feature(self, fs: Element, content: bytes) -> Description:
+        features, texts = self._with_texts(fs, content)
         if len(self._features) > _MOST_REMEMBERED:
             self._features.clear()
         pairs: Pairs = {}
@@ -72,14 +86,13 @@ class Descriptions:
             return Description(pairs, simple)
         return Description.of(self.features(list(features), fs))
 
-    def _with_texts(self, fs: Element) -> tuple[Element | list[Element], list[bytes]]:
-        """Give the features and the XML of each. Cutting up the whole's XML is much quicker."""
-        refuse_text(fs.text, fs)
-        if not (fs.get("feats") or fs.get("copyOf")):
-            whole = self._serialise(fs, with_tail=False)
-            texts = whole.split(b"<f ")[1:]
-            if len(texts) == len(fs) and b":f " not in whole:
-                return fs, texts
+    def _with_texts(
+        self, fs: Element, content: bytes
+    ) -> tuple[Element | list[Element], list[bytes]]:
+        """Give the features and the XML of each. Cutting up the content's XML is much quicker."""
+        texts = content.split(b"<f ")[1:]
+        if content and len(texts) == len(fs) and b":f " not in content:
+            return fs, texts
         features = _features_of(fs, self._pointers)
         return features, [self._serialise(f) for f in features]
 

@@ -111,11 +111,15 @@ class Document:
         from lxml import etree
 
         events = self._parse(*_CANDIDATES, *_PARTS, *_DESCRIBING, comments=False)
+        holding_entries = None
         try:
             for element in events:
                 tag, parent = tag_of(element), element.getparent()
-                if tag in _CANDIDATES and (parent is None or tag_of(parent) not in _HOLDERS):
+                if tag in _CANDIDATES and parent is holding_entries:
+                    yield element
+                elif tag in _CANDIDATES and (parent is None or tag_of(parent) not in _HOLDERS):
                     if _stands_alone(element):
+                        holding_entries = parent
                         yield element
                 elif tag in _PARTS:
                     if not _stands_alone(element) or _is_quoted(element):

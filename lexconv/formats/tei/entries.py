@@ -45,11 +45,8 @@ class Entry(NamedTuple):
     line: int
     #: In a large file, it has been emptied.
     element: Element
-
-    @property
-    def in_dictionary(self) -> bool:
-        """Tell whether this is a dictionary's entry rather than an `fs`."""
-        return tag_of(self.element) != "fs"
+    #: Whether this is a dictionary's entry rather than an `fs`.
+    in_dictionary: bool
 
 
 class EntryReader:
@@ -70,19 +67,18 @@ class EntryReader:
             entries = self._entries(outer)
             self._found += entries
             if self._document.streamed:
-                outer.clear(keep_tail=True)
+                outer.clear(keep_tail=bool((outer.tail or "").strip()))
             elif tag_of(outer) not in _IN_DICTIONARY:
                 self._given[outer] = entries
         self._add_words()
         return self._found
 
     def _entries(self, outer: Element) -> list[Entry]:
-        grouped = only_groups_entries(outer)
-        elements = list(outer) if grouped else [outer]
+        tag = tag_of(outer)
+        grouped = tag == "superEntry" and only_groups_entries(outer)
+        elements = self._alternatives(outer) if tag in GROUP_TAGS else outer if grouped else [outer]
         entries = []
-        for place, element in enumerate(
-            self._alternatives(outer) if tag_of(outer) in GROUP_TAGS else elements, 1
-        ):
+        for place, element in enumerate(elements, 1):
             name = self._name(element, outer, len(self._found) + place)
             try:
                 entries.append(self._entry(name, element, place if grouped else 0))
@@ -130,7 +126,7 @@ class EntryReader:
         return f"{tag_of(element)}-{number}"
 
     def _entry(self, name: str, element: Element, number_in_group: int) -> Entry:
-        if tag_of(element) == "fs":
+        if is_structure := tag_of(element) == "fs":
             type_, own = self._descriptions.type_of(element), self._descriptions.entry(element)
             if not _DEFINING.issuperset(element.keys()):
                 own = _with_attributes(own, element, name)
@@ -138,7 +134,7 @@ class EntryReader:
             pairs = self._dictionary.pairs(element, number_in_group)
             type_ = str(pairs.pop(TYPE)[1]) if isinstance(pairs.get(TYPE), TypeName) else ""
             own = Description.of(pairs)
-        return Entry(name, type_, own, line_of(element), element)
+        return Entry(name, type_, own, line_of(element), element, not is_structure)
 
     def _analysis(self, target: Element) -> list[Entry]:
         """The entries that an `ana` stands for. A library in the header gives none of its own."""

@@ -7,6 +7,7 @@ The steps are these. `Document` parses the XML. `EntryReader` finds what each en
 
 from __future__ import annotations
 
+from collections import Counter
 from copy import deepcopy
 from typing import TYPE_CHECKING
 
@@ -15,7 +16,7 @@ from lexconv.formats.common.comments import find_form_lists, find_layout, is_ope
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
 from lexconv.formats.tei import vocabulary
-from lexconv.formats.tei.classes import HierarchyBuilder
+from lexconv.formats.tei.classes import HierarchyBuilder, Statement
 from lexconv.formats.tei.declarations import FeatureSystem
 from lexconv.formats.tei.descriptions import Description, Descriptions
 from lexconv.formats.tei.document import Document
@@ -103,7 +104,13 @@ def _resolve(document: Document, checking: bool) -> Hierarchy:
             document.report(element, message, invalid)
 
     undeclared: dict[str, Entry] = {}
+    # The entries of one description and type are alike, unless something is wrong with them.
+    alike: dict[tuple[int, str], Statement] = {}
+    uses = Counter(id(entry.description) for entry in entries)
     for entry in entries:
+        if statement := alike.get(key := (id(entry.description), entry.type)):
+            builder.add_entry(entry.name, statement, entry.line)
+            continue
         own, declaration = entry.description, system.types.get(entry.type)
         if entry.type and not declaration:
             undeclared.setdefault(entry.type, entry)
@@ -125,7 +132,10 @@ def _resolve(document: Document, checking: bool) -> Hierarchy:
             }
             stated = {path: value for path, value in stated.items() if path not in inherited}
             full = full | inherited
-        builder.add_entry(entry.name, declaration, stated, full, entry.line)
+        statement = builder.statement(declaration, stated, full)
+        builder.add_entry(entry.name, statement, entry.line)
+        if uses[key[0]] > 1 and not extension.violations:
+            alike[key] = statement
     if checking and system.types:
         _report_undeclared_features(document, system, entries)
     for name, entry in undeclared.items() if system.types else ():

@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from io import BytesIO
-from itertools import chain
 
 from lexconv.formats.common.comments import class_comments, opening_comment
+from lexconv.formats.common.encoded import encoded
 from lexconv.formats.common.names import Namespace
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.ranges import value_ranges
@@ -21,7 +20,8 @@ from lexconv.formats.tei.markup import Lines, Markup, attribute, element
 from lexconv.formats.tei.vocabulary import ESCAPED, FORBIDDEN, NAMES, TEXT, type_name
 from lexconv.formats.tei.xml_tree import TEI
 from lexconv.model import ROOT, TYPE, Group, Hierarchy, Node, Pairs, Path, Value
-from lexconv.model.inheritance import class_pairs, entry_pairs
+from lexconv.model.alike import distinct, map_alike
+from lexconv.model.inheritance import class_pairs, distinct_entries, entry_pairs
 from lexconv.model.pairs import member_pairs, unflatten
 from lexconv.model.paths import paths_above
 from lexconv.model.values import is_shared, spelling
@@ -37,10 +37,7 @@ _NO_FEATURE = (
 
 def write(hierarchy: Hierarchy, options: Options) -> bytes:
     """Return the whole document, as a dictionary if the lexicon was read from one."""
-    output = BytesIO()
-    for piece in _Writer(hierarchy).document(options.title):
-        output.write(piece.encode())
-    return output.getvalue()
+    return encoded(_Writer(hierarchy).document(options.title))
 
 
 def structure_lines(name: str, type_: str, pairs: Pairs) -> Lines:
@@ -53,8 +50,7 @@ def structure_lines(name: str, type_: str, pairs: Pairs) -> Lines:
     </fs>
     """
     entry = Node(name, (ROOT,), pairs)
-    writer = _Writer(Hierarchy.flat([entry]), margin="")
-    written = writer.structure(name, type_, pairs) if type_ else writer.entry(entry)
+    [written] = _Writer(Hierarchy.flat([entry]), margin="").entries([entry], type_)
     return written.split("\n")[:-1]
 
 
@@ -92,7 +88,7 @@ class _Writer:
             yield from self._dictionary(header + frame.front + frame.back)
         else:
             yield "        <fvLib>\n"
-            yield from map(self.entry, entries)
+            yield from self.entries(entries)
             yield "        </fvLib>\n"
         yield "      </div>\n    </body>\n"
         yield _indented([frame.back] if frame.back else [], "    ")
@@ -113,12 +109,12 @@ class _Writer:
             if lines := dictionary.entries(full[start:end], start + 1):
                 yield _indented(lines, _DICTIONARY_MARGIN)
             else:
-                yield from map(self.entry, entries[start:end])
+                yield from self.entries(entries[start:end])
 
     def _used_types(self) -> list[str]:
-        nodes = (*self._hierarchy.classes, *self._hierarchy.entries)
+        nodes = self._hierarchy.distinct_nodes()
         values = {node.features.get(TYPE) for node in nodes} | {value for _, value in self._inner}
-        groups = {v for node in nodes for v in node.features.values() if isinstance(v, Group)}
+        groups = (value for value in self._hierarchy.values() if isinstance(value, Group))
         values.update(*map(_member_types, groups))
         return sorted({name for value in values if (name := type_name(value))})
 
@@ -133,15 +129,14 @@ class _Writer:
     def _open_features(self) -> list[str]:
         """Return the features that an entry states and none of its classes does."""
         stated: dict[str, set[Path]] = {}
-        for entry in self._hierarchy.entries:
+        for entry in distinct(self._hierarchy.entries):
             stated.setdefault(entry.parents[0], set()).update(entry.features)
         inherited = class_pairs(self._hierarchy)
         left: set[str] = set()
         for name, used in stated.items():
             declared = (path for path, value in inherited[name].items() if not is_shared(value))
             left |= set(map(_first_feature, used)).difference(map(_first_feature, declared))
-        nodes = (*self._hierarchy.classes, *self._hierarchy.entries)
-        values = set(chain.from_iterable(node.features.values() for node in nodes))
+        values = self._hierarchy.values()
         left.update(_first_feature(value.text) for value in values if is_shared(value))
         return sorted(left - {TYPE})
 
@@ -211,18 +206,20 @@ class _Writer:
                 return NAMES.escape(name), {p: value for p, value in pairs.items() if p != TYPE}
         return "" if self._flat else self._class_names[entry.parents[0]], pairs
 
-    def entry(self, entry: Node) -> str:
-        """Write an entry as an `fs` whose type is its class."""
-        return self.structure(entry.name, *self._typed(entry, entry.features))
+    def entries(self, entries: list[Node], type_: str = "") -> Iterator[str]:
+        """Write each entry as an outermost `fs`, whose type is its class unless one is given."""
 
-    def structure(self, name: str, type_: str, pairs: Pairs) -> str:
-        """Write an outermost `fs`. `type_` is spelt as in the document, and may be empty."""
-        start = f"{self._margin}<fs{attribute('type', type_) if type_ else ''}"
-        if FORBIDDEN.search(name):
-            start += attribute("n", TEXT.escape(name)) + attribute("rend", ESCAPED)
-        else:
-            start += attribute("n", name)
-        return f"{start}>\n{self._body(pairs)}{self._margin}</fs>\n" if pairs else f"{start}/>\n"
+        def around_name(entry: Node) -> tuple[str, str]:
+            spelt, pairs = (type_, entry.features) if type_ else self._typed(entry, entry.features)
+            start = f"{self._margin}<fs{attribute('type', spelt) if spelt else ''}"
+            return start, f">\n{self._body(pairs)}{self._margin}</fs>\n" if pairs else "/>\n"
+
+        for entry, (start, rest) in zip(entries, map_alike(around_name, entries), strict=True):
+            if FORBIDDEN.search(entry.name):
+                name = attribute("n", TEXT.escape(entry.name)) + attribute("rend", ESCAPED)
+            else:
+                name = attribute("n", entry.name)
+            yield f"{start}{name}{rest}"
 
     def _body(self, pairs: Pairs) -> str:
         """Write an entry's `f` elements. Those without labels are made once and then reused."""
@@ -282,7 +279,7 @@ def _inner_types(hierarchy: Hierarchy, stated: Iterable[Path]) -> set[tuple[Path
     if paths_above(stated).isdisjoint(stated):
         return found
     shapes: dict[tuple[Path, ...], set[Path]] = {}
-    for pairs in entry_pairs(hierarchy):
+    for _, pairs in distinct_entries(hierarchy):
         if (shape := tuple(pairs)) not in shapes:
             shapes[shape] = paths_above(shape).intersection(shape)
         found.update((path, pairs[path]) for path in shapes[shape])

@@ -27,6 +27,7 @@ from lexconv.induction.steering import root_paths, steering
 from lexconv.induction.table import encode
 from lexconv.induction.words import Words, taken_names
 from lexconv.model import TYPE, About, Hierarchy, Node, Pairs
+from lexconv.model.alike import map_alike
 from lexconv.model.inheritance import class_pairs, expand
 from lexconv.model.values import ABSENCE
 
@@ -162,17 +163,20 @@ def _hierarchy(
         about = About(definition=tuple(map(profiles.condition, tests)))
         nodes.append(Node(names[each], tuple(names[p] for p in each.parents), stated, about=about))
 
-    places = [(held[each], (names[each],), bool(each.reviewed)) for each in classes]
-    entries = []
-    for position, (entry, home) in enumerate(zip(lexicon.entries, homes, strict=True)):
-        given, parents, is_reviewed = places[home]
-        if filed and is_reviewed:
-            entries.append(filed.entries[position])
-        else:
-            own = {
-                path: value for path, value in entry.features.items() if given.get(path) != value
-            }
-            if len(given) + len(own) > len(entry.features):
-                own |= {path: ABSENCE for path in given if path not in entry.features}
-            entries.append(entry.stating(own, parents))
+    given = {names[each]: held[each] for each in classes}
+    under = [(names[each],) for each in classes]
+
+    def own_pairs(entry: Node) -> Pairs:
+        pairs, inherited = entry.features, given[entry.parents[0]]
+        own = {path: value for path, value in pairs.items() if inherited.get(path) != value}
+        if len(inherited) + len(own) > len(pairs):
+            own |= {path: ABSENCE for path in inherited if path not in pairs}
+        return own
+
+    entries = [e.stating(e.features, under[h]) for e, h in zip(lexicon.entries, homes, strict=True)]
+    for entry, own in zip(entries, list(map_alike(own_pairs, entries)), strict=True):
+        entry.features = own
+    for position, home in enumerate(homes if filed else ()):
+        if filed and classes[home].reviewed:
+            entries[position] = filed.entries[position]
     return lexicon.with_nodes(nodes, entries)

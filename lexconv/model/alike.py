@@ -1,0 +1,61 @@
+"""Do a job once for all the nodes that are alike.
+
+Nodes are alike if they have the same parents and the very same dictionary of pairs. A reader
+gives one dictionary to the entries that repeat each other, as most rows of a large table do. Each
+stage keeps them alike by using these functions, and its cost then follows the distinct entries.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator, Sequence
+from operator import attrgetter
+from typing import TYPE_CHECKING, TypeVar
+
+if TYPE_CHECKING:
+    from lexconv.model.hierarchy import Node, Pairs
+
+_Result = TypeVar("_Result")
+_FEATURES, _PARENTS = attrgetter("features"), attrgetter("parents")
+
+
+def likenesses(nodes: Sequence["Node"]) -> Iterator[tuple[int, tuple[str, ...]]]:
+    """Give each node a key, which is equal for those that are alike as long as they exist."""
+    parents = map(tuple, map(_PARENTS, nodes))
+    return zip(map(id, map(_FEATURES, nodes)), parents, strict=True)
+
+
+def distinct(nodes: Sequence["Node"]) -> Collection["Node"]:
+    """Give one node for all that are alike, in the order in which they first occur."""
+    return dict(zip(likenesses(nodes), nodes, strict=True)).values()
+
+
+def distinct_pairs(nodes: Sequence["Node"]) -> Collection["Pairs"]:
+    """Give each of the nodes' dictionaries once, in the order in which they first occur."""
+    stated = list(map(_FEATURES, nodes))
+    return dict(zip(map(id, stated), stated, strict=True)).values()
+
+
+def map_alike(compute: Callable[["Node"], _Result], nodes: Sequence["Node"]) -> Iterator[_Result]:
+    """Give each node's result, which is computed only for the first of those that are alike.
+
+    >>> from lexconv.model import Node
+    >>> pairs = {"gender": "m"}
+    >>> nouns = [Node(name, ("noun",), pairs) for name in ("Tag", "Hund")]
+    >>> list(map_alike(lambda node: node.name, nouns))
+    ['Tag', 'Tag']
+    """
+    # Only results that are needed again are kept, since each may be large.
+    uses = Counter(map(id, map(_FEATURES, nodes)))
+    known: dict[object, _Result] = {}
+    for key, node in zip(likenesses(nodes), nodes, strict=True):
+        if key in known:
+            yield known[key]
+        elif uses[key[0]] > 1:
+            yield known.setdefault(key, compute(node))
+        else:
+            yield compute(node)
+
+
+def restated(nodes: Sequence["Node"], pairs_of: Callable[["Node"], "Pairs"]) -> list["Node"]:
+    """Copy the nodes with other pairs. Those that were alike stay so."""
+    stated = zip(nodes, map_alike(pairs_of, nodes), strict=True)
+    return [node if pairs is node.features else node.stating(pairs) for node, pairs in stated]
