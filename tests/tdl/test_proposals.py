@@ -146,6 +146,21 @@ def test_start_takes_deleted_and_renamed_types(project, tmp_path, is_installed):
     assert not lexconv.diff(project.original, project.lexicon, grammar=project.config)
 
 
+@pytest.mark.parametrize("with_start", [False, True])
+def test_a_types_file_without_its_comments_is_recognised(project, tmp_path, with_start):
+    project.convert()
+    text = re.sub(r"(?m)^;.*\n", "", project.types.read_text())
+    project.types.write_text(text)
+    project.install()
+    start = shutil.copy(project.types, tmp_path / "reviewed.tdl") if with_start else None
+    project.append("lexicon.tdl", 'ran_v := intransitive-word & [ ORTH < "ran" >,\n')
+    project.append("lexicon.tdl", "  HEAD.AUX -, HEAD.TENSE past ].\n")
+    done = project.convert(start=start)
+    assert project.types.read_text() == text
+    assert done.change[:3] == ([], 9, 1)
+    assert "is the same as" in done.notes[-1].message
+
+
 def test_start_may_not_change_an_entry_or_lack_a_parent(project, tmp_path):
     start = tmp_path / "reviewed.tdl"
     start.write_text("noun-word :+ [ HEAD.ANIMATE + ].\n")
@@ -159,6 +174,17 @@ def test_start_may_not_change_an_entry_or_lack_a_parent(project, tmp_path):
 def test_the_advice_never_replaces_the_grammars_own_types(project):
     project.types = project.types.with_name("types.tdl")
     assert "as new-types.tdl" in project.convert().notes[-1].message
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["odd-word := noun-word & [ NEW bool ].\n", "odd := noun-word.\nwrap := avm & [ IN odd ].\n"],
+)
+def test_a_file_of_that_name_with_more_than_abbreviations_is_the_grammars_own(project, text):
+    project.append("proposed.tdl", text)
+    top = project.grammar / "top.tdl"
+    top.write_text(top.read_text().replace('"types".', '"types".\n:include "proposed".'))
+    assert "as new-proposed.tdl" in project.convert().notes[-1].message
 
 
 def test_names_follow_the_template(project):

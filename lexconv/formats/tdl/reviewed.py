@@ -1,6 +1,7 @@
 """Keeps the types that an earlier run proposed and a person may since have edited.
 
-They are known by the comment that lists their entries, or by the file that --start names.
+They are known by the comment that lists their entries, by the file that --start names, or by being
+all there is in the grammar's file that has the name of the new types file.
 """
 
 from collections.abc import Collection, Sequence
@@ -14,10 +15,11 @@ from lexconv.formats.common.comments import MEMBERS_LINE
 from lexconv.formats.common.source import Source
 from lexconv.formats.tdl.comments import about_type, comment_above
 from lexconv.formats.tdl.grammar import Grammar
+from lexconv.formats.tdl.grammar.inventory import LEXICAL_STATUS
 from lexconv.formats.tdl.includes import load
 from lexconv.formats.tdl.read import hierarchy_of, stated_pairs
 from lexconv.formats.tdl.spelling import type_text
-from lexconv.formats.tdl.tree import Begin, Definition
+from lexconv.formats.tdl.tree import Begin, Definition, used_as_values
 from lexconv.formats.tdl.trimming import span_with_comments
 from lexconv.formats.tdl.types_or_entries import divide_definitions
 from lexconv.model import DOC, TYPE, Hierarchy, Node, Pairs
@@ -113,6 +115,10 @@ class Review:
         proposed = list(filter(_is_proposed, types))
         started = _type_definitions(start) if start else []
         with_entries.update(entry.source for entry in grammar.entries)
+        uncommented = _by_file(types, with_entries.union(part.source for part in proposed))
+        for parts in uncommented:
+            if _earlier_file(parts, started, types_file, ()) and _could_be_proposed(parts, known):
+                proposed += parts
         filed_apart = [part for part in proposed if part.source not in with_entries]
         #: The file of earlier proposals that the new types file takes the place of.
         self.replaced = _earlier_file(filed_apart, started, types_file, sources)
@@ -213,6 +219,33 @@ def _fits(type_: _Unfolded, pairs: Pairs) -> bool:
 
 def _is_proposed(definition: Definition) -> bool:
     return any(MEMBERS_LINE.fullmatch(line.strip()) for line in comment_above(definition))
+
+
+def _by_file(types: Sequence[Definition], left_out: set[Source]) -> list[list[Definition]]:
+    files: dict[Source, list[Definition]] = {}
+    for part in types:
+        files.setdefault(part.source, []).append(part)
+    return [parts for source, parts in files.items() if source not in left_out]
+
+
+def _could_be_proposed(parts: Sequence[Definition], grammar: Grammar) -> bool:
+    """Tell whether a file's types only abbreviate lexical entries, so that nothing else needs them.
+
+    Each must rest on one type of another file, and introduce no feature.
+    """
+    own = {part.name.lower() for part in parts if part.operator != ":+"}
+    entries = grammar.inventory.instances.get(LEXICAL_STATUS, {}).values()
+    lexical = {part for each in entries for part in each}
+    others = [d for d, _ in grammar.loaded.definitions if d.source is not parts[0].source]
+    needed = {name.lower() for d in others if d not in lexical for name in d.supertypes}
+    introducers = grammar.system.features.introducers.values()
+    needed.update(used_as_values(others), (type_.name for types in introducers for type_ in types))
+    if not own.isdisjoint(needed):
+        return False
+    try:
+        return _Types(parts).unfolded.keys() == own
+    except LexconvError:
+        return False
 
 
 def _type_definitions(source: Source) -> list[Definition]:
