@@ -3,11 +3,12 @@
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain
 from pathlib import Path as FilePath
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
-from lexconv.errors import LexconvError, Problem
-from lexconv.formats.common.edit import Editor
+from lexconv.errors import LexconvError, Problem, raise_errors
+from lexconv.formats.common.edit import Edit, Editor
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
 from lexconv.formats.common.updating import Restatement, update_edits
@@ -16,11 +17,14 @@ from lexconv.model.inheritance import class_pairs, expand, full_entries
 from lexconv.model.placement import Candidate, Placement
 from lexconv.model.values import ABSENCE, EMPTY_NODE, same_value
 from lexconv.pipeline.files import STREAM
+from lexconv.pipeline.grammars import find_grammar
 from lexconv.pipeline.reading import Input, read_sources
 from lexconv.verification import Difference, differences, verify
 
 if TYPE_CHECKING:
     from lexconv.filing.filer import Filer
+    from lexconv.formats.tdl.edit import TdlEditor
+    from lexconv.formats.tdl.tree import Definition
 
 
 class EditedFiles:
@@ -42,6 +46,8 @@ class EditedFiles:
         #: By the number of its row, the class of each entry that moves or is added.
         self.new_classes: dict[int, str | None] = {}
         self.notes: list[Problem] = []
+        #: By the position of a TDL entry that is removed or renamed, its name's other definitions.
+        self._namesakes: dict[int, list[Definition]] = {}
 
     def change(self, row: int, place: int, old: Pairs, new: Node) -> None:
         """Make an entry with the full pairs `old` into `new`, in its own class if it can stay."""
@@ -92,7 +98,9 @@ class EditedFiles:
         """Give each original's new bytes, which have been read back and compared."""
         if not (self._changed or self._removed or any(self._added.values())):
             return {name: source.data for name, source in self._sources.items()}
-        asked = self._changed.copy()
+        if self._kind.has_grammars:
+            self._find_namesakes()
+        asked, notes = self._changed.copy(), self.notes.copy()
         files, wrong = self._attempt()
         if files is None and wrong and self._kind.has_rules:
             self._keep_values(wrong)
@@ -100,7 +108,7 @@ class EditedFiles:
         if files is not None:
             return files
         # A patch cannot follow every way of typing an entry.
-        self._changed, self.notes = asked, []
+        self._changed, self.notes = asked, notes
         for place, (before, after, _) in asked.items():
             if not wrong or after.entry.name in wrong:
                 filed = self._filer(before.entry.file).place(after.entry)
@@ -114,6 +122,44 @@ class EditedFiles:
             message = "nothing is written, since the edits would leave these faults in the files"
             raise type(error)(Problem(message), *error.problems) from error
         return files
+
+    def _find_namesakes(self) -> None:
+        """Find what would come into force, or be left behind, when an entry loses its name."""
+        from lexconv.formats.tdl.namesakes import Namesakes, warnings_on_other_definitions
+
+        editors = (cast("TdlEditor", self._editor(file)) for file in self._sources)
+        ours = Namesakes(pair for editor in editors for pair in editor.definitions)
+        grammar = find_grammar(list(self._sources.values()), self._options)
+        theirs = Namesakes(grammar.loaded.definitions) if grammar else None
+        for place in sorted({*self._changed, *self._removed}):
+            entry, change = self.old.entries[place], self._changed.get(place)
+            is_edited = bool(change and change.after.entry.name == entry.name)
+            self.notes += warnings_on_other_definitions(
+                entry, is_edited, ours, theirs, self._sources
+            )
+            if not is_edited:
+                self._namesakes[place] = list(chain(*ours.around(entry)))
+        raise_errors(
+            other.problem(f"{other.name} is defined here too, so name this file as an original")
+            for other in chain(*self._namesakes.values())
+            if other.source.name not in self._sources
+        )
+
+    def _namesakes_in(self, file: str) -> tuple[list[Node], list[Edit]]:
+        """Give the file's namesakes of removed entries, and the edits that rename the others."""
+        from lexconv.formats.tdl.spelling import OWN_NAMES
+
+        removed, edits = [], []
+        for place, others in self._namesakes.items():
+            entry, change = self.old.entries[place], self._changed.get(place)
+            for other in (other for other in others if other.source.name == file):
+                if not change:
+                    removed.append(Node(entry.name, (), {}, file, other.line))
+                # An entry that is written afresh takes in its own addenda.
+                elif not (change.afresh and file == entry.file and other.line >= entry.line):
+                    name = OWN_NAMES.escape(change.after.entry.name)
+                    edits.append(Edit(other.start, other.start + len(other.name), name))
+        return removed, edits
 
     def _attempt(self) -> tuple[dict[str, bytes] | None, dict[str, list[Difference]]]:
         """Give the files if they read as they should, or else what is wrong by entry, if known."""
@@ -234,15 +280,16 @@ class EditedFiles:
             removed = [
                 e for e in map(self.old.entries.__getitem__, self._removed) if e.file == name
             ]
+            namesakes, renamings = self._namesakes_in(name) if self._namesakes else ([], [])
+            removed += namesakes
             files[name] = source.data
-            if changed or removed or self._added[name]:
+            if changed or removed or renamings or self._added[name]:
                 editor = self._editor(name)
                 # An editor remembers the names that it has given, so each serves only once.
                 del self._editors[name]
                 try:
-                    files[name] = editor.apply(
-                        update_edits(editor, changed, removed, self._added[name])
-                    )
+                    edits = update_edits(editor, changed, removed, self._added[name])
+                    files[name] = editor.apply([*edits, *renamings])
                 except UnicodeEncodeError as error:
                     letters = error.object[error.start : error.end]
                     message = f"this file is in {error.encoding}, which has no {letters}"

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 import lexconv
 from lexconv.filing.filer import Filer, with_entries
+from lexconv.formats.tdl.spelling import OWN_NAMES
 from lexconv.model import Hierarchy
 from lexconv.model.inheritance import class_pairs, full_entries, push_down
 from tests.ace import compile_lexicon, needs_ace
@@ -189,6 +190,31 @@ def test_a_missing_form_is_suggested_whole(run, samples):
 def test_text_that_is_no_identifier_joins_a_column_of_types(add):
     add("Fall,Fall,n,+,m,umlaut + e\nRad,Rad,n,+,m or n,er\n", "tdl")
     assert is_kept("nouns.tdl", "out.tdl")
+
+
+@pytest.mark.parametrize("feature", ["type", "a@b", "007"])
+def test_a_tdl_feature_is_spelt_as_convert_spells_it(run, feature):
+    Path("plain.csv").write_text("id,x\nA,p\nB,q\n")
+    Path("new.csv").write_text(f"id,x,{feature}\nC,p,r\nD,q,s\n")
+    Path("more.csv").write_text(f"id,x,{feature}\nE,p,s\n")
+    lexconv.convert("plain.csv", "plain.tdl")
+    lexconv.convert("new.csv", "has-it.tdl")
+    spelt = OWN_NAMES.escape(feature)
+    assert spelt != feature and spelt in Path("has-it.tdl").read_text()
+    for old in ("plain.tdl", "has-it.tdl"):
+        lexconv.add(old, "more.csv", "out.tdl")
+        assert is_kept(old, "out.tdl")
+        assert f"{spelt} s" in Path("out.tdl").read_text().partition("\nE :=")[2]
+
+
+def test_a_tdl_feature_keeps_the_spelling_that_the_file_gives_it(run):
+    Path("old.tdl").write_text(
+        ":begin :type.\nv := *top*.\np := v.\nword := *top* & [ A@B v ].\n:end :type.\n"
+        ":begin :instance.\nx := word & [ A@B p ].\n:end :instance.\n"
+    )
+    Path("new.csv").write_text("id,A@B\ny,p\n")
+    lexconv.add("old.tdl", "new.csv", "out.tdl")
+    assert is_kept("old.tdl", "out.tdl") and "_x0040_" not in Path("out.tdl").read_text()
 
 
 @needs_ace

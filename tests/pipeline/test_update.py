@@ -194,6 +194,53 @@ def test_several_originals_go_to_a_folder(tmp_path):
     assert (tmp_path / "out/more/b.tdl").read_bytes() == two.read_bytes() + added
 
 
+TWICE = "a := t & [ F x ].\na :+ [ G g ].\nb := t & [ F y ].\nA := t & [ F z ].\na :+ [ H h ].\n"
+
+
+@pytest.mark.parametrize(
+    ("row", "text"),
+    [
+        ([], "b := t & [ F y ].\n"),
+        (["c", "t", "z", "", "h"], TWICE.replace("a :", "c :").replace("A :", "c :")),
+        (["A", "t", "z", "new", "h"], TWICE.replace("H h", "H h, G new")),
+    ],
+)
+def test_an_entry_that_is_defined_twice_is_removed_renamed_and_edited(row, text, tmp_path):
+    original, output = tmp_path / "a.tdl", tmp_path / "new.tdl"
+    original.write_text(TWICE)
+    rows = [["id", "{type}", "F", "G", "H"], ["b", "t", "y", "", ""], *filter(None, [row])]
+    notes = lexconv.update(original, saved(rows, tmp_path), output).notes
+    assert output.read_text().lstrip() == text
+    assert [(note.line, f"{original}:4" in note.message) for note in notes] == [(1, True)]
+
+
+def test_a_shadowed_definition_goes_from_another_original_but_not_from_an_include(tmp_path):
+    one, two = tmp_path / "one.tdl", tmp_path / "two.tdl"
+    one.write_text("b := t & [ F y ].\na := t & [ F x ].\n")
+    two.write_text("c := t & [ F y ].\na := t & [ F z ].\n")
+    table = saved([["id", "{type}", "F"], [*"bty"], [*"cty"]], tmp_path)
+    lexconv.update([one, two], table, tmp_path / "out")
+    assert (tmp_path / "out/one.tdl").read_text() == "b := t & [ F y ].\n"
+    two.write_text(':include "one".\n' + two.read_text())
+    with pytest.raises(lexconv.LexconvError, match=r"one.tdl:2:1: a is defined here too"):
+        lexconv.update(two, table, tmp_path / "new.tdl")
+
+
+@pytest.mark.parametrize(("is_removed", "effect"), [(False, "no effect"), (True, "still has it")])
+def test_a_later_definition_in_the_grammar_is_reported(is_removed, effect, tmp_path):
+    grammar = shutil.copytree(SAMPLES / "grammar", tmp_path / "grammar")
+    (grammar / "more.tdl").write_text('the_det := det-word & [ ORTH < "ye" > ].\n')
+    top = grammar / "top.tdl"
+    top.write_text(top.read_text().replace('"lexicon".', '"lexicon".\n:include "more".'))
+    rows = exported(grammar / "lexicon.tdl", tmp_path)
+    put(rows, "the_det", "ORTH", "thee")
+    table = saved([row for row in rows if not (is_removed and row[0] == "the_det")], tmp_path)
+    config = grammar / "ace/config.tdl"
+    done = lexconv.update(grammar / "lexicon.tdl", table, tmp_path / "new.tdl", grammar=config)
+    [note] = done.notes
+    assert note.line == 5 and "more.tdl:1" in note.message and effect in note.message
+
+
 def test_no_input_is_replaced(tmp_path):
     original = Path(shutil.copy(LEXICON, tmp_path))
     table = saved(exported(original, tmp_path), tmp_path)

@@ -7,10 +7,10 @@ definitions for the new ones.
 import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import takewhile
 
 from lexconv.errors import LexconvError
 from lexconv.formats.common.edit import Edit, Editor, Span, at_end, comment_above
-from lexconv.formats.common.names import Namespace
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
 from lexconv.formats.tdl.definitions import (
@@ -35,6 +35,7 @@ from lexconv.formats.tdl.spelling import (
     STRING,
     TEXT,
     TOP,
+    OwnNames,
     claim_value,
     is_atom,
     quoted,
@@ -42,7 +43,7 @@ from lexconv.formats.tdl.spelling import (
     with_brackets_escaped,
 )
 from lexconv.formats.tdl.templates import ShapePairs
-from lexconv.formats.tdl.tree import Definition
+from lexconv.formats.tdl.tree import Avm, Conjunction, ConsList, Definition, DiffList
 from lexconv.formats.tdl.types_or_entries import divide_definitions
 from lexconv.formats.tdl.vocabulary import Subtypes, Vocabulary, WordValues
 from lexconv.formats.tdl.write import has_declared_types
@@ -57,8 +58,8 @@ class TdlEditor(Editor):
     def __init__(self, source: Source, hierarchy: Hierarchy, options: Options) -> None:
         super().__init__(source, hierarchy, options)
         self.notation = TdlNotation()
-        self._definitions = load([source]).definitions
-        self._types = types = divide_definitions(self._definitions).types
+        self.definitions = load([source]).definitions
+        self._types = types = divide_definitions(self.definitions).types
         self._subtypes = Subtypes(types)
         self._is_complete = bool(types.definitions) and not has_declared_types(hierarchy)
         places = {
@@ -85,9 +86,9 @@ class TdlEditor(Editor):
             self._classes.get(hierarchy.classes[0].name) if self._subtypes.generated else None
         )
         self._ancestors_by_class: dict[str | None, list[str]] = {}
-        taken = [TOP, *(definition.name for definition, _ in self._definitions)]
-        self._entry_names = Namespace(OWN_NAMES, ignore_case=True, taken=taken)
-        self._type_names = Namespace(OWN_TYPES, ignore_case=True, taken=[*taken, STRING])
+        taken = [TOP, *(definition.name for definition, _ in self.definitions)]
+        self._entry_names = OwnNames(OWN_NAMES, taken)
+        self._type_names = OwnNames(OWN_TYPES, [*taken, STRING])
         self._spellings = {key: definition.name for key, definition in types.definitions.items()}
         #: What puts a value in a range, or a feature on the root.
         self._new_types: dict[tuple[str, str], str] = {}
@@ -156,8 +157,19 @@ class TdlEditor(Editor):
         if self._root_type and ancestors:
             for feature in self._inappropriate(placement.stems | placement.stated, ancestors, True):
                 root, range_ = self._spellings[self._root_type], self._range(feature)
-                declaration = f"{NAMES.escape(feature)} {self._spellings.get(range_, range_)}"
+                declaration = f"{self._feature(feature)} {self._spellings.get(range_, range_)}"
                 self._new_types[self._root_type, feature] = f"{root} :+ [ {declaration} ].\n"
+
+    @cached_property
+    def _features(self) -> set[str]:
+        """The features as the file spells them, in upper case."""
+        shapes = {definition.shape for definition, _ in self.definitions}
+        return {feature.upper() for shape in shapes for feature in _features_in(shape.terms)}
+
+    def _feature(self, feature: str) -> str:
+        """Spell a feature so that every compiler reads it, unless the file has its own spelling."""
+        plain = NAMES.escape(feature)
+        return plain if plain.upper() in self._features else OWN_NAMES.escape(feature)
 
     def _allows(self, path: Path, constraint: Value, value: Value) -> bool:
         """Say whether a value meets a type's constraint on its path."""
@@ -184,7 +196,7 @@ class TdlEditor(Editor):
     @cached_property
     def _by_name(self) -> dict[str, list[Definition]]:
         found: dict[str, list[Definition]] = {}
-        for definition, _ in self._definitions:
+        for definition, _ in self.definitions:
             if definition.source is self.source:
                 found.setdefault(NAMES.unescape(definition.name).lower(), []).append(definition)
         return found
@@ -192,9 +204,13 @@ class TdlEditor(Editor):
     def _parts_of(self, entry: Node) -> list[Definition]:
         """Return an entry's definition, and then its addenda."""
         named = self._by_name.get(entry.name.lower(), [])
-        first = [d for d in named if d.line == entry.line][:1]
-        addenda = (d for d in named if d.operator == ":+" and d not in first)
-        return first and [*first, *(d for d in addenda if d.name.lower() == first[0].name.lower())]
+        places = [n for n, d in enumerate(named) if d.line == entry.line]
+        if not places:
+            return []
+        first, *later = named[max(places, key=lambda n: (named[n].operator != ":+", n)) :]
+        same = (d for d in later if d.name.lower() == first.name.lower())
+        # An addendum belongs to the last definition before it.
+        return [first, *takewhile(lambda d: d.operator == ":+", same)]
 
     def spans(self, entry: Node) -> list[Span]:
         return [(part.start, part.end) for part in self._parts_of(entry)]
@@ -226,7 +242,7 @@ class TdlEditor(Editor):
 
     def _insertion(self, kind: str, text: str) -> Edit:
         """Insert into the last environment of this kind, or else at the end of the file."""
-        ours = [(d, e) for d, e in self._definitions if d.source is self.source]
+        ours = [(d, e) for d, e in self.definitions if d.source is self.source]
         last, environment = next(
             ((d, e) for d, e in ours[::-1] if e and e.kind == kind), (None, None)
         )
@@ -234,7 +250,7 @@ class TdlEditor(Editor):
             line_end = re.compile(r"[ \t]*(;[^\r\n]*)?").match(self.source.text, last.end)
             end = line_end.end() if line_end else last.end
             return Edit(end, end, "\n\n" + text.rstrip("\n"))
-        if any(e for _, e in self._definitions):
+        if any(e for _, e in self.definitions):
             ends = (BEGIN_TYPES, END_TYPES) if kind == "type" else (BEGIN_ENTRIES, END_ENTRIES)
             text = f"\n{text}\n".join(ends)
         return at_end(self.source, text)
@@ -248,7 +264,9 @@ class TdlEditor(Editor):
         layout = alone.layout
         if self._is_complete:
             own = [entry.stating(self._declared(entry.features)) for entry in own]
-            features = {f: NAMES.escape(f) for e in own for p in e.features for f in paths.split(p)}
+            features = {
+                f: self._feature(f) for e in own for p in e.features for f in paths.split(p)
+            }
             layout = Layout(writing_order(self.hierarchy), features, _spelt)
         for name, entry, placement in zip(names, own, placements, strict=True):
             key = self._classes.get(placement.candidate.name)
@@ -293,6 +311,15 @@ class TdlEditor(Editor):
             self._spellings.setdefault(key, word)
             statement = f"{word} {operator} {self._spellings.get(range_, TOP)}.\n"
             self._new_types.setdefault((key, range_), statement)
+
+
+def _features_in(terms: Conjunction) -> Iterator[str]:
+    for term in terms:
+        if isinstance(term, Avm):
+            for path, value in term.features:
+                yield from (*path, *_features_in(value))
+        elif isinstance(term, ConsList | DiffList):
+            yield from (feature for item in term.items for feature in _features_in(item))
 
 
 def _spelt(value: Value) -> str:
