@@ -185,9 +185,10 @@ def test_the_header_and_the_names_may_both_start_like_comments(entries_of, text)
         "#no\nword\nb\n",
     ],
 )
-def test_such_a_header_is_refused_where_it_could_be_a_comment(entries_of, text):
+def test_such_a_header_could_be_a_comment_unless_lexconv_wrote_it(entries_of, text):
     with pytest.raises(lexconv.LexconvError, match=r"a\.csv:1:1: .*comment.*--header-row"):
-        entries_of(text)
+        entries_of(text.replace("\n", "\r\n"))
+    assert entries_of(text) == entries_of(text, header_row=1)
 
 
 def test_a_comment_above_a_word_list_is_no_header(entries_of):

@@ -162,10 +162,10 @@ def test_a_cell_whose_lines_could_be_short_rows_is_pointed_out(tmp_path):
     [
         'id,sampa,gloss\nTag,"ta:k,day\nHund,hUnt,dog\n\nGast,gast",guest\n',
         'id;gloss\nTag;"day\nZoll;1"\n',
-        'id,gloss\nTag,"day\nZoll, 1"\n',
-        'id,gloss,sampa\nTag,"day,era","ta:k\nGast,guest,gast"\n',
+        'id,gloss\r\nTag,"day\r\nZoll, 1"\r\n',
+        'id,gloss,sampa\nTag,"day,era","ta:k\nGast,guest,gast"',
         'id,gloss,,\nTag,"day,,\nZoll,1",,\n',
-        'id,gloss,{doc}\nTag,"day,a\nZoll,1",b\n',
+        'id,gloss,{doc}\nTag,"day,a\nZoll,1",b\nx,-y,z\n',
         'id\n"a\nb"\nc\n',
     ],
 )
@@ -173,6 +173,42 @@ def test_a_cell_whose_lines_each_have_the_width_of_rows_is_refused(entries_of, t
     with pytest.raises(lexconv.LexconvError, match=r"a\.csv:2:.*could be text.*first header"):
         entries_of(text)
     assert "\\n" in repr(entries_of(text.replace("id", '"id"', 1))[0])
+
+
+@pytest.mark.parametrize(("separator", "name"), [(",", "a.csv"), (";", "a.csv"), ("\t", "a.tsv")])
+@pytest.mark.parametrize(
+    "rows",
+    [
+        'Tag,"ta:k,day\nHund,hUnt\nGast,gast",guest\n',
+        'Tag,"ta:k,day\nHund\nGast,gast",guest\n',
+        'Tag,"ta:k\nHund,hUnt,dog\nGast,gast",guest\n',
+        'Tag,"ta:k\nTagen,ta:k",day\nTags,ta:k,day\n',
+    ],
+    ids=["short row", "name alone", "short first row", "value of the column"],
+)
+def test_quotes_around_short_rows_are_refused(entries_of, separator, name, rows):
+    text = f"lemma,sampa,gloss\n{rows}".replace(",", separator)
+    with pytest.raises(lexconv.LexconvError, match=r':2:5: this " could be text.*lines up to'):
+        entries_of(text, name)
+    names = [row.partition(",")[0] for row in rows.splitlines()]
+    settled = text.replace('"ta:k', '"""ta:k"').replace('gast"', '"gast"""')
+    settled = settled.replace(f'{separator}ta:k"', f'{separator}"ta:k"""')
+    assert [name for name, _ in entries_of(settled, name)] == names
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'id;gloss;pos\nTag;"day\nera;age";n\n',
+        'id,gloss,pos\r\nTag,"day\r\nera,age",n\r\n',
+        'id,gloss,pos\nTag,"day\nera,age",n',
+        'id,gloss,pos\nTag,"day\nera,age",n\n-ung,,n\n',
+    ],
+    ids=["semicolons", "CRLF", "no last line end", "no guard"],
+)
+def test_room_for_short_rows_is_enough_where_lexconv_did_not_write_the_file(entries_of, text):
+    with pytest.raises(lexconv.LexconvError, match=r'a\.csv:2:5: this " could be text'):
+        entries_of(text)
 
 
 def test_a_docstring_may_have_lines_of_any_width(entries_of):

@@ -9,7 +9,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache, partial
-from itertools import filterfalse, islice
+from itertools import chain, filterfalse, islice
 
 from lexconv.errors import LexconvError, Problem
 from lexconv.formats.common.options import Options
@@ -46,16 +46,18 @@ def read(source: Source, options: Options) -> Grid:
     else:
         separator = declared[1] if declared else _find_separator(source, options)
     spaced = options.format == "csv" and _is_spaced(source, separator)
+    is_as_written = cache(partial(_is_as_written, source.text, separator, options))
     records: Iterator[Row]
     notes: list[Problem] = []
     if '"' in source.text:
-        quoted = QuotedText(source, separator, spaced)
+        quoted = QuotedText(source, separator, spaced, is_as_written)
         records, notes = quoted.rows(), quoted.notes
     else:
         lines = lines_of(source.text)
         records = enumerate(csv.reader(lines, delimiter=separator, skipinitialspace=spaced), 1)
     rows = islice(records, 1 if declared else 0, None)
-    grid = Grid(source.name, rows, partial(_locate, source, separator), notes)
+    locate = partial(_locate, source, separator)
+    grid = Grid(source.name, rows, locate, notes, is_as_written=is_as_written)
     if options.format == "csv":
         return _without_guards(grid, source.text, options.apostrophes)
     return grid
@@ -64,12 +66,9 @@ def read(source: Source, options: Options) -> Grid:
 def write(rows: Iterator[list[str]], options: Options) -> bytes:
     """Join the header and the rows, with quotes wherever the reader needs them."""
     header = next(rows)
-    is_csv = options.format == "csv"
-    separator = "," if is_csv else "\t"
-    # Any separator is quoted where the reader could take it for the file's own.
-    special = re.compile(
-        '["\r\n\t\ufeff,;]|^ |^sep=' if is_csv or len(header) == 1 else '["\r\n\t\ufeff]|^sep=$'
-    )
+    is_csv, separator = options.format == "csv", _own_separator(options)
+    declaring = "^sep=" if is_csv or len(header) == 1 else "^sep=$"
+    special = re.compile(f"{_needing_quotes(header, options)}|{declaring}")
 
     @cache
     def field(cell: str) -> str:
@@ -86,6 +85,40 @@ def write(rows: Iterator[list[str]], options: Options) -> bytes:
         # This keeps the lines within a cell from being taken for rows.
         lines[0] = separator.join([_quoted(fields[0]), *fields[1:]])
     return "\n".join([*lines, ""]).encode()
+
+
+def _is_as_written(text: str, separator: str, options: Options) -> bool:
+    """Whether the text is a header and whole rows, with just the quotes and guards of `write`.
+
+    Version 0.1.0 did not show in such a file that its quotes and its header are meant as such.
+    """
+    records = csv.reader(lines_of(text), delimiter=separator)
+    header = next(records, [])
+    special = re.compile(_needing_quotes(header, options))
+    # That version ended a TSV header with a tab where every line had the same number of them.
+    named = header[:-1] if separator == "\t" and header[-1:] == [""] else header
+    is_header = all(named[1:]) and len(set(named)) == len(named)
+    if separator != _own_separator(options) or not is_header or named != [*map(str.strip, named)]:
+        return False
+    at = 0
+    for cells in chain([header], records):
+        line = separator.join(_quoted(c) if special.search(c) else c for c in cells) + "\n"
+        if not text.startswith(line, at) or (at and len(cells) != len(named)):
+            return False
+        if separator == "," and any(cell[0] != "'" for cell in filter(_FORMULA.match, cells)):
+            return False
+        at += len(line)
+    return True
+
+
+def _own_separator(options: Options) -> str:
+    return "," if options.format == "csv" else "\t"
+
+
+def _needing_quotes(header: list[str], options: Options) -> str:
+    """Any separator is quoted where the reader could take it for the file's own."""
+    could_be_csv = options.format == "csv" or len(header) == 1
+    return '["\r\n\t\ufeff,;]|^ ' if could_be_csv else '["\r\n\t\ufeff]'
 
 
 def _quoted(cell: str) -> str:
@@ -107,7 +140,7 @@ def _named_separator(name: str) -> str:
 
 def _find_separator(source: Source, options: Options) -> str:
     """The one that the quotes agree with, that splits the most rows, and that does so evenly."""
-    own = "," if options.format == "csv" else "\t"
+    own = _own_separator(options)
     if own == "\t" and "\t" in source.text:
         return own
     fits = {separator: _fit(source.text, separator) for separator in _SEPARATORS}

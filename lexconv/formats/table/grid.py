@@ -28,6 +28,10 @@ class Grid(NamedTuple):
     #: More are added while the rows are read.
     notes: list[Problem]
     merged: Sequence[Range] = ()
+    #: Tells whether the file is just what lexconv writes for these rows. A typed one may be too.
+    is_as_written: Callable[[], bool] = lambda: False
+    #: Whether the file itself says that lexconv wrote it, and that nothing has saved it since.
+    is_stamped: bool = False
 
 
 def filled(cells: list[str]) -> list[int]:

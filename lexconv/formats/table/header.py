@@ -32,6 +32,10 @@ class Table:
         self.file = grid.file
         self.locate = grid.locate
         self.notes = grid.notes
+        self.is_as_written = grid.is_as_written
+        #: Whether lexconv wrote the file, so that the first row and column are header and names.
+        self.is_stamped = grid.is_stamped and not no_header
+        header_line = header_line or int(self.is_stamped)
         rows = (row for row in grid.rows if any(map(str.strip, row[1])))
         if header_line:
             rows = (row for row in rows if row[0] >= header_line)
@@ -42,6 +46,11 @@ class Table:
         skipped, self.header_may_be_comment = 0, False
         if not header_line and _marked_column(start[0][1]) is None:
             skipped, self.header_may_be_comment = _count_comments(start)
+            in_doubt = (skipped or self.header_may_be_comment) and not no_header
+            if in_doubt and not _has_header_below(start) and self.is_as_written():
+                skipped, self.header_may_be_comment = 0, False
+                message = "this is taken for the header; if it is a comment, give --header-row"
+                self.notes.append(self.locate(message, 1, 0)._replace(severity="warning"))
             if not no_header and (titles := _count_titles(start[skipped : skipped + SAMPLE])):
                 skipped, self.header_may_be_comment = skipped + titles, False
         if any(cells[0].startswith(_FENCE) for _, cells in start[:skipped]):
@@ -170,10 +179,33 @@ def starts_like_comment(cells: list[str]) -> bool:
     return sign is not None and (sign.end() < len(cells[0]) or len(filled(cells)) == 1)
 
 
+def _count_signed(rows: list[Row]) -> int:
+    """How many rows that start like comments stand above one that does not."""
+    return next((n for n, (_, cells) in enumerate(rows) if not starts_like_comment(cells)), 0)
+
+
+def _has_header_below(rows: list[Row]) -> bool:
+    """Whether the first row without a comment sign has more usual headers than the top row.
+
+    In a list, one such word below one line is too little, as it may be the first entry.
+    """
+
+    def usual_headers(first: str, *others: str) -> int:
+        return _is_usual_for_names(first) + sum(map(is_field_header, others))
+
+    signed = _count_signed(rows)
+    top, below = rows[0][1], rows[signed][1]
+    more = usual_headers(*below) - usual_headers(_without_sign(top), *top[1:])
+    return more > 1 or (more == 1 and " " in top[0] and (signed > 1 or len(top) > 1))
+
+
+def _is_usual_for_names(header: str) -> bool:
+    return is_name_header(header) or header.casefold() in _KINDS_OF_ENTRY
+
+
 def _count_comments(rows: list[Row]) -> tuple[int, bool]:
     """How many rows at the top are comments, and whether the next could be one more."""
-    signed = next((n for n, (_, cells) in enumerate(rows) if not starts_like_comment(cells)), 0)
-    if not signed:
+    if not (signed := _count_signed(rows)):
         return 0, False
     below = rows[signed][1]
     if all(len(cells) == 1 for _, cells in rows):
@@ -270,7 +302,8 @@ def find_name_column(table: Table, wanted: str | None) -> int:
     first = min(
         filled(cells)[0] for cells in (rows if table.no_header else [table.raw_headers, *rows])
     )
-    chosen = table.marked if wanted is None else _called(table, wanted)
+    known = 0 if table.is_stamped and table.marked is None else table.marked
+    chosen = known if wanted is None else _called(table, wanted)
     if not table.header_is_given:
         _refuse_doubtful_header(table, first if chosen is None else chosen)
     return _first_that_tells_apart(table, first) if chosen is None else chosen
@@ -292,7 +325,9 @@ def _refuse_doubtful_header(table: Table, naming: int) -> None:
     if table.header_may_be_comment:
         message = "this could be a comment or the header; give the header's line with --header-row"
         raise LexconvError(table.locate(message, line, 0))
-    if not is_name_header(table.headers[naming]) and _header_is_like_entries(table, naming):
+    if is_name_header(table.headers[naming]) or not _header_is_like_entries(table, naming):
+        return
+    if not (_has_signs_of_a_header(table) and table.is_as_written()):
         message = (
             "the first row looks like an entry, since its cells recur in their columns; "
             f"give --no-header if it is one, or --header-row {line} if it is the header"
@@ -324,6 +359,23 @@ def _has_words_of_a_header(table: Table, naming: int) -> bool:
     )
 
 
+def _has_signs_of_a_header(table: Table) -> bool:
+    """Whether the first row has what an entry seldom has, although its cells recur.
+
+    That is a comment sign or nothing for a name, a path, a copy of itself below, or all the flags
+    where no other row has them all.
+    """
+    name, *others = table.headers
+    rows = [cells[1:] for _, cells in table.sample]
+    if not name or _COMMENT_SIGN.match(name) or any("|" in cell for cell in others):
+        return True
+    if any(cells == table.headers[: len(cells)] for _, cells in table.sample):
+        return True
+    are_flags = all(c in ("", h) for cells in rows for c, h in zip(cells, others, strict=False))
+    are_words = all(len(header) > 2 for header in others if header)
+    return are_flags and are_words and len(rows) > 2 and not any(map(all, rows))
+
+
 def _is_usual_value(cell: str, column: tuple[str, ...]) -> bool:
     """Whether the cell is frequent or one of few values, and is no flag's name over its column."""
     values = set(column)
@@ -347,6 +399,11 @@ def _first_that_tells_apart(table: Table, first: int) -> int:
         return first
     columns = enumerate(_columns(rows)[: len(table.headers)])
     unique = [p for p, column in columns if all(column) and len(set(column)) == len(column)]
+    # Such a column is for names, or no other is, so the entries are homographs.
+    is_for_names = _is_usual_for_names(table.headers[first]) or not table.headers[first]
+    has_no_rival = all(is_field_header(table.headers[position]) for position in unique)
+    if (is_for_names or has_no_rival) and table.is_as_written():
+        return first
     if named := [position for position in unique if is_name_header(table.headers[position])]:
         return named[0]
     # Two rows of one name are homographs.

@@ -20,6 +20,8 @@ from lexconv.model.pairs import path_fault
 
 _DERIVATION = re.compile(r"[A-Z][A-Z.]*:[A-Z][A-Z.]*")
 _BUNDLE = re.compile(rf"[A-Z0-9][A-Z0-9.|]*;[^\sa-z][^\s]*|{_DERIVATION.pattern}")
+#: lexconv has never written a wide table with such a bundle as its third header and below it.
+_PLAIN_BUNDLE = re.compile(r"\s*[A-Z0-9.]+;")
 _PART_OF_SPEECH = re.compile(
     r"N|PROPN|ADJ|PRO|CLF|ART|DET|V|ADV|AUX|V\.[A-Z]+|ADP|COMP|CONJ|NUM|PART|INTJ"
 )
@@ -87,9 +89,15 @@ def is_unimorph(table: Table) -> bool:
     """Tell whether the rows have bundles of tags, under UniMorph's header or under none."""
     rows = [cells for _, cells in table.sample[:SAMPLE]]
     bundles = [cells[2] for cells in rows if _has_bundle(cells)]
-    if _has_header(table) or _has_bundle(table.raw_headers):
-        return bool(bundles) or not rows or (not _has_header(table) and all(map(_has_tag, rows)))
-    if not bundles or 2 * (len(bundles) + sum(map(_has_tag, rows))) < len(rows):
+    if _has_header(table):
+        return bool(bundles) or not rows
+    tagged = len(bundles) + sum(map(_has_tag, rows))
+    if _has_bundle(table.raw_headers):
+        is_plain = _PLAIN_BUNDLE.match(table.headers[2]) and any(map(_PLAIN_BUNDLE.match, bundles))
+        if is_plain or not rows:
+            return True
+        return (bool(bundles) or tagged == len(rows)) and not _is_written_wide(table, tagged)
+    if not bundles or 2 * tagged < len(rows) or _is_written_wide(table, tagged):
         return False
     if table.no_header or _has_tag(table.raw_headers):
         return True
@@ -99,6 +107,12 @@ def is_unimorph(table: Table) -> bool:
     lemma = table.raw_headers[0]
     recurs = not is_name_header(lemma) and any(cells[0] == lemma for cells in rows)
     return recurs or not known.isdisjoint(_tags(table.headers[2]))
+
+
+def _is_written_wide(table: Table, tagged: int) -> bool:
+    """Whether lexconv wrote the first row as a header. `tagged` rows of the sample have tags."""
+    is_likely = table.headers[0] in ("id", "id2") or 2 * tagged <= min(len(table.sample), SAMPLE)
+    return table.is_stamped or (is_likely and not table.no_header and table.is_as_written())
 
 
 def read_unimorph(table: Table) -> Hierarchy:

@@ -5,7 +5,7 @@ import io
 import re
 import threading
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from itertools import islice
@@ -18,6 +18,7 @@ from lexconv.formats.table.header import starts_like_comment
 from lexconv.model import DOC
 
 _SIZE_LIMIT_LOCK = threading.RLock()
+_LINE_END = re.compile(r"\r\n?|\n")
 _EDIT = 'put quotes around its cell and double it, as in """"'
 _AMBIGUOUS = (
     'this " could be text, or open a cell that takes in {}; '
@@ -77,7 +78,7 @@ def could_be_rows(lines: list[str], cells: list[str], separator: str, width: int
         )
     if _each_has_width(lines, separator, width, len(cells)):
         return True
-    spanning = [cell for cell in cells if "\n" in cell or "\r" in cell]
+    spanning = [cell for cell in cells if _LINE_END.search(cell)]
     if any(cell[0] in f"{separator}\r\n" and cell[-1] == separator for cell in spanning):
         return True  # two ditto signs
     # A comma with a space after it is punctuation, unless the rows are typed so too.
@@ -89,6 +90,30 @@ def could_be_rows(lines: list[str], cells: list[str], separator: str, width: int
         return splits or width == 1
     first, last = lines[0].split(separator), lines[-1].split(separator)
     return len(last) >= width and not filled(first[width:] + last[width:])
+
+
+def _taken_as_rows(
+    cells: list[str], separator: str
+) -> tuple[list[list[str]], list[tuple[int, str]]]:
+    r"""Give a record's rows if the quotes that span lines are text, and the cells that this frees.
+
+    Each of those comes with its column.
+
+    >>> _taken_as_rows(["a", "b\nc,d"], ",")
+    ([['a', '"b'], ['c', 'd"']], [(0, 'c'), (1, 'd')])
+    """
+    rows: list[list[str]] = [[]]
+    freed: list[tuple[int, str]] = []
+    for cell in cells:
+        if not _LINE_END.search(cell):
+            rows[-1].append(cell)
+            continue
+        first, *rest = (line.split(separator) for line in _LINE_END.split(f'"{cell}"') if line)
+        freed += enumerate(first[1:], len(rows[-1]) + 1)
+        freed += ((n, piece.removesuffix('"')) for row in rest for n, piece in enumerate(row))
+        rows[-1] += first
+        rows += rest
+    return rows, freed
 
 
 def declares_quotes(text: str, separator: str) -> bool:
@@ -103,8 +128,11 @@ def declares_quotes(text: str, separator: str) -> bool:
 class QuotedText:
     """The rows of a text that has quotes."""
 
-    def __init__(self, source: Source, separator: str, spaced: bool) -> None:
+    def __init__(
+        self, source: Source, separator: str, spaced: bool, is_as_written: Callable[[], bool]
+    ) -> None:
         self._source = source
+        self._is_as_written = is_as_written
         self._separator = separator
         self._spaced = spaced
         self._lines = list(lines_of(source.text))
@@ -170,40 +198,58 @@ class QuotedText:
                 return False  # an empty last header also declares the quotes
             if rest == [header] or (not is_regular and (len(rest) <= 1 or self._is_ragged)):
                 return True
-        are_whole = _each_has_width(lines, self._separator, self._width, len(cells))
-        if is_regular and not are_whole and not self._resemble_rows(lines):
-            if not self._has_warned:
-                self._has_warned = True
-                message = f'the lines up to {end} are read as one row; if this " is text, {_EDIT}'
-                self.notes.append(self._problem(message, at)._replace(severity="warning"))
-            return False
-        taken = f"the lines up to {end}" if len(lines) > 1 else "the separator"
-        raise self._error(_AMBIGUOUS.format(taken), at)
+        if len(lines) == 1 or not is_regular or self._is_ambiguous(lines, cells):
+            taken = f"the lines up to {end}" if len(lines) > 1 else "the separator"
+            raise self._error(_AMBIGUOUS.format(taken), at)
+        if not self._has_warned:
+            self._has_warned = True
+            message = f'the lines up to {end} are read as one row; if this " is text, {_EDIT}'
+            self.notes.append(self._problem(message, at)._replace(severity="warning"))
+        return False
 
     def _is_evidently_one_row(self, lines: list[str], cells: list[str]) -> bool:
         """Whether the line breaks are a docstring's, or differ from those that end the rows."""
         ended = lines[-1] if lines[-1].endswith(("\n", "\r")) else self._lines[0]
         if ended.endswith("\r\n") and not lines[0].endswith("\r\n"):
             return True
-        spanning = {n for n, cell in enumerate(cells) if "\n" in cell or "\r" in cell}
+        spanning = {n for n, cell in enumerate(cells) if _LINE_END.search(cell)}
         return spanning <= self._docstring_columns
 
-    def _resemble_rows(self, lines: list[str]) -> bool:
-        """Whether the quotes stand alone like ditto signs, or enclose values of other columns."""
-        rows = [line.rstrip("\r\n").split(self._separator) for line in lines if line.strip()]
-        first, last = rows[0], rows[-1]
-        width = len(self._records[0])
-        if len(last) != width or any(len(cells) > width for cells in rows):
-            return False
-        if '"' in first and '"' in last:
+    def _is_ambiguous(self, lines: list[str], cells: list[str]) -> bool:
+        """Whether a record of several lines, in a well-formed table, may be as many rows.
+
+        In a file that lexconv could have written, it takes more than room for such rows.
+        """
+        rows, enclosed = _taken_as_rows(cells, self._separator)
+        width = len(cells)
+        if len(rows[-1]) == width and '"' in rows[0] and '"' in rows[-1]:
+            return True  # two ditto signs
+        if not self._is_as_written() and _each_has_width(
+            lines, self._separator, self._width, width
+        ):
             return True
-        opening = next(column for column, cell in enumerate(first) if '"' in cell)
-        enclosed = [
-            *islice(enumerate(first), opening + 1, None),
-            *(placed for cells in rows[1:-1] for placed in enumerate(cells)),
-        ]
-        known = any(column and cell in self._values[column] for column, cell in enclosed if cell)
-        return known and all(len(cells) == width for cells in rows)
+        if any(len(row) > width for row in rows) or self._has_cells_of_several_lines:
+            return False
+        if not self._is_as_written():
+            return True
+        if any('"' in cell and _LINE_END.search(cell) for cell in cells):
+            return False  # whoever doubles the quotes in a cell means those around it
+        # lexconv quotes a CSV cell that starts with a space, so such a comma is punctuation.
+        later = [(n, cell) for n, cell in enclosed if n and not cell.startswith(" ")]
+        if any(cell in self._values[column] for column, cell in later if cell):
+            return True
+        whole_rows = sum(len(row) == width for row in rows)
+        return width == 1 or (len(rows) > 2 and whole_rows > 1 and len(later) > 1)
+
+    @cached_property
+    def _has_cells_of_several_lines(self) -> bool:
+        """Whether some cell spans lines that could not be rows."""
+        reader, at = csv.reader(self._lines, delimiter=self._separator), 0
+        for cells in reader:
+            lines, at = self._lines[at : reader.line_num], reader.line_num
+            if len(lines) > 1 and not could_be_rows(lines, cells, self._separator, self._width):
+                return True
+        return False
 
     @cached_property
     def _records(self) -> list[list[str]]:

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 FORMATS = ("xlsx", "xls", "ods")
 
 _READ_ME = re.compile(r"read[ _-]?me|about|info(rmation)?|notes?|remarks|licen[cs]e", re.IGNORECASE)
+#: Every workbook gets this date, so that the same input gives the same bytes. Saving changes it.
+_STAMP = datetime.datetime(2000, 1, 1)
 _EXCEL_LIMITS = {
     -1: "a sheet holds at most 1,048,576 rows and 16,384 columns",
     -2: "a cell holds at most 32,767 characters",
@@ -44,7 +46,10 @@ def read(source: Source, options: Options) -> Grid:
     _fill_merged(rows, merged)
     others = ", ".join(other for other in book.with_data if other != name)
     left_out = Problem(f"read the sheet {name}, and not {others}", source.name, severity="note")
-    return Grid(source.name, enumerate(rows, 1), locate, [left_out] if others else [], merged)
+    notes = [left_out] if others else []
+    has_date = f">{_STAMP.isoformat()}Z</dcterms:modified>".encode() in book.properties
+    is_stamped = has_date and bool(rows) and all(rows[0][1:])
+    return Grid(source.name, enumerate(rows, 1), locate, notes, merged, is_stamped=is_stamped)
 
 
 def write(rows: Iterator[list[str]], options: Options) -> bytes:
@@ -53,7 +58,7 @@ def write(rows: Iterator[list[str]], options: Options) -> bytes:
 
     output = io.BytesIO()
     with Workbook(output, {"in_memory": True}) as book:
-        book.set_properties({"created": datetime.datetime(2000, 1, 1)})  # same input, same bytes
+        book.set_properties({"created": _STAMP})
         sheet = book.add_worksheet("lexicon")
         sheet.freeze_panes(1, 1)
         # The text format also keeps what is typed in later from becoming a number or a formula.

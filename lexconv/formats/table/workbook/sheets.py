@@ -16,6 +16,7 @@ from lexconv.formats.table.workbook.numbers import formatted, plain_number
 
 #: Rows times columns of a sheet's used area, which calamine holds in memory whole.
 MAX_CELLS = 20_000_000
+_PROPERTIES = "docProps/core.xml"
 
 
 class Workbook:
@@ -24,6 +25,8 @@ class Workbook:
     def __init__(self, source: Source) -> None:
         self._file = source.name
         self._data = source.data
+        #: The XML with an xlsx file's author and dates.
+        self.properties = b""
         self._sheet_infos = self._inspect(source.data) if source.data.startswith(b"PK") else {}
         self._book = CalamineWorkbook.from_filelike(io.BytesIO(source.data))
         sheets = self._book.sheets_metadata
@@ -38,6 +41,8 @@ class Workbook:
         if sum(member.file_size for member in archive.infolist()) > limit:
             message = f"the workbook unpacks to more than the limit of {limit >> 20} MB"
             raise LexconvError(Problem(message, self._file, 1))
+        if _PROPERTIES in archive.namelist():
+            self.properties = archive.read(_PROPERTIES)
         if ods.CONTENT not in archive.namelist():
             return xlsx.sheet_infos(archive)
         infos = ods.sheet_infos(archive)
