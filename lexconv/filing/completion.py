@@ -18,20 +18,22 @@ class Completer:
         self._hierarchy = hierarchy
 
     @cached_property
-    def _lexicon(self) -> Hierarchy:
+    def lexicon(self) -> Hierarchy:
+        """Give the hierarchy's full entries."""
         return expand(self._hierarchy)
 
     @cached_property
     def cells(self) -> list[Path]:
         """List the paths of word forms: those that rules build, and those that look like forms."""
         found = {path for node in self._hierarchy.classes for path in forms_of(node.features)}
-        if not found.issuperset(self._lexicon.paths()) and has_paradigms(self._lexicon):
-            found.update(form_columns(self._lexicon))
-        return [path for path in self._lexicon.paths() if path in found]
+        known = self.lexicon.paths()
+        if not found.issuperset(known) and has_paradigms(self.lexicon):
+            found.update(form_columns(self.lexicon))
+        return [path for path in known if path in found]
 
     @cached_property
     def _predictor(self) -> Predictor:
-        return Predictor(self._lexicon, self.cells)
+        return Predictor(self.lexicon, self.cells)
 
     def predictions(self, entry: Node) -> Predictions:
         """Predict the forms that the entry lacks, and that the words like it have."""

@@ -1,7 +1,7 @@
 """The changes that turn one cell's form into another's, as in `1i2en` to `1a2`."""
 
 from collections import Counter
-from itertools import pairwise
+from itertools import pairwise, starmap
 from os.path import commonprefix
 from typing import NamedTuple
 
@@ -42,12 +42,17 @@ class Changes:
     def __init__(self, forms: list[Forms]) -> None:
         self._forms = forms
         self._columns: dict[tuple[int, int], Column] = {}
+        self._changes: dict[tuple[str | None, str | None], Change | None] = {}
         self._aligned: dict[Change, Change] = {}
         self._roots: dict[tuple[str, str], Root | None] = {}
 
     def between(self, source: int, target: int) -> Column:
         if (source, target) not in self._columns:
-            found = [self._change(forms.get(source), forms.get(target)) for forms in self._forms]
+            pairs = [(forms.get(source), forms.get(target)) for forms in self._forms]
+            # Many cells of a lexeme have the same form.
+            new = set(pairs).difference(self._changes)
+            self._changes.update(zip(new, starmap(self._change, new), strict=True))
+            found = list(map(self._changes.__getitem__, pairs))
             counts = Counter(filter(None, found))
             places = {change: number for number, change in enumerate(counts)}
             numbers = np.array([places[c] if c else len(places) for c in found], np.intp)

@@ -64,8 +64,9 @@ def learnt(prior: Numbers, trials: Sequence[tuple[Numbers, Numbers, Numbers]]) -
         vote = votes(likeness, weights)[:, :, None]
         cast = apply @ vote + np.finfo(float).tiny ** 0.5
         share = right @ vote / cast
-        pull = ((right - share * apply) / (cast * (share + _NEVER))).mean(axis=1) * vote[:, :, 0]
-        slope = np.einsum("wl,wlt->t", pull, likeness) - _PULL_TO_PRIOR * (weights - prior)
+        scale = (1 / (cast * (share + _NEVER) * right.shape[1])).mT
+        pull = (scale @ right - (scale * share.mT) @ apply) * vote.mT
+        slope = (pull @ likeness).sum(axis=(0, 1)) - _PULL_TO_PRIOR * (weights - prior)
         squares += slope**2
         weights += _STEP_SIZE * slope / np.sqrt(squares / step + 1e-9)
     return weights

@@ -12,8 +12,7 @@ from lexconv.filing.new_entries import in_terms_of, with_atoms_apart
 from lexconv.formats.common.edit import Editor
 from lexconv.formats.common.source import Source
 from lexconv.induction.settings import Settings, Shape
-from lexconv.model import TYPE, About, Hierarchy, Node, Pairs, paths
-from lexconv.model.inheritance import expand
+from lexconv.model import TYPE, About, Hierarchy, Node, Pairs, Path, paths
 from lexconv.model.notation import to_text
 from lexconv.model.placement import Placement
 from lexconv.pipeline import grammars
@@ -30,7 +29,7 @@ from lexconv.pipeline.reading import (
     read_lexicon,
 )
 from lexconv.pipeline.writing import Output, plan_outputs, render
-from lexconv.report.advice import Filed, judged, with_predictions
+from lexconv.report.advice import Filed, Sample, judged, with_predictions
 
 #: How many old entries are filed again, to learn what an entry usually has to state.
 _SAMPLE_SIZE = 300
@@ -98,7 +97,9 @@ def add(
     measure = adder.lexicon
     if grammar:
         measure = Hierarchy.flat(grammars.under_grammar_types(measure.entries, grammar))
-    judgements = judged(old, measure, placements, adder.old_costs)
+    judgements = judged(
+        old, measure, placements, adder.old_costs, adder.forms_to_compare(placements)
+    )
     if grammar:
         own = grammars.own_types(old)
         judgements = [_with_type(*each, own) for each in zip(judgements, placements, strict=True)]
@@ -141,10 +142,10 @@ class _Adder:
             shape in (None, "defaults") and overrides_anything(old)
         )
         #: What every output must hold.
-        self.lexicon = Hierarchy.flat([*expand(old).entries, *entries])
+        self.lexicon = Hierarchy.flat([*completer.lexicon.entries, *entries])
         self.lexicon.layout = widened(old.layout, entries)
         #: What some of the old entries would state, as a measure for the new.
-        self.old_costs: list[int] = []
+        self.old_costs = Sample(0, ())
 
     @cached_property
     def _editor(self) -> Editor:
@@ -167,8 +168,22 @@ class _Adder:
         count = len(self._old.entries)
         size = _SAMPLE_OF_PARADIGMS if self._old.hidden else _SAMPLE_SIZE
         sample = self.lexicon.entries[: count : 1 + count // size]
-        self.old_costs = [filer.place(entry).effort for entry in sample]
+        self.old_costs = Sample(len(sample), (filer.place(entry).effort for entry in sample))
         return list(map(filer.place, self._entries, self._likely))
+
+    def forms_to_compare(self, placements: list[Placement]) -> list[Path] | None:
+        """Name the paths of word forms that the report must analyse, or None if that is open.
+
+        None of them tells anything where each entry is complete, and has its forms by rule.
+        """
+        if not self.cells:
+            return None
+        known = self.lexicon.paths()
+        for (entry, _, _, stated), predictions in zip(placements, self.predictions, strict=True):
+            is_complete = all(path in entry.features or path in predictions for path in known)
+            if not is_complete or any(p in stated and p not in predictions for p in self.cells):
+                return self.cells
+        return []
 
     def _may_override(self, rewritten: list[Output]) -> bool:
         """Allow no override for a monotonic output, where an old class would lose a value."""

@@ -1,7 +1,7 @@
 """Judges how well new entries fit among the old ones, and suggests values that they lack."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -25,6 +25,27 @@ _FEWEST_NEIGHBOURS = 5
 #: The share of an entry's neighbours that have a path for it to be missed, or agree on its value.
 _MISSED, _AGREED = 0.9, 0.5
 _MOST_NAMED = 4
+
+
+class Sample(NamedTuple):
+    """What each of `size` old entries would state. `costs` may work that out as it is read."""
+
+    size: int
+    costs: Iterable[int]
+
+    def usual(self, ceiling: int) -> int:
+        """Give what old entries seldom exceed, or `ceiling` as soon as it is known to be no less.
+
+        >>> Sample(3, [2, 1, 1]).usual(5), Sample(3, [2, 1, 1]).usual(1)
+        (2, 1)
+        """
+        rank = int(_USUAL_SHARE * self.size)
+        seen, high = [], 0
+        for cost in self.costs:
+            seen.append(cost)
+            if (high := high + (cost >= ceiling)) >= self.size - rank:
+                return ceiling
+        return sorted(seen)[rank]
 
 
 class Suggestion(NamedTuple):
@@ -102,15 +123,22 @@ def with_predictions(
 
 
 def judged(
-    hierarchy: Hierarchy, lexicon: Hierarchy, placements: list[Placement], old_costs: list[int]
+    hierarchy: Hierarchy,
+    lexicon: Hierarchy,
+    placements: list[Placement],
+    old_costs: Sample,
+    forms: list[Path] | None,
 ) -> list[Filed]:
     """Say for each new entry where it went, whether it fits badly, and what it seems to lack.
 
     `lexicon` has the old entries and then the new. `old_costs` is what some old ones state.
+    `forms` are the paths of the word forms to compare by their patterns, if those are known.
     """
-    cells = Cells(lexicon)
+    cells = Cells(lexicon, forms)
     rows, count = cells.patterns(), len(hierarchy.entries)
-    usual_cost = sorted(old_costs)[int(_USUAL_SHARE * len(old_costs))]
+    # No entry is judged otherwise for a usual cost above its own.
+    costs = (max(each.effort - 1, len(each.stated)) for each in placements)
+    usual_cost = old_costs.usual(max(costs, default=0))
     neighbourhood = _Neighbourhood(hierarchy, rows[:count], usual_cost)
     return [
         Filed(

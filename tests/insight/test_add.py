@@ -11,6 +11,7 @@ from lexconv.filing.filer import Filer, with_entries
 from lexconv.formats.tdl.spelling import OWN_NAMES
 from lexconv.model import Hierarchy
 from lexconv.model.inheritance import class_pairs, full_entries, push_down
+from lexconv.report.advice import Sample
 from tests.ace import compile_lexicon, needs_ace
 from tests.strategies import lexica, tables
 from tests.sussex import needs_sussex, theorems
@@ -177,6 +178,21 @@ def test_a_new_word_is_filed_like_an_old_one_of_its_paradigm(run, samples, suffi
     assert entries["Zofe"].parents == entries["Blume"].parents
     assert entries["Zofe"].features.keys() == entries["Blume"].features.keys()
     assert "Zofen" not in Path(f"out.{suffix}").read_text("utf-8")
+
+
+def test_completing_a_word_analyses_no_form_a_second_time(run, samples, monkeypatch):
+    lexconv.convert(samples / "nouns.tsv", "nouns.dtr")
+    monkeypatch.setattr("lexconv.report.audit.columns.varied_columns", None)
+    Path("new.csv").write_text("lemma,gender,nom|sg\nLampe,f,Lampe\n")
+    [filed] = lexconv.add("nouns.dtr", "new.csv", "out.dtr", complete=True).filed
+    assert {each.value for each in filed.predicted} == {"Lampe", "Lampen"}
+    assert not filed.misfit and not filed.suggestions
+
+
+@given(st.lists(st.integers(0, 5), min_size=1, max_size=60), st.integers(0, 6))
+def test_a_sample_that_is_cut_short_gives_the_same_usual_cost(costs, ceiling):
+    whole = sorted(costs)[int(0.95 * len(costs))]
+    assert Sample(len(costs), iter(costs)).usual(ceiling) == min(whole, ceiling)
 
 
 def test_a_missing_form_is_suggested_whole(run, samples):

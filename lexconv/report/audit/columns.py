@@ -101,16 +101,19 @@ def random_numbers(count: int, seed: int) -> NDArray[np.uint64]:
 
 
 class Cells:
-    """`columns` hold patterns such as `<root>en` where the lexicon has word forms."""
+    """`columns` hold patterns such as `<root>en` where the lexicon has word forms.
 
-    def __init__(self, hierarchy: Hierarchy) -> None:
+    `forms` are the paths of those, if the caller has already found them.
+    """
+
+    def __init__(self, hierarchy: Hierarchy, forms: list[Path] | None = None) -> None:
         lexicon = expand(hierarchy)
         self.entries = lexicon.entries
         self.columns = self.columns_as_read = columns_of(lexicon)
         self._as_read = {column.path: column for column in self.columns}
         self._factored = lexicon
-        if len(varied_columns(self.columns)) >= _FEWEST_VARIED_COLUMNS:
-            if cells := form_columns(lexicon):
+        if forms != [] and len(varied_columns(self.columns)) >= _FEWEST_VARIED_COLUMNS:
+            if cells := forms or form_columns(lexicon):
                 self._factored = with_alternants(refitted(lexicon, as_templates(lexicon, cells)))
             # A slip of the pen makes a further alternant, which must not explain the slip.
             self.columns = [c for c in columns_of(self._factored) if c.path in self._as_read]
