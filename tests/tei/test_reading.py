@@ -17,7 +17,7 @@ A, B = symbol("a"), symbol("b")
     ("value", "pairs"),
     [
         ('<symbol value=" sg "/>', {"X": "sg"}),
-        ("<string> a <!-- b -->c</string>", {"X": '" a c"'}),
+        ("<string> a <!-- b -->c</string>", {"X": '" a c"', "{doc}": "b"}),
         ("<string>{atom a} _x0041_</string>", {"X": '"{atom a} _x0041_"'}),
         ("<string><![CDATA[<a>]]><g>b</g></string>", {"X": '"<a>b"'}),
         ('<symbol value=""/>', {"X": "{atom }"}),
@@ -252,12 +252,19 @@ def test_the_english_half_of_the_slovene_library_is_the_table(corpus):
         assert entry.name == row.pop("id")
         assert pairs["@corresp"].startswith("#")
         row |= {"@lang": "en", "@corresp": pairs["@corresp"]}
+        assert pairs["CATEGORY|@lang"] == "en"
+        pairs = {path: value for path, value in pairs.items() if "|@" not in path}
         assert {p: spelling(v) for p, v in pairs.items()} == {p: v for p, v in row.items() if v}
 
 
 def test_pointers_and_spelt_out_features_give_the_same_library(corpus):
     pointed, spelt = ((corpus / "tei" / f"msd-fslib{n}-en.xml").read_bytes() for n in ("", "2"))
-    assert entries(pointed) == entries(spelt) != {}
+    # Only the features that are pointed to have attributes.
+    bare = {
+        name: {path: value for path, value in pairs.items() if "|@" not in path}
+        for name, pairs in entries(pointed).items()
+    }
+    assert bare == entries(spelt) != {}
 
 
 def test_the_other_corpus_files(corpus):

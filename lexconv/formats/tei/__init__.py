@@ -3,11 +3,14 @@
 from typing import TYPE_CHECKING
 
 from lexconv.formats import Format
-from lexconv.formats.common.options import Options
+from lexconv.formats.common.options import Options, Requirements
 from lexconv.formats.common.source import Source
+from lexconv.formats.tei.annotation_markup import is_inner_attribute
+from lexconv.formats.tei.dictionary_markup import is_dictionary_path
 from lexconv.formats.tei.read import check, read
 from lexconv.formats.tei.write import write
-from lexconv.model import Hierarchy
+from lexconv.model import Group, Hierarchy
+from lexconv.model.paths import paths_above
 
 if TYPE_CHECKING:
     from lexconv.formats.common.edit import Editor
@@ -21,4 +24,19 @@ def editor(source: Source, hierarchy: Hierarchy, options: Options) -> "Editor":
     return editor_for(TeiEditor, source, hierarchy, options)
 
 
-FORMAT = Format("xml", "monotonic", read, write, check=check, editor=editor)
+def requirements(lexicon: Hierarchy, options: Options) -> Requirements:
+    """Keep in each entry the attributes inside its `fs`, which a declaration has no place for."""
+    stated = lexicon.paths()
+    if lexicon.tei_frame.is_dictionary or any(map(is_dictionary_path, stated)):
+        return Requirements()
+    attributes = frozenset(filter(is_inner_attribute, stated))
+    # In a declaration, a group of values would be a range and have no members to bear them.
+    bearers = paths_above(attributes)
+    pairs = lexicon.pairs() if attributes else ()
+    groups = {path for path, value in pairs if path in bearers and isinstance(value, Group)}
+    return Requirements(local=attributes | groups)
+
+
+FORMAT = Format(
+    "xml", "monotonic", read, write, check=check, requirements=requirements, editor=editor
+)

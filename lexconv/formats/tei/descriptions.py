@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from lexconv.formats.common.repeats import Repeats
 from lexconv.formats.tei import vocabulary
+from lexconv.formats.tei.annotations import Annotations
 from lexconv.formats.tei.pointers import Pointers
 from lexconv.formats.tei.structures import StructureBuilder, label_scope, refuse_text
 from lexconv.formats.tei.subsumption import has_type_name
@@ -26,11 +27,12 @@ class Description(NamedTuple):
 
     pairs: Pairs
     simple: bool
+    annotations: Annotations = ()
 
     @classmethod
-    def of(cls, pairs: Pairs) -> Description:
+    def of(cls, pairs: Pairs, annotations: Annotations = ()) -> Description:
         """Wrap pairs, and find out whether they are simple."""
-        return cls(pairs, not any(map(_needs_unifying, pairs.values())))
+        return cls(pairs, not any(map(_needs_unifying, pairs.values())), annotations)
 
 
 def _needs_unifying(value: Value) -> bool:
@@ -73,18 +75,22 @@ class Descriptions:
         pairs: Pairs = {}
         names = set()
         simple = True
+        annotations: Annotations = ()
         for position, text in enumerate(texts):
             if (known := self._features.get(text)) is None:
                 if (known := self._feature(features[position])) is None:
                     break
                 self._features[text] = known
-            name, (stated, simply_stated) = known
+            name, (stated, simply_stated, noted) = known
             names.add(name)
             pairs |= stated
             simple &= simply_stated
+            if noted:
+                annotations += noted
         if len(names) == len(texts):
-            return Description(pairs, simple)
-        return Description.of(self.features(list(features), fs))
+            return Description(pairs, simple, annotations)
+        builder = self._built(list(features))
+        return Description.of(builder.pairs(fs), builder.annotations(fs))
 
     def _with_texts(
         self, fs: Element, content: bytes
@@ -102,15 +108,19 @@ class Descriptions:
         builder.feature(builder.root, f, 1)
         if builder.labels or builder.faults:
             return None
-        return next(iter(builder.root.features), TYPE), Description.of(builder.pairs(f))
+        name = next(iter(builder.root.features), TYPE)
+        return name, Description.of(builder.pairs(f), builder.annotations(f))
 
     def features(self, features: list[Element], place: Element) -> Pairs:
         """Read some `f` elements as one structure."""
+        return self._built(features).pairs(place)
+
+    def _built(self, features: list[Element]) -> StructureBuilder:
         builder = StructureBuilder(self._pointers)
         for f in features:
             builder.scope = label_scope(f)
             builder.feature(builder.root, f, 1)
-        return builder.pairs(place)
+        return builder
 
     def condition(self, element: Element) -> Pairs:
         """Read an `fs` or a single `f`, as they stand in `if` and `cond`."""

@@ -8,6 +8,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 from lexconv.formats.tei import markup
+from lexconv.formats.tei.annotations import NAMESPACE, Annotations, attribute_pairs, type_in_name
 from lexconv.formats.tei.pointers import Pointers
 from lexconv.formats.tei.running_text import (
     SPACE,
@@ -46,8 +47,6 @@ ELEMENT = "{element}"
 SUPER_ENTRY = "{superEntry}"
 #: The feature for text directly in an entry, where a value would be the entry's type.
 ENTRY_TEXT = "@text"
-#: The namespace of an element, where it is not that of the parent.
-NAMESPACE = "@xmlns"
 
 #: Files depend on this order: it is that of the children of every element without ORDER.
 _USUAL_ORDER = (
@@ -119,7 +118,7 @@ class DictionaryReader:
         self._usual: dict[tuple[tuple[str, ...], tuple[str, ...]], bool] = {}
         self.in_usual_order = cache(in_usual_order)
 
-    def pairs(self, entry: Element, number_in_group: int = 0) -> Pairs:
+    def read(self, entry: Element, number_in_group: int = 0) -> tuple[Pairs, Annotations]:
         """Read an entry. In a `superEntry` of entries, `number_in_group` counts from 1."""
         try:
             pairs = flatten(self._entry(entry, number_in_group, _LONGEST_LIST))
@@ -127,7 +126,7 @@ class DictionaryReader:
             # Lists inside lists have added up, so all repeated elements are tuples.
             pairs = pairs_of(self._entry(entry, number_in_group, 1), entry)
         self._builder.raise_faults()
-        return pairs
+        return pairs, self._builder.annotations(entry)
 
     def _entry(self, entry: Element, number_in_group: int, longest_list: int) -> Structure:
         self._builder = StructureBuilder(self._pointers)
@@ -206,38 +205,19 @@ class DictionaryReader:
             return values[0]
         texts = tuple(v.value for v in values if isinstance(v.value, str) and not v.features)
         if len(texts) == len(values):
-            return Structure(Group("variants", texts))
-        if len(values) > self._longest_list:
+            group = Structure(Group("variants", texts))
+        elif len(values) > self._longest_list:
             members = tuple(member_value(pairs_of(value, place)) for value in values)
-            return Structure(Group("tuple", members))
-        return Structure.of_list(values, Structure(EMPTY_LIST))
-
-
-def _type_in_name(element: Element) -> str:
-    """The `type`, where it can be a part of the feature's name."""
-    kind = element.get("type", "").strip()
-    return "" if "|" in kind else kind
+            group = Structure(Group("tuple", members))
+        else:
+            return Structure.of_list(values, Structure(EMPTY_LIST))
+        self._builder.note_members(group, enumerate(values))
+        return group
 
 
 def _feature(element: Element, name: str) -> str:
-    kind = _type_in_name(element)
+    kind = type_in_name(element)
     return f"{name}_{kind}" if kind and name not in VALUE_TAGS else name
-
-
-def attribute_pairs(element: Element, named_by_type: bool) -> Iterator[tuple[str, str]]:
-    """Give each attribute as a feature and its value. A foreign one comes with its namespace."""
-    declared = set()
-    for key, value in element.items():
-        name = str(key).removeprefix(XML)
-        if name.startswith("{"):
-            space, _, local = name[1:].partition("}")
-            prefix = min(p for p, known in element.nsmap.items() if p and known == space)
-            if prefix not in declared:
-                declared.add(prefix)
-                yield f"{NAMESPACE}:{prefix}", space
-            yield f"@{prefix}:{local}", value
-        elif not (name == "type" and named_by_type and _type_in_name(element)):
-            yield f"@{name}", value
 
 
 def _inherited_language(entry: Element) -> str | None:

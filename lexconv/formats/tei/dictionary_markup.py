@@ -6,10 +6,11 @@ from collections.abc import Iterator, Sequence
 
 from lexconv.errors import LexconvError
 from lexconv.formats.tei import markup
+from lexconv.formats.tei.annotation_markup import AttributeMarkup, xml_attribute
+from lexconv.formats.tei.annotations import NAMESPACE, annotated
 from lexconv.formats.tei.dictionary import (
     ELEMENT,
     ENTRY_TEXT,
-    NAMESPACE,
     ORDER,
     SUPER_ENTRY,
     TEMPLATE,
@@ -18,7 +19,7 @@ from lexconv.formats.tei.dictionary import (
     token,
 )
 from lexconv.formats.tei.document import only_groups_entries
-from lexconv.formats.tei.markup import Lines, Markup, attribute, on_one_line
+from lexconv.formats.tei.markup import Lines, Markup, attribute, on_one_line, take_comments
 from lexconv.formats.tei.pointers import Pointers
 from lexconv.formats.tei.subsumption import member_structure
 from lexconv.formats.tei.vocabulary import plain_name
@@ -30,14 +31,13 @@ from lexconv.formats.tei.xml_tree import (
     is_xml_id,
     parse_fragment,
 )
-from lexconv.model import TYPE, Group, Pairs
+from lexconv.model import DOC, TYPE, Group, Pairs
 from lexconv.model.pairs import unflatten
 from lexconv.model.structure import Structure
 from lexconv.model.values import EMPTY_LIST, atom, same_value, settled, spelling
 
 _PLACEHOLDER = re.compile("<([^<>]*)/>")
 _XML_ID = re.compile(r"""xml:id\s*=\s*["']([^"']*)""")
-_XML_ATTRIBUTES = {"@id", "@lang", "@space", "@base"}
 
 
 class _NoElement(Exception):
@@ -62,18 +62,22 @@ class DictionaryMarkup:
         self._new_ids = set()
         lines = []
         outer = None
+        uncommented = []
         try:
-            for _, type_, pairs in group:
+            for name, type_, pairs in group:
                 root = unflatten(pairs)
                 self._shared = root.shared_nodes()
                 if len(group) > 1 or spelling(pairs.get(SUPER_ENTRY)) == "1":
                     outer = root.features.pop(SUPER_ENTRY)
-                lines += self._entry(root, type_)
+                comments = take_comments(root, self._shared)
+                lines += _with_comments(self._entry(root, type_), comments)
+                rest = {p: v for p, v in pairs.items() if p != DOC} if comments else pairs
+                uncommented.append((name, type_, rest))
             if outer:
                 lines = markup.element("superEntry", self._attributes(outer.features), lines)
         except _NoElement:
             return None
-        if not self._reads_back(lines, group, number, bool(outer)):
+        if not self._reads_back(lines, uncommented, number, bool(outer)):
             return None
         self._used_ids |= self._new_ids
         return lines
@@ -141,7 +145,7 @@ class DictionaryMarkup:
                     continue
                 self._new_ids.add(value)
             del features[name]
-            written += attribute(f"xml:{name[1:]}" if name in _XML_ATTRIBUTES else name[1:], value)
+            written += xml_attribute(name, value)
         return written
 
     def _repeated(self, node: Structure) -> list[Structure]:
@@ -158,7 +162,7 @@ class DictionaryMarkup:
             if name == "fs":
                 yield _structure(child, "")
             elif name in VALUE_TAGS:
-                yield Markup(child).value(child)
+                yield _markup(child).item(child)
             elif child in self._shared:
                 raise _NoElement
             else:
@@ -171,12 +175,14 @@ class DictionaryMarkup:
 
         try:
             outer = parse_fragment("".join(lines))
+            etree.strip_tags(outer, etree.Comment)
             if only_groups_entries(outer) != grouped or outer.nsmap[None] != TEI:
                 return False
             for place, (name, type_, pairs) in enumerate(group):
                 element = outer[place] if grouped else outer
                 wanted = pairs | {TYPE: atom(plain_name(type_))} if type_ else pairs
-                found = self._reader.pairs(element, place + 1 if grouped else 0)
+                found, annotations = self._reader.read(element, place + 1 if grouped else 0)
+                found = annotated(found, annotations) if annotations else found
                 if entry_name(element, number + place) != name or not _same_pairs(wanted, found):
                     return False
         except (etree.XMLSyntaxError, Fault, LexconvError):
@@ -212,10 +218,26 @@ def _take_text(features: dict[str, Structure], name: str) -> str | None:
     return text
 
 
+def _with_comments(entry: Lines, comments: Lines) -> Lines:
+    """Put comments after the entry's start tag, with no space around them in running text."""
+    if not comments:
+        return entry
+    start, _, content = entry[0].partition(">")
+    if start.endswith("/"):
+        start, content = start[:-1], f"</{start[1:-1].split()[0]}>"
+    if content:
+        return [f"{start}>{''.join(comments)}{content}", *entry[1:]]
+    return [entry[0], *(f"  {comment}" for comment in comments), *entry[1:]]
+
+
+def _markup(root: Structure) -> Markup:
+    return Markup(root, take=AttributeMarkup().take)
+
+
 def _structure(node: Structure, type_: str) -> Lines:
     if type_:
-        return markup.element("fs", attribute("type", type_), Markup(node).features())
-    return Markup(node).structure(node)
+        return markup.element("fs", attribute("type", type_), _markup(node).features())
+    return _markup(node).structure(node)
 
 
 def _same_pairs(wanted: Pairs, found: Pairs) -> bool:

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice, takewhile
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from lexconv.errors import LexconvError, Problem, Severity
 from lexconv.formats.common.source import PresumedEncoding, Source
@@ -48,6 +48,13 @@ _DECLARED_ENCODING = re.compile(rb"""<\?xml[^>]*\sencoding\s*=\s*["']([\w.-]+)""
 _FIRST_COMMENT = re.compile(rb"[^<]*(?:<\?[^>]*>\s*)*<!--(.*?)-->", re.DOTALL)
 
 
+class Comment(NamedTuple):
+    """Holds a comment that was taken out of the tree, and the elements that it stood in."""
+
+    text: str
+    around: set[Element]
+
+
 class Document:
     """Holds one input. `root` and `declarations` are set once `outermost()` has run."""
 
@@ -56,6 +63,8 @@ class Document:
     def __init__(self, source: Source) -> None:
         self.source = source
         self.declarations: list[Element] = []
+        #: For each element that `outermost` has given with comments in it, those comments.
+        self.comments_inside: dict[Element, list[Comment]] = {}
         self._headers = 0
         self._findings: dict[tuple[Element, str], Finding] = {}
         data = source.data
@@ -110,22 +119,23 @@ class Document:
         """Parse, and give each structure, group or dictionary entry that lies in no other."""
         from lxml import etree
 
-        events = self._parse(*_CANDIDATES, *_PARTS, *_DESCRIBING, comments=False)
-        holding_entries = None
+        events = self._parse(*_CANDIDATES, *_PARTS, *_DESCRIBING)
+        holding_entries, after_comment = None, False
         try:
             for element in events:
                 tag, parent = tag_of(element), element.getparent()
                 if tag in _CANDIDATES and parent is holding_entries:
-                    yield element
+                    yield self._without_comments(element) if after_comment else element
+                    after_comment = False
                 elif tag in _CANDIDATES and (parent is None or tag_of(parent) not in _HOLDERS):
                     if _stands_alone(element):
                         holding_entries = parent
-                        yield element
+                        yield self._without_comments(element)
                 elif tag in _PARTS:
                     if not _stands_alone(element) or _is_quoted(element):
                         continue
                     if tag in SCRAP_TAGS:
-                        yield element
+                        yield self._without_comments(element)
                     else:
                         advice = "move it into its <entry>"
                         self.report(element, f"<{tag}> stands outside any entry; {advice}")
@@ -133,12 +143,24 @@ class Document:
                     self.declarations.append(element)
                 elif tag == "teiHeader":
                     self._headers += 1
+                elif isinstance(element, etree._Comment):
+                    after_comment = True
                 elif tag == "include":
                     advice = "lexconv opens no other file; merge them with xmllint --xinclude"
                     self.report(element, f"<include> is not followed: {advice}")
         except etree.XMLSyntaxError as error:
             raise LexconvError(self._syntax_problem(error.msg, *error.position)) from error
         self.root = events.root
+        etree.strip_tags(self.root, etree.Comment)
+
+    def _without_comments(self, element: Element) -> Element:
+        from lxml import etree
+
+        found = [Comment(c.text or "", set(c.iterancestors())) for c in element.iter(etree.Comment)]
+        if found:
+            self.comments_inside[element] = found
+            etree.strip_tags(element, etree.Comment)
+        return element
 
     def headers(self) -> list[Element]:
         """Give each `teiHeader`, with its comments."""
@@ -158,14 +180,14 @@ class Document:
     @cached_property
     def _commented(self) -> list[Element]:
         """The headers and declarations, from a parse that keeps comments and ends with the last."""
-        elements = self._parse(*_DESCRIBING, comments=True)
+        elements = self._parse(*_DESCRIBING)
         wanted = (element for element in elements if tag_of(element) in _DESCRIBING)
         return list(islice(wanted, self._headers + len(self.declarations)))
 
-    def _parse(self, *tags: str, comments: bool) -> Parse:
+    def _parse(self, *tags: str) -> Parse:
         named = [_INCLUDE, *(f"{{*}}{tag}" for tag in tags)]
         # Long paths need more than the 256 levels that libxml2 allows unless `deep`.
-        return Parse(self._data, named, comments, deep=not self._has_entities)
+        return Parse(self._data, named, deep=not self._has_entities)
 
     def _syntax_problem(self, message: str, line: int, column: int) -> Problem:
         message = re.sub(r",? line \d+, column \d+\Z", "", message).strip()

@@ -11,6 +11,7 @@ from lexconv.errors import LexconvError
 from lexconv.formats.common.edit import Edit, Editor, Span, comment_above, indentation_at
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
+from lexconv.formats.tei.annotation_markup import AttributeMarkup
 from lexconv.formats.tei.declarations import Declaration, FeatureSystem
 from lexconv.formats.tei.descriptions import Description, Descriptions
 from lexconv.formats.tei.dictionary_markup import DictionaryMarkup
@@ -28,9 +29,9 @@ from lexconv.formats.tei.xml_tree import (
     tag_of,
     tags_in,
 )
-from lexconv.model import TYPE, Hierarchy, Node
+from lexconv.model import DOC, TYPE, Hierarchy, Node
 from lexconv.model.placement import Placement
-from lexconv.model.values import settled
+from lexconv.model.values import is_string, settled, spelling
 
 #: An `fs` in one of these is a part of it, so it cannot have an entry beside it.
 _OWNERS = DICTIONARY_TAGS | GROUP_TAGS | WORD_TAGS
@@ -64,7 +65,7 @@ class TeiEditor(Editor):
             # An `fs` has one type, which must then be the declared one.
             return not placement.candidate.pairs
         own = {p: settled(value) for p, value in (placement.stems | placement.stated).items()}
-        extension = self._extender.extend(declaration, Description.of(own))
+        extension = self._extender.extend(declaration, Description.of(AttributeMarkup().rest(own)))
         present = own.keys() | placement.candidate.pairs.keys()
         return not extension.violations and present >= {*extension.pairs, *declaration.open_paths}
 
@@ -100,6 +101,10 @@ class TeiEditor(Editor):
     def definition(self, placement: Placement, old: Node) -> str:
         if placement.entry is not old:
             self._restated.append(placement)
+        edited = spelling(placement.stated.get(DOC))
+        if edited and is_string(settled(edited)) and isinstance(old.features.get(DOC), str):
+            # A comment stays one, unless it would not read back as the string that a table gives.
+            placement = placement._replace(stated=placement.stated | {DOC: edited})
         margin = indentation_at(self.source.text, self._spans[old.line, old.name][0])
         # The entry may keep its own ids, which the document already has.
         return f"\n{margin}".join(self._entry_lines([placement], ""))

@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from lexconv.formats.tei import vocabulary
+from lexconv.formats.tei.annotations import attribute_pairs, docstring
 from lexconv.formats.tei.descriptions import Description, Descriptions
-from lexconv.formats.tei.dictionary import DictionaryReader, attribute_pairs, entry_name
-from lexconv.formats.tei.document import Document, only_groups_entries
+from lexconv.formats.tei.dictionary import DictionaryReader, entry_name
+from lexconv.formats.tei.document import Comment, Document, only_groups_entries
 from lexconv.formats.tei.pointers import Pointers
 from lexconv.formats.tei.running_text import running_text
 from lexconv.formats.tei.subsumption import TypeName
@@ -84,6 +85,8 @@ class EntryReader:
                 entries.append(self._entry(name, element, place if grouped else 0))
             except Fault as fault:
                 self._document.fault(fault, name)
+        if outer in self._document.comments_inside:
+            return _with_comments(entries, self._document.comments_inside.pop(outer))
         return entries
 
     def _alternatives(self, group: Element) -> list[Element]:
@@ -131,9 +134,9 @@ class EntryReader:
             if not _DEFINING.issuperset(element.keys()):
                 own = _with_attributes(own, element, name)
         else:
-            pairs = self._dictionary.pairs(element, number_in_group)
+            pairs, noted = self._dictionary.read(element, number_in_group)
             type_ = str(pairs.pop(TYPE)[1]) if isinstance(pairs.get(TYPE), TypeName) else ""
-            own = Description.of(pairs)
+            own = Description.of(pairs, noted)
         return Entry(name, type_, own, line_of(element), element, not is_structure)
 
     def _analysis(self, target: Element) -> list[Entry]:
@@ -167,6 +170,18 @@ class EntryReader:
             self._document.report(bare[0], message, "note")
 
 
+def _with_comments(group: list[Entry], comments: list[Comment]) -> list[Entry]:
+    """Each entry with the comments inside it, and with those of its group that are in no entry."""
+    elements = {entry.element for entry in group}
+    commented = []
+    for entry in group:
+        texts = [c.text for c in comments if c.around & elements <= {entry.element}]
+        own = entry.description
+        own = own._replace(annotations=own.annotations + docstring(texts))
+        commented.append(entry._replace(description=own))
+    return commented
+
+
 def _with_attributes(own: Description, fs: Element, name: str) -> Description:
     """The description with the other attributes of the `fs`, named as a dictionary entry's are."""
     pairs = dict(own.pairs)
@@ -176,4 +191,4 @@ def _with_attributes(own: Description, fs: Element, name: str) -> Description:
             continue
         if not same_value(pairs.setdefault(feature, value), value):
             raise Fault(fs, f"{feature} is an attribute, and a feature with another value")
-    return Description(pairs, own.simple)
+    return own._replace(pairs=pairs)

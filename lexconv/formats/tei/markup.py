@@ -1,6 +1,8 @@
 """Writes feature structures and their values as lines of TEI XML."""
 
-from collections.abc import Container, Iterable
+import re
+from collections.abc import Callable, Container, Iterable
+from typing import NamedTuple
 
 from lexconv.errors import LexconvError
 from lexconv.formats.tei import vocabulary
@@ -18,6 +20,20 @@ _IN_TEXT = _DELIMITERS | str.maketrans({"\r": "&#13;", "\n": "&#10;"})
 _IN_ATTRIBUTE = _IN_TEXT | str.maketrans({'"': "&quot;", "\t": "&#9;"})
 #: These go on one line with their content, where that has only one.
 _WRAPPERS = ("f", "vRange", "vLabel", "vNot")
+_TAG_NAME = re.compile(r" *<\w+")
+
+
+class Attributes(NamedTuple):
+    """Holds the written attributes of a value, and those of each member if it is a group."""
+
+    own: str = ""
+    members: tuple[str, ...] = ()
+    has_n: bool = False
+
+
+#: Removes the attributes from the value of a feature, given the nodes that are shared.
+TakeAttributes = Callable[[str, Structure, set[Structure]], Attributes]
+_NO_ATTRIBUTES = Attributes()
 
 
 def text(content: str, line_ends: bool = True) -> str:
@@ -59,15 +75,43 @@ def element(tag: str, attributes: str, content: Lines) -> Lines:
     return [f"<{tag}{attributes}>", *(f"  {line}" for line in content), f"</{tag}>"]
 
 
+def _with(attributes: str, line: str) -> str:
+    """Add attributes to the start tag that opens a line."""
+    name = _TAG_NAME.match(line) if attributes else None
+    return f"{name[0]}{attributes}{line[name.end() :]}" if name else line
+
+
+def take_comments(root: Structure, shared: set[Structure]) -> Lines:
+    """Remove an entry's docstring and write it as comments, if it is such as comments give."""
+    node = root.features.get(DOC)
+    if not node or not isinstance(node.value, str) or node.features or node in shared:
+        return []
+    lines = node.value.split("\n")
+    if FORBIDDEN.search(node.value) or any(signs in node.value for signs in ("--", "\r")):
+        return []
+    if not all(line and line == line.strip() for line in lines):
+        return []
+    del root.features[DOC]
+    return [f"<!-- {line} -->" for line in lines]
+
+
 class Markup:
     """Writes one outermost structure, and numbers the labels of the shared values in it.
 
     `inner` holds the pairs that give the type of a node with features, which may be stated
-    elsewhere: a `symbol` there would not unify with the `fs` that has them.
+    elsewhere: a `symbol` there would not unify with the `fs` that has them. `take` is given for
+    an entry, where some features are written as attributes and comments.
     """
 
-    def __init__(self, root: Structure, inner: Container[tuple[Path, Value]] = ()) -> None:
+    def __init__(
+        self,
+        root: Structure,
+        inner: Container[tuple[Path, Value]] = (),
+        take: TakeAttributes | None = None,
+    ) -> None:
         self._root = root
+        self._take = take
+        self._of_members: dict[Structure, tuple[str, ...]] = {}
         pairs = flatten(root).items() if inner else ()
         self._typed = {root.at(paths.split(pair[0])) for pair in pairs if pair in inner}
         self._shared = root.shared_nodes()
@@ -75,7 +119,22 @@ class Markup:
 
     def features(self) -> Lines:
         """Write the root's `f` elements."""
-        return self._type_feature(self._root) + self._features(self._root)
+        comments = take_comments(self._root, self._shared) if self._take else []
+        return comments + self._type_feature(self._root) + self._features(self._root)
+
+    def item(self, node: Structure) -> Lines:
+        """Write a value that has no `f` around it to hold its attributes."""
+        attributes = self._attributes(paths.FIRST, node).own
+        first, *rest = self.value(node)
+        return [_with(attributes, first), *rest]
+
+    def _attributes(self, feature: str, node: Structure) -> Attributes:
+        if not (self._take and node.features) or (node is self._root and node in self._shared):
+            return _NO_ATTRIBUTES
+        taken = self._take(feature, node, self._shared)
+        if any(taken.members):
+            self._of_members[node] = taken.members
+        return taken
 
     def value(self, node: Structure) -> Lines:
         """Write a feature's value, inside a `vLabel` if it is shared."""
@@ -89,13 +148,18 @@ class Markup:
 
     def _content(self, node: Structure) -> Lines:
         if not node.features and node not in self._typed:
-            return leaf(EMPTY_NODE if node.value is None else node.value)
+            return self._leaf(node)
         items, end = node.as_list(self._shared)
         closed = end.value == EMPTY_LIST and not end.features and end not in self._shared
         if items and closed and node.value is None and not _any_negated(i.value for i in items):
-            content = [line for item in items for line in self.value(item)]
+            content = [line for item in items for line in self.item(item)]
             return element("vColl", ' org="list"', content)
         return self.structure(node)
+
+    def _leaf(self, node: Structure) -> Lines:
+        if isinstance(node.value, Group) and node in self._of_members:
+            return _group(node.value, self._of_members[node]) or []
+        return leaf(EMPTY_NODE if node.value is None else node.value)
 
     def structure(self, node: Structure) -> Lines:
         """Write a node as an `fs`, whose type is the node's value."""
@@ -106,18 +170,21 @@ class Markup:
     def _features(self, node: Structure) -> Lines:
         lines = []
         for name, child in node.features.items():
+            attributes, _, has_n = self._attributes(name, child)
             # A docstring of one word is no symbol, and as a string it would be more than text.
             is_word = name == DOC and isinstance(child.value, str) and type_name(child.value)
             plain = is_word and not child.features and child not in self._shared
             content = [str(child.value)] if plain else self.value(child)
-            lines += element("f", feature_attributes(name), content)
+            if attributes and content == ["<fs/>"]:
+                content = []  # the value is inherited, or there is none
+            named = f' name="{NAMES.escape(name)}"' if has_n else feature_attributes(name)
+            lines += element("f", named + attributes, content)
         return lines
 
-    @staticmethod
-    def _type_feature(node: Structure) -> Lines:
+    def _type_feature(self, node: Structure) -> Lines:
         if node.value is None:
             return []
-        return element("f", attribute("name", TYPE_FEATURE), leaf(node.value))
+        return element("f", attribute("name", TYPE_FEATURE), self._leaf(node))
 
 
 def leaf(value: Value) -> Lines:
@@ -152,17 +219,26 @@ def _single(value: Leaf) -> Lines | None:
     return [empty[value]] if value in empty else None
 
 
-def _group(group: Group) -> Lines | None:
+def has_member_elements(group: Group) -> bool:
+    """Tell whether TEI has an element for a group, in which each member is one too."""
     kind, members = group
-    if kind == "alt" and len(members) > 1:
-        tag, attributes = "vAlt", ""
-    elif kind == "not" and len(members) == 1:
-        tag, attributes = "vNot", ""
-    elif (org := vocabulary.COLLECTIONS.get(kind)) and not _any_negated(members):
+    if kind in vocabulary.COLLECTIONS:
+        return not _any_negated(members)
+    return (kind == "alt" and len(members) > 1) or (kind == "not" and len(members) == 1)
+
+
+def _group(group: Group, of_members: tuple[str, ...] = ()) -> Lines | None:
+    if not has_member_elements(group):
+        return None
+    kind, members = group
+    if org := vocabulary.COLLECTIONS.get(kind):
         tag, attributes = "vColl", f' org="{org}"' + (f' rend="{kind}"' if kind != org else "")
     else:
-        return None
-    return element(tag, attributes, [line for member in members for line in _member(member)])
+        tag, attributes = "vAlt" if kind == "alt" else "vNot", ""
+    written = list(map(_member, members))
+    for lines, more in zip(written, of_members, strict=False):
+        lines[0] = _with(more, lines[0])
+    return element(tag, attributes, [line for lines in written for line in lines])
 
 
 def _any_negated(values: Iterable[Value | None]) -> bool:

@@ -19,7 +19,7 @@ class TeiNotation:
     token = re.compile(r"(?s:.+)")
 
     def comments(self, text: str, span: Span) -> list[str]:
-        return _COMMENT.findall(text, *span)
+        return []  # they are the entry's docstring, and so are written with it
 
     def parts(self, text: str, span: Span) -> list[Part]:
         offset = span[0]

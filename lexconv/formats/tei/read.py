@@ -16,6 +16,7 @@ from lexconv.formats.common.comments import find_form_lists, find_layout, is_ope
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
 from lexconv.formats.tei import vocabulary
+from lexconv.formats.tei.annotations import annotated
 from lexconv.formats.tei.classes import HierarchyBuilder, Statement
 from lexconv.formats.tei.declarations import FeatureSystem
 from lexconv.formats.tei.descriptions import Description, Descriptions
@@ -132,6 +133,8 @@ def _resolve(document: Document, checking: bool) -> Hierarchy:
             }
             stated = {path: value for path, value in stated.items() if path not in inherited}
             full = full | inherited
+        if entry.description.annotations:
+            full = annotated(full, entry.description.annotations)
         statement = builder.statement(declaration, stated, full)
         builder.add_entry(entry.name, statement, entry.line)
         if uses[key[0]] > 1 and not extension.violations:

@@ -3,11 +3,20 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, cast
 
 from lexconv.errors import LexconvError
 from lexconv.formats.tei import vocabulary
+from lexconv.formats.tei.annotations import (
+    MEANINGFUL,
+    Annotations,
+    annotations_in,
+    below,
+    further_attributes,
+    gathered,
+    member_feature,
+)
 from lexconv.formats.tei.pointers import Pointers
 from lexconv.formats.tei.subsumption import TypeName, TypeOrder
 from lexconv.formats.tei.vocabulary import TYPE_FEATURE, plain_name
@@ -24,7 +33,7 @@ from lexconv.formats.tei.xml_tree import (
 )
 from lexconv.model import TYPE, Group, Leaf, Pairs, Value, paths
 from lexconv.model.notation import from_text
-from lexconv.model.pairs import as_member, flatten
+from lexconv.model.pairs import as_member, flatten, path_fault
 from lexconv.model.structure import Structure
 from lexconv.model.values import EMPTY_LIST, EMPTY_NODE, GroupKind, atom, is_shared, string
 
@@ -78,12 +87,37 @@ class StructureBuilder:
         self.labels: dict[tuple[object, str], tuple[Structure, int]] = {}
         self.scope: object = None
         self.faults: list[tuple[Element, str]] = []
+        #: The further attributes of the elements, each with the node that its element gave.
+        self._noted: list[tuple[Structure, Annotations]] = []
         self._member = self._serial = self._groups = 0
 
     def pairs(self, place: Element) -> Pairs:
         """Give the pairs of all that was built, or raise its faults."""
         self.raise_faults()
         return pairs_of(self.root, place)
+
+    def annotations(self, place: Element) -> Annotations:
+        """Give the further attributes of all that was built, which `pairs` leaves out."""
+        if not self._noted:
+            return ()
+        found = annotations_in(self.root, gathered(self._noted))
+        if fault := next(filter(None, (path_fault(path) for path, _ in found)), None):
+            raise Fault(place, fault)
+        return found
+
+    def _note(self, node: Structure, element: Element, feature: str = "") -> None:
+        found = further_attributes(element, tag_of(element), element in self._pointers.used)
+        if found:
+            self._noted.append((node, below(feature, found)))
+
+    def note_members(
+        self, group: Structure, members: Iterable[tuple[int, Structure]], since: int = 0
+    ) -> None:
+        """Move what is noted on a group's members, each with its position, to the group's node."""
+        by_node = gathered(self._noted[since:])
+        for position, member in members if by_node else ():
+            if found := annotations_in(member, by_node):
+                self._noted.append((group, below(member_feature(position + 1), found)))
 
     def raise_faults(self) -> None:
         """Raise one Fault for all the faults that were met, if any were."""
@@ -112,11 +146,14 @@ class StructureBuilder:
         for original in self._pointers.targets(f, "copyOf"):
             self._copied_feature(node, original, depth + 1, object())
             if "name" not in f.attrib:
+                while "name" not in original.attrib and original.get("copyOf"):
+                    original = self._pointers.targets(original, "copyOf")[0]
+                self._note(node.at(filter(None, [feature_name(original)])), f)
                 return
         name = feature_name(f)
-        values = [
-            self.value_in_new_scope(target, depth) for target in self._pointers.targets(f, "fVal")
-        ]
+        values, has_more = [], len(f.keys()) > 1
+        for target in self._pointers.targets(f, "fVal") if has_more else ():
+            values.append(self.value_in_new_scope(target, depth))
         content = own_text(f)
         if len(f) + bool(content) > 1:
             raise Fault(f, f"<f> {name} has several values; put them in a <vColl> or <vAlt>")
@@ -126,6 +163,8 @@ class StructureBuilder:
             values.append(Structure(content))
         for value in values or [Structure()]:
             self.put(node, name, value, f)
+        if has_more:
+            self._note(value, f)
 
     def put(self, node: Structure, name: str, value: Structure, place: Element) -> None:
         """Give a node's feature a value, unified with any that it has."""
@@ -148,25 +187,35 @@ class StructureBuilder:
                 raise Fault(element, f"<{tag}> must be empty")
         refuse_text(element.tail, element.getparent())
         if tag == "fs":
-            return self._structure(element, depth)
-        if originals := self._pointers.targets(element, "copyOf"):
-            return self.value_in_new_scope(originals[0], depth)
-        if tag == "vLabel":
-            return self._label(element, depth)
-        if tag in ("vColl", "vMerge"):
-            return self._collection(element, depth)
-        if tag in ("vAlt", "vNot"):
-            if not len(element) or (tag == "vNot" and len(element) > 1):
-                raise Fault(element, f"<{tag}> cannot hold {len(element)} values")
-            if tag == "vAlt" and len(element) == 1:
-                return self.value(element[0], depth + 1)
-            return self._group("alt" if tag == "vAlt" else "not", list(element), depth)
+            node = self._structure(element, depth)
+        elif originals := self._pointers.targets(element, "copyOf"):
+            node = self.value_in_new_scope(originals[0], depth)
+        elif tag in SINGLE_VALUE_TAGS:
+            node = self._single(element, tag)
+        elif tag == "vLabel":
+            node = self._label(element, depth)
+        elif tag in ("vColl", "vMerge"):
+            node = self._collection(element, depth)
+        elif not len(element) or (tag == "vNot" and len(element) > 1):
+            raise Fault(element, f"<{tag}> cannot hold {len(element)} values")
+        elif tag == "vAlt" and len(element) == 1:
+            node = self.value(element[0], depth + 1)
+        else:
+            node = self._group("alt" if tag == "vAlt" else "not", list(element), depth)
+        if not MEANINGFUL[tag].issuperset(element.keys()):
+            self._note(node, element)
+        return node
+
+    def _single(self, element: Element, tag: str) -> Structure:
         try:
             value = _single_value(element, tag)
         except Fault as fault:
             self.faults += fault.findings
             value = EMPTY_NODE
-        return Structure(None if value == EMPTY_NODE else value)
+        node = Structure(None if value == EMPTY_NODE else value)
+        for number, glyph in enumerate(element, 1) if len(element) else ():
+            self._note(node, glyph, f"{{{tag_of(glyph).rpartition('}')[2]} {number}}}")
+        return node
 
     def _structure(self, fs: Element, depth: int) -> Structure:
         name = fs.get("type", "").strip()
@@ -207,15 +256,24 @@ class StructureBuilder:
             raise Fault(element, f'org="{org}" is none of list, set and bag')
         kind = rend if vocabulary.COLLECTIONS.get(rend) == org else org
         merged = tag_of(element) == "vMerge"
-        items = list(self._merged(element) if merged else element)
+        joined: list[Element] = []
+        items = list(self._merged(element, joined) if merged else element)
         if kind != "list":
-            return self._group(cast(GroupKind, kind), items, depth, merged and org == "set")
-        return Structure.of_list([self.value(i, depth + 1) for i in items], Structure(EMPTY_LIST))
+            node = self._group(cast(GroupKind, kind), items, depth, merged and org == "set")
+        else:
+            values = [self.value(item, depth + 1) for item in items]
+            node = Structure.of_list(values, Structure(EMPTY_LIST))
+        for collection in joined:
+            self._note(node, collection)
+        return node
 
-    def _merged(self, merge: Element) -> Iterator[Element]:
+    def _merged(self, merge: Element, joined: list[Element]) -> Iterator[Element]:
+        """Give the members, and add to `joined` the collections that held them."""
         pending = list(reversed(merge))
         while pending:
             part = pending.pop()
+            if tag_of(part) in ("vColl", "vMerge"):
+                joined.append(part)
             if tag_of(part) in ("vColl", "vMerge") and part.get("copyOf", "").strip():
                 pending += self._pointers.targets(part, "copyOf")[:1]
             elif tag_of(part) == "vMerge":
@@ -229,16 +287,23 @@ class StructureBuilder:
         if items and self._groups >= MAX_GROUP_NESTING:
             raise Fault(items[0], GROUPS_TOO_NESTED)
         members: list[Value] = []
-        outer = self._member
+        nodes: list[Structure] = []
+        outer, earlier = self._member, len(self._noted)
         self._groups += 1
         try:
             for item in items:
                 self._member = self._serial = self._serial + 1
-                members.append(member_value(pairs_of(self.value(item, depth + 1), item)))
+                nodes.append(self.value(item, depth + 1))
+                members.append(member_value(pairs_of(nodes[-1], item)))
         finally:
             self._member = outer
             self._groups -= 1
-        return Structure(Group(kind, tuple(dict.fromkeys(members) if distinct else members)))
+        kept = tuple(dict.fromkeys(members) if distinct else members)
+        group = Structure(Group(kind, kept))
+        if len(self._noted) > earlier:
+            numbers = [kept.index(m) for m in members] if distinct else range(len(members))
+            self.note_members(group, zip(numbers, nodes, strict=True), earlier)
+        return group
 
     @staticmethod
     def _unify(node: Structure, other: Structure, place: Element) -> None:

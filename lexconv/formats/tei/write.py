@@ -9,6 +9,7 @@ from lexconv.formats.common.names import Namespace
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.ranges import value_ranges
 from lexconv.formats.tei import markup, vocabulary
+from lexconv.formats.tei.annotation_markup import AttributeMarkup
 from lexconv.formats.tei.dictionary import ELEMENT
 from lexconv.formats.tei.dictionary_markup import (
     DictionaryMarkup,
@@ -66,7 +67,9 @@ class _Writer:
         # The mark of a dictionary is lost in other formats, but its paths still show it.
         is_dictionary = frame.is_dictionary or any(map(is_dictionary_path, self._rank))
         self._frame = frame._replace(is_dictionary=is_dictionary)
-        self._inner = set() if self._flat else _inner_types(hierarchy, self._rank)
+        self._attributes = AttributeMarkup.of(hierarchy, self._rank)
+        bare = hierarchy if is_dictionary else self._attributes.without(hierarchy, self._rank)
+        self._inner = set() if self._flat else _inner_types(bare, self._rank)
         self._grammar_types = [] if self._flat else self._used_types()
         names = Namespace(NAMES, taken=map(NAMES.escape, self._grammar_types))
         self._class_names = {node.name: names.claim(node.name) for node in hierarchy.classes}
@@ -245,7 +248,8 @@ class _Writer:
         return self._shapes[stated]
 
     def _markup(self, pairs: Pairs) -> str:
-        return _indented(Markup(unflatten(pairs), self._inner).features(), self._margin + "  ")
+        lines = Markup(unflatten(pairs), self._inner, self._attributes.take).features()
+        return _indented(lines, self._margin + "  ")
 
     def _ordered(self, pairs: Pairs) -> Pairs:
         return {path: pairs[path] for path in sorted(pairs, key=self._rank.__getitem__)}

@@ -109,11 +109,11 @@ def remove(element: Element) -> None:
 
 
 class Parse:
-    """Gives each element with one of the `tags` at its end. After the last, `root` is set."""
+    """Gives each comment, and at its end each element with one of the `tags`. Then sets `root`."""
 
     root: Element
 
-    def __init__(self, data: bytes, tags: Iterable[str], comments: bool, deep: bool) -> None:
+    def __init__(self, data: bytes, tags: Iterable[str], deep: bool) -> None:
         from lxml import etree
 
         class NoFile(etree.Resolver):
@@ -122,12 +122,12 @@ class Parse:
 
         self._data = data
         self._parser = etree.XMLPullParser(
-            tag=list(tags),
+            events=("end", "comment"),
+            tag=[*tags, etree.Comment],
             encoding="utf-8",
             resolve_entities="internal",
             load_dtd=False,
             no_network=True,
-            remove_comments=not comments,
             remove_pis=True,
             # A repeated or misspelt xml:id matters only if something points to it.
             collect_ids=False,
