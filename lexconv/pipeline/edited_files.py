@@ -57,7 +57,11 @@ class EditedFiles:
         if not after or (self.old.hidden and after.cost > before.cost + 1):
             # Where several forms change, another root or class may give them all.
             filed = self._filer(entry.file).place(new)
-            after = after if after and after.cost <= filed.cost else filed
+            # The class is a person's choice, so another must spare the entry some exception.
+            if not after or (
+                filed.cost < after.cost and len(filed.stated) < after.cost - before.cost
+            ):
+                after = filed
         self._rows[place] = row
         self._restate(place, Restatement(before, after))
 

@@ -160,6 +160,20 @@ def test_a_path_that_a_shorter_one_answered_for_gets_its_own_equation(tmp_path):
     ]
 
 
+def test_a_datr_entry_leaves_its_class_only_for_fewer_exceptions(tmp_path):
+    original = tmp_path / "a.dtr"
+    rules = " ".join(f'<{cell}> == "<root>" END:<"<last>" {cell}>' for cell in "abc")
+    original.write_text(
+        f"END: <> == s <e a> == es <e b> == ed <e c> == en.\nONE: <last> == x {rules}.\n"
+        f"TWO: <last> == x {rules}.\nP: <> == ONE <root> == p <last> == e.\n"
+        "Q:\n<> == TWO\n<root> == q\n<last> == e\n.\n#hide END ONE TWO.\n#show <a> <b> <c>.\n"
+    )
+    rows = exported(original, tmp_path)
+    put(rows, "Q", "a", "odd")
+    put(rows, "Q", "b", "odder")
+    assert updated(original, rows, tmp_path) == ["+<a> == odd", "+<b> == odder"]
+
+
 def test_a_dictionary_entry_keeps_its_markup(tmp_path):
     entry = '<entry xml:id="e1"><form><orth xml:lang="{}">Tag</orth></form><note>{}</note></entry>'
     original = tmp_path / "a.xml"
