@@ -5,25 +5,18 @@ from collections.abc import Iterator
 
 from lexconv.formats.avm.words import grammar, key_names, spell_name
 from lexconv.formats.common.edit import Edit, Span
-from lexconv.formats.common.patching import NAME, Part, Parted, beside, goes
+from lexconv.formats.common.patching import NAME, Part, Parted, TokenNotation, beside, goes
 from lexconv.model import TYPE
 
 _OPENING, _CLOSING = ("[", "<", "{", "("), ("]", ">", "}", ")")
 
 
-class AvmNotation:
+class AvmNotation(TokenNotation):
     """A value's key is its path. A list or a set is one value."""
 
     def __init__(self) -> None:
-        key = grammar().any_of("KEY")
-        self._key = re.compile(key)
-        self.token = re.compile(rf"{grammar().any_word()}|\S")
-
-    def comments(self, text: str, span: Span) -> list[str]:
-        return [word for word in self.token.findall(text, *span) if word.startswith("%")]
-
-    def _tokens(self, text: str, span: Span) -> Iterator[re.Match[str]]:
-        return (token for token in self.token.finditer(text, *span) if token[0][0] != "%")
+        super().__init__(grammar().any_word(), "%")
+        self._key = re.compile(grammar().any_of("KEY"))
 
     def _is_key(self, token: re.Match[str]) -> bool:
         return bool(self._key.match(token.string, token.start()))
@@ -31,7 +24,7 @@ class AvmNotation:
     def definitions(self, text: str, start: int) -> Iterator[tuple[str, Span]]:
         """Yield the name and the place of each definition from `start` on."""
         depth, name = 0, None
-        for token in self._tokens(text, (start, len(text))):
+        for token in self.tokens(text, (start, len(text))):
             if not depth and self._is_key(token):
                 name = token
             depth = max(0, depth + (token[0] == "[") - (token[0] == "]"))
@@ -40,7 +33,7 @@ class AvmNotation:
                 name = None
 
     def parts(self, text: str, span: Span) -> list[Part]:
-        name, *rest = self._tokens(text, span)
+        name, *rest = self.tokens(text, span)
         return [Part(*name.span(), NAME, name.span()), *self._value(rest, [])]
 
     def _value(self, tokens: list[re.Match[str]], path: list[str]) -> list[Part]:

@@ -59,6 +59,24 @@ class Notation(Protocol):
         """List the comments inside a definition."""
 
 
+class TokenNotation:
+    """The start of a `Notation` for a format whose grammar has tokens, comments among them."""
+
+    def __init__(self, word: str, *comment_signs: str) -> None:
+        """`word` is a regular expression for any token but punctuation."""
+        self.token = re.compile(rf"{word}|\S")
+        self._comment_signs = comment_signs
+
+    def comments(self, text: str, span: Span) -> list[str]:
+        words = self.token.findall(text, *span)
+        return [word for word in words if word.startswith(self._comment_signs)]
+
+    def tokens(self, text: str, span: Span) -> Iterator[re.Match[str]]:
+        """Yield the tokens that are no comments."""
+        found = self.token.finditer(text, *span)
+        return (token for token in found if not token[0].startswith(self._comment_signs))
+
+
 def walk(parts: Sequence[Part]) -> Iterator[Part]:
     """Yield the parts and all that are inside them."""
     for part in parts:

@@ -4,33 +4,29 @@ import re
 from collections.abc import Iterator
 
 from lexconv.formats.common.edit import Edit, Span
-from lexconv.formats.common.patching import NAME, Part, Parted, beside, goes
+from lexconv.formats.common.patching import NAME, Part, Parted, TokenNotation, beside, goes
 from lexconv.formats.datr.parser import grammar
 
 
-class DatrNotation:
+class DatrNotation(TokenNotation):
     """A value's key is the left side of its equation, without quotes."""
 
     def __init__(self) -> None:
-        self.token = re.compile(rf"{grammar().any_word()}|\S")
+        super().__init__(grammar().any_word(), "%")
 
-    def comments(self, text: str, span: Span) -> list[str]:
-        return [word for word in self.token.findall(text, *span) if word.startswith("%")]
-
-    def _tokens(self, text: str, start: int) -> Iterator[re.Match[str]]:
+    def _sentence(self, text: str, start: int) -> Iterator[re.Match[str]]:
         """Yield the tokens of the sentence at `start`, with its full stop."""
-        for token in self.token.finditer(text, start):
-            if token[0][0] != "%":
-                yield token
+        for token in self.tokens(text, (start, len(text))):
+            yield token
             if token[0] == ".":
                 return
 
     def span(self, text: str, start: int) -> Span:
         """Give the place of the sentence that begins at `start`."""
-        return start, list(self._tokens(text, start))[-1].end()
+        return start, list(self._sentence(text, start))[-1].end()
 
     def parts(self, text: str, span: Span) -> list[Part]:
-        tokens = list(self._tokens(text, span[0]))
+        tokens = list(self._sentence(text, span[0]))
         words = [token[0] for token in tokens]
         signs = [place for place, word in enumerate(words) if word in ("==", "=")]
         starts = [next(n for n in range(sign, 0, -1) if words[n] == "<") for sign in signs]

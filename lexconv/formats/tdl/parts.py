@@ -3,27 +3,23 @@
 import re
 
 from lexconv.formats.common.edit import Edit, Span
-from lexconv.formats.common.patching import NAME, Part, Parted, beside, goes
+from lexconv.formats.common.patching import NAME, Part, Parted, TokenNotation, beside, goes
 from lexconv.formats.tdl.syntax import grammar
 from lexconv.formats.tdl.tree import QUOTES
 from lexconv.model import DOC
 
-_COMMENTS = (";", "#|")
 _DOCSTRING = '"""'
 _BRACKETS = "["
 
 
-class TdlNotation:
+class TdlNotation(TokenNotation):
     """A value's key is its dotted path in upper case. A list is one value."""
 
     def __init__(self) -> None:
-        self.token = re.compile(rf"{grammar().any_word()}|\S")
-
-    def comments(self, text: str, span: Span) -> list[str]:
-        return [word for word in self.token.findall(text, *span) if word.startswith(_COMMENTS)]
+        super().__init__(grammar().any_word(), ";", "#|")
 
     def parts(self, text: str, span: Span) -> list[Part]:
-        tokens = [t for t in self.token.finditer(text, *span) if not t[0].startswith(_COMMENTS)]
+        tokens = list(self.tokens(text, span))
         docstrings = [Part(*t.span(), DOC, t.span()) for t in tokens if t[0].startswith(_DOCSTRING)]
         name, _, *body = (token for token in tokens if not token[0].startswith(_DOCSTRING))
         terms = _terms(body[::-1], "") if body[1:] else []
