@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial, reduce
-from itertools import chain
-from operator import or_
+from itertools import chain, compress
+from operator import ne, or_
 
 from lexconv.errors import LexconvError, Problem
 from lexconv.model import ROOT, Hierarchy, Node, Pairs, Path, Value, paths
@@ -25,7 +25,15 @@ class PathClash(Clash):
 
 def is_plain(pairs: Pairs) -> bool:
     """Tell whether pairs have no reentrancy and no empty node, and so can merge path by path."""
-    return not any(value[0] == "same" or value == EMPTY_NODE for value in pairs.values() if value)
+    values = set(pairs.values())
+    return EMPTY_NODE not in values and not any(map(is_shared, values))
+
+
+def not_inherited(pairs: Pairs, inherited: Pairs) -> Pairs:
+    """Give those of the pairs that are not among the inherited ones."""
+    if not inherited:
+        return pairs
+    return dict(compress(pairs.items(), map(ne, pairs.values(), map(inherited.get, pairs))))
 
 
 def unify_pairs(

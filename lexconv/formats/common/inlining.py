@@ -9,7 +9,7 @@ from itertools import chain
 
 from lexconv.model import MAX_DEPTH, Group, Hierarchy, Leaf, Node, Pairs, Path, Value
 from lexconv.model.definitions import DEFINITION
-from lexconv.model.inheritance import class_pairs, entry_pairs, is_literal, push_down
+from lexconv.model.inheritance import class_pairs, entry_pairs, is_literal, not_inherited, push_down
 from lexconv.model.references import referenced_paths, target
 from lexconv.model.values import ABSENCE, spelling, string
 
@@ -46,7 +46,7 @@ def monotonic(hierarchy: Hierarchy) -> Hierarchy:
 def own_pairs(pairs: Pairs, above: list[Pairs]) -> Pairs:
     """Give those of a node's pairs that it does not inherit from parents with the pairs `above`."""
     inherited = dict(chain.from_iterable(each.items() for each in reversed(above)))
-    return {path: value for path, value in pairs.items() if inherited.get(path) != value}
+    return not_inherited(pairs, inherited)
 
 
 def _roots(hierarchy: Hierarchy) -> frozenset[Path]:

@@ -16,7 +16,7 @@ from lexconv.formats.datr.terms import Atoms, Descriptor, nested
 from lexconv.formats.datr.theory import Definition, Theory
 from lexconv.formats.datr.values import KINDS_NODE, Column, Decoder, Kind
 from lexconv.model import Group, Hierarchy, Node, Pairs, Path, Value
-from lexconv.model.inheritance import claim_unused, rooted_hierarchy
+from lexconv.model.inheritance import claim_unused, not_inherited, rooted_hierarchy
 from lexconv.model.order import Cycle, parents_first, reachable
 from lexconv.model.pairs import TooDeep, flatten, unflatten
 from lexconv.model.references import referenced_paths
@@ -56,9 +56,9 @@ class HierarchyBuilder:
         def stated(pairs: Pairs, parents: list[str]) -> Pairs:
             inherited = _inherited([held[parent] for parent in parents])
             if inherited.keys() <= pairs.keys():
-                return _not_inherited(pairs, inherited)
+                return not_inherited(pairs, inherited)
             absent = {p: ABSENCE for p in inherited if p not in pairs and not reader.is_call(p)}
-            return _not_inherited(pairs | absent, inherited)
+            return not_inherited(pairs | absent, inherited)
 
         def ordered(pairs: Pairs, parents: list[str]) -> list[str]:
             """Put the main parent first or last, whichever leaves less to be stated."""
@@ -135,11 +135,11 @@ class HierarchyBuilder:
         names, classes = self._names(), []
         for node, above in self._parents.items():
             inherited = _inherited([self._class_pairs[parent] for parent in above])
-            own = _not_inherited(self._class_pairs[node], inherited)
+            own = not_inherited(self._class_pairs[node], inherited)
             classes.append(self._class(node, names, above, own))
         stated = {
             (definition, parent): (
-                ((names[parent],), _not_inherited(pairs, self._class_pairs[parent]))
+                ((names[parent],), not_inherited(pairs, self._class_pairs[parent]))
                 if parent
                 else ((), pairs)
             )
@@ -256,12 +256,6 @@ def _class_parents(theory: Theory, entries: list[str]) -> dict[str, list[str]]:
             # Two nodes may each take other paths from the other. One link has to go.
             child, parent = error.cycle[-2:]
             graph[child].remove(parent)
-
-
-def _not_inherited(pairs: Pairs, inherited: dict[Path, Value]) -> Pairs:
-    if not inherited:
-        return pairs
-    return {path: value for path, value in pairs.items() if inherited.get(path) != value}
 
 
 def _can_override(*values: Value) -> bool:

@@ -20,7 +20,7 @@ from lexconv.formats.datr.values import (
 )
 from lexconv.model import ROOT, Hierarchy, Node, Pairs, Path
 from lexconv.model.alike import map_alike
-from lexconv.model.inheritance import class_pairs, entry_pairs_in
+from lexconv.model.inheritance import class_pairs, entry_pairs_in, not_inherited
 from lexconv.model.values import ABSENCE, is_shared
 
 _WIDTH = 100
@@ -116,8 +116,8 @@ class _Writer:
         # A class states the value that defines it, even where that is the default above.
         conditions = (node.about and node.about.definition) or ()
         defining = {c.path for c in conditions if not parents and c.ending is None}
-        new = [p for p, value in pairs.items() if inherited.get(p) != value or p in defining]
-        new.sort(key=self._columns.rank.__getitem__)
+        stated = not_inherited(pairs, inherited).keys() | filter(pairs.__contains__, defining)
+        new = sorted(stated, key=self._columns.rank.__getitem__)
         equations: list[tuple[Atoms, str]] = [((), main)] if main else []
         shared: Pairs = {}
         if self._columns.has_sharing:

@@ -7,6 +7,8 @@ only if the grammar accepts the text up to there. Lark itself parses every other
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import compress, count
+from operator import itemgetter
 from typing import Any, NamedTuple, cast
 
 from lark import UnexpectedInput, UnexpectedToken
@@ -37,6 +39,7 @@ _LONE_CR = re.compile(r"\r(?!\n)")
 _LINE_START = re.compile(r"\n[ \t]*")
 #: A name that stands for a word which is left out. No text holds a lone surrogate.
 _BLANK = "\ud800"
+_STRING_STARTS, _FIRST = {*QUOTES, _BLANK}, itemgetter(0)
 _BLANK_COMMENT = f";{_BLANK}"
 _BLANK_DOCSTRING = f'"""{_BLANK}"""'
 #: How many dots are tried as a definition's end. The others belong to lists such as < a . b >.
@@ -252,14 +255,11 @@ class _FileParser:
         key: tuple[object, ...] = (body, *map(words.__getitem__, other_slots))
         if key not in self._shapes:
             self._shapes[key] = shape_of(body, words, value_slots)
-        strings: list[str] = []
-        types: list[str | int] = []
-        for word in map(words.__getitem__, value_slots):
-            if word[0] in QUOTES or word == _BLANK:
-                types.append(len(strings))
-                strings.append(word)
-            else:
-                types.append(word)
+        types: list[Any] = list(map(words.__getitem__, value_slots))
+        places = list(compress(count(), map(_STRING_STARTS.__contains__, map(_FIRST, types))))
+        strings = [types[place] for place in places]
+        for number, place in enumerate(places):
+            types[place] = number
         shape = self._shapes[key]
         if (key := (shape, *types)) not in self._outlines:
             self._outlines[key] = Outline(shape, types)

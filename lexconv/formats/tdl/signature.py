@@ -309,4 +309,4 @@ def _introducers(hierarchy: Hierarchy, also_used: Mapping[str, Iterable[str]]) -
 
 def _mentioned_paths(node: Node) -> list[str]:
     """List the paths that a node states, and those that its reentrancies lead to."""
-    return [*node.features, *[value.text for value in node.features.values() if is_shared(value)]]
+    return [*node.features, *[v.text for v in set(node.features.values()) if is_shared(v)]]

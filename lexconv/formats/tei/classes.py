@@ -14,7 +14,7 @@ from lexconv.formats.tei.subsumption import TypeName, is_open, without_type_name
 from lexconv.formats.tei.vocabulary import CLASS, NAMES, plain_name
 from lexconv.formats.tei.xml_tree import children, line_of, tag_of
 from lexconv.model import TYPE, About, Group, Hierarchy, Layout, Node, Pairs, Path, Value
-from lexconv.model.inheritance import claim_unused, rooted_hierarchy
+from lexconv.model.inheritance import claim_unused, not_inherited, rooted_hierarchy
 from lexconv.model.values import EMPTY_NODE, atom, is_shared
 
 if TYPE_CHECKING:
@@ -77,7 +77,7 @@ class HierarchyBuilder:
         classes = []
         for name, declaration in self._types.items():
             inherited = _merged([held[base] for base in reversed(declaration.bases)])
-            stated = {p: v for p, v in held[name].items() if inherited.get(p) != v}
+            stated = not_inherited(held[name], inherited)
             parents = tuple(names[base] for base in declaration.bases)
             element = declaration.element
             about = _about(element, comments[element])

@@ -16,7 +16,7 @@ from lexconv.induction.cohesive.inflection import (
     with_citation_endings,
 )
 from lexconv.induction.cohesive.lattice import Class, in_reading_order
-from lexconv.induction.cohesive.limits import Limits, limits_for
+from lexconv.induction.cohesive.limits import Limits, limits_for, look_like_signs
 from lexconv.induction.cohesive.main_line import MainLine
 from lexconv.induction.cohesive.names import name_classes
 from lexconv.induction.cohesive.profiles import Indices, Profiles, profiles_of
@@ -28,7 +28,7 @@ from lexconv.induction.table import encode
 from lexconv.induction.words import Words, taken_names
 from lexconv.model import TYPE, About, Hierarchy, Node, Pairs
 from lexconv.model.alike import map_alike
-from lexconv.model.inheritance import class_pairs, expand
+from lexconv.model.inheritance import class_pairs, expand, not_inherited
 from lexconv.model.values import ABSENCE
 
 
@@ -57,7 +57,8 @@ def induce(lexicon: Hierarchy, settings: Settings) -> Hierarchy:
         profiles = profiles.without(np.array(of_words), profiles.of_entry.tolist())
     pairs = sum(len(entry.features) for entry in lexicon.entries)
     types = len(profiles.codes[profiles.paths.index(TYPE)]) if TYPE in given else 0
-    limits = limits_for(settings, len(lexicon.entries), pairs, types)
+    size = len(lexicon.entries), pairs
+    limits = limits_for(settings, *size, types, look_like_signs(*size, used))
     if lexicon.hidden:
         limits = limits.for_paradigms(settings)
 
@@ -77,7 +78,13 @@ def induce(lexicon: Hierarchy, settings: Settings) -> Hierarchy:
     if limits.whole_signs and TYPE not in given:
         # In a grammar, any difference is one of type, unless entries state it for themselves.
         ignored = np.setdiff1d(_idiosyncratic(line), [*map(profiles.paths.index, given)])
-        line, tops = grow(profiles.without(ignored.astype(int), homes), limits.without_evidence())
+        if 2 * len(ignored) < len(profiles.paths):
+            signs = profiles.without(ignored.astype(int), homes)
+            line, tops = grow(signs, limits.without_evidence())
+        else:
+            # No grammar lets entries state most of their paths.
+            limits = limits_for(settings, *size, types, whole_signs=False)
+            line, tops = grow(profiles, limits)
     if lexicon.hidden and settings.shape == "defaults":
         line.drop_elsewhere_classes()
     if settings.shape == "multiple" and not filed:
@@ -168,9 +175,9 @@ def _hierarchy(
 
     def own_pairs(entry: Node) -> Pairs:
         pairs, inherited = entry.features, given[entry.parents[0]]
-        own = {path: value for path, value in pairs.items() if inherited.get(path) != value}
+        own = not_inherited(pairs, inherited)
         if len(inherited) + len(own) > len(pairs):
-            own |= {path: ABSENCE for path in inherited if path not in pairs}
+            return own | {path: ABSENCE for path in inherited if path not in pairs}
         return own
 
     entries = [e.stating(e.features, under[h]) for e, h in zip(lexicon.entries, homes, strict=True)]

@@ -93,8 +93,8 @@ class CrossClassifier:
             places = [self._lattice.place(members, scope) for members in sets.values()]
             joins = [
                 self._profiles.entries(each.members & members)
-                for place, members in zip(places, sets.values(), strict=True)
-                for each in place.cut
+                for members in sets.values()
+                for each in self._lattice.cut(members, scope)
             ]
             # The joins of two dimensions are the senseless classes that the paper warns of.
             is_second = any(scope.members & other.members for other in joined)
@@ -182,8 +182,9 @@ class CrossClassifier:
     def _bundle(self, members: int, scope: Class) -> tuple[int, Test] | None:
         """The pairs that a class of these members would save, less its links, and its test."""
         lattice = self._lattice
-        place = lattice.place(members, scope)
-        if place.cut or place.likeness >= _ALIKE:
+        if any(lattice.cut(members, scope)):
+            return None
+        if (place := lattice.place(members, scope)).likeness >= _ALIKE:
             return None
         if self._profiles.entries(members) < _LEAST_BUNDLED * self._profiles.entries(scope.members):
             return None

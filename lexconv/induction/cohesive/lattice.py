@@ -80,8 +80,6 @@ class Place(NamedTuple):
 
     around: list[Class]
     inside: list[Class]
-    #: The classes that it cuts through, and that would need a join with it.
-    cut: list[Class]
     #: Its greatest Jaccard index with any class.
     likeness: float
 
@@ -111,7 +109,7 @@ class Lattice:
         return self._stated[each]
 
     def place(self, members: int, scope: Class) -> Place:
-        around, inside, cut, likeness = [], [], [], 0.0
+        around, inside, likeness = [], [], 0.0
         for each in self.below[scope]:
             if common := each.members & members:
                 likeness = max(likeness, common.bit_count() / (each.members | members).bit_count())
@@ -119,9 +117,13 @@ class Lattice:
                     inside.append(each)
                 elif common == members:
                     around.append(each)
-                elif each.direct & members:
-                    cut.append(each)
-        return Place(around, inside, cut, likeness)
+        return Place(around, inside, likeness)
+
+    def cut(self, members: int, scope: Class) -> Iterator[Class]:
+        """Yield the classes that a set cuts through, and that would need a join with it."""
+        for each in self.below[scope]:
+            if each.direct & members and each.members & members not in (each.members, members):
+                yield each
 
     def add(self, scope: Class, sets: dict[Test, int], idle: Sequence[Class] = ()) -> bool:
         """Add a cross class for each set, with its joins, in place of the `idle` lowest classes.

@@ -1,10 +1,12 @@
 """When to stop: what a class must be worth, and how many there may be."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from math import inf, log, sqrt
 from typing import NamedTuple
 
 from lexconv.induction.settings import Settings
+from lexconv.model import Path, paths
 
 USUAL_EFFORT = 10
 #: Nobody keeps a hierarchy with fewer entries than this for each class, unless it is small.
@@ -20,8 +22,8 @@ _EVIDENCE_POWER = 1.5
 _LEAST_EVIDENCE = 0.1
 #: Below this many entries, evidence is scarce: less is asked for, and two entries make a class.
 _SMALL_LEXICON = 100
-#: Entries of this many pairs are whole signs, expanded from a grammar.
-_WHOLE_SIGN = 180
+#: Entries of this many pairs, mostly this many features deep, are signs expanded from a grammar.
+_WHOLE_SIGN, _SIGN_DEPTH = 180, 3
 
 
 class Merit(NamedTuple):
@@ -72,10 +74,17 @@ class Limits:
         return replace(self, least_evidence=0)
 
 
-def limits_for(settings: Settings, entries: int, pairs: int, types: int) -> Limits:
+def look_like_signs(entries: int, pairs: int, used: Sequence[Path]) -> bool:
+    """Tell expanded signs from the rows of a table, which may have as many columns."""
+    deep = sum(len(paths.split(path)) >= _SIGN_DEPTH for path in used)
+    return pairs >= _WHOLE_SIGN * entries and 2 * deep > len(used)
+
+
+def limits_for(
+    settings: Settings, entries: int, pairs: int, types: int, whole_signs: bool
+) -> Limits:
     """Work out the limits for a lexicon of this size, with this many declared types."""
     effort = (USUAL_EFFORT if settings.effort is None else settings.effort) / USUAL_EFFORT
-    whole_signs = pairs >= _WHOLE_SIGN * entries
     usual = inf if whole_signs else max(_SMALL_HIERARCHY, entries // _ENTRIES_A_CLASS) + types
     most = (settings.max_classes or usual * effort) if effort else 0
     reserve = _CROSS_SHARE * most if settings.shape == "multiple" and most < inf else 0

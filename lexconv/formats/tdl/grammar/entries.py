@@ -12,6 +12,7 @@ from lexconv.formats.tdl.grammar.loading import Grammar
 from lexconv.formats.tdl.grammar.rows import body_of, entry_error, resolve_text
 from lexconv.formats.tdl.grammar.unification import FeatureStructure
 from lexconv.model import DOC, ROOT, TYPE, Group, Hierarchy, Leaf, Node, Pairs, Path, Value, paths
+from lexconv.model.inheritance import not_inherited
 from lexconv.model.values import is_shared, is_string, spelling, string
 
 #: Each takes some 30 bytes. The ERG's lexicon expands to 12 million.
@@ -113,8 +114,8 @@ def expand_for_comparison(
         one, other = ({}, {}) if is_same else (expanded(entry), expanded(namesake))
         if one == other:
             one, other = unlike_unification(entry, namesake)
-        remainders[entry.name] = {p: v for p, v in other.items() if one.get(p) != v}
-        return entry.stating({p: v for p, v in one.items() if other.get(p) != v})
+        remainders[entry.name] = not_inherited(other, one)
+        return entry.stating(not_inherited(one, other))
 
     def reduce_right(entry: Node) -> Node:
         if entry.name in namesakes or not counts[0][entry.name]:
