@@ -249,3 +249,14 @@ def test_definitions_with_awkward_values_survive_each_format(tmp_path, suffix):
     lexconv.write(found, tmp_path / f"out.{suffix}")
     read = lexconv.read(tmp_path / f"out.{suffix}").classes[1:]
     assert sorted(spelling(node.about.definition[0].value) for node in read) == sorted(texts)
+
+
+@pytest.mark.parametrize("above", ["", "SYNSEM|LOCAL|"])
+def test_a_wide_table_with_slips_gets_its_families(above):
+    rng = random.Random(1)
+    columns = [f"{above}F{n}" for n in range(200)]
+    families = [{column: rng.choice("abc") for column in columns} for _ in range(4)]
+    rows = [families[n % 4] | {rng.choice(columns): rng.choice("abc")} for n in range(2400)]
+    hierarchy = lexconv.induce(lexicon_of(rows), shape="defaults")
+    assert len(hierarchy.classes) < 40
+    assert measure(hierarchy).pairs < 2 * len(rows)

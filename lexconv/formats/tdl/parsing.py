@@ -7,8 +7,7 @@ only if the grammar accepts the text up to there. Lark itself parses every other
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import compress, count
-from operator import itemgetter
+from sys import intern
 from typing import Any, NamedTuple, cast
 
 from lark import UnexpectedInput, UnexpectedToken
@@ -39,7 +38,7 @@ _LONE_CR = re.compile(r"\r(?!\n)")
 _LINE_START = re.compile(r"\n[ \t]*")
 #: A name that stands for a word which is left out. No text holds a lone surrogate.
 _BLANK = "\ud800"
-_STRING_STARTS, _FIRST = {*QUOTES, _BLANK}, itemgetter(0)
+_BLANK_TYPE = "\ud801"
 _BLANK_COMMENT = f";{_BLANK}"
 _BLANK_DOCSTRING = f'"""{_BLANK}"""'
 #: How many dots are tried as a definition's end. The others belong to lists such as < a . b >.
@@ -78,6 +77,7 @@ class _FileParser:
         self._bodies = Memo(self._body_around_strings)
         self._repeats = Repeats[str, tuple[str, Outline, Sequence[str]]]()
         self._documented_bodies = Memo(self._body_around_free_text)
+        self._blank_bodies = Memo(self._blank_body)
         self._slots = Memo(word_slots)
         self._shapes: dict[tuple[object, ...], Shape] = {}
         self._outlines: dict[tuple[object, ...], Outline] = {}
@@ -92,6 +92,7 @@ class _FileParser:
             rf"{gap}(?!{tried_first})((?>{name}))([^.]*+(?:{inner_dot}[^.]*+)*+\.?)"
         )
         self._to_next_dot = re.compile(rf"(?:\s++|{word}|[^.]|{inner_dot})*+\.")
+        self._final_type = re.compile(rf" (?![ {_BLANK}]|{tried_first})((?>{name}))(?=,| \])")
         self._string = re.compile(f"({tdl.any_of('STRING')})")
         self._string_or_symbol = re.compile(f"({tdl.any_of('STRING', 'SYMBOL')})")
         docstring, comment = tdl.any_of("_DOCSTRING"), tdl.any_of("COMMENT")
@@ -198,11 +199,27 @@ class _FileParser:
 
         `blanks` stand in the text for docstrings and comments. Each must prove to be a token.
         """
-        passage = self._cache.lookup(_BLANK + f" {_BLANK} ".join(pieces), "file")
+        # Definitions of one class differ mostly in the types that end their features.
+        parts = self._final_type.split(_BLANK + f" {_BLANK} ".join(pieces))
+        text, types = f" {_BLANK_TYPE}".join(parts[::2]), parts[1::2]
+        if not (known := self._blank_bodies[text, len(pieces) - 1, *blanks]):
+            return None
+        (operator, outline), places = known
+        if len(places) != len(types):
+            return None
+        words = list(outline.words)
+        for place, name in zip(places, map(intern, types), strict=True):
+            words[place] = name
+        return _Body(operator, self._outline(outline.shape, words))
+
+    def _blank_body(self, key: tuple[Any, ...]) -> tuple[_Body, list[int]] | None:
+        """Give the body of a text with blanks, and the places of its blank types."""
+        text, string_count, *blanks = key
+        passage = self._cache.lookup(text, "file")
         if not passage or [item.type for item in passage.tree.children] != ["definition"]:
             return None
         # The guessed dot may have been in a comment after the real one.
-        if pieces[-1].endswith(passage.words[-1]):
+        if text.endswith(passage.words[-1]):
             return None
         if blanks and blanks != [
             w for w in passage.words if w in (_BLANK_COMMENT, _BLANK_DOCSTRING)
@@ -210,8 +227,8 @@ class _FileParser:
             return None
         with suppress(LexconvError):
             body, strings = self._body(passage)
-            if strings == [_BLANK] * (len(pieces) - 1):
-                return body
+            if strings == [_BLANK] * string_count:
+                return body, [n for n, word in enumerate(body.outline.words) if word == _BLANK_TYPE]
         return None
 
     def _parse(self, start: int, is_definition: bool) -> Passage:
@@ -255,15 +272,19 @@ class _FileParser:
         key: tuple[object, ...] = (body, *map(words.__getitem__, other_slots))
         if key not in self._shapes:
             self._shapes[key] = shape_of(body, words, value_slots)
-        types: list[Any] = list(map(words.__getitem__, value_slots))
-        places = list(compress(count(), map(_STRING_STARTS.__contains__, map(_FIRST, types))))
-        strings = [types[place] for place in places]
-        for number, place in enumerate(places):
-            types[place] = number
-        shape = self._shapes[key]
-        if (key := (shape, *types)) not in self._outlines:
-            self._outlines[key] = Outline(shape, types)
-        return _Body(words[operator.slot], self._outlines[key]), strings
+        strings: list[str] = []
+        types: list[str | int] = []
+        for word in map(words.__getitem__, value_slots):
+            if word[0] in QUOTES or word == _BLANK:
+                types.append(len(strings))
+                strings.append(word)
+            else:
+                types.append(word)
+        return _Body(words[operator.slot], self._outline(self._shapes[key], types)), strings
+
+    def _outline(self, shape: Shape, words: list[str | int]) -> Outline:
+        key = (shape, *words)
+        return self._outlines.get(key) or self._outlines.setdefault(key, Outline(shape, words))
 
     def _report(self, error: UnexpectedInput, start: int) -> int:
         """Say what is wrong with the statement at `start`, and return where to go on."""

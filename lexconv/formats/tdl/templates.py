@@ -1,6 +1,8 @@
 """From a definition to its pairs. Each shape is flattened once, with slots for values."""
 
 from collections.abc import Callable, Sequence
+from itertools import compress, repeat
+from operator import is_
 from typing import Any, TypeGuard
 
 from lexconv.formats.tdl.spelling import SELF
@@ -38,7 +40,7 @@ class ShapePairs:
         )
         #: Slots are of the kind "variable". Where a node has several values, they are a Group.
         self._pairs = flatten(root)
-        self._slots = [(p, int(v.text)) for p, v in self._pairs.items() if _is_slot(v)]
+        self._slots = {p: int(v.text) for p, v in self._pairs.items() if _is_slot(v)}
         self._others = [
             (path, value.members if isinstance(value, Group) else (value,))
             for path, value in self._pairs.items()
@@ -54,14 +56,16 @@ class ShapePairs:
     def filler(self, outline: Outline, values: WordValues, start: Pairs) -> Filler:
         """Its pairs are those of `start`, and then those of a definition with this outline."""
         typed: dict[Path, Any] = start | self._pairs
+        words = list(map(outline.words.__getitem__, self._slots.values()))
+        types = list(map(values.__getitem__, words))
+        typed.update(zip(self._slots, types, strict=True))
         blanks = []
-        for path, slot in self._slots:
-            if isinstance(word := outline.words[slot], int):
+        untyped = map(is_, types, repeat(None))
+        for path, word in compress(zip(self._slots, words, strict=True), untyped):
+            if isinstance(word, int):
                 blanks.append((path, word))
-            elif (value := values[word]) is None:
-                del typed[path]
             else:
-                typed[path] = value
+                del typed[path]
 
         def fill(strings: Sequence[str]) -> Pairs:
             pairs = typed.copy()

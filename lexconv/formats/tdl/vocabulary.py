@@ -147,16 +147,18 @@ class Vocabulary:
         return None if first or second or _is_regex(one) or _is_regex(other) else refuse(one, other)
 
 
-class WordValues(dict[str, Value | None]):
-    """Maps each word to its value, or to None for a type that only declares a range."""
+class WordValues(dict[str | int, Value | None]):
+    """Maps each word to its value. A string's place in an outline has None, as a mere range has."""
 
     def __init__(self, vocabulary: Vocabulary, ranges: Collection[str]) -> None:
         self._vocabulary = vocabulary
         self._ranges = ranges
 
-    def __missing__(self, word: str) -> Value | None:
+    def __missing__(self, word: str | int) -> Value | None:
         value: Value | None = None
-        if word[0] == '"' and "{" not in word and "\\" not in word and "_x00" not in word:
+        if isinstance(word, int):
+            pass
+        elif word[0] == '"' and "{" not in word and "\\" not in word and "_x00" not in word:
             # Nearly every string of a lexicon is new, so this is the reader's inner loop.
             value = _new_tuple(Leaf, ("string", word[1:-1]))
         elif word[0] in QUOTES:

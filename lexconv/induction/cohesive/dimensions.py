@@ -67,6 +67,7 @@ class Scorer:
         tenths = range(1, heaviest + _ALPHA * (_SAMPLED_PROFILES + 1))
         logs = np.array([0, *(lgamma(count / _TENTHS) for count in tenths)])
         self._log_gamma = np.rint(logs * _PARTS).astype(np.int64)
+        self._terms = self._log_gamma[_ALPHA:] - self._log_gamma[_ALPHA]
 
     def namability(self, test: Test) -> float:
         return float(self._namability[self._starts[test.column] + test.cell])
@@ -134,29 +135,26 @@ class Scorer:
         sizes = np.diff(starts, append=len(used))
         owner = np.repeat(np.arange(len(starts)), sizes)
         values = np.flatnonzero(np.isin(owner, tried))
-        # The first row of the table is the whole class, and each other a value of a tried column.
+        # The first column of the table is the whole class, and each other a value that is tried.
         groups = np.vstack([np.ones(len(keys), np.float32), one_hot.T[values]])
-        table = ((groups * weights.astype(np.float32)) @ one_hot).astype(np.intp)
-        totals = table[:, : sizes[0]].sum(axis=1, keepdims=True)
+        table = (one_hot.T @ (groups * weights.astype(np.float32)).T).astype(np.intp)
+        totals = table[: sizes[0]].sum(axis=0)[:, None]
         firsts = np.cumsum(sizes[tried]) - sizes[tried]
-        log_gamma = self._log_gamma
+        log_gamma, term = self._log_gamma, self._terms
 
         def saved(terms: Indices, size: Indices | int) -> Indices:
             lengths = log_gamma[totals + size * _ALPHA] - log_gamma[size * _ALPHA] - terms
             saving: Indices = lengths[0] - np.add.reduceat(lengths[1:], firsts)
             return saving.clip(0)
 
-        def term(counts: Indices) -> Indices:
-            found: Indices = log_gamma[counts + _ALPHA] - log_gamma[_ALPHA]
-            return found
-
-        on_values = saved(np.add.reduceat(term(table), starts, axis=1), sizes)
+        on_values = saved(np.add.reduceat(term[table], starts).T, sizes)
         is_absence = used[starts] == self._starts[self._column_of[used[starts]]] + ABSENT
-        absent = table[:, starts] * is_absence
-        on_presence = saved(term(absent) + term(totals - absent), 2) * is_absence
+        absent = table[starts[is_absence]].T
+        on_presence = saved(term[absent] + term[totals - absent], 2)
         others = copies - (tried[:, None] == np.arange(len(copies)))
         evidence = (on_values * others).sum(axis=1)
-        return evidence / _PARTS, (evidence + (on_presence * others).sum(axis=1)) / _PARTS
+        with_presence = evidence + (on_presence * others[:, is_absence]).sum(axis=1)
+        return evidence / _PARTS, with_presence / _PARTS
 
 
 def best_first(dimensions: list[Dimension], recurring: set[int]) -> Iterator[Dimension]:
