@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple, Unpack
 
 from lexconv.errors import Problem, VerificationError
+from lexconv.formats.common.source import Source
 from lexconv.induction import induce
 from lexconv.induction.settings import Progress, Settings
 from lexconv.model import Hierarchy
@@ -89,7 +90,7 @@ def convert(
         as_read = read_inputs(
             sources, options.formats, keeps and not to_tdl, may_stand_apart=to_tdl
         )
-        lexicon = full_lexicon(as_read, options)
+        lexicon, sources = full_lexicon(as_read, options), list(map(_without_spent_text, sources))
         refactorer = Refactorer(sources, lexicon, targets, options, keywords)
 
         start = None
@@ -126,6 +127,13 @@ def convert(
     refuse_clashes(names, opened)
     put_in_place(files)
     return Conversion(lexicon, hierarchy, settings, targets, notes, change)
+
+
+def _without_spent_text(item: Input) -> Input:
+    """Free an input's memory, unless its format is one whose text an output may keep."""
+    if item.format.has_grammars or item.format.has_rules:
+        return item
+    return item._replace(source=Source(item.source.name, b""))
 
 
 def _own_texts(

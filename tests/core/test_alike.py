@@ -57,7 +57,5 @@ def test_a_fault_is_reported_in_each_row_that_repeats_it(tmp_path):
 @pytest.mark.parametrize("data", ["tʃ\r\n".encode(), "\ufeffé".encode(), "é".encode("utf-16")])
 def test_a_source_gives_its_bytes_after_its_text(data):
     source = Source("a.tsv", data)
-    text = source.text
+    assert source.text
     assert source.data == data
-    source.forget_text()
-    assert (source.text, source.data) == (text, data)

@@ -257,6 +257,8 @@ def test_a_wide_table_with_slips_gets_its_families(above):
     columns = [f"{above}F{n}" for n in range(200)]
     families = [{column: rng.choice("abc") for column in columns} for _ in range(4)]
     rows = [families[n % 4] | {rng.choice(columns): rng.choice("abc")} for n in range(2400)]
-    hierarchy = lexconv.induce(lexicon_of(rows), shape="defaults")
+    hierarchy = lexconv.induce(
+        lexicon_of((f"e{n}", r) for n, r in enumerate(rows)), shape="defaults"
+    )
     assert len(hierarchy.classes) < 40
     assert measure(hierarchy).pairs < 2 * len(rows)

@@ -84,12 +84,6 @@ class Source:
             del self.data
         return text
 
-    def forget_text(self) -> None:
-        """Keep only the bytes, which may take a quarter of the text's memory."""
-        self.data, self._plain_text = self.data, ""
-        for cached in ("text", "_line_starts"):
-            vars(self).pop(cached, None)
-
     def _refuse_if_utf8(self) -> None:
         """Most encodings accept any bytes, so one that is meant for another file would garble."""
         try:

@@ -69,8 +69,6 @@ def read_each(inputs: Sequence[tuple[Source, Options]]) -> dict[int, Hierarchy]:
         except LexconvError as error:
             problems += error.problems
     raise_errors(problems)
-    for source, _ in inputs:
-        source.forget_text()
     return parts
 
 

@@ -6,6 +6,7 @@ value that neither side states, the node states that value itself.
 
 import json
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import partial
 
 from lexconv.errors import LexconvError, Problem, raise_errors
 from lexconv.formats.common.comments import find_form_lists, find_layout
@@ -102,7 +103,7 @@ class _Reader:
         self._divided = divided
         self._subtypes = Subtypes(divided.types)
         self._vocabulary = Vocabulary(divided.types, self._subtypes, keep_case)
-        self._templates = Memo[Shape, ShapePairs](lambda shape: ShapePairs(shape, self._vocabulary))
+        self._templates = Memo[Shape, ShapePairs](partial(ShapePairs, vocabulary=self._vocabulary))
         self._problems: list[Problem] = []
         self._classes: dict[str, Node] = {}
         #: By class name: all its pairs, and whether they can be merged without unification.
@@ -110,7 +111,6 @@ class _Reader:
         #: By key, the entries that others inherit from.
         self._parent_entries: dict[str, Node] = {}
         self._alike: dict[tuple[Outline, int], Node] = {}
-        self._parents_and_types = Memo(self._parents_and_type)
 
     def hierarchy(self, for_classes: bool) -> Hierarchy:
         types, entries, generated = (
@@ -157,9 +157,10 @@ class _Reader:
     def _readings(self, ranges: Collection[str]) -> _Readings:
         """Prepare to read definitions. The types in `ranges` only limit a value and are none."""
         values = WordValues(self._vocabulary, ranges)
+        parents_and_types = Memo(self._parents_and_type)
 
         def reading(outline: Outline) -> tuple[tuple[str, ...], Filler]:
-            parents, declared = self._parents_and_types[outline.supertypes]
+            parents, declared = parents_and_types[outline.supertypes]
             return parents, self._templates[outline.shape].filler(outline, values, declared)
 
         return Memo(reading)

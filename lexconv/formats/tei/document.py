@@ -66,7 +66,7 @@ class Document:
         #: For each element that `outermost` has given with comments in it, those comments.
         self.comments_inside: dict[Element, list[Comment]] = {}
         self._headers = 0
-        self._findings: dict[tuple[Element, str], Finding] = {}
+        self._findings: dict[object, Finding] = {}
         data = source.data
         wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
         declared = _DECLARED_ENCODING.match(data)
@@ -96,10 +96,10 @@ class Document:
         entry: str = "",
         line: int = 0,
     ) -> None:
-        """Note a problem. `line` is for an emptied element, which may no longer know its own."""
+        """Note a problem. `line` is for an entry whose own element has been freed."""
         said = f"{entry}: {message}" if entry else message
         finding = Finding(said, severity, line or line_of(element), element)
-        self._findings.setdefault((element, message), finding)
+        self._findings.setdefault((line, said) if line else (element, message), finding)
 
     def fault(self, fault: Fault, entry: str = "") -> None:
         """Note each finding of a Fault as an error."""

@@ -24,6 +24,8 @@ from lexconv.formats.tei.xml_tree import (
     id_of,
     is_metadata,
     line_of,
+    parse_fragment,
+    remove,
     tag_of,
 )
 from lexconv.model import TYPE
@@ -44,7 +46,7 @@ class Entry(NamedTuple):
     type: str
     description: Description
     line: int
-    #: In a large file, it has been emptied.
+    #: A large file keeps none, and all its entries have one empty stand-in.
     element: Element
     #: Whether this is a dictionary's entry rather than an `fs`.
     in_dictionary: bool
@@ -59,6 +61,8 @@ class EntryReader:
         self._descriptions = descriptions
         self._dictionary = DictionaryReader(pointers)
         self._found: list[Entry] = []
+        self._nowhere = parse_fragment("<fs/>")
+        self._last_freed: Element | None = None
         #: The entries that a structure, or a `vAlt` of several, has given.
         self._given: dict[Element, list[Entry]] = {}
 
@@ -68,11 +72,19 @@ class EntryReader:
             entries = self._entries(outer)
             self._found += entries
             if self._document.streamed:
-                outer.clear(keep_tail=bool((outer.tail or "").strip()))
+                self._free(outer)
             elif tag_of(outer) not in _IN_DICTIONARY:
                 self._given[outer] = entries
         self._add_words()
         return self._found
+
+    def _free(self, read: Element) -> None:
+        """Empty an element, and take out the one before it if that was emptied too."""
+        read.clear(keep_tail=bool((read.tail or "").strip()))
+        # The parser may still add to the last child, so that one stays.
+        if (last := self._last_freed) is not None and last.getnext() is read and not last.tail:
+            remove(last)
+        self._last_freed = read
 
     def _entries(self, outer: Element) -> list[Entry]:
         tag = tag_of(outer)
@@ -137,7 +149,8 @@ class EntryReader:
             pairs, noted = self._dictionary.read(element, number_in_group)
             type_ = str(pairs.pop(TYPE)[1]) if isinstance(pairs.get(TYPE), TypeName) else ""
             own = Description.of(pairs, noted)
-        return Entry(name, type_, own, line_of(element), element, not is_structure)
+        place = self._nowhere if self._document.streamed else element
+        return Entry(name, type_, own, line_of(element), place, not is_structure)
 
     def _analysis(self, target: Element) -> list[Entry]:
         """The entries that an `ana` stands for. A library in the header gives none of its own."""
