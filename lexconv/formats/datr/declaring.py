@@ -15,7 +15,7 @@ from lexconv.formats.datr.spelling import NODE_NAMES, spell_node, spell_path
 from lexconv.formats.datr.terms import Atoms
 from lexconv.formats.datr.theory import Theory
 from lexconv.formats.datr.values import KINDS_NODE, Column
-from lexconv.formats.datr.write import _directive
+from lexconv.formats.datr.write import directive
 from lexconv.model import Hierarchy, Path
 from lexconv.model.order import reachable
 
@@ -51,12 +51,12 @@ def declared(
         additions.append(f"{about}\n{KINDS_NODE}:\n{kinds}.\n")
         hidden.append(KINDS_NODE)
     if hidden:
-        additions.append(_directive("hide", map(spell_node, hidden)))
+        additions.append(directive("hide", map(spell_node, hidden)))
     edits = list(_without_paths(theory, dropped))
     if additions:
         edits.append(after_sentences(theory, "\n".join(additions), "hide|show|eof"))
     if shown:
-        edits.append(after_sentences(theory, _directive("show", map(spell_path, shown)), "eof"))
+        edits.append(after_sentences(theory, directive("show", map(spell_path, shown)), "eof"))
     in_full = source.encode(apply_edits(source, edits))
     return source.data if needs_none else in_full, in_full
 
@@ -86,5 +86,5 @@ def _without_paths(theory: Theory, dropped: Collection[Path]) -> Iterator[Edit]:
             comments = "".join(f"{line.rstrip()}\n" for line in notation.comments(text, span))
             yield Edit(
                 *span,
-                comments + (_directive("show", map(spell_path, kept)).rstrip() if kept else ""),
+                comments + (directive("show", map(spell_path, kept)).rstrip() if kept else ""),
             )

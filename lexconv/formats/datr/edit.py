@@ -33,7 +33,7 @@ from lexconv.formats.datr.values import (
     feature_atoms,
     kinds_of,
 )
-from lexconv.formats.datr.write import _capitalised, _directive
+from lexconv.formats.datr.write import capitalised, directive
 from lexconv.model import TYPE, Group, Hierarchy, Leaf, Node, Pairs, Path, Value, paths
 from lexconv.model.inheritance import class_pairs
 from lexconv.model.placement import Candidate, Placement
@@ -185,7 +185,7 @@ class DatrEditor(Editor):
         edits = [after_sentences(self._theory, nodes, "hide|show|eof")] if nodes else []
         if self._theory.shown is not None and (more := list(self._atoms.values())[known:]):
             edits.append(
-                after_sentences(self._theory, _directive("show", map(spell_path, more)), "eof")
+                after_sentences(self._theory, directive("show", map(spell_path, more)), "eof")
             )
         return edits
 
@@ -201,7 +201,7 @@ class DatrEditor(Editor):
                 if any(self._is_join(p) or p not in known for p in node.parents):
                     continue
                 known.add(node.name)
-                self._nodes[node.name] = self._names.claim(_capitalised(node.name))
+                self._nodes[node.name] = self._names.claim(capitalised(node.name))
                 new.append(node)
         if not new:
             return [], {}
@@ -211,7 +211,7 @@ class DatrEditor(Editor):
             "".join(f"% {line}\n" for line in comments[node.name]) + self._class(node, held) + "\n"
             for node in new
         )
-        text = "\n".join([*sentences, _directive("hide", names.values())])
+        text = "\n".join([*sentences, directive("hide", names.values())])
         edits = [after_sentences(self._theory, text, "hide|show|eof"), *self.add_entries([])]
         return edits, {name: NODE_NAMES.unescape(node) for name, node in names.items()}
 
@@ -300,8 +300,8 @@ def after_sentences(theory: Theory, addition: str, keywords: str) -> Edit:
     source = theory.source
     sentences = (s for found in theory.sentences.values() for s in found)
     last = max((s.offset for s in sentences if s.source is source), default=0)
-    directive = re.compile(rf"^[ \t]*#[ \t]*({keywords})\b", re.MULTILINE)
-    if closing := directive.search(source.text, last):
+    opening = re.compile(rf"^[ \t]*#[ \t]*({keywords})\b", re.MULTILINE)
+    if closing := opening.search(source.text, last):
         return Edit(closing.start(), closing.start(), addition + "\n")
     return at_end(source, addition)
 

@@ -191,7 +191,7 @@ class Evaluator:
         """Give the atoms of one descriptor of a rule that is applied in this state."""
         derivation = self._begin(state[2], state[1], None)
         slot = Slot(Rule(rule.path, (descriptor,), rule.sign), 0, is_plain=False)
-        work = self._right_side(slot, self._theory.nodes[state[0]], state)
+        work = self._values(slot.rule.terms, slot, self._theory.nodes[state[0]], state)
         derivation.push(Frame(state, rule, work, self.global_uses))
         return self._finish(derivation, _PENDING, is_whole=False)
 
@@ -256,7 +256,7 @@ class Evaluator:
         if is_deep and (parent := slot.rule.parent):
             work = _value_of((self._defining_node(parent, path), *state[1:]))
         else:
-            work = self._right_side(slot, definition, state)
+            work = self._values(slot.rule.terms, slot, definition, state)
         derivation.push(Frame(state, slot.rule, work, self.global_uses))
         return _PENDING
 
@@ -279,48 +279,41 @@ class Evaluator:
         self._defining_nodes.update({(name, path): defining for name in passed})
         return defining
 
-    def _right_side(
-        self, slot: Slot, definition: Definition, state: State
+    def _values(
+        self, terms: Iterable[Term | None], slot: Slot, definition: Definition, state: State
     ) -> Generator[State, Atoms, Atoms]:
+        """Give the atoms of a right side, or of a path in it. Yield each state that it needs."""
         node, path, global_node, global_path = state
-        left = slot.rule.path
-        extension = path[len(left) :]
-
-        def values(terms: Iterable[Term | None]) -> Generator[State, Atoms, Atoms]:
-            atoms: list[str] = []
-            run = slot.first_run
-            for term in terms:
-                if term is None:
-                    atoms += definition.runs[run]
-                    run += 1
-                elif isinstance(term, str):
-                    atoms.append(term)
-                elif isinstance(term, Variable):
-                    atoms.append(path[left.index(term)])
-                else:
-                    atoms += yield (yield from target(term))
-                    if len(atoms) > MAX_VALUE:
-                        raise OverflowError
-            return tuple(atoms)
-
-        def target(descriptor: Descriptor) -> Generator[State, Atoms, State]:
-            to_node, terms, cut, quoted = descriptor
-            if terms is None:
-                to_path = global_path if quoted else path
+        left, run = slot.rule.path, slot.first_run
+        atoms: list[str] = []
+        for term in terms:
+            if term is None:
+                atoms += definition.runs[run]
+                run += 1
+            elif isinstance(term, str):
+                atoms.append(term)
+            elif isinstance(term, Variable):
+                atoms.append(path[left.index(term)])
             else:
-                self._open_paths += 1
-                to_path = yield from values(terms)
-                self._open_paths -= 1
-                for atom in to_path:
-                    if type(atom) is Blank:
-                        raise BlankInPath(atom.run)
-                to_path += () if cut else extension
-            if not quoted:
-                return to_node or node, to_path, global_node, global_path
-            self.global_uses += to_node is None or terms is None
-            return to_node or global_node, to_path, to_node or global_node, to_path
-
-        return values(slot.rule.terms)
+                to_node, inner, cut, quoted = term
+                if inner is None:
+                    to_path = global_path if quoted else path
+                else:
+                    self._open_paths += 1
+                    to_path = yield from self._values(inner, slot, definition, state)
+                    self._open_paths -= 1
+                    for atom in to_path:
+                        if type(atom) is Blank:
+                            raise BlankInPath(atom.run)
+                    to_path += () if cut else path[len(left) :]
+                if quoted:
+                    self.global_uses += to_node is None or inner is None
+                    atoms += yield to_node or global_node, to_path, to_node or global_node, to_path
+                else:
+                    atoms += yield to_node or node, to_path, global_node, global_path
+                if len(atoms) > MAX_VALUE:
+                    raise OverflowError
+        return tuple(atoms)
 
 
 def _value_of(state: State) -> Generator[State, Atoms, Atoms]:

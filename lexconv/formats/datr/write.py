@@ -66,7 +66,7 @@ class _Writer:
         names = Namespace(NODE_NAMES, taken=[KINDS_NODE])
         self._entry_names = [names.claim(entry.name) for entry in hierarchy.entries]
         self._classes = [node for node in hierarchy.classes if node != Node(ROOT, (), {})]
-        self._class_names = {n.name: names.claim(_capitalised(n.name)) for n in self._classes}
+        self._class_names = {n.name: names.claim(capitalised(n.name)) for n in self._classes}
 
         self._columns = Columns(hierarchy, everything, names)
         valued = {c.path: atoms for c, atoms in self._columns.atoms.items() if not c.is_sharing}
@@ -100,8 +100,8 @@ class _Writer:
             about = "How lexconv reads the values: as strings, atoms, or parts of one word form."
             yield f"% {about}\n{KINDS_NODE}:\n{kinds}.\n"
         if hidden:
-            yield _directive("hide", hidden)
-        yield _directive("show", map(spell_path, self._columns.shown))
+            yield directive("hide", hidden)
+        yield directive("show", map(spell_path, self._columns.shown))
 
     def _body(self, node: Node, pairs: Pairs) -> str:
         """Write the equations by which a node gets its full `pairs`, beyond what it inherits."""
@@ -160,11 +160,11 @@ class _Writer:
         return "".join(lines)
 
 
-def _capitalised(name: str) -> str:
+def capitalised(name: str) -> str:
     return name[0].upper() + name[1:] if "a" <= name[:1] <= "z" else name
 
 
-def _directive(keyword: str, items: Iterable[str]) -> str:
+def directive(keyword: str, items: Iterable[str]) -> str:
     lines = [f"#{keyword}"]
     for item in items:
         if len(lines[-1]) + len(item) < _WIDTH:

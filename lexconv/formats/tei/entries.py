@@ -46,7 +46,7 @@ class Entry(NamedTuple):
     type: str
     description: Description
     line: int
-    #: A large file keeps none, and all its entries have one empty stand-in.
+    #: In a large file it has been emptied, and may be a stand-in that others have too.
     element: Element
     #: Whether this is a dictionary's entry rather than an `fs`.
     in_dictionary: bool
@@ -149,7 +149,8 @@ class EntryReader:
             pairs, noted = self._dictionary.read(element, number_in_group)
             type_ = str(pairs.pop(TYPE)[1]) if isinstance(pairs.get(TYPE), TypeName) else ""
             own = Description.of(pairs, noted)
-        place = self._nowhere if self._document.streamed else element
+        is_spent = self._document.streamed and not self._document.comments_inside
+        place = self._nowhere if is_spent else element
         return Entry(name, type_, own, line_of(element), place, not is_structure)
 
     def _analysis(self, target: Element) -> list[Entry]:
