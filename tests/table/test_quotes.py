@@ -167,6 +167,7 @@ def test_a_cell_whose_lines_could_be_short_rows_is_pointed_out(tmp_path):
         'id,gloss,,\nTag,"day,,\nZoll,1",,\n',
         'id,gloss,{doc}\nTag,"day,a\nZoll,1",b\nx,-y,z\n',
         'id\n"a\nb"\nc\n',
+        'id,gloss\nTag,"day\nHund\nGast,guest"\n',
     ],
 )
 def test_a_cell_whose_lines_each_have_the_width_of_rows_is_refused(entries_of, text):

@@ -224,9 +224,8 @@ class QuotedText:
         width = len(cells)
         if len(rows[-1]) == width and '"' in rows[0] and '"' in rows[-1]:
             return True  # two ditto signs
-        if not self._is_as_written() and _each_has_width(
-            lines, self._separator, self._width, width
-        ):
+        are_whole = _each_has_width(lines, self._separator, self._width, width)
+        if are_whole and not self._is_as_written():
             return True
         if any(len(row) > width for row in rows) or self._has_cells_of_several_lines:
             return False
@@ -239,7 +238,7 @@ class QuotedText:
         if any(cell in self._values[column] for column, cell in later if cell):
             return True
         whole_rows = sum(len(row) == width for row in rows)
-        return width == 1 or (len(rows) > 2 and whole_rows > 1 and len(later) > 1)
+        return width == 1 or (len(rows) > 2 and whole_rows > 1 and bool(later))
 
     @cached_property
     def _has_cells_of_several_lines(self) -> bool:
