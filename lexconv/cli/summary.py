@@ -43,9 +43,10 @@ def summary(conversion: Conversion) -> Iterator[str]:
         if monotonic and may_override and (pushed := push_down(hierarchy)) is not hierarchy:
             size = measure(pushed).size
             yield f"{', '.join(monotonic)} cannot hold defaults, so they move down: size {size:,}"
-    for output in outputs:
-        name = "standard output" if output.name == "-" else output.name
-        yield f"wrote {name}{', verified' if output.readable else ''}"
+    written = [(output.name, output.readable) for output in outputs]
+    for file, is_verified in (*written, *(change.other_files if change else ())):
+        name = "standard output" if file == "-" else file
+        yield f"wrote {name}{', verified' if is_verified else ''}"
 
 
 def _change_lines(change: Change, entries: int) -> Iterator[str]:

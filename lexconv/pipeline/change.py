@@ -28,6 +28,8 @@ class Change(NamedTuple):
     entries_changed: int
     #: Unknown unless the input was TDL whose text is kept.
     lines_saved: int | None
+    #: The files that are written beside the output, each with whether it was verified.
+    other_files: tuple[tuple[str, bool], ...] = ()
 
 
 def change_of(

@@ -116,13 +116,13 @@ def convert(
 
         notes = list(dict.fromkeys((*as_read.notes, *hierarchy.notes, *idle_options(keywords))))
         change = None
+        for target in refactorer.outputs:
+            written, advice, change = refactorer.render(hierarchy, settings, target)
+            names += [name for name in written if name not in names]
+            files |= written
+            notes += advice
         for target in targets:
-            if target in refactorer.outputs:
-                written, advice, change = refactorer.render(hierarchy, settings, target)
-                names += [name for name in written if name not in names]
-                files |= written
-                notes += advice
-            elif target.name not in files:
+            if target.name not in files:
                 files[target.name] = render(hierarchy, target, options.formats, lexicon)
     refuse_clashes(names, opened)
     put_in_place(files)

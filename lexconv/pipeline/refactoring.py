@@ -17,13 +17,16 @@ from lexconv.pipeline.files import STREAM, File
 from lexconv.pipeline.formats import find_format
 from lexconv.pipeline.options import Keywords, ReadOptions
 from lexconv.pipeline.proposals import Proposals, for_lexical_types, propose
-from lexconv.pipeline.reading import Input, read_sources
+from lexconv.pipeline.reading import Input, grammar_of_inputs, read_sources
 from lexconv.pipeline.writing import Output
 from lexconv.verification import verify
 
 if TYPE_CHECKING:
     from lexconv.formats.tdl.grammar import Grammar
     from lexconv.formats.tdl.refactoring import Refactoring
+
+
+_Written = tuple["Refactoring", dict[str, bytes], Change]
 
 
 class Rendered(NamedTuple):
@@ -67,6 +70,9 @@ class Refactorer:
         self._writes_all = all(o in self.outputs or not o.format.read for o in outputs)
         self._changes_values = bool(options.formats.expand or options.forms or keywords.get("stem"))
         self._proposals: Proposals | None = None
+        self._views = [
+            output for output in outputs if not (output.format.read or output.format.folder)
+        ]
 
     def _has_work(self) -> bool:
         if self._types or self._type_map_file:
@@ -95,10 +101,24 @@ class Refactorer:
         return self._proposals.hierarchy if self._proposals and self._writes_all else None
 
     def render(self, hierarchy: Hierarchy, settings: Settings, output: Output) -> Rendered:
-        """Write the proposals, or else the hierarchy's classes, as types."""
+        """Write the proposals, or else the hierarchy's classes, as types, and any views of them."""
         if self._proposals:
-            return self._render_proposals(self._proposals, output)
-        return self._render_classes(hierarchy, settings, output)
+            done, files, change = self._render_proposals(self._proposals, output)
+        else:
+            done, files, change = self._render_classes(hierarchy, settings, output)
+        verified = {os.fspath(file) for file in (self._types, self._type_map_file) if file}
+        others = tuple((name, name in verified) for name in files if name != output.name)
+        if self._views and settings.method != "keep" and TYPE in self._lexicon.paths():
+            files |= self._rendered_views(done, output)
+        return Rendered(files, self._notes(done), change._replace(other_files=others))
+
+    def _rendered_views(self, done: "Refactoring", output: Output) -> dict[str, bytes]:
+        from lexconv.formats.tdl.as_written import hierarchy_as_written
+
+        options = self._options.formats
+        grammar = grammar_of_inputs(self._inputs, options)
+        shown = hierarchy_as_written(done, output.name, grammar.inventory.types if grammar else {})
+        return {view.name: writing.render(shown, view, options) for view in self._views}
 
     def _propose(
         self,
@@ -117,7 +137,7 @@ class Refactorer:
         review = Review(self._lexicon, sources, grammar, start, os.fspath(self._types or ""))
         return propose(review, sources, settings, bool(self._types), progress)
 
-    def _render_classes(self, hierarchy: Hierarchy, settings: Settings, output: Output) -> Rendered:
+    def _render_classes(self, hierarchy: Hierarchy, settings: Settings, output: Output) -> _Written:
         """Write the hierarchy's classes as types. Each entry must state the pairs that it did."""
         from lexconv.formats.tdl import refactor
 
@@ -136,9 +156,9 @@ class Refactorer:
             writing.verify_bytes(self._lexicon, output.format, files, options)
         change = change_of(done, None, 0, [source.text for source in sources])
         change = without_reviewed(change, settings.reviewed)
-        return Rendered(files | self._type_map(done), self._notes(done), change)
+        return done, files | self._type_map(done), change
 
-    def _render_proposals(self, found: Proposals, output: Output) -> Rendered:
+    def _render_proposals(self, found: Proposals, output: Output) -> _Written:
         """Write the proposals. Each entry must expand in the grammar as it did."""
         from lexconv.formats.tdl.revising import revised
 
@@ -150,7 +170,7 @@ class Refactorer:
         if texts and review.replaced and review.replaced.text not in texts:
             texts.append(review.replaced.text)
         change = change_of(done, found.addenda, len(review.kept_names()), texts)
-        return Rendered(files, self._notes(done), change)
+        return done, files, change
 
     def _with_kept_text(self) -> list[Source]:
         whole = not (self._options.only or self._options.drop or self._options.formats.expand)

@@ -3,9 +3,11 @@
 import re
 import shutil
 
+import networkx
 import pytest
 
 import lexconv
+from lexconv.cli.summary import summary
 from lexconv.errors import LexconvError
 from lexconv.induction.word_paths import word_paths
 from lexconv.model import ROOT, Hierarchy, Node
@@ -108,7 +110,7 @@ def test_a_run_on_its_own_output_changes_nothing(project):
     before = project.lexicon.read_bytes(), project.types.read_bytes()
     change = project.convert().change
     assert (project.lexicon.read_bytes(), project.types.read_bytes()) == before
-    assert change == ([], 9, 0, 0)
+    assert change[:4] == ([], 9, 0, 0)
 
 
 def test_a_rerun_keeps_names_and_comments_and_files_new_entries(project):
@@ -231,3 +233,50 @@ def test_the_change_is_counted_for_a_table_and_without_a_grammar(project, tmp_pa
     first = lexconv.convert(project.original, project.lexicon, types=project.types).change
     again = lexconv.convert(project.original, project.lexicon, start=project.types).change
     assert (again.proposals, again.kept) == ([], len(first.proposals))
+
+
+def shown_classes(file):
+    graph = networkx.read_graphml(file)
+    return {name: data for name, data in graph.nodes(data=True) if data["kind"] == "class"}, graph
+
+
+@pytest.mark.parametrize("method", ["cohesive", "compact", "tdas"])
+@pytest.mark.parametrize("has_grammar", [True, False])
+@pytest.mark.parametrize("has_types_file", [True, False])
+def test_a_view_has_the_types_of_the_tdl(project, tmp_path, method, has_grammar, has_types_file):
+    view, page = tmp_path / "view.graphml", tmp_path / "view.html"
+    lexconv.convert(
+        project.original,
+        [view, page, project.lexicon, tmp_path / "other.dtr"],
+        method=method,
+        grammar=project.config if has_grammar else None,
+        types=project.types if has_types_file else None,
+    )
+    text = project.lexicon.read_text() + (project.types.read_text() if has_types_file else "")
+    supertypes = {
+        name: set(above.split(" & "))
+        for name, above in re.findall(r"(?m)^(\S+) := ([\w*-]+(?: & [\w*-]+)*)", text)
+    }
+    classes, graph = shown_classes(view)
+    assert classes.keys() == {"*top*"}.union(*supertypes.values())
+    for node, data in graph.nodes(data=True):
+        if data["name"] in supertypes:
+            assert set(graph.predecessors(node)) == supertypes[data["name"]]
+
+
+def test_a_view_has_the_addenda_and_the_reviewed_types(project, tmp_path):
+    view = tmp_path / "view.graphml"
+    for _ in ("first run", "rerun"):
+        inputs, outputs = project.grammar / "lexicon.tdl", [project.lexicon, view]
+        lexconv.convert(inputs, outputs, grammar=project.config, types=project.types)
+        classes, graph = shown_classes(view)
+        assert "KEYREL|ARG0|AGR|PER = third" in classes["noun-word"]["features"]
+        assert classes["past-transitive-word"]["features"] == "HEAD|TENSE = past"
+        assert list(graph.predecessors("past-transitive-word")) == ["transitive-word"]
+        project.install()
+
+
+def test_the_summary_names_every_file_that_is_written(project, tmp_path):
+    lines = list(summary(project.convert(type_map=tmp_path / "map.tsv")))
+    files = project.lexicon, project.types, tmp_path / "map.tsv"
+    assert lines[-3:] == [f"wrote {file}, verified" for file in files]
