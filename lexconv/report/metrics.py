@@ -8,6 +8,7 @@ from lexconv.model.alike import likenesses
 from lexconv.model.inheritance import distinct_entries
 from lexconv.model.references import evaluate
 from lexconv.model.values import ABSENCE
+from lexconv.report.calls import calls_of
 
 
 class Baseline(NamedTuple):
@@ -46,8 +47,12 @@ def present_pairs(pairs: Pairs) -> Pairs:
 def baseline(hierarchy: Hierarchy) -> Baseline:
     distinct: set[tuple[Path, Value]] = set()
     counts, flat = Counter(likenesses(hierarchy.entries)).values(), 0
+    calls = calls_of(hierarchy)
     for count, (_, stated) in zip(counts, distinct_entries(hierarchy), strict=True):
-        distinct.update((pairs := present_pairs(stated)).items())
+        pairs = present_pairs(stated)
+        if calls:
+            pairs = {path: value for path, value in pairs.items() if path not in calls}
+        distinct.update(pairs.items())
         flat += count * len(pairs)
     return Baseline(len(hierarchy.entries), flat, len(distinct) + len(hierarchy.entries))
 
@@ -58,8 +63,10 @@ def measure(hierarchy: Hierarchy) -> Metrics:
     for node in hierarchy.classes:
         depth[node.name] = max((depth[parent] + 1 for parent in node.parents), default=0)
     total_depth = sum(depth[entry.parents[0]] + 1 for entry in hierarchy.entries)
+    calls = calls_of(hierarchy).keys()
+    unstated = sum(len(calls & node.features.keys()) for node in nodes) if calls else 0
     return Metrics(
-        pairs=sum(len(node.features) for node in nodes),
+        pairs=sum(len(node.features) for node in nodes) - unstated,
         links=sum(len(node.parents) for node in nodes),
         classes=len(hierarchy.classes),
         nodes=len(nodes),

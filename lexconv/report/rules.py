@@ -1,23 +1,18 @@
 """Words the rules of a hierarchy for the picture and the explorer, without their machinery.
 
 Two kinds of hidden path mean nothing to a reader. A switch adds no text, and only takes forms away
-from a word that lacks it. A call is named after a descriptor of a DATR theory, such as
-`SPELLING:<"<last>" ed>`, and holds what that gives at each node, although no node states it.
+from a word that lacks it. A call holds what a descriptor of a DATR theory gives.
 """
 
-import re
 from dataclasses import replace
 from typing import NamedTuple
 
 from lexconv.model import Group, Hierarchy, Node, Pairs, Path, Value
 from lexconv.model.references import referenced_paths, target
 from lexconv.model.values import ABSENCE, spelling
+from lexconv.report.calls import UNKNOWN, calls_of
 from lexconv.report.descriptions import Description, descriptions
 from lexconv.report.wording import readable
-
-#: A descriptor names a node, or else starts its path with some atoms.
-_DESCRIPTOR = re.compile(r'"?(?:(?P<node>[^\s<"]+):<|<(?P<atoms>(?:[^\s<>":]+ )*)).*>"?_*')
-_UNKNOWN = "…"
 
 
 class Call(NamedTuple):
@@ -32,11 +27,7 @@ class RuleWording:
     def __init__(self, hierarchy: Hierarchy) -> None:
         self._hierarchy = hierarchy
         #: What each call consults, such as the node `SPELLING`.
-        self.calls = {
-            path: found["node"] or f"<{found['atoms']}{_UNKNOWN}>"
-            for path in sorted(hierarchy.hidden)
-            if (found := _DESCRIPTOR.fullmatch(path))
-        }
+        self.calls = calls_of(hierarchy)
         nodes = (*hierarchy.classes, *hierarchy.entries)
         self.switches = {
             path
@@ -93,4 +84,4 @@ class RuleWording:
 
 def _called(call: Call, pairs: Pairs) -> str:
     text = spelling(pairs.get(call.path))
-    return _UNKNOWN if text is None else text
+    return UNKNOWN if text is None else text

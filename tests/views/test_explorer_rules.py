@@ -14,6 +14,12 @@ Puer: <> == Noun  <root> == puer  <theme> == o  <nom> == puer.
 """
 
 
+def test_a_call_adds_nothing_to_the_size(tmp_path):
+    (tmp_path / "a.dtr").write_text(ENDINGS)
+    # Noun has <gen> and <nom>, both entries have a root, and Puer has its own <nom>.
+    assert lexconv.measure(lexconv.read(tmp_path / "a.dtr")).pairs == 5
+
+
 def test_a_call_is_shown_by_what_it_gives(explore, samples):
     page = explore(lexconv.read(samples / "english-verbs.dtr"), "#entry=Carry")
     past = page.locator("tr").nth(3)
