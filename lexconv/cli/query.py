@@ -36,6 +36,6 @@ def command(theory: str, queries: tuple[str, ...], trace: bool, encoding: tuple[
     for answer in answers:
         for line in answer.trace:
             click.echo(f"% {line}")
-        click.echo(answer, err=answer.value is None, color=True)
+        click.echo(f"{answer}{answers.hint(answer)}", err=answer.value is None, color=True)
         status |= answer.value is None
     click.get_current_context().exit(status)

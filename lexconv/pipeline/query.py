@@ -8,7 +8,14 @@ from typing import TextIO
 from lexconv.errors import LexconvError, Problem
 from lexconv.formats.datr.dump import Dump
 from lexconv.formats.datr.loader import load, missing_nodes, no_such_node
-from lexconv.formats.datr.queries import Answer, QueryRunner, dump_text, node_for, parse_query
+from lexconv.formats.datr.queries import (
+    Answer,
+    QueryRunner,
+    dump_text,
+    node_for,
+    parse_query,
+    path_hint,
+)
 from lexconv.formats.datr.selection import Selection, select
 from lexconv.formats.datr.theory import Theory
 from lexconv.pipeline.collector import collector_paused
@@ -49,6 +56,12 @@ class Answers:
                 with collector_paused():
                     answer = self._runner.answer(node, path or (), self._trace)
                 yield answer
+
+    def hint(self, answer: Answer) -> str:
+        """Give an ending for an undefined answer's line, which offers a path that is near."""
+        if answer.value is not None or answer.node not in self._theory.nodes:
+            return ""
+        return path_hint(answer.path, self._selection.paths)
 
     @collector_paused()
     def write_dump(self, file: TextIO) -> None:

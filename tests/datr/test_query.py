@@ -42,6 +42,22 @@ def test_an_undefined_query_gives_status_1(run, theory):
     assert "Leaf:<x> is undefined" in result.stderr
 
 
+@pytest.mark.parametrize(
+    ("path", "hint"),
+    [
+        *(
+            (path, "; did you mean <'Gen Pl'>?")
+            for path in ("Gen Pl", "pl gen", "gen_pl", "gem pl")
+        ),
+        ("'Gen Sg'", ""),
+        ("voc", ""),
+    ],
+)
+def test_a_path_that_is_nearly_right_gets_a_hint(run, path, hint):
+    theory = "Arma: <'Gen Pl'> == armorum.\n#show <'Gen Sg'> <'Gen Pl'>."
+    assert run("query", "-", f"Arma:<{path}>", stdin=theory).stderr.endswith(f"undefined{hint}\n")
+
+
 @pytest.mark.parametrize("arguments", [["t.dtr", "Leaf:<x"], ["t.dtr", ""], ["none.dtr"], ["-"]])
 def test_errors_give_status_2(run, theory, arguments):
     assert run("query", *arguments, stdin="% nothing").exit_code == 2

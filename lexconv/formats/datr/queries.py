@@ -1,7 +1,8 @@
 """Parses queries such as `Dog:<pl>`, and spells their answers, traces and dumps as text."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -26,6 +27,8 @@ from lexconv.formats.datr.theory import Theory
 _CLOSING_MARK = re.compile(r"(?<=>)\s*[.?]\s*\Z")
 _DEEPEST_INDENT = 20
 _MOST_REMEMBERED = 10_000
+#: How alike two paths must be for one to be a slip for the other.
+_NEAR = 0.8
 
 
 class Answer(NamedTuple):
@@ -64,6 +67,24 @@ def node_for(name: str, theory: Theory) -> str:
     """Find the node for a name, which may be spelt as in the theory or as in the lexicon."""
     spelt = NODE_NAMES.escape(name)
     return spelt if name not in theory.nodes and spelt in theory.nodes else name
+
+
+def path_hint(path: Atoms, known: Sequence[Atoms]) -> str:
+    """Give an ending for a message that offers the known path which was probably meant, if any.
+
+    >>> path_hint(("pl", "gen"), [("Gen Sg",), ("Gen Pl",)])
+    "; did you mean <'Gen Pl'>?"
+    """
+    if path in known:
+        return ""
+    by_words = {_words_of(other): other for other in reversed(known)}
+    near = get_close_matches(_words_of(path), by_words, n=1, cutoff=_NEAR)
+    return f"; did you mean {spell_path(by_words[near[0]])}?" if near else ""
+
+
+def _words_of(path: Atoms) -> str:
+    """Give a path's words, whatever their case and order and whatever separates them."""
+    return " ".join(sorted(re.findall(r"[^\W_]+", " ".join(path).casefold())))
 
 
 class QueryRunner:
