@@ -185,25 +185,42 @@ class MainLine:
 
         A subclass for that majority would only state again what its parent states.
         """
-        gone, entries = set(), self.profiles.entries
         children: dict[Class, list[Class]] = {each: [] for each in self.classes}
-        for each in reversed(self.classes):
-            if not each.parents or each.reviewed or each.given:
+        for each in self.classes[1:]:
+            children[each.parents[0]].append(each)
+        gone: set[Class] = set()
+        for parent in self.classes:
+            if parent in gone or not parent.parents or parent.reviewed:
                 continue
-            parent = each.parents[0]
-            is_most = 2 * entries(each.members) > entries(parent.members)
-            if is_most and parent.parents and not parent.reviewed:
-                below = children[each]
-                extent = self.profiles.extent
-                if all(c.test and extent(c.test) & parent.members == c.members for c in below):
-                    for child in below:
-                        child.parents, child.origin = [parent], parent
-                    children[parent] += below
-                    parent.direct, parent.dimension = parent.direct | each.direct, None
-                    gone.add(each)
-                    continue
-            children[parent].append(each)
+            for each in self._elsewhere_classes(children[parent], parent, children):
+                gone.add(each)
+                parent.direct, parent.dimension = parent.direct | each.direct, None
+                for child in children[each]:
+                    child.parents, child.origin = [parent], parent
         self.classes[:] = [each for each in self.classes if each not in gone]
+
+    def _elsewhere_classes(
+        self, subclasses: list[Class], parent: Class, children: dict[Class, list[Class]]
+    ) -> list[Class]:
+        """Find the subclass with most of the parent's members, and any such class below it.
+
+        One below it stays if its values would be no defaults of the parent. The classes that stay
+        move up, so their tests must pick them out of the parent too.
+        """
+        entries, extent = self.profiles.entries, self.profiles.extent
+
+        def is_most(members: int, whole: Class) -> bool:
+            return 2 * entries(members & whole.members) > entries(whole.members)
+
+        for each in subclasses:
+            if each.reviewed or each.given or not is_most(each.members, each.parents[0]):
+                continue
+            if all(is_most(extent(test), parent) for test in self.profiles.intent(each.members)):
+                lower = self._elsewhere_classes(children[each], parent, children)
+                moving = (child for child in children[each] if child not in lower)
+                if all(c.test and extent(c.test) & parent.members == c.members for c in moving):
+                    return [each, *lower]
+        return []
 
     def equivalents(self, tests: frozenset[Test], within: int, members: int) -> Iterator[Test]:
         """Yield those of the tests that pick just the members out, and that may define a class."""
