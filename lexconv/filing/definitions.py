@@ -9,6 +9,8 @@ from lexconv.filing.postings import Postings, keys_of
 from lexconv.model import Hierarchy, Pairs, paths
 from lexconv.model.definitions import Condition
 from lexconv.model.references import referenced_paths
+from lexconv.model.values import spelling
+from lexconv.morphology.marks import is_form
 
 
 class Definitions:
@@ -39,10 +41,15 @@ class Definitions:
 
     def met_by(self, pairs: Pairs) -> NDArray[np.bool_]:
         """Tell for each of the classes whether an entry with these pairs meets its conditions."""
-        failed = (condition for condition in self._tested if not condition.holds(pairs))
+        failed = (c for c in self._tested if not (c.holds(pairs) or asks_for_gap(c, pairs)))
         met: NDArray[np.bool_] = self._values.counts(keys_of(pairs)) == self._sizes
         met &= self._presences.counts(failed) == 0
         return met
+
+
+def asks_for_gap(condition: Condition, pairs: Pairs) -> bool:
+    """Tell whether a condition tests the ending of a cell in which the entry has no form."""
+    return condition.ending is not None and not is_form(spelling(pairs.get(condition.path)))
 
 
 def _is_on_stems(condition: Condition, hierarchy: Hierarchy) -> bool:

@@ -14,13 +14,13 @@ from lexconv.model.placement import OUTSIDE, Candidate, Placement
 from lexconv.model.values import (
     ABSENCE,
     EMPTY_NODE,
-    GAP_MARKS,
     is_shared,
     same_value,
     settled,
     spelling,
 )
 from lexconv.morphology.fitting import ClassRules, Words, forms_of
+from lexconv.morphology.marks import is_gap_mark
 
 
 def overrides_anything(hierarchy: Hierarchy) -> bool:
@@ -148,9 +148,10 @@ class Filer:
             return None
         stated: Pairs = {}
         for path, value in pairs.items():
-            if path in right:
+            # A referral to a gap gives no form, and so no mark either.
+            is_gap = self._overriding and path in self._cells and is_gap_mark(value)
+            if path in right and not is_gap:
                 continue
-            is_gap = self._overriding and path in self._cells and value in GAP_MARKS
             if is_gap or path not in demands:
                 stated[path] = value
             elif not same_value(value, settled(demands[path])):

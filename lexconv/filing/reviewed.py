@@ -7,7 +7,7 @@ import numpy as np
 
 from lexconv.errors import Problem
 from lexconv.filing.completion import Completer, values_of
-from lexconv.filing.definitions import Definitions
+from lexconv.filing.definitions import Definitions, asks_for_gap
 from lexconv.filing.filer import Filer, with_entries
 from lexconv.filing.postings import keys_of
 from lexconv.model import About, Hierarchy, Node, Pairs, Path, Value, paths
@@ -16,7 +16,8 @@ from lexconv.model.inheritance import class_pairs, entry_pairs, full_entries
 from lexconv.model.notation import display
 from lexconv.model.placement import Candidate, Placement
 from lexconv.model.references import referenced_paths
-from lexconv.model.values import ABSENCE, GAP_MARKS, same_value, spelling
+from lexconv.model.values import ABSENCE, same_value
+from lexconv.morphology.marks import is_gap_mark
 
 _EXAMPLES = 3
 
@@ -167,7 +168,9 @@ def misfits(start: Hierarchy, filed: Hierarchy) -> Iterator[Problem]:
 
 def _most_override(pair: tuple[Path, Value], members: Iterable[Pairs]) -> bool:
     path, value = pair
-    overrides = [pairs.get(path, value) not in (value, ABSENCE) for pairs in members]
+    is_rule = bool(referenced_paths([value]))
+    own = (pairs.get(path, value) for pairs in members)
+    overrides = [v not in (value, ABSENCE) and not (is_rule and is_gap_mark(v)) for v in own]
     return 2 * sum(overrides) > len(overrides)
 
 
@@ -176,8 +179,7 @@ def _verdict(
 ) -> bool | None:
     """Test a condition on an entry. Give None where the entry's gaps or class decide the answer."""
     if condition.ending is not None:
-        form = spelling(whole.get(condition.path))
-        return condition.holds(whole) if form and form not in GAP_MARKS else None
+        return None if asks_for_gap(condition, whole) else condition.holds(whole)
     is_rule = condition.value is not None and referenced_paths([condition.value])
     if is_rule or condition.path in hidden or pairs.get(condition.path) == ABSENCE:
         return None

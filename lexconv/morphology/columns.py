@@ -1,11 +1,13 @@
 """Which cells of a lexicon hold word forms."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 
 from lexconv.model import DOC, TYPE, Group, Hierarchy, Node, Path, Value, paths
-from lexconv.model.values import GAP_MARKS, spelling
-from lexconv.morphology.alignment import MAX_FORM, common_blocks, fold, letters
+from lexconv.model.values import spelling
+from lexconv.morphology.alignment import common_blocks, fold, letters
+from lexconv.morphology.marks import is_form, is_gap_mark
 from lexconv.morphology.templates import SEPARATOR
 from lexconv.morphology.units import are_segments
 
@@ -14,6 +16,10 @@ _SAMPLE = 40
 _ENTRIES_SAMPLED = 200
 _NEIGHBOURS = 3
 _MOST_VARIANTS = 2
+#: An XML attribute, or a column such as `id`, `xml:id` or `lexeme_id`.
+_IDENTIFIER = re.compile(r"(^|\|)@|(^|[\W_])(id|identifier|ur[il])$", re.IGNORECASE)
+#: The spelling of a form in a TEI dictionary, such as `form_lemma|orth`.
+_DICTIONARY_FORM = re.compile(r"form(_[^|]*)?\|(.*\|)?orth")
 
 
 def variants(value: Value) -> tuple[Value, ...]:
@@ -22,9 +28,8 @@ def variants(value: Value) -> tuple[Value, ...]:
 
 def forms_in(value: Value) -> list[str]:
     """The word forms of a cell. A dash, which stands for a missing one, is none."""
-    pieces = (p for cell in variants(value) for p in SEPARATOR.split(spelling(cell) or "")[::2])
-    pieces = (piece for piece in pieces if piece not in GAP_MARKS)
-    return [text for text in pieces if len(text) <= MAX_FORM and any(map(str.isalpha, text))]
+    texts = (text for cell in variants(value) if (text := spelling(cell)) and not is_gap_mark(text))
+    return [piece for text in texts for piece in SEPARATOR.split(text)[::2] if is_form(piece)]
 
 
 def form_columns(lexicon: Hierarchy) -> list[Path]:
@@ -33,7 +38,7 @@ def form_columns(lexicon: Hierarchy) -> list[Path]:
     for entry in lexicon.entries:
         for path in entry.features:
             rows[path].append(entry)
-    found = [p for p, entries in rows.items() if p not in (TYPE, DOC) and _holds_forms(entries, p)]
+    found = [path for path in _eligible(list(rows)) if _holds_forms(rows[path], path)]
     # A column of spellings beside transcriptions is no cell of their paradigm.
     samples = {path: _sample_of_forms(rows[path], path) for path in found}
     spaced = [path for path in found if any(" " in form for form in samples[path])]
@@ -41,10 +46,17 @@ def form_columns(lexicon: Hierarchy) -> list[Path]:
     return spaced if 2 * len(spaced) > len(found) and are_segments(forms) else found
 
 
+def _eligible(known: list[Path]) -> list[Path]:
+    """Identifiers resemble their entry, as do a dictionary's examples, etyma and variants."""
+    if spellings := list(filter(_DICTIONARY_FORM.fullmatch, known)):
+        return [path for path in spellings if "form_variant" not in paths.split(path)]
+    return [path for path in known if path not in (TYPE, DOC) and not _IDENTIFIER.search(path)]
+
+
 def _sample_of_forms(entries: list[Node], path: Path) -> list[str]:
     sample = entries[:: max(1, len(entries) // _SAMPLE)]
     texts = (spelling(each) for entry in sample for each in variants(entry.features[path]))
-    return [text for text in texts if text and text not in GAP_MARKS]
+    return [text for text in texts if text and not is_gap_mark(text)]
 
 
 def has_paradigms(lexicon: Hierarchy) -> bool:
@@ -65,6 +77,9 @@ def has_paradigms(lexicon: Hierarchy) -> bool:
 def _holds_forms(entries: list[Node], path: Path) -> bool:
     sample = [e for e in entries[:: max(1, len(entries) // _SAMPLE)] if forms_in(e.features[path])]
     if len({entry.features[path] for entry in sample}) * 2 <= len(sample):
+        return False
+    # These are endings, among which a dash is the zero ending and no gap.
+    if 2 * sum(forms_in(entry.features[path])[0][0] in "-–+" for entry in sample) > len(sample):
         return False
     # In a sorted lexicon, the next row is no stranger.
     strangers = sample[len(sample) // 2 :] + sample[: len(sample) // 2]

@@ -8,7 +8,9 @@ from itertools import chain
 from lexconv.model import Hierarchy, Node, Pairs, Path, Value
 from lexconv.model.inheritance import class_pairs
 from lexconv.model.values import ABSENCE
+from lexconv.morphology.columns import forms_in
 from lexconv.morphology.gaps import blocks_of, completed
+from lexconv.morphology.marks import is_gap_mark
 from lexconv.morphology.paradigms import Forms, Lexeme
 from lexconv.morphology.rules import Rule, Rules, rules_for, without
 from lexconv.morphology.table import FormTable
@@ -37,7 +39,11 @@ class Analysis:
     def defective(self) -> frozenset[str]:
         """Give the names of the entries that have gaps."""
         rows = zip(self.lexicon.entries, self.exceptions, strict=True)
-        return frozenset(entry.name for entry, own in rows if ABSENCE in own.values())
+        return frozenset(
+            entry.name
+            for entry, own in rows
+            if any(value == ABSENCE or (value and is_gap_mark(value)) for value in own.values())
+        )
 
     def with_gaps(self, hierarchy: Hierarchy) -> Hierarchy:
         """Put the gaps back into a hierarchy that was induced from `lexicon`."""
@@ -140,7 +146,12 @@ class _Factoring:
         exceptions |= {cells[c]: entry.features.get(cells[c], ABSENCE) for c in sorted(gaps)}
         if gaps:
             restated = without(own, gaps)
-            exceptions |= speller.pairs({t: rule for t, rule in restated.items() if t not in gaps})
+            rules = speller.pairs({t: rule for t, rule in restated.items() if t not in gaps})
+            exceptions |= rules
+            # A form that cannot be analysed must still meet the definition of the entry's class.
+            stated = ((cells[cell], entry.features.get(cells[cell], "")) for cell in sorted(gaps))
+            if whole := {path: value for path, value in stated if forms_in(value)}:
+                features |= rules | whole
         for block, switch in speller.switches.items():
             if (is_off := forms.keys().isdisjoint(block)) != speller.is_off(block):
                 exceptions[switch] = speller.switch(is_off)

@@ -13,11 +13,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexconv.model import Group, Hierarchy, Node, Pairs, Path, Value
-from lexconv.model.values import GAP_MARKS, is_string, spelling, string
-from lexconv.morphology.alignment import MAX_FORM
+from lexconv.model.values import is_string, spelling, string
 from lexconv.morphology.changes import Changes
 from lexconv.morphology.columns import variants
 from lexconv.morphology.likeness import TRAIT_WEIGHTS, Numbers, Traits, learnt, votes
+from lexconv.morphology.marks import is_form
 from lexconv.morphology.paradigms import Forms
 from lexconv.morphology.templates import OR
 from lexconv.morphology.units import Units
@@ -118,7 +118,7 @@ class Predictor:
         for cell, value in values.items():
             texts = [spelling(each) or "" for each in variants(value)]
             coded = [self._units.coded(text) or "" for text in texts]
-            if all(coded) and all(map(_is_form, texts)):
+            if all(coded) and all(map(is_form, texts)):
                 forms[cell] = OR.join(coded)
         return forms
 
@@ -218,10 +218,6 @@ class Predictor:
                     apply[row, numbers == number] = 1
                     right[row, numbers == number] = form == forms.get(target)
         return likeness[asked], apply, right
-
-
-def _is_form(text: str) -> bool:
-    return text not in GAP_MARKS and len(text) <= MAX_FORM and any(map(str.isalpha, text))
 
 
 def _plain(value: Value | None) -> object:

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 
 from lexconv.model import Group, Hierarchy, Leaf, Path, Value
-from lexconv.model.values import GAP_MARKS, is_string, natural_kind, spelling
-from lexconv.morphology.alignment import MAX_FORM
+from lexconv.model.values import is_string, natural_kind, spelling
 from lexconv.morphology.columns import variants
+from lexconv.morphology.marks import is_form
 from lexconv.morphology.paradigms import Forms, Lexeme, analyse
 from lexconv.morphology.templates import OR
 from lexconv.morphology.units import Units
@@ -49,12 +49,7 @@ class FormTable:
             fits = is_string(each) == self.are_strings and not (
                 is_atom and natural_kind(text) != "atom"
             )
-            if (
-                not fits
-                or text in GAP_MARKS
-                or len(text) > MAX_FORM
-                or not any(map(str.isalpha, text))
-            ):
+            if not (fits and is_form(text)):
                 return []
             texts.append(text)
         return texts if len(texts) > 1 or not isinstance(value, Group) else []

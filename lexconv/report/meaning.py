@@ -11,7 +11,8 @@ from lexconv.model import Hierarchy, Leaf, Pairs, Path, Value, paths
 from lexconv.model.bits import positions
 from lexconv.model.inheritance import entry_pairs
 from lexconv.model.references import evaluate, referenced_paths
-from lexconv.model.values import ABSENCE, GAP_MARKS, spelling
+from lexconv.model.values import ABSENCE, spelling
+from lexconv.morphology.marks import is_form
 from lexconv.report.metrics import present_pairs
 
 #: The Jaccard index, in percent, from which conditions are said to pick out a class's members.
@@ -160,7 +161,7 @@ def _built_cells(hierarchy: Hierarchy) -> set[Path]:
 def _endings(pairs: Pairs, cells: set[Path]) -> Iterator[_Pair]:
     """Give each ending of an entry's forms as one more pair, whose value is a pattern."""
     for path in cells & pairs.keys():
-        if (form := spelling(evaluate(pairs[path], pairs))) and form not in GAP_MARKS:
+        if (form := spelling(evaluate(pairs[path], pairs))) and is_form(form):
             for length in range(1, 1 + min(len(form), _LONGEST_ENDING)):
                 yield path, Leaf("regex", f".*{form[-length:]}")
 

@@ -13,6 +13,8 @@ from lexconv.model.definitions import Condition
 from lexconv.model.inheritance import entry_pairs
 from lexconv.model.references import Unresolved, evaluate, referenced_paths
 from lexconv.model.values import spelling
+from lexconv.morphology.columns import variants
+from lexconv.morphology.marks import is_form
 
 #: A path that serves induction alone, and that no lexicon can have.
 CITATION_ENDING: Path = "|ending"
@@ -132,7 +134,8 @@ class _Forms:
             forms = self._known[path] = [""] * len(self._rows)
             for number, pairs in enumerate(self._rows):
                 with suppress(Unresolved):
-                    forms[number] = spelling(evaluate(pairs.get(path, ""), pairs)) or ""
+                    form = spelling(variants(evaluate(pairs.get(path, ""), pairs))[0]) or ""
+                    forms[number] = form if is_form(form) else ""
         return self._known[path]
 
 
