@@ -20,7 +20,20 @@ from lexconv.model.values import EMPTY_LIST, is_shared, spelling
 
 _YES = frozenset({"+", "yes", "true", "plus"})
 _NO = frozenset({"-", "−", "no", "false", "minus"})
+_NEGATION = re.compile("(^|-)non?-")
 _SIGNS = {"+": "plus", "-": "minus", "¨": "umlaut", "*": "any", "?": "unknown"}
+#: The usual word for the minus value of a binary feature, where that is not `non-` and its name.
+_OPPOSITES = {
+    "sonorant": "obstruent",
+    "tense": "lax",
+    **dict.fromkeys(("voice", "voiced"), "voiceless"),
+    **dict.fromkeys(("round", "rounded"), "unrounded"),
+    **dict.fromkeys(("stress", "stressed"), "unstressed"),
+    **{word: f"in{word}" for word in ("animate", "definite", "separable", "transitive")},
+    **{word: f"un{word}" for word in ("aspirated", "countable", "productive")},
+    "regular": "irregular",
+}
+_CATEGORY_FEATURES = frozenset({"pos", "cat", "category", "maj"})
 _BUILT_IN = ("string", "list", "cons", "null", "top", "avm")
 #: A value with this many of its feature's first letters speaks for itself: `unrounded`.
 _STEM = 5
@@ -51,6 +64,10 @@ class Words(dict[int, str]):
             self._made[condition, full] = self._word(condition, full)
         return self._made[condition, full]
 
+    def is_negation(self, condition: Condition) -> bool:
+        """Tell whether a condition's word says only what an entry is not, or does not have."""
+        return bool(_NEGATION.search(self.of(condition)))
+
     def _word(self, condition: Condition, full: bool) -> str:
         path, value, present, _ = condition
         if path == TYPE:
@@ -60,6 +77,8 @@ class Words(dict[int, str]):
         *context, last = self._feature(path, full)
         feature = "-".join([*context, last])
         if value is None:
+            if not (present or full or context) and last in _CATEGORY_FEATURES:
+                return "acategorial"
             return f"with-{feature}" if present else f"no-{feature}"
         if is_shared(value):
             return f"shared-{feature}"
@@ -68,7 +87,10 @@ class Words(dict[int, str]):
             return f"{feature}-of-{items}" if items else f"empty-{feature}"
         text, texts = _text(value).casefold(), self._texts[path]
         if text in _YES | _NO and self._is_binary(texts) and not (full and len(text) > 1):
-            return "-".join([*context, *["non"] * (text in _NO), BINARY_FEATURES.get(last, last)])
+            word = BINARY_FEATURES.get(last, last)
+            if text in _NO:
+                word = f"non-{word}" if full else _OPPOSITES.get(word, f"non-{word}")
+            return "-".join([*context, word])
         text = self._value(path, value, full)
         signs = re.sub(r"[-+¨*?]", lambda sign: f" {_SIGNS[sign[0]]} ", text)
         signs = spell(signs, _LONGEST_WORD * (4 if full else 1))

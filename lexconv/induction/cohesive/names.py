@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 
 from lexconv.induction.cohesive.lattice import Class
-from lexconv.induction.cohesive.profiles import Profiles, Test
+from lexconv.induction.cohesive.profiles import ABSENT, Profiles, Test
 from lexconv.induction.glossary import CLASSIFYING, KINDS_OF_ENTRY
 from lexconv.induction.settings import Settings
 from lexconv.induction.type_names import TypeNames
@@ -13,6 +13,8 @@ from lexconv.model import ROOT, TYPE, Hierarchy
 from lexconv.model.values import spelling
 
 _MOST_TERMS = 5
+#: The share of outsiders that may have a value which names a class in place of an absence.
+_MOST_OUTSIDERS = 1 / 3
 #: A name may have this many characters, and more while it describes mostly outsiders.
 _LONGEST_NAME, _LONGEST_TO_BE_CLEAR = 40, 52
 
@@ -57,7 +59,7 @@ class _Namer:
         self.tests: list[Test] = []
         self._base = named
         while self._base.origin and self._base.test:
-            self.tests.append(self._base.test)
+            self.tests.append(self._stand_in(self._base, self._base.origin) or self._base.test)
             self._base = self._base.origin
         self._style, self._around = style, self._base.members
         #: The declared type that the name is to be modelled on. It is then none of the tests.
@@ -69,6 +71,24 @@ class _Namer:
                 self._around = profiles.extent(self.tests[-1])
                 self._declared, self.tests = declared, tests
 
+    def _stand_in(self, each: Class, parent: Class) -> Test | None:
+        """For a class that an absence defines, find a value of all its members and few others."""
+        profiles = self._profiles
+        others = parent.members & ~each.members
+        if not (others and each.test and each.test.cell == ABSENT and self._is_negation(each.test)):
+            return None
+        most = _MOST_OUTSIDERS * min(profiles.entries(each.members), profiles.entries(others))
+        telling = (
+            test
+            for test in sorted(profiles.intent(each.members))
+            if profiles.entries(others & profiles.extent(test)) <= most
+            and not self._is_negation(test)
+        )
+        return min(telling, key=lambda test: len(self._word(test)), default=None)
+
+    def _is_negation(self, test: Test) -> bool:
+        return self._words.is_negation(self._profiles.condition(test))
+
     def proposals(self, holders: dict[str, Class]) -> Iterator[str]:
         chosen = self._named_tests()
         yield (name := self._spelt(chosen))
@@ -78,7 +98,8 @@ class _Namer:
             separating = [t for t in self.tests if t not in chosen and rival.members & ~extent(t)]
             if not separating:
                 break
-            chosen.add(min(separating, key=lambda test: len(self._spelt(chosen | {test}))))
+            positive = [test for test in separating if not self._is_negation(test)]
+            chosen.add(min(positive or separating, key=lambda t: len(self._spelt(chosen | {t}))))
             yield (name := self._spelt(chosen))
         if not self.tests:
             yield from (f"any-{name}", "lexical-entry")
@@ -92,7 +113,9 @@ class _Namer:
     def _named_tests(self) -> set[Test]:
         """All the tests if their words fit in a name, and else those that say most."""
         tests, members = self.tests, self.named.members
-        if len(tests) <= _MOST_TERMS and len(self._spelt(set(tests))) <= _LONGEST_NAME:
+        negations = set(filter(self._is_negation, tests))
+        is_plain = len(tests) <= _MOST_TERMS and len(negations) <= 1
+        if is_plain and len(self._spelt(set(tests))) <= _LONGEST_NAME:
             return set(tests)
         # Its own condition, and what kind of thing it holds, are always said.
         kinds = [test for test in tests if self._word(test) in KINDS_OF_ENTRY]
@@ -102,6 +125,11 @@ class _Namer:
             outsiders &= extent(test)
         while outsiders and len(chosen) < _MOST_TERMS:
             left = {t: (outsiders & extent(t)).bit_count() for t in tests if outsiders & ~extent(t)}
+            if not negations.isdisjoint(chosen):
+                # One negation is enough, unless another class has the name.
+                left = {test: number for test, number in left.items() if test not in negations}
+            if not left:
+                break
             # Only the order of magnitude counts, since a small edit changes the exact number.
             best = min(left, key=lambda test: left[test].bit_length())
             is_unclear = outsiders.bit_count() > 2 * members.bit_count()
