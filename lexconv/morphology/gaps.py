@@ -1,9 +1,11 @@
 """Cells without a form. They make no class: the entry is analysed as if it had them."""
 
 from collections.abc import Sequence
+from itertools import filterfalse
 
 from lexconv.morphology.paradigms import Forms
 from lexconv.morphology.rules import Rule
+from lexconv.morphology.templates import VARIABLES
 
 #: A block has at least this many cells, and as many lexemes lack it.
 _SMALLEST_BLOCK = 3
@@ -51,6 +53,12 @@ def completed(paradigms: Sequence[dict[int, Rule]], wanted: Sequence[int]) -> li
             related = [o for o in paradigms[:_MOST_NEIGHBOURS] if not own.keys().isdisjoint(o)]
             related.sort(key=lambda other: -len(own.items() & other.items()))
             for target in missing:
-                if rule := next((other[target] for other in related if target in other), None):
+                offered = (other[target] for other in related if target in other)
+                if rule := next(filterfalse(_is_whole_form, offered), None):
                     rules[target] = rule
     return complete
+
+
+def _is_whole_form(rule: Rule) -> bool:
+    """Such a form is its own word's, and would put any other in a class with that word."""
+    return rule.source is None and set(VARIABLES).isdisjoint(rule.template)
