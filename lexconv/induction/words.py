@@ -20,6 +20,8 @@ from lexconv.model.values import EMPTY_LIST, is_shared, spelling
 
 _YES = frozenset({"+", "yes", "true", "plus"})
 _NO = frozenset({"-", "−", "no", "false", "minus"})
+#: Accents, and the optional vowel points of Hebrew and Arabic.
+_ACCENT = re.compile("[\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u064b-\u0652\u0670]")
 _NEGATION = re.compile("(^|-)non?-")
 _SIGNS = {"+": "plus", "-": "minus", "¨": "umlaut", "*": "any", "?": "unknown"}
 #: The usual word for the minus value of a binary feature, where that is not `non-` and its name.
@@ -172,10 +174,16 @@ def spell(text: str, longest: int = _LONGEST_WORD) -> str:
 
     >>> spell("Präteritum (schwach)")
     'Prateritum-schwach'
+    >>> spell("كَتَبَ"), spell("किताब")
+    ('كتب', 'किताब')
     """
     letters = unicodedata.normalize("NFD", text[: 4 * longest].replace("¨", "umlaut "))
-    bare = unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", letters))
-    whole = re.sub(r"\W+", "-", bare).strip("-_")
+    bare = unicodedata.normalize("NFC", _ACCENT.sub("", letters))
+    # The vowel signs of Indic scripts are marks too, but no word is written without them.
+    kept = (
+        c if c.isalnum() or c == "_" or unicodedata.category(c)[0] == "M" else " " for c in bare
+    )
+    whole = "-".join("".join(kept).split()).strip("-_")
     if len(whole) > longest:
         whole = whole[: longest + 1].rpartition("-")[0] or whole[:longest]
     return whole.rstrip("-_")
