@@ -163,7 +163,7 @@ def test_the_glb_count_of_a_lowest_join_is_the_change_in_the_exact_count(seed):
     for join in filter(lambda node: not node.children, dag.joins_below(dag.root)):
         without = numbered_parents([node for node in classes if node is not join])
         change = count_missing(numbered_parents(classes)) - count_missing(without)
-        assert GlbCounter(dag, join).present() == change
+        assert GlbCounter(dag, join, lambda steps: None).present() == change
 
 
 @pytest.mark.parametrize(

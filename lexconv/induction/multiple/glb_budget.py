@@ -4,6 +4,7 @@ A GLB type stands for a set of ancestors that some joins (classes with several p
 common and that is not the lineage of any one class.
 """
 
+from collections.abc import Callable
 from itertools import combinations
 from math import exp
 
@@ -24,6 +25,7 @@ OVERSHOOT = 1.05
 
 #: No link saves enough to be cost this many types, so counting stops here.
 _FAR_TOO_MANY = 100
+_INTERSECTIONS_A_STEP = 8
 
 
 class GlbBudget:
@@ -68,10 +70,11 @@ class GlbCounter:
     """Counts the GLB types that exist only because of one node and the joins below it.
 
     The count is exact for a node with no joins below it. Otherwise it leaves out some types that
-    need two of them, which depend little on where the node hangs.
+    need two of them, which depend little on where the node hangs. `took` is told the steps taken.
     """
 
-    def __init__(self, dag: Dag, node: Node) -> None:
+    def __init__(self, dag: Dag, node: Node, took: Callable[[int], None]) -> None:
+        self._took = took
         self._node = node
         self._joins = dag.join_at
         self._lower = [
@@ -116,6 +119,7 @@ class GlbCounter:
                         found.add(group)
                         break
             if len(found) > most or not cuts:
+                self._took(len(groups) * len(ancestors) // _INTERSECTIONS_A_STEP)
                 return
             fresh = set(map(cuts.pop().__and__, groups)) - groups - {0}
             groups |= fresh

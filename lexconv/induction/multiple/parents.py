@@ -124,8 +124,11 @@ class ParentChooser:
 
     def glb_counter(self, node: Node) -> GlbCounter:
         """Make a counter for a node's GLB types, and add its work to the steps."""
-        self.steps += COUNTING_STEPS * (1 + node.joins.bit_count())
-        return GlbCounter(self.dag, node)
+        self._took(COUNTING_STEPS * (1 + node.joins.bit_count()))
+        return GlbCounter(self.dag, node, self._took)
+
+    def _took(self, steps: int) -> None:
+        self.steps += steps
 
     def cover_finder(self, node: Node, needed: int, allowed: int) -> CoverFinder:
         """Make a finder for a node's covers, with the noise of this round."""

@@ -24,7 +24,7 @@ SMALL_LOAD = 175_000
 MOST_ROUNDS = 40
 #: The steps that a round is expected to take for each unit of load.
 STEPS_PER_LOAD = 7
-#: However slow the rounds are, a schedule is not cut to fewer than this, or than a fifth.
+#: However slow the rounds are, a schedule is not cut to fewer than this, or than a tenth.
 SAFE_ROUNDS = 5
 #: The last rounds make no new classes on trial, and so clear away those that did not pay.
 QUIET_ROUNDS = 2
@@ -46,7 +46,7 @@ class Schedule:
 
     def __init__(self, table: Table, rounds: int) -> None:
         self.planned = self.left = rounds
-        self._owed = max(SAFE_ROUNDS, rounds // 5)
+        self._owed = max(SAFE_ROUNDS, rounds // 10)
         self._steps = rounds * _load(table) * STEPS_PER_LOAD
 
     def end_round(self, steps: int) -> None:
