@@ -48,6 +48,7 @@ def test_a_marked_gap_is_an_empty_cell_that_comes_back(tmp_path, mark):
     assert lexconv.convert(table, theory).hierarchy.classes == empty.classes
     notes = lexconv.convert(table, tmp_path / "next.dtr", start=theory).notes
     assert [note for note in notes if note.severity == "warning"] == []
+    assert [answer.value for answer in lexconv.query(theory, "arma:<'Gen Sg'>")] == [None]
     lexconv.convert(theory, tmp_path / "back.csv")
     assert lexconv.read(tmp_path / "back.csv").entries[-1].features["Gen Sg"] == mark
 
@@ -60,7 +61,16 @@ def test_a_new_word_with_marked_gaps_is_filed_in_its_declension(tmp_path, mark):
     lexconv.add(theory, new, more)
     *_, arma, castra = lexconv.read(more).entries
     assert castra.parents == arma.parents
+    assert [answer.value for answer in lexconv.query(more, "castra:<'Gen Sg'>")] == [None]
     assert lexconv.flatten(lexconv.read(more)).entries[-1].features["Acc Sg"] == mark
+
+
+def test_a_dash_outside_word_forms_stays_text(tmp_path):
+    table, theory = write_table(tmp_path, "-"), tmp_path / "latin.dtr"
+    table.write_text(table.read_text().replace("arma,n,", "arma,-,"))
+    lexconv.convert(table, theory)
+    answers = lexconv.query(theory, ["arma:<'Gender'>", "arma:<'Gen Sg'>"])
+    assert [answer.value for answer in answers] == [("-",), None]
 
 
 def test_the_commonest_pattern_is_stated_once(tmp_path):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from lexconv.formats.common.names import Namespace
-from lexconv.formats.datr.gaps import GAP_NODES
+from lexconv.formats.datr.gaps import GAP_NODES, gap_node_name, typed_gaps
 from lexconv.formats.datr.spelling import spell_terms
 from lexconv.formats.datr.terms import Atoms, Descriptor
 from lexconv.formats.datr.values import (
@@ -36,10 +36,14 @@ class Columns:
                 shared.setdefault(path, set()).add(value.text)
             else:
                 values.setdefault(path, []).append(value)
-        gaps = {value for _, value in stated if value in GAP_NODES}
-        self.gap_nodes = {gap: names.claim(name) for gap, name in GAP_NODES.items() if gap in gaps}
-        values = {path: [v for v in own if v not in gaps] for path, own in values.items()}
         forms = {path: used for path in values if (used := referenced_paths(values[path]))}
+        self._gaps = gaps = {pair for pair in stated if pair[1] in GAP_NODES}
+        gaps |= typed_gaps(stated, forms.keys() - hierarchy.hidden, all_pairs)
+        marks = {value for _, value in gaps}
+        ordered = [*filter(marks.__contains__, GAP_NODES), *sorted(marks - GAP_NODES.keys())]
+        self.gap_nodes = {gap: names.claim(gap_node_name(gap)) for gap in ordered}
+        for path in {path for path, _ in gaps}:
+            values[path] = [value for value in values[path] if (path, value) not in gaps]
         referred = set().union(*forms.values())
         hidden = self._hidden = hierarchy.hidden
         known = hierarchy.paths()
@@ -79,7 +83,7 @@ class Columns:
         ]
 
     def right_side(self, path: Path, value: Value) -> str:
-        if value in self.gap_nodes:
+        if (path, value) in self._gaps:
             return self.gap_nodes[value]
         key = self.kinds[path], value
         if key not in self._sides:

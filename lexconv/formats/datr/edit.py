@@ -15,7 +15,7 @@ from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
 from lexconv.formats.datr.dump import Dump
 from lexconv.formats.datr.evaluator import Blank
-from lexconv.formats.datr.gaps import GAP_NODES, MARK_PATH, gap_nodes
+from lexconv.formats.datr.gaps import GAP_NODES, MARK_PATH, gap_node_name, gap_nodes, typed_gaps
 from lexconv.formats.datr.loader import load
 from lexconv.formats.datr.models import Model, ModelFinder
 from lexconv.formats.datr.parts import DatrNotation
@@ -39,6 +39,7 @@ from lexconv.model.inheritance import class_pairs
 from lexconv.model.placement import Candidate, Placement
 from lexconv.model.references import referenced_paths
 from lexconv.model.values import ABSENCE, is_shared, spelling
+from lexconv.morphology.fitting import forms_of
 
 #: Stands around the number of a run of atoms, in a value that is decoded. No text has a surrogate.
 _MARK = "\ud800"
@@ -242,19 +243,22 @@ class DatrEditor(Editor):
             yield self._path_atoms(path), self._right_side(stem, self._stem_kind)
         if not as_read:
             stated = self._with_longer_paths(stated, entry.features | stated)
+        cells = forms_of(candidate.pairs).keys() - self.hierarchy.hidden
+        gaps = typed_gaps(stated.items(), cells, [candidate.pairs | stems | stated])
         for path, value in stated.items():
             if is_shared(value):
                 home = feature_atoms(value.text)
                 yield feature_atoms(path), f'"{spell_path(home)}"'
                 yield self._left_side(Column(path, is_sharing=True)), spell_terms(home)
             else:
-                yield self._left_side(Column(path)), self._right_side(value, self._kind(path))
+                right = self._right_side(value, self._kind(path), (path, value) in gaps)
+                yield self._left_side(Column(path)), right
 
-    def _right_side(self, value: Value, kind: Kind) -> str:
-        if value not in GAP_NODES or not self._can_have_gaps:
+    def _right_side(self, value: Value, kind: Kind, is_gap: bool = False) -> str:
+        if not ((is_gap or value in GAP_NODES) and self._can_have_gaps):
             return spell_terms(encode(value, kind, self._path_atoms))
         if value not in self._gap_nodes:
-            self._gap_nodes[value] = self._names.claim(GAP_NODES[value])
+            self._gap_nodes[value] = self._names.claim(gap_node_name(value))
         return self._gap_nodes[value]
 
     def _path_atoms(self, path: Path) -> Atoms:

@@ -3,13 +3,16 @@
 There is one such node for a plain absence, and one for each mark that a table has for a gap.
 """
 
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from lexconv.formats.datr.terms import Atoms, Gap, Rule
 from lexconv.formats.datr.theory import Definition, Shape, Theory
 from lexconv.formats.datr.values import CLASS_ATOM
-from lexconv.model import Value
+from lexconv.model import Pairs, Path, Value
+from lexconv.model.references import Unresolved, evaluate, referenced_paths
 from lexconv.model.values import ABSENCE, GAP_MARKS
+from lexconv.morphology.marks import is_gap_mark
 
 #: The names that the nodes get, unless those are taken.
 GAP_NODES: dict[Value, str] = dict(
@@ -17,6 +20,34 @@ GAP_NODES: dict[Value, str] = dict(
 )
 #: The only path of such a node, by which it is known. Its value is the mark, if there is one.
 MARK_PATH = (CLASS_ATOM, "gap")
+
+
+def gap_node_name(gap: Value) -> str:
+    return GAP_NODES.get(gap, "GAP")
+
+
+def typed_gaps(
+    pairs: Iterable[tuple[Path, Value]], cells: Collection[Path], nodes: Iterable[Pairs]
+) -> set[tuple[Path, Value]]:
+    """Find the pairs with a mark such as a dash in one of the `cells`, which rules build.
+
+    Elsewhere a dash is text. So it is where one of the `nodes` builds another form on it.
+    """
+    gaps = {(path, value) for path, value in pairs if path in cells and is_gap_mark(value)}
+    for node in nodes if gaps else ():
+        if own := gaps & node.items():
+            used = referenced_paths(node[path] for path in cells if _gives_text(path, node))
+            while more := referenced_paths(node.get(path, "") for path in used) - used:
+                used |= more
+            gaps -= {pair for pair in own if pair[0] in used}
+    return gaps
+
+
+def _gives_text(path: Path, pairs: Pairs) -> bool:
+    try:
+        return evaluate(pairs.get(path, ABSENCE), pairs) != ABSENCE
+    except Unresolved:
+        return False
 
 
 def gap_nodes(theory: Theory) -> dict[str, Gap]:
