@@ -215,7 +215,13 @@ class _Reader:
             if fault := path_fault(path):
                 raise LexconvError(fault)
             self._paths.add(path)
-        return reflatten({path: self._value(value) for path, value in features.items()})
+        atoms = self._atoms
+        return reflatten(
+            {
+                path: value if type(value) is str and value not in atoms else self._value(value)
+                for path, value in features.items()
+            }
+        )
 
     def _value(self, value: Any, nesting: int = 0) -> Value:
         if isinstance(value, str):

@@ -11,7 +11,7 @@ from lexconv.model.definitions import Condition
 from lexconv.model.order import lineages
 from lexconv.model.paths import Path
 from lexconv.model.references import referenced_paths
-from lexconv.model.values import Value
+from lexconv.model.values import Group, Value
 
 if TYPE_CHECKING:
     from networkx import DiGraph
@@ -144,7 +144,10 @@ class Hierarchy:
 
     def referenced_paths(self) -> set[Path]:
         """Find the paths that some value is built from."""
-        return referenced_paths(self.values())
+        stated = self._stated()
+        if Group not in set(map(type, chain.from_iterable(map(dict.values, stated)))):
+            return set()
+        return referenced_paths(chain.from_iterable(map(dict.values, stated)))
 
     def graph(self) -> "DiGraph[str]":
         """Give a networkx graph, with an edge from each class to what stands directly below it.

@@ -97,7 +97,7 @@ def member_pairs(value: Value | None) -> Pairs | None:
 
 def reflatten(pairs: Pairs) -> Pairs:
     """Bring pairs that a person may have written into the form that `flatten` gives."""
-    homes = [value.text for value in pairs.values() if is_shared(value)]
+    homes = [v.text for v in pairs.values() if type(v) is not str and is_shared(v)]
     if fault := next(filter(None, map(path_fault, homes)), None):
         raise LexconvError(fault)
     return flatten(unflatten(pairs)) if homes or EMPTY_NODE in pairs.values() else pairs

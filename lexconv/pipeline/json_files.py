@@ -4,14 +4,16 @@ from lexconv.formats import Format, json
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
 from lexconv.formats.json import write
-from lexconv.formats.table.read import read_package, resources_of
 from lexconv.model import Hierarchy
 
 
 def read(source: Source, options: Options) -> Hierarchy:
     """Read the file as a Paralex package if it lists resources, and else as lexconv's JSON."""
-    if (resources := resources_of(source)) is not None:
-        return read_package(source, resources, options)
+    if '"resources"' in source.text:
+        from lexconv.formats.table.read import read_package, resources_of
+
+        if (resources := resources_of(source)) is not None:
+            return read_package(source, resources, options)
     return json.read(source, options)
 
 

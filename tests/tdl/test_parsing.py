@@ -114,8 +114,9 @@ def test_a_damaged_file_is_refused_just_if_lark_refuses_it(text, random):
     source = Source("in.tdl", text.encode())
     try:
         parser().parse(text)
-    except UnexpectedInput:
-        assert parse_leniently(source)[1]
+    except UnexpectedInput as error:
+        # A dot that ends nothing is passed over, as by ACE.
+        assert parse_leniently(source)[1] or text[error.pos_in_stream] == "."
     else:
         assert_equals_plain_parse(source)
 
@@ -198,6 +199,20 @@ def test_quotation_marks_in_other_tokens_open_no_string():
     [definition] = parse(Source("in.tdl", text.encode()))
     assert definition.words == ["b", "'y", '""', '"_"']
     assert definition.terms[1].features[0][1][0].pattern == "\"x'"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "{0} & [ A {0}, B < {0}, x{0} >, C {0} & [ D {0} ] ]",
+        "t & [ A {0}, #| b {0}, c {0} ] |# B {0} ]",
+        "t & [ A ^x {0}, y {0} ]$, B {0} ]",
+        '%suffix (a {0},) t & [ A {0}, B \'x, C "y {0}, z"] ',
+    ],
+)
+def test_definitions_that_differ_in_types_keep_their_own(body):
+    text = "".join(f"w{name} := {body.format(name)}.\n" for name in ("sg", "pl", "du"))
+    assert_equals_plain_parse(Source("in.tdl", text.encode()))
 
 
 def test_definitions_that_differ_in_docstrings_and_comments_keep_their_own():

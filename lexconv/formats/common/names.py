@@ -38,7 +38,7 @@ class Spelling:
         """Spell a name. A `number` above 1 sets it apart from earlier bearers of the name."""
         ending = f"_n{number}_" if number > 1 or not name else ""
         spelt = self._unsafe.sub(_escape, name) + ending
-        if _restore(spelt) != name:
+        if "_" in spelt and _MARK.sub(_character, spelt) != name:
             spelt = self._unsafe_or_lookalike.sub(_escape, name) + ending
         if self._starts_well and (spelt.startswith(_PREFIX) or not self._starts_well(spelt)):
             return _PREFIX + spelt
@@ -46,15 +46,12 @@ class Spelling:
 
     def unescape(self, spelt: str) -> str:
         """Return the name that a spelling stands for, without its number."""
-        return _restore(spelt.removeprefix(_PREFIX) if self._starts_well else spelt)
+        spelt = spelt.removeprefix(_PREFIX) if self._starts_well else spelt
+        return _MARK.sub(_character, spelt) if "_x" in spelt or spelt.endswith("_") else spelt
 
 
 def _escape(character: re.Match[str]) -> str:
     return f"_x{ord(character[0]):04X}_"
-
-
-def _restore(spelt: str) -> str:
-    return _MARK.sub(_character, spelt) if "_x" in spelt or spelt.endswith("_") else spelt
 
 
 def _character(mark: re.Match[str]) -> str:

@@ -45,7 +45,8 @@ class ShapeCache:
         stray = rf"[^\s{re.escape(''.join(grammar.punctuation))}].*"
         choices = [*map(grammar.patterns.__getitem__, grammar.word_terminals), stray]
         # The empty groups show in the result of `split` which terminal matched.
-        self._splitter = re.compile(f"({'|'.join(f'{choice}()' for choice in choices)}){space}?+")
+        word = "|".join(f"{choice}()" for choice in choices)
+        self._splitter = re.compile(rf"(?=\S)({word}){space}?+")
         self._space = re.compile(space)
         self._keyword = re.compile(grammar.any_of(*grammar.keywords)) if grammar.keywords else None
         self._trees: dict[tuple[str, _Shape], tuple[Item | None, list[str]]] = {}

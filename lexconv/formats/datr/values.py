@@ -279,7 +279,8 @@ class Decoder:
                 shared[path] = Leaf("same", path_of(atoms))
                 self.is_nested = True
                 continue
-            pairs[path] = self.value(atoms, self._kinds[position])
+            kind = self._kinds[position]
+            pairs[path] = self._values.get((kind, atoms)) or self.value(atoms, kind)
         if not shared:
             return pairs
         # What is found at and below a shared path is only a copy.

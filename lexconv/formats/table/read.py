@@ -99,7 +99,7 @@ def _read_alone(table: Table, options: Options) -> Hierarchy:
 def resources_of(source: Source) -> list[Any] | None:
     """Give the resources that a Frictionless package lists, or None for any other JSON."""
     try:
-        document = json.loads(source.text) if '"resources"' in source.text else None
+        document = json.loads(source.text)
     except (ValueError, RecursionError):
         return None
     if not isinstance(document, dict) or "entries" in document:

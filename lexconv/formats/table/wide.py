@@ -13,8 +13,8 @@ from lexconv.model.notation import from_text
 from lexconv.model.pairs import path_fault, reflatten
 from lexconv.model.values import LeafKind, spelling
 
-#: No decoded text holds a lone surrogate.
-_BETWEEN_CELLS = "\ud800"
+#: About the bytes that a remembered cell takes.
+_CELL_SIZE = 16
 
 
 class _Values(dict[str, Value]):
@@ -52,7 +52,7 @@ def read(table: Table, name_column: str | None) -> Hierarchy:
         for position, column in columns.items()
         if not column.is_list
     }
-    entries = []
+    entries: list[Node] = []
     under_root = (ROOT,)
     positions = range(1 << 30)
 
@@ -70,18 +70,21 @@ def read(table: Table, name_column: str | None) -> Hierarchy:
                 break
         return pairs
 
-    known = Repeats[str, Pairs]()
+    known = Repeats[tuple[str, ...], Pairs]()
     for line, cells in table.rows:
         name = cells[naming] if naming < len(cells) else ""
         if not name:
             unnamed = table.locate("the row has no name", line, naming)
             table.notes.append(unnamed._replace(severity="warning"))
         # Rows that differ only in their names share their pairs.
-        key = _BETWEEN_CELLS.join(cells[:naming] + cells[naming + 1 :])
-        if (pairs := known.get(key)) is None:
+        key = None
+        if name and known.pays:
+            cells[naming] = ""
+            key, cells[naming] = tuple(cells), name
+        if key is None or (pairs := known.get(key)) is None:
             faults, pairs = len(problems), pairs_of(line, cells)
-            if len(problems) == faults:
-                known.remember(key, pairs)
+            if key and len(problems) == faults:
+                known.remember(key, pairs, _CELL_SIZE * len(key), len(entries))
         entries.append(Node(unwrap(name) if marked else name, under_root, pairs, table.file, line))
     if any(values.structural for _, values in plain.values()):
         problems += _settle_reentrancies(table, entries)

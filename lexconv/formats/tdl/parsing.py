@@ -58,7 +58,10 @@ def parse_leniently(source: Source) -> tuple[list[Statement], list[Problem]]:
     if "\r" in source.text:
         source.text = _LONE_CR.sub("\n", source.text)
     parser = _FileParser(source)
-    return parser.statements(), parser.problems
+    parsed = parser.statements(), parser.problems
+    # The parser and its caches refer to each other, so nothing else would free them soon.
+    vars(parser).clear()
+    return parsed
 
 
 class _Body(NamedTuple):
@@ -73,9 +76,8 @@ class _FileParser:
         self.problems: list[Problem] = []
         self._source = source
         self._grammar = tdl = grammar()
-        self._cache = ShapeCache(tdl)
+        self._cache = ShapeCache(tdl, bracketed="avm")
         self._bodies = Memo(self._body_around_strings)
-        self._repeats = Repeats[str, tuple[str, Outline, Sequence[str]]]()
         self._documented_bodies = Memo(self._body_around_free_text)
         self._blank_bodies = Memo(self._blank_body)
         self._slots = Memo(word_slots)
@@ -92,7 +94,7 @@ class _FileParser:
             rf"{gap}(?!{tried_first})((?>{name}))([^.]*+(?:{inner_dot}[^.]*+)*+\.?)"
         )
         self._to_next_dot = re.compile(rf"(?:\s++|{word}|[^.]|{inner_dot})*+\.")
-        self._final_type = re.compile(rf" (?![ {_BLANK}]|{tried_first})((?>{name}))(?=,| \])")
+        self._type = re.compile(rf" (?![ {_BLANK}]|{tried_first})((?>{name}))(?=,| [\]&])")
         self._string = re.compile(f"({tdl.any_of('STRING')})")
         self._string_or_symbol = re.compile(f"({tdl.any_of('STRING', 'SYMBOL')})")
         docstring, comment = tdl.any_of("_DOCSTRING"), tdl.any_of("COMMENT")
@@ -101,13 +103,14 @@ class _FileParser:
             f"({docstring}()|{comment}()|{tdl.any_of('STRING', 'SYMBOL')})"
         )
         self._token = re.compile(rf"{word}|\S")
-        openers = [n for n in tdl.lark.parse_interactive("").choices() if n in names]
+        openers = [n for n in tdl.lark.parse_interactive("", "file").choices() if n in names]
         directive = tdl.any_of(*(opener for opener in openers if opener != "NAME"))
         self._opening = re.compile(rf"(?>{name}){gap}{tdl.any_of('OPERATOR')}|{directive}")
 
     def statements(self) -> list[Statement]:
         source, text = self._source, self._source.text
-        guess, repeats = self._quick_guess.match, self._repeats
+        guess, bodies = self._quick_guess.match, self._bodies
+        repeats = Repeats[str, tuple[_Body | None, list[str]]]()
         statements: list[Statement] = []
         position = guessed_to = 0
         while position < len(text):
@@ -121,11 +124,21 @@ class _FileParser:
                     statements.append(definition)
                     position = definition.end
                     continue
-            elif found and (known := repeats.get(rest) or self._body_and_strings(rest)):
-                start, position = found.start(1), guessed_to
-                line = self._line_at(start)
-                statements.append(Definition(name, *known, source, start, position, line))
-                continue
+            elif found:
+                known = repeats.get(rest) if repeats.pays else None
+                if not known:
+                    # The search for one kind of quote is the quicker.
+                    pieces = (self._string_or_symbol if "'" in rest else self._string).split(rest)
+                    known = bodies[tuple(pieces[::2])], pieces[1::2]
+                    if repeats.pays:
+                        repeats.remember(rest, known, len(rest), len(statements))
+                if body := known[0]:
+                    start, position = found.start(1), guessed_to
+                    (operator, outline), line = body, self._line_at(start)
+                    statements.append(
+                        Definition(name, operator, outline, known[1], source, start, position, line)
+                    )
+                    continue
             start = cast(re.Match[str], self._grammar.gap.match(text, position)).end()
             if start == len(text):
                 break
@@ -142,14 +155,6 @@ class _FileParser:
             except LexconvError as error:
                 self.problems.append(source.problem_at(str(error), start))
         return statements
-
-    def _body_and_strings(self, text: str) -> tuple[str, Outline, Sequence[str]] | None:
-        # The search for one kind of quote is the quicker.
-        pieces = (self._string_or_symbol if "'" in text else self._string).split(text)
-        if not (body := self._bodies[tuple(pieces[::2])]):
-            return None
-        self._repeats.remember(text, found := (*body, pieces[1::2] or ()))
-        return found
 
     def _line_at(self, start: int) -> int:
         self._line += self._source.text.count("\n", self._counted, start)
@@ -199,8 +204,8 @@ class _FileParser:
 
         `blanks` stand in the text for docstrings and comments. Each must prove to be a token.
         """
-        # Definitions of one class differ mostly in the types that end their features.
-        parts = self._final_type.split(_BLANK + f" {_BLANK} ".join(pieces))
+        # Definitions with the same paths differ in their types, so those are left out too.
+        parts = self._type.split(_BLANK + f" {_BLANK} ".join(pieces))
         text, types = f" {_BLANK_TYPE}".join(parts[::2]), parts[1::2]
         if not (known := self._blank_bodies[text, len(pieces) - 1, *blanks]):
             return None

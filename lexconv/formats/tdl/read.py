@@ -10,7 +10,7 @@ from functools import partial
 
 from lexconv.errors import LexconvError, Problem, raise_errors
 from lexconv.formats.common.comments import find_form_lists, find_layout
-from lexconv.formats.common.repeats import MOST_REPEATS
+from lexconv.formats.common.repeats import Repeats
 from lexconv.formats.common.source import Source
 from lexconv.formats.tdl.classes import class_keys, class_names
 from lexconv.formats.tdl.comments import about_type, comment_above, docstring_of, leading_comments
@@ -110,14 +110,10 @@ class _Reader:
         self._inherited: dict[str, tuple[Pairs, bool]] = {}
         #: By key, the entries that others inherit from.
         self._parent_entries: dict[str, Node] = {}
-        self._alike: dict[tuple[Outline, int], Node] = {}
 
     def hierarchy(self, for_classes: bool) -> Hierarchy:
-        types, entries, generated = (
-            self._divided.types,
-            self._divided.entries,
-            self._subtypes.generated,
-        )
+        types, entries = self._divided.types, self._divided.entries
+        generated = self._subtypes.generated
         keys, self_contained = class_keys(self._divided, self._subtypes, for_classes)
         names = class_names(types, keys)
         readings = self._readings(generated | BUILT_IN_RANGES if self_contained else generated)
@@ -130,11 +126,7 @@ class _Reader:
             self._parent_entries[key] = self._node(
                 entries.definitions[key], entries.addenda.get(key), readings
             )
-        nodes = [
-            self._parent_entries.get(key)
-            or self._entry(definition, entries.addenda.get(key), readings)
-            for key, definition in entries.definitions.items()
-        ]
+        nodes = self._entries(readings)
         raise_errors(self._problems)
 
         classes = list(self._classes.values())
@@ -165,19 +157,25 @@ class _Reader:
 
         return Memo(reading)
 
-    def _entry(
-        self, first: Definition, addenda: list[Definition] | None, readings: _Readings
-    ) -> Node:
-        """Make an entry's node, alike to an earlier one whose text it repeats."""
-        if addenda or first.long_docstrings or self._has_doc_comments:
-            return self._node(first, addenda, readings)
-        if like := self._alike.get(key := (first.outline, id(first.strings))):
-            name = NAMES.unescape(first.name)
-            return Node(name, like.parents, like.features, first.source.name, first.line)
-        node = self._node(first, addenda, readings)
-        if len(self._alike) < MOST_REPEATS and not self._problems:
-            self._alike[key] = node
-        return node
+    def _entries(self, readings: _Readings) -> list[Node]:
+        """Make the entries' nodes, each alike to an earlier one whose text it repeats."""
+        entries, known = self._divided.entries, Repeats[tuple[Outline, int], Node]()
+        nodes: list[Node] = []
+        for key, first in entries.definitions.items():
+            addenda = entries.addenda.get(key)
+            if key in self._parent_entries:
+                node = self._parent_entries[key]
+            elif not known.pays or addenda or first.long_docstrings or self._has_doc_comments:
+                node = self._node(first, addenda, readings)
+            elif like := known.get(text := (first.outline, id(first.strings))):
+                name = NAMES.unescape(first.name)
+                node = Node(name, like.parents, like.features, first.source.name, first.line)
+            else:
+                node = self._node(first, addenda, readings)
+                if not self._problems:
+                    known.remember(text, node, 0, len(nodes))
+            nodes.append(node)
+        return nodes
 
     def _node(
         self,

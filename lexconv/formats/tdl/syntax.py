@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
+from operator import attrgetter
 
 from lexconv.errors import LexconvError
 from lexconv.formats.common.syntax import Grammar, Item
@@ -30,7 +31,7 @@ def grammar() -> Grammar:
         "KIND": "':type' or ':instance'",
         "AFFIX_PATTERN": "an affix pattern",
     }
-    return Grammar("tdl", descriptions, start="file")
+    return Grammar("tdl", descriptions, start=["file", "avm"])
 
 
 def word_slots(body: Item) -> tuple[list[int], list[int]]:
@@ -67,8 +68,8 @@ def shape_of(body: Item, words: Sequence[str], value_slots: Sequence[int]) -> Sh
         kind = item.type
         if kind == "avm":
             features = [
-                (tuple([words[name.slot] for name in parts[:-1]]), conjunction(parts[-1], depth))
-                for parts in [feature.children for feature in item.children]
+                (tuple([words[name.slot] for name in path]), conjunction(value, depth))
+                for *path, value in map(attrgetter("children"), item.children)
             ]
             return Avm(tuple(features))
         if kind == "coreference":

@@ -5,7 +5,6 @@ from itertools import compress, repeat
 from operator import is_
 from typing import Any, TypeGuard
 
-from lexconv.formats.tdl.spelling import SELF
 from lexconv.formats.tdl.tree import (
     Avm,
     Conjunction,
@@ -40,12 +39,13 @@ class ShapePairs:
         )
         #: Slots are of the kind "variable". Where a node has several values, they are a Group.
         self._pairs = flatten(root)
-        self._slots = {p: int(v.text) for p, v in self._pairs.items() if _is_slot(v)}
-        self._others = [
-            (path, value.members if isinstance(value, Group) else (value,))
-            for path, value in self._pairs.items()
-            if isinstance(value, Group) or value[0] == "atom"
-        ]
+        self._slots: dict[Path, int] = {}
+        self._others: list[tuple[Path, tuple[Value, ...]]] = []
+        for path, value in self._pairs.items():
+            if value[0] == "variable":
+                self._slots[path] = int(str(value[1]))
+            elif value[0] == "atom" or isinstance(value, Group):
+                self._others.append((path, value.members if isinstance(value, Group) else (value,)))
 
     @property
     def has_items_past_an_end(self) -> bool:
@@ -83,16 +83,15 @@ class ShapePairs:
 
     def _describe(self, node: Structure, terms: Conjunction) -> None:
         for term in terms:
-            if isinstance(term, Avm):
+            if isinstance(term, String) and (node := node.current()).value is None:
+                node.value = Leaf("variable", term.text)
+            elif isinstance(term, Avm):
                 for path, value in term.features:
-                    self._describe(node.at(self._features(path)), value)
+                    self._describe(node.at(self._vocabulary.features(path)), value)
             elif isinstance(term, Coreference):
                 self._tags.setdefault(term.name.lower(), node).unify(node, _both)
             else:
                 node.unify(self._structure(term), _both)
-
-    def _features(self, path: tuple[str, ...]) -> list[str]:
-        return [self._vocabulary.feature(f) for f in path if f != SELF]
 
     def _structure(self, term: TypeIdentifier | String | Regex | ConsList | DiffList) -> Structure:
         if isinstance(term, TypeIdentifier):

@@ -8,6 +8,7 @@ from lexconv.formats.tdl.spelling import (
     ANY_VALUE,
     BUILT_IN_RANGES,
     NAMES,
+    SELF,
     STRING,
     TOP,
     VALUE_ENDING,
@@ -82,11 +83,18 @@ class Vocabulary:
     def __init__(self, types: DefinitionTable, subtypes: Subtypes, keep_case: bool) -> None:
         self._subtypes = subtypes
         self._keep_case = keep_case
+        self._paths: dict[tuple[str, ...], list[str]] = {}
         self._features: dict[str, str] = {}
         self._atoms: dict[str, Value] = {}
         self._keys: dict[Value, str] = {}
         for definition in types.definitions.values():
             self.atom(definition.name)
+
+    def features(self, path: tuple[str, ...]) -> list[str]:
+        """Give the features of a path, in a list that is shared and so must not be changed."""
+        if (known := self._paths.get(path)) is None:
+            known = self._paths[path] = [self.feature(word) for word in path if word != SELF]
+        return known
 
     def feature(self, word: str) -> str:
         """Give the name of the feature that a word stands for."""

@@ -48,6 +48,7 @@ class Descriptions:
         self._serialise = tostring
         self._pointers = pointers
         self._entries = Repeats[bytes, Description]()
+        self._entries_read = 0
         self._type_names = cache(lambda spelt: plain_name(spelt.strip()))
         self._features: dict[bytes, tuple[str, Description]] = {}
 
@@ -64,8 +65,11 @@ class Descriptions:
             return self._by_feature(fs, b"")
         # Entries that differ only in their start tags share their pairs.
         content = self._serialise(fs, with_tail=False).partition(b">")[2]
-        if (known := self._entries.get(content)) is None:
-            self._entries.remember(content, known := self._by_feature(fs, content))
+        self._entries_read += 1
+        if not self._entries.pays or (known := self._entries.get(content)) is None:
+            known = self._by_feature(fs, content)
+            if self._entries.pays:
+                self._entries.remember(content, known, len(content), self._entries_read)
         return known
 
     def _by_feature(self, fs: Element, content: bytes) -> Description:
