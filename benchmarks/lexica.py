@@ -58,6 +58,21 @@ def generated(kind, entries, file):
     return _write(file, ["id", *columns], cells)
 
 
+def with_columns(count, file):
+    """Twenty rows of random signs."""
+    rng = random.Random(1)
+    rows = ([f"e{n}", *rng.choices("+-", k=count)] for n in range(20))
+    return _write(file, ["id", *(f"c{n}" for n in range(count))], rows)
+
+
+def with_list_items(count, file):
+    """A hundred AVMs, each with one list of random items."""
+    rng = random.Random(1)
+    lists = (", ".join(rng.choices("ab", k=count)) for _ in range(100))
+    file.write_text("".join(f"e{n}: [ L: < {items} > ]\n" for n, items in enumerate(lists)))
+    return file
+
+
 def resized(table, entries, file, changed=0.5):
     """A real table's first rows, or its rows over again, a share of them with one cell redrawn."""
     opener = gzip.open if table.suffix == ".gz" else open

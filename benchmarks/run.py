@@ -163,9 +163,21 @@ def growth():
     for kind in lexica.KINDS:
         tables = [lexica.generated(kind, n, Path(f"{n}.tsv")) for n in (2_000, 20_000)]
         for suffix in ("tdl", "dtr"):
-            small, large = (lexconv("convert", table, "-o", f"a.{suffix}") for table in tables)
-            ratios = (f"{after / before:.1f}" for before, after in zip(small, large, strict=True))
-            print_row(f"{kind} to {suffix}", small, large, *ratios)
+            _print_growth(f"{kind} to {suffix}", tables, "-o", f"a.{suffix}")
+    print_header("Ten times the width, to TDL", "lexicon", "narrow", "wide", *header[-2:])
+    widths = {
+        "50 and 500 columns": [lexica.with_columns(n, Path(f"{n}.tsv")) for n in (50, 500)],
+        "9 and 90 list items": [lexica.with_list_items(n, Path(f"{n}.avm")) for n in (9, 90)],
+    }
+    for kind, files in widths.items():
+        for method in ("cohesive", "compact", "tdas"):
+            _print_growth(f"{kind}, {method}", files, "--method", method, "-o", "a.tdl")
+
+
+def _print_growth(name, files, *options):
+    small, large = (lexconv("convert", file, *options) for file in files)
+    ratios = (f"{after / before:.1f}" for before, after in zip(small, large, strict=True))
+    print_row(name, small, large, *ratios)
 
 
 def million():

@@ -2,8 +2,8 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from functools import lru_cache
-from itertools import islice, zip_longest
+from itertools import compress, islice, zip_longest
+from operator import ne
 from typing import NamedTuple
 
 from lexconv.errors import Problem, VerificationError
@@ -13,8 +13,7 @@ from lexconv.model.inheritance import full_entries, full_pairs_in
 from lexconv.model.notation import display
 from lexconv.model.values import same_value, settled
 
-_MOST_REMEMBERED = 4096
-_MOST_AGREED = 100_000
+_MOST_REMEMBERED = 100_000
 _MOST_REPORTED = 20
 
 
@@ -85,19 +84,34 @@ def _losses(original: Hierarchy, read_back: Hierarchy) -> Iterator[str]:
             moved = next(a for a, b in zip(names, names_back, strict=True) if a != b)
             yield f"entry {moved} is out of order"
         return
-    # Most values recur, and a remembered answer takes no call in Python.
-    came_back = lru_cache(_MOST_REMEMBERED)(_came_back)
+    # Most values recur, so what each has rightly come back as is remembered.
+    known: dict[Value, Value] = {}
     ours, theirs = original.entries, read_back.entries
     our_pairs, their_pairs = full_pairs_in(original), full_pairs_in(read_back)
     # Where both sides are alike to two that agreed, there is nothing new to compare.
     agreed: set[object] = set()
     keys = zip(likenesses(ours), likenesses(theirs), strict=True)
     for key, one, other in zip(keys, ours, theirs, strict=True):
-        if key not in agreed:
-            found = list(_pair_differences(one.name, our_pairs(one), their_pairs(other), came_back))
-            yield from (difference.describe("the input", "the output") for difference in found)
-            if not found and len(agreed) < _MOST_AGREED:
-                agreed.add(key)
+        if key in agreed:
+            continue
+        left, right = our_pairs(one), their_pairs(other)
+        if left != right and not _all_came_back(left, right, known):
+            for difference in _pair_differences(one.name, left, right, _came_back):
+                yield difference.describe("the input", "the output")
+        elif len(agreed) < _MOST_REMEMBERED:
+            agreed.add(key)
+
+
+def _all_came_back(original: Pairs, read_back: Pairs, known: dict[Value, Value]) -> bool:
+    values, found = original.values(), list(map(read_back.get, original))
+    for value, back in compress(
+        zip(values, found, strict=True), map(ne, found, map(known.get, values, values))
+    ):
+        if back is None or not _came_back(value, back):
+            return False
+        if len(known) < _MOST_REMEMBERED:
+            known[value] = back
+    return len(original) == len(read_back)
 
 
 def _came_back(original: Value, read_back: Value) -> bool:
@@ -108,9 +122,7 @@ def _came_back(original: Value, read_back: Value) -> bool:
 def _pair_differences(
     name: str, left: Pairs, right: Pairs, same: Callable[[Value, Value], bool]
 ) -> Iterator[Difference]:
-    if left == right or (
-        left.keys() == right.keys() and all(map(same, left.values(), map(right.__getitem__, left)))
-    ):
+    if left == right:
         return
     for path in left | right:
         one, other = left.get(path), right.get(path)

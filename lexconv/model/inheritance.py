@@ -128,7 +128,7 @@ def claim_unused(name: str, taken: set[str], retry: str = "{}_") -> str:
 
 def class_pairs(hierarchy: Hierarchy) -> dict[str, Pairs]:
     """Give each class's pairs, inherited ones included."""
-    return _Inheritance(hierarchy).classes
+    return _Inheritance(Hierarchy(hierarchy.classes, [])).classes
 
 
 def entry_pairs(hierarchy: Hierarchy) -> Iterator[Pairs]:

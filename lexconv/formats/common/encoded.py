@@ -13,8 +13,8 @@ def encoded(pieces: Iterable[str], between: str = "") -> bytes:
     >>> encoded(["a", "b"], between="-")
     b'a-b'
     """
-    output, remaining, before = BytesIO(), iter(pieces), ""
+    output, remaining, before = BytesIO(), map(str.encode, pieces), b""
     while batch := list(islice(remaining, _PIECES_AT_ONCE)):
-        output.write((before + between.join(batch)).encode())
-        before = between
+        output.writelines([before, between.encode().join(batch)])
+        before = between.encode()
     return output.getvalue()

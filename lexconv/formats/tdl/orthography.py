@@ -8,9 +8,11 @@ from lexconv.model.values import is_string
 _USUAL_FEATURES = ("ORTH", "STEM")
 
 
-def orthography_paths(hierarchy: Hierarchy, configured: Path | None) -> frozenset[Path]:
+def orthography_paths(
+    hierarchy: Hierarchy, configured: Path | None, stated: list[Path] | None = None
+) -> frozenset[Path]:
     """Return the paths at and below the configured one, or else an ORTH or STEM with words."""
-    stated = hierarchy.paths()
+    stated = stated or hierarchy.paths()
     if configured:
         starts = {configured.upper()}
     else:
@@ -57,9 +59,8 @@ def moved_to_entries(hierarchy: Hierarchy, local: frozenset[Path]) -> Hierarchy:
 
 def writing_order(hierarchy: Hierarchy) -> list[Path]:
     """Return the hierarchy's paths in their order, but with the orthography or roots first."""
-    first = orthography_paths(hierarchy, None)
+    stated = hierarchy.paths()
+    first = orthography_paths(hierarchy, None, stated)
     # A shared node is tagged after its first path, and `#root` says more than `#item`.
     roots = {root.partition("|")[0] for root in (hierarchy.form_lists or FormLists()).roots}
-    return sorted(
-        hierarchy.paths(), key=lambda p: (p.partition("|")[0] not in roots, p not in first)
-    )
+    return sorted(stated, key=lambda p: (p.partition("|")[0] not in roots, p not in first))

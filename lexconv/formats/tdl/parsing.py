@@ -94,7 +94,7 @@ class _FileParser:
             rf"{gap}(?!{tried_first})((?>{name}))([^.]*+(?:{inner_dot}[^.]*+)*+\.?)"
         )
         self._to_next_dot = re.compile(rf"(?:\s++|{word}|[^.]|{inner_dot})*+\.")
-        self._type = re.compile(rf" (?![ {_BLANK}]|{tried_first})((?>{name}))(?=,| [\]&])")
+        self._type = re.compile(rf" (?<=\S )(?!{_BLANK}|{tried_first})((?>{name}))(?=,| [\]&])")
         self._string = re.compile(f"({tdl.any_of('STRING')})")
         self._string_or_symbol = re.compile(f"({tdl.any_of('STRING', 'SYMBOL')})")
         docstring, comment = tdl.any_of("_DOCSTRING"), tdl.any_of("COMMENT")

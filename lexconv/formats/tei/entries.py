@@ -92,9 +92,12 @@ class EntryReader:
         elements = self._alternatives(outer) if tag in GROUP_TAGS else outer if grouped else [outer]
         entries = []
         for place, element in enumerate(elements, 1):
-            name = self._name(element, outer, len(self._found) + place)
+            number, is_structure = len(self._found) + place, tag not in _IN_DICTIONARY
+            name = (
+                self._name(element, outer, number) if is_structure else entry_name(element, number)
+            )
             try:
-                entries.append(self._entry(name, element, place if grouped else 0))
+                entries.append(self._entry(name, element, is_structure, place if grouped else 0))
             except Fault as fault:
                 self._document.fault(fault, name)
         if outer in self._document.comments_inside:
@@ -125,10 +128,7 @@ class EntryReader:
                 yield member
 
     def _name(self, element: Element, outer: Element, number: int) -> str:
-        if tag_of(element) in _IN_DICTIONARY:
-            return entry_name(element, number)
-        name = element.get("n", outer.get("n"))
-        if name is None:
+        if (name := element.get("n")) is None and (name := outer.get("n")) is None:
             return id_of(element) or id_of(outer) or self._borrowed_name(outer, number)
         escaped = "_x" in name and element.get("rend") == vocabulary.ESCAPED
         return vocabulary.TEXT.unescape(name) if escaped else name
@@ -140,8 +140,10 @@ class EntryReader:
                 return name
         return f"{tag_of(element)}-{number}"
 
-    def _entry(self, name: str, element: Element, number_in_group: int) -> Entry:
-        if is_structure := tag_of(element) == "fs":
+    def _entry(
+        self, name: str, element: Element, is_structure: bool, number_in_group: int
+    ) -> Entry:
+        if is_structure:
             type_, own = self._descriptions.type_of(element), self._descriptions.entry(element)
             if not _DEFINING.issuperset(element.keys()):
                 own = _with_attributes(own, element, name)

@@ -18,6 +18,7 @@ Lines = list[str]
 _DELIMITERS = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 _IN_TEXT = _DELIMITERS | str.maketrans({"\r": "&#13;", "\n": "&#10;"})
 _IN_ATTRIBUTE = _IN_TEXT | str.maketrans({'"': "&quot;", "\t": "&#9;"})
+_TO_ESCAPE = re.compile(f"[{''.join(map(chr, _IN_ATTRIBUTE))}]")
 #: These go on one line with their content, where that has only one.
 _WRAPPERS = ("f", "vRange", "vLabel", "vNot")
 _TAG_NAME = re.compile(r" *<\w+")
@@ -48,7 +49,7 @@ def on_one_line(lines: Lines) -> str:
 
 def attribute(name: str, value: str) -> str:
     """Write an attribute, with a space before it and its value escaped."""
-    return f' {name}="{value if value.isalnum() else value.translate(_IN_ATTRIBUTE)}"'
+    return f' {name}="{value.translate(_IN_ATTRIBUTE) if _TO_ESCAPE.search(value) else value}"'
 
 
 def name_attributes(key: str, name: str, spelt: str) -> str:

@@ -129,27 +129,31 @@ class Scorer:
         used = np.flatnonzero(np.bincount(keys.ravel()))
         place = np.zeros(used[-1] + 1, np.intp)
         place[used] = np.arange(len(used))
-        one_hot = np.zeros((len(keys), len(used)), np.float32)
-        one_hot[np.arange(len(keys))[:, None], place[keys]] = 1
+        one_hot = np.zeros((len(used), len(keys)), np.float32)
+        one_hot[place[keys], np.arange(len(keys))[:, None]] = 1
         starts = place[keys.min(axis=0)]
         sizes = np.diff(starts, append=len(used))
-        owner = np.repeat(np.arange(len(starts)), sizes)
-        values = np.flatnonzero(np.isin(owner, tried))
-        # The first column of the table is the whole class, and each other a value that is tried.
-        groups = np.vstack([np.ones(len(keys), np.float32), one_hot.T[values]])
-        table = (one_hot.T @ (groups * weights.astype(np.float32)).T).astype(np.intp)
-        totals = table[: sizes[0]].sum(axis=0)[:, None]
-        firsts = np.cumsum(sizes[tried]) - sizes[tried]
+        values = np.flatnonzero(np.isin(np.repeat(np.arange(len(starts)), sizes), tried))
+        # The first row of the table is the whole class, and each other a value of a tried column.
+        groups = np.vstack([np.ones(len(keys), np.float32), one_hot[values]])
+        groups *= weights.astype(np.float32)
+        totals = groups.sum(axis=1, keepdims=True).astype(np.intp)
+        # The count of a column's first value is what the later ones leave, which saves work.
+        later = (groups @ np.delete(one_hot, starts, axis=0).T).astype(np.intp)
+        later_starts = starts - np.arange(len(starts))
+        first = totals - np.add.reduceat(later, later_starts, axis=1)
+        tried_starts = np.cumsum(sizes[tried]) - sizes[tried]
         log_gamma, term = self._log_gamma, self._terms
 
         def saved(terms: Indices, size: Indices | int) -> Indices:
             lengths = log_gamma[totals + size * _ALPHA] - log_gamma[size * _ALPHA] - terms
-            saving: Indices = lengths[0] - np.add.reduceat(lengths[1:], firsts)
+            parts = np.add.reduceat(lengths[1:].T.copy(), tried_starts, axis=1)
+            saving: Indices = lengths[0] - parts.T
             return saving.clip(0)
 
-        on_values = saved(np.add.reduceat(term[table], starts).T, sizes)
+        on_values = saved(term[first] + np.add.reduceat(term[later], later_starts, axis=1), sizes)
         is_absence = used[starts] == self._starts[self._column_of[used[starts]]] + ABSENT
-        absent = table[starts[is_absence]].T
+        absent = first[:, is_absence]
         on_presence = saved(term[absent] + term[totals - absent], 2)
         others = copies - (tried[:, None] == np.arange(len(copies)))
         evidence = (on_values * others).sum(axis=1)
