@@ -102,8 +102,10 @@ def test_the_entries_come_back_and_every_rule_holds(case):
         for path, value in node.features.items():
             assert not is_at_or_below(path, set(chosen.local))
             below = [entries[member] for member in members[node.name]]
-            assert all(path in entry for entry in below)
-            overriding = [entry for entry in below if entry[path] != value]
+            lacking = sum(path not in entry for entry in below)
+            may_lack = (chosen.method, chosen.shape) == ("cohesive", "defaults")
+            assert not lacking or (may_lack and 2 * lacking < len(below))
+            overriding = [entry for entry in below if entry.get(path, value) != value]
             assert not overriding or chosen.shape == "defaults"
             assert all(may_be_overridden(path, value, entry) for entry in overriding)
             if chosen.exceptions is not None and not chosen.max_classes and not chosen.min_members:
