@@ -158,13 +158,13 @@ def formats():
 
 
 def growth():
-    header = ("lexicon", "2,000 entries", "20,000 entries", "time ratio", "memory ratio")
+    header = ("lexicon", "2,000 entries", "20,000 entries", "in P", "time ratio", "memory ratio")
     print_header("Ten times the entries", *header)
     for kind in lexica.KINDS:
         tables = [lexica.generated(kind, n, Path(f"{n}.tsv")) for n in (2_000, 20_000)]
         for suffix in ("tdl", "dtr"):
             _print_growth(f"{kind} to {suffix}", tables, "-o", f"a.{suffix}")
-    print_header("Ten times the width, to TDL", "lexicon", "narrow", "wide", *header[-2:])
+    print_header("Ten times the width, to TDL", "lexicon", "narrow", "wide", *header[-3:])
     widths = {
         "50 and 500 columns": [lexica.with_columns(n, Path(f"{n}.tsv")) for n in (50, 500)],
         "9 and 90 list items": [lexica.with_list_items(n, Path(f"{n}.avm")) for n in (9, 90)],
@@ -174,17 +174,23 @@ def growth():
             _print_growth(f"{kind}, {method}", files, "--method", method, "-o", "a.tdl")
 
 
+def _in_p(cost):
+    return f"{cost.seconds / pydelphin_parse():.1f}"
+
+
 def _print_growth(name, files, *options):
     small, large = (lexconv("convert", file, *options) for file in files)
     ratios = (f"{after / before:.1f}" for before, after in zip(small, large, strict=True))
-    print_row(name, small, large, *ratios)
+    print_row(name, small, large, _in_p(large), *ratios)
 
 
 def million():
-    print_header("German nouns, repeated with changes", "output", "100,000 entries", "1,000,000")
+    header = ("output", "100,000 entries", "1,000,000", "in P")
+    print_header("German nouns, repeated with changes", *header)
     tables = [lexica.resized(NOUNS, n, Path(f"{n}.tsv")) for n in (100_000, 1_000_000)]
     for suffix in ("dtr", "tdl", "xml"):
-        print_row(suffix, *(lexconv("convert", table, "-o", f"a.{suffix}") for table in tables))
+        small, large = (lexconv("convert", table, "-o", f"a.{suffix}") for table in tables)
+        print_row(suffix, small, large, _in_p(large))
 
 
 def make():

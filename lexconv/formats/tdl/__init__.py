@@ -45,6 +45,8 @@ def read_together(sources: Sequence[Source], options: Options) -> Hierarchy:
     divided = divide_definitions(loaded.definitions, grammar_types, options.for_classes)
     if not grammar and is_plain_lexicon(loaded, divided):
         options.loaded.setdefault(PLAIN_LEXICA, WeakSet()).update(sources)
+    # The nodes of a large lexicon take this one's place in memory.
+    del loaded
     return hierarchy_of(divided, [own.top] if own else sources, options.for_classes)
 
 
