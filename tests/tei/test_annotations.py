@@ -69,6 +69,17 @@ def test_a_copy_has_the_attributes_but_not_the_id_that_it_was_found_by():
     assert entries(body) == {"a": noun, "b": noun | {"POS|@cert": "low"}}
 
 
+def test_a_language_that_only_repeats_the_entrys_is_no_pair():
+    def gloss(language):
+        return f'<f name="G" xml:lang="{language}">dog</f>'
+
+    body = "".join(f'<fs n="{n}" xml:lang="en">{gloss(n)}</fs>' for n in ("en", "de"))
+    assert entries(body) == {
+        "en": {"G": "dog", "@lang": "en"},
+        "de": {"G": "dog", "@lang": "en", "G|@lang": "de"},
+    }
+
+
 def test_attributes_take_no_part_in_ranges_and_defaults():
     features = declare("G", alt("m", "f")) + declare("N", alt("sg", "pl"), default=symbol("sg"))
     stated = f("G", '<symbol value="m" cert="low"/>') + '<f name="N" resp="#ab"/>'

@@ -252,8 +252,6 @@ def test_the_english_half_of_the_slovene_library_is_the_table(corpus):
         assert entry.name == row.pop("id")
         assert pairs["@corresp"].startswith("#")
         row |= {"@lang": "en", "@corresp": pairs["@corresp"]}
-        assert pairs["CATEGORY|@lang"] == "en"
-        pairs = {path: value for path, value in pairs.items() if "|@" not in path}
         assert {p: spelling(v) for p, v in pairs.items()} == {p: v for p, v in row.items() if v}
 
 

@@ -37,6 +37,8 @@ MEANINGFUL = {
         **dict.fromkeys(("string", "default", "vAlt", "vNot"), ""),
     }.items()
 }
+#: These place an element among others in its library, and are not true of a copy.
+_OF_THE_ORIGINAL = {"@id", "@corresp", "@sameAs", "@next", "@prev"}
 
 
 def type_in_name(element: Element) -> str:
@@ -66,7 +68,7 @@ def further_attributes(element: Element, tag: str, is_pointed_to: bool) -> Annot
     spent = {f"@{name}" for name in MEANINGFUL.get(tag, ())}
     rend, name = element.get("rend", ""), element.get("name", "")
     if is_pointed_to:
-        spent.add("@id")
+        spent |= _OF_THE_ORIGINAL
     if tag == "f" and name != element.get("n") == vocabulary.plain_name(name):
         spent.add("@n")
     is_kind = vocabulary.COLLECTIONS.get(rend) == element.get("org", "list").strip()

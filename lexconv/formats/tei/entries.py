@@ -19,6 +19,7 @@ from lexconv.formats.tei.xml_tree import (
     POINTERS,
     SCRAP_TAGS,
     WORD_TAGS,
+    XML,
     Fault,
     enclosing,
     id_of,
@@ -37,6 +38,7 @@ if TYPE_CHECKING:
 _IN_DICTIONARY = DICTIONARY_TAGS | SCRAP_TAGS
 #: The attributes that give an `fs` its name, type and features.
 _DEFINING = {"n", "type", *POINTERS}
+_LANGUAGE = "|@lang"
 
 
 class Entry(NamedTuple):
@@ -207,4 +209,8 @@ def _with_attributes(own: Description, fs: Element, name: str) -> Description:
             continue
         if not same_value(pairs.setdefault(feature, value), value):
             raise Fault(fs, f"{feature} is an attribute, and a feature with another value")
-    return own._replace(pairs=pairs)
+    # XML hands a language down, so an inner element that repeats it says nothing more.
+    noted = own.annotations
+    if {value for path, value in noted if path.endswith(_LANGUAGE)} == {fs.get(f"{XML}lang")}:
+        noted = tuple(pair for pair in noted if not pair[0].endswith(_LANGUAGE))
+    return own._replace(pairs=pairs, annotations=noted)
