@@ -131,7 +131,7 @@ class EditedFiles:
         """Find what would come into force, or be left behind, when an entry loses its name."""
         from lexconv.formats.tdl.namesakes import Namesakes, warnings_on_other_definitions
 
-        editors = (cast("TdlEditor", self._editor(file)) for file in self._sources)
+        editors = (cast("TdlEditor", self._editor(file).of_format) for file in self._sources)
         ours = Namesakes(pair for editor in editors for pair in editor.definitions)
         grammar = find_grammar(list(self._sources.values()), self._options)
         theirs = Namesakes(grammar.loaded.definitions) if grammar else None

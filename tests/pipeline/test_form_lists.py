@@ -116,6 +116,16 @@ def test_a_predicted_word_is_marked(tmp_path, samples, suffix):
 
 
 @each_format
+def test_update_changes_one_form(tmp_path, samples, suffix):
+    old, new = tmp_path / f"old.{suffix}", tmp_path / f"new.{suffix}"
+    lexconv.convert(samples / "nouns.tsv", old, stem=True)
+    table = (samples / "nouns.tsv").read_text("utf-8")
+    (tmp_path / "edited.tsv").write_text(table.replace("\tAbenden", "\tAbendn"), "utf-8")
+    lexconv.update(old, tmp_path / "edited.tsv", new)
+    assert [(d.entry, d.path) for d in lexconv.diff(old, new)] == [("Abend", "dat|pl")]
+
+
+@each_format
 def test_start_keeps_the_classes(tmp_path, samples, suffix):
     old, new = tmp_path / f"old.{suffix}", tmp_path / f"new.{suffix}"
     lexconv.convert(samples / "nouns.tsv", old, stem=True)

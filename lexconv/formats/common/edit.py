@@ -111,6 +111,11 @@ class Editor(ABC):
         """Return the edited file in its own encoding. A format may also check it, and raise."""
         return self.source.encode(apply_edits(self.source, edits))
 
+    @property
+    def of_format(self) -> "Editor":
+        """The format's own editor: this one, or the one to which it hands the work."""
+        return self
+
     def candidates(self) -> Iterable[Candidate]:
         """Return the places for a new entry that the file has besides the hierarchy's classes."""
         return ()

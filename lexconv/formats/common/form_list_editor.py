@@ -25,6 +25,10 @@ class _FormListEditor(Editor):
         self._editor, self._spelt = editor, speller.spelt
         self.notation = editor.notation
 
+    @property
+    def of_format(self) -> Editor:
+        return self._editor
+
     def add_entries(self, placements: list[Placement], removed: int = 0) -> list[Edit]:
         return self._editor.add_entries(list(map(self._with_lists, placements)), removed)
 
