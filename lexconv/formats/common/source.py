@@ -20,6 +20,7 @@ MAX_EXPANSION = 200
 _ALWAYS_ALLOWED = 64 << 20
 _NEVER_ALLOWED = 400 << 20
 _BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+_LINE_END = re.compile(r"\r*\n|\r")
 
 STANDARD_INPUT = "<stdin>"
 
@@ -30,6 +31,13 @@ opened_files: ContextVar[list[Path]] = ContextVar("opened_files")
 def unpacked_limit(packed_size: int) -> int:
     """Give the most bytes that a packed input of this size may unpack to."""
     return min(_NEVER_ALLOWED, max(_ALWAYS_ALLOWED, MAX_EXPANSION * packed_size))
+
+
+def has_only_cr(content: str | bytes) -> bool:
+    """Tell whether the lines of a text, or of its UTF-8, all end in a lone CR."""
+    if isinstance(content, str):
+        return "\n" not in content and "\r" in content
+    return b"\n" not in content and b"\r" in content
 
 
 class PresumedEncoding(str):
@@ -52,6 +60,8 @@ class Source:
         #: A format whose files declare their encoding sets this before it asks for `text`.
         self.encoding = encoding
         self.folder = folder or Path()
+        #: A format whose values may hold a CR sets this before it asks for `text`.
+        self.keeps_cr = False
 
     @classmethod
     def open(cls, path: Path, encoding: str | None = None) -> "Source":
@@ -75,14 +85,17 @@ class Source:
 
     @cached_property
     def text(self) -> str:
-        """The text without a byte order mark. Line ends are as in the file."""
+        """The text without a byte order mark. Line ends are as in the file, unless all are CR.
+
+        Those become LF, so that everything can find lines by LF. `encode` puts them back.
+        """
         if isinstance(self.encoding, PresumedEncoding):
             self._refuse_if_utf8()
         text, codec = self._decoded("strict")
         if codec == "utf-8" and not self.data.startswith(_BYTE_ORDER_MARKS):
             self._plain_text = text
             del self.data
-        return text
+        return text.replace("\r", "\n") if has_only_cr(text) and not self.keeps_cr else text
 
     def _refuse_if_utf8(self) -> None:
         """Most encodings accept any bytes, so one that is meant for another file would garble."""
@@ -103,7 +116,9 @@ class Source:
 
     def encode(self, text: str) -> bytes:
         """Encode other text as this file is encoded, with its byte order mark if it has one."""
-        codec = self._decoded("strict")[1]
+        own, codec = self._decoded("strict")
+        if has_only_cr(own):
+            text = text.replace("\n", "\r")
         mark = "\ufeff" if self.data.startswith(_BYTE_ORDER_MARKS) else ""
         return (mark + text).encode(codec)
 
@@ -125,8 +140,9 @@ class Source:
 
     def _undecodable(self, error: UnicodeDecodeError) -> Problem:
         codec = self._decoded("replace")[1]
-        before = error.object[: error.start].decode(codec, "replace").split("\n")
-        after = error.object[error.start :][:80].decode(codec, "replace").split("\n")[0]
+        start = error.object[: error.start].decode(codec, "replace")
+        before = _LINE_END.split(start)
+        after = _LINE_END.split(error.object[error.start :][:80].decode(codec, "replace"))[0]
         option = f"--encoding {'-' if self.name == STANDARD_INPUT else self.name}=NAME"
         message = f"not valid {self.encoding or codec}; name the file's encoding with {option}"
         if self.data.startswith(_BYTE_ORDER_MARKS):

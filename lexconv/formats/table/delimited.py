@@ -40,6 +40,7 @@ def read(source: Source, options: Options) -> Grid:
     >>> list(read(Source("a.csv", b"id;pl\nTag;Tage\n"), Options(format="csv")).rows)
     [(1, ['id', 'pl']), (2, ['Tag', 'Tage'])]
     """
+    source.keeps_cr = True
     declared = _DECLARED_SEPARATOR.match(source.text)
     if options.separator:
         separator = _named_separator(options.separator)

@@ -8,7 +8,9 @@ from lexconv.errors import LexconvError, Problem
 from lexconv.formats.common.edit import line_end_of
 from lexconv.formats.common.source import Source
 
-_CODING = re.compile(rb"(?:.*\n)??[ \t]*;(.*?)coding[:=][ \t]*(\w[\w.-]*)", re.IGNORECASE)
+_CODING = re.compile(
+    rb"(?:[^\r\n]*(?:\r*\n|\r))??[ \t]*;([^\r\n]*?)coding[:=][ \t]*(\w[\w.-]*)", re.IGNORECASE
+)
 _MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _EMACS_LINE_ENDS = re.compile(r"-(unix|dos|mac)\Z")
 
@@ -26,7 +28,7 @@ def obey_coding_comment(source: Source) -> None:
             # Outside an Emacs mode line, the word may just be part of a sentence.
             if b"-*-" in declared[1] and not source.encoding:
                 message = f"unknown encoding {name}; name the file's encoding with --encoding"
-                line = declared[0].count(b"\n") + 1
+                line = len(declared[0].splitlines())
                 raise LexconvError(Problem(message, source.name, line)) from None
 
 

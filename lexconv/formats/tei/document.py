@@ -10,7 +10,7 @@ from itertools import islice, takewhile
 from typing import TYPE_CHECKING, NamedTuple
 
 from lexconv.errors import LexconvError, Problem, Severity
-from lexconv.formats.common.source import PresumedEncoding, Source
+from lexconv.formats.common.source import PresumedEncoding, Source, has_only_cr
 from lexconv.formats.tei.running_text import has_own_text
 from lexconv.formats.tei.vocabulary import TYPE_FEATURE
 from lexconv.formats.tei.xml_tree import (
@@ -73,7 +73,9 @@ class Document:
         if declared and (not source.encoding or isinstance(source.encoding, PresumedEncoding)):
             source.encoding = declared[1].decode()
         source.encoding = "utf-16" if wide else source.encoding or "utf-8"
-        self._data = data if source.encoding.lower() == "utf-8" else source.text.encode()
+        # The parser counts lines by LF.
+        is_plain = source.encoding.lower() == "utf-8" and not has_only_cr(data)
+        self._data = data if is_plain else source.text.encode()
         self._has_entities = b"<!ENTITY" in self._data
         self.has_pointers = (
             self._has_entities
