@@ -24,6 +24,7 @@ from lexconv.formats.tei.xml_tree import (
     Fault,
     Finding,
     Parse,
+    has_line,
     line_of,
     located,
     tag_of,
@@ -65,6 +66,8 @@ class Document:
         self.declarations: list[Element] = []
         #: For each element that `outermost` has given with comments in it, those comments.
         self.comments_inside: dict[Element, list[Comment]] = {}
+        #: The lines of those elements from `outermost` which could not tell theirs later.
+        self.noted_lines: dict[Element, int] = {}
         self._headers = 0
         self._findings: dict[object, Finding] = {}
         data = source.data
@@ -90,6 +93,17 @@ class Document:
         found = _FIRST_COMMENT.match(self._data)
         return found[1].decode(errors="replace") if found else ""
 
+    def line_of(self, element: Element) -> int:
+        """Give the line in which an element starts, or else that of the nearest one around it."""
+        outer: Element | None = element
+        while outer is not None:
+            if line := self.noted_lines.get(outer):
+                return line
+            if has_line(outer):
+                return line_of(outer)
+            outer = outer.getparent()
+        return line_of(element)
+
     def report(
         self,
         element: Element,
@@ -100,7 +114,7 @@ class Document:
     ) -> None:
         """Note a problem. `line` is for an entry whose own element has been freed."""
         said = f"{entry}: {message}" if entry else message
-        finding = Finding(said, severity, line or line_of(element), element)
+        finding = Finding(said, severity, line or self.line_of(element), element)
         self._findings.setdefault((line, said) if line else (element, message), finding)
 
     def fault(self, fault: Fault, entry: str = "") -> None:
@@ -121,33 +135,46 @@ class Document:
         """Parse, and give each structure, group or dictionary entry that lies in no other."""
         from lxml import etree
 
-        events = self._parse(*_CANDIDATES, *_PARTS, *_DESCRIBING)
-        holding_entries, after_comment = None, False
+        events = self._parse(*_CANDIDATES, *_PARTS, *_DESCRIBING, "include")
+        holding_entries, after_comment, number = None, False, 0
+
+        def prepared(element: Element, may_have_comments: bool = True) -> Element:
+            if not has_line(element):
+                self.noted_lines[element] = events.counted_line(number)
+            if may_have_comments:
+                # Joining the texts around a comment would shift the line that is taken from them.
+                self.noted_lines.setdefault(element, line_of(element))
+                self._take_out_comments(element)
+            return element
+
         try:
             for element in events:
-                tag, parent = tag_of(element), element.getparent()
+                if isinstance(element, etree._Comment):
+                    after_comment = True
+                    continue
+                tag, parent, number = tag_of(element), element.getparent(), number + 1
                 if tag in _CANDIDATES and parent is holding_entries:
-                    yield self._without_comments(element) if after_comment else element
+                    yield prepared(element, after_comment)
                     after_comment = False
                 elif tag in _CANDIDATES and (parent is None or tag_of(parent) not in _HOLDERS):
                     if _stands_alone(element):
                         holding_entries = parent
-                        yield self._without_comments(element)
+                        yield prepared(element)
                 elif tag in _PARTS:
                     if not _stands_alone(element) or _is_quoted(element):
                         continue
                     if tag in SCRAP_TAGS:
-                        yield self._without_comments(element)
+                        yield prepared(element)
                     else:
                         advice = "move it into its <entry>"
-                        self.report(element, f"<{tag}> stands outside any entry; {advice}")
+                        self.report(
+                            prepared(element, False), f"<{tag}> stands outside any entry; {advice}"
+                        )
                 elif tag in ("fsDecl", "fsdLink"):
                     self.declarations.append(element)
                 elif tag == "teiHeader":
                     self._headers += 1
-                elif isinstance(element, etree._Comment):
-                    after_comment = True
-                elif tag == "include":
+                elif element.tag == _INCLUDE:
                     advice = "lexconv opens no other file; merge them with xmllint --xinclude"
                     self.report(element, f"<include> is not followed: {advice}")
         except etree.XMLSyntaxError as error:
@@ -155,14 +182,13 @@ class Document:
         self.root = events.root
         etree.strip_tags(self.root, etree.Comment)
 
-    def _without_comments(self, element: Element) -> Element:
+    def _take_out_comments(self, element: Element) -> None:
         from lxml import etree
 
         found = [Comment(c.text or "", set(c.iterancestors())) for c in element.iter(etree.Comment)]
         if found:
             self.comments_inside[element] = found
             etree.strip_tags(element, etree.Comment)
-        return element
 
     def headers(self) -> list[Element]:
         """Give each `teiHeader`, with its comments."""
@@ -186,10 +212,9 @@ class Document:
         wanted = (element for element in elements if tag_of(element) in _DESCRIBING)
         return list(islice(wanted, self._headers + len(self.declarations)))
 
-    def _parse(self, *tags: str) -> Parse:
-        named = [_INCLUDE, *(f"{{*}}{tag}" for tag in tags)]
+    def _parse(self, *names: str) -> Parse:
         # Long paths need more than the 256 levels that libxml2 allows unless `deep`.
-        return Parse(self._data, named, deep=not self._has_entities)
+        return Parse(self._data, names, deep=not self._has_entities)
 
     def _syntax_problem(self, message: str, line: int, column: int) -> Problem:
         message = re.sub(r",? line \d+, column \d+\Z", "", message).strip()

@@ -24,7 +24,6 @@ from lexconv.formats.tei.xml_tree import (
     enclosing,
     id_of,
     is_metadata,
-    line_of,
     parse_fragment,
     remove,
     tag_of,
@@ -82,6 +81,7 @@ class EntryReader:
 
     def _free(self, read: Element) -> None:
         """Empty an element, and take out the one before it if that was emptied too."""
+        self._document.noted_lines.pop(read, None)
         read.clear(keep_tail=bool((read.tail or "").strip()))
         # The parser may still add to the last child, so that one stays.
         if (last := self._last_freed) is not None and last.getnext() is read and not last.tail:
@@ -155,7 +155,7 @@ class EntryReader:
             own = Description.of(pairs, noted)
         is_spent = self._document.streamed and not self._document.comments_inside
         place = self._nowhere if is_spent else element
-        return Entry(name, type_, own, line_of(element), place, not is_structure)
+        return Entry(name, type_, own, self._document.line_of(element), place, not is_structure)
 
     def _analysis(self, target: Element) -> list[Entry]:
         """The entries that an `ana` stands for. A library in the header gives none of its own."""
@@ -178,7 +178,7 @@ class EntryReader:
             like = [e for fs in self._pointers.analyses(word) for e in self._analysis(fs)]
             if like and (name := running_text(word)):
                 for entry in like:
-                    renamed = entry._replace(name=name, line=line_of(word))
+                    renamed = entry._replace(name=name, line=self._document.line_of(word))
                     analysed.setdefault((name, entry.element), renamed)
             elif tag_of(word) == "w" and word.find(".//{*}fs") is None:
                 bare.append(word)

@@ -1,13 +1,14 @@
 """Parse XML, look into TEI's elements, and find where they stand in the text.
 
 The parser opens no other file and accepts any `xml:id`. It keeps no columns, so an element's
-column is found by counting tags.
+column is found by counting tags. So is its line, far into a file.
 """
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lexconv.errors import Problem, Severity
@@ -41,10 +42,9 @@ _EXAMPLES = "{http://www.tei-c.org/ns/Examples}"
 #: libxml2 has no room for a greater line number in an element, and borrows a text node's.
 _LAST_EXACT_LINE = 65534
 _CHUNK = 1 << 15
-_TAG = re.compile(
-    r"""<!--.*?-->|<!\[CDATA\[.*?]]>|<\?.*?\?>|<(/?)([^\s/<>!?]+)(?:[^<>"']|"[^"]*"|'[^']*')*+>""",
-    re.DOTALL,
-)
+#: Matches what may hide a tag, and each tag whose name matches the pattern that is filled in.
+_TAGS = r"""(?s)<(?:!--.*?--|!\[CDATA\[.*?]]|\?.*?\?|(/?)({})(?:[^<>"']++|"[^"]*"|'[^']*')*+)>"""
+_TAG = re.compile(_TAGS.format(r"[^\s/<>!?]+"))
 _MOST_PROBLEMS = 200
 
 
@@ -94,8 +94,14 @@ def is_metadata(element: Element) -> bool:
     return any(tag_of(outer) in METADATA_TAGS for outer in element.iterancestors())
 
 
+def has_line(element: Element) -> bool:
+    """Tell whether `line_of` is right: far into a file, that takes text after the start tag."""
+    is_near = (element.sourceline or 1) <= _LAST_EXACT_LINE
+    return is_near or bool(element.text or (not len(element) and element.tail))
+
+
 def line_of(element: Element) -> int:
-    """Give the number of the line in which an element starts."""
+    """Give the number of the line in which an element starts, as far as the parser knows it."""
     line = element.sourceline or 1
     if line > _LAST_EXACT_LINE:
         line -= (element.text or ("" if len(element) else element.tail) or "").count("\n")
@@ -109,11 +115,11 @@ def remove(element: Element) -> None:
 
 
 class Parse:
-    """Gives each comment, and at its end each element with one of the `tags`. Then sets `root`."""
+    """Gives each comment, and at its end each element with one of the `names`. Then sets `root`."""
 
     root: Element
 
-    def __init__(self, data: bytes, tags: Iterable[str], deep: bool) -> None:
+    def __init__(self, data: bytes, names: Collection[str], deep: bool) -> None:
         from lxml import etree
 
         class NoFile(etree.Resolver):
@@ -121,9 +127,12 @@ class Parse:
                 return self.resolve_string(" ", context)
 
         self._data = data
+        #: For each element in the order of giving, its line. Only those asked for are counted.
+        self._lines = _lines_by_end(data, names)
+        self._counted = 0
         self._parser = etree.XMLPullParser(
             events=("end", "comment"),
-            tag=[*tags, etree.Comment],
+            tag=[*(f"{{*}}{name}" for name in names), etree.Comment],
             encoding="utf-8",
             resolve_entities="internal",
             load_dtd=False,
@@ -137,11 +146,35 @@ class Parse:
         self._parser.resolvers.add(NoFile())
 
     def __iter__(self) -> Iterator[Element]:
-        for start in range(0, len(self._data) or 1, _CHUNK):
-            self._parser.feed(self._data[start : start + _CHUNK])
+        data, start = self._data, 0
+        while start < (len(data) or 1):
+            # The parser holds text back until it sees the next tag begin.
+            end = data.find(b"<", start + _CHUNK) + 1 or len(data) + 1
+            self._parser.feed(data[start:end])
+            start = end
             yield from (element for _, element in self._parser.read_events())
         self.root = self._parser.close()
         yield from (element for _, element in self._parser.read_events())
+
+    def counted_line(self, number: int) -> int:
+        """Find in the text the line of the element with this number, from 1, or else give 0.
+
+        Comments have no number, and each call must have a greater one than the last.
+        """
+        skipped, self._counted = number - self._counted - 1, number
+        return next(islice(self._lines, skipped, None), 0)
+
+
+def _lines_by_end(data: bytes, names: Collection[str]) -> Iterator[int]:
+    """Give the line of each element with one of these names, in the order in which they end."""
+    name = rf"(?:[^\s/<>:]++:)?+(?:{'|'.join(names)})(?=[\s/>])"
+    opened, line, position = [], 1, 0
+    for tag in re.finditer(_TAGS.format(name).encode(), data):
+        if tag[2] and not tag[1]:
+            line += data.count(b"\n", position, position := tag.end())
+            opened.append(line)
+        if opened and (tag[1] or tag[0].endswith(b"/>")):
+            yield opened.pop()
 
 
 def is_xml_id(text: str) -> bool:
