@@ -59,3 +59,13 @@ def restated(nodes: Sequence["Node"], pairs_of: Callable[["Node"], "Pairs"]) -> 
     """Copy the nodes with other pairs. Those that were alike stay so."""
     stated = zip(nodes, map_alike(pairs_of, nodes), strict=True)
     return [node if pairs is node.features else node.stating(pairs) for node, pairs in stated]
+
+
+def separate(nodes: Sequence["Node"]) -> None:
+    """Give each node a dictionary that none of the others has."""
+    seen: set[int] = set()
+    for node in nodes:
+        if id(node.features) in seen:
+            node.features = node.features.copy()
+        else:
+            seen.add(id(node.features))

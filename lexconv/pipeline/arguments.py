@@ -10,6 +10,7 @@ from typing import Any, Literal, Union, get_args, get_origin
 
 from lexconv.errors import LexconvError
 from lexconv.model import Group, Hierarchy, Leaf, Node
+from lexconv.model.alike import separate
 
 _NUMBERS: dict[type, type] = {int: Integral, float: Real, bool: Integral}
 _WORDS = {
@@ -24,7 +25,10 @@ _WORDS = {
 
 
 def with_checked_arguments(function: Callable[..., Any]) -> Callable[..., Any]:
-    """The function, raising LexconvError for an argument of the wrong type."""
+    """Make the function raise LexconvError for an argument of the wrong type.
+
+    If it gives a hierarchy, no two nodes of that share their pairs.
+    """
     signature = inspect.signature(function)
     options: dict[str, Any] = {}
     for parameter in signature.parameters.values():
@@ -41,7 +45,11 @@ def with_checked_arguments(function: Callable[..., Any]) -> Callable[..., Any]:
         for name, value in keywords.items():
             if name in options and value is not None and value is not False:
                 _check(name, value, options[name])
-        return function(*arguments, **keywords)
+        result = function(*arguments, **keywords)
+        if isinstance(result, Hierarchy):
+            # A caller who edits one entry must not edit those that repeat it.
+            separate([*result.classes, *result.entries])
+        return result
 
     return checked
 

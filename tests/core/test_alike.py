@@ -6,6 +6,7 @@ import lexconv
 from lexconv import Hierarchy, Node, VerificationError
 from lexconv.formats.common.source import Source
 from lexconv.model.alike import distinct, map_alike, restated
+from lexconv.pipeline.reading import read
 
 ROWS = ["m\t-e\tder Art", "f\t-en\tdie art", "n\t\tDer Art"]
 
@@ -27,20 +28,29 @@ def test_nodes_with_one_dictionary_and_other_parents_are_not_alike():
 @pytest.mark.parametrize("suffix", ["tdl", "dtr", "xml"])
 def test_repeated_rows_stay_alike_through_a_conversion_and_back(tmp_path, suffix):
     done = lexconv.convert(table(tmp_path, 50), tmp_path / f"a.{suffix}", max_classes=2)
-    back = lexconv.read(tmp_path / f"a.{suffix}")
+    back = read(tmp_path / f"a.{suffix}")
     assert [len(distinct(h.entries)) for h in (done.lexicon, done.hierarchy, back)] == [3, 3, 3]
     assert len({entry.line for entry in back.entries}) == 150
 
 
 @pytest.mark.parametrize("method", ["cohesive", "compact", "tdas"])
 def test_sharing_changes_no_hierarchy(tmp_path, method):
-    shared = lexconv.read(table(tmp_path, 5))
+    shared = read(table(tmp_path, 5))
     apart = Hierarchy.flat([e.stating(dict(e.features)) for e in shared.entries], shared.layout)
     assert lexconv.induce(shared, method=method) == lexconv.induce(apart, method=method)
 
 
+@pytest.mark.parametrize("suffix", ["tsv", "tdl", "dtr", "xml"])
+def test_a_caller_who_edits_one_entry_edits_no_other(tmp_path, suffix):
+    lexconv.convert(table(tmp_path, 5), file := tmp_path / f"a.{suffix}")
+    for stage in (lambda given: given, lexconv.flatten, lexconv.induce):
+        entries = stage(lexconv.read(file)).entries
+        entries[3].features["rare"] = "yes"
+        assert [entry.name for entry in entries if "rare" in entry.features] == ["word3"]
+
+
 def test_verification_finds_the_one_entry_that_left_its_like(tmp_path):
-    lexicon = lexconv.read(table(tmp_path, 5))
+    lexicon = read(table(tmp_path, 5))
     entries = list(lexicon.entries)
     entries[9] = entries[9].stating(entries[1].features)
     with pytest.raises(VerificationError, match="word9: gender is m in the input, f in"):
