@@ -61,3 +61,11 @@ def test_a_coding_comment_is_found_in_the_second_line_after_a_cr(tmp_path):
 def test_a_cell_keeps_its_cr(tmp_path, suffix):
     (table := tmp_path / f"a.{suffix}").write_bytes(b'id,note\rx,"p\rq"\r')
     assert lexconv.read(table).entries[0].features == {"note": "p\rq"}
+
+
+def test_an_edit_keeps_mixed_line_ends_in_tdl(tmp_path):
+    old, table, new = tmp_path / "a.tdl", tmp_path / "a.csv", tmp_path / "b.tdl"
+    old.write_bytes(b"; Nouns\r\r\na := t & [ F x ].\r; Rare\rb := t & [ F y ].\n")
+    table.write_text("id,{type},F\na,t,x\nb,t,z\n")
+    lexconv.update(old, table, new)
+    assert new.read_bytes() == old.read_bytes().replace(b"F y", b"F z")

@@ -10,7 +10,7 @@ from functools import cached_property
 from itertools import takewhile
 
 from lexconv.errors import LexconvError
-from lexconv.formats.common.edit import Edit, Editor, Span, at_end, comment_above
+from lexconv.formats.common.edit import Edit, Editor, Span, apply_edits, at_end, comment_above
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
 from lexconv.formats.tdl.definitions import (
@@ -226,7 +226,9 @@ class TdlEditor(Editor):
 
     def apply(self, edits: Iterable[Edit]) -> bytes:
         """Return the edited file, or raise LexconvError if `check` finds a new error in it."""
-        data = super().apply(edits)
+        # The parser has turned each lone CR of its text into LF, which the file must not show.
+        saved = Source(self.source.name, self.source.data, self.source.encoding)
+        data = saved.encode(apply_edits(saved, edits))
         if self._is_complete or self.options.grammar:
             edited = Source(self.source.name, data, self.source.encoding, self.source.folder)
             if errors := [e for e in self._errors(edited) if e not in self._old_errors]:
