@@ -2,7 +2,7 @@ import gzip
 from pathlib import Path
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 import lexconv
@@ -78,6 +78,7 @@ def test_an_empty_node_beside_text_that_tdl_must_quote(tmp_path):
 
 @pytest.mark.parametrize("suffix", FORMATS)
 @given(lexicon=tables())
+@example(lexicon=lexicon_of([("a", {"A": "{string a}"})]))
 def test_generated_tables_keep_their_headers_and_cells(tmp_path, suffix, lexicon):
     first, middle, last = (tmp_path / name for name in ("a.tsv", f"b.{suffix}", "c.tsv"))
     lexconv.write(lexicon, first)

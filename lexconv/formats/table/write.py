@@ -15,7 +15,7 @@ from lexconv.formats.table.read import layout_of
 from lexconv.model import DOC, TYPE, Hierarchy, Leaf, Pairs, Path, Value
 from lexconv.model.inheritance import expand
 from lexconv.model.notation import column_kind, to_text
-from lexconv.model.values import LeafKind, is_string, spelling
+from lexconv.model.values import LeafKind, is_string, natural_kind, spelling
 
 
 def write(hierarchy: Hierarchy, options: Options) -> bytes:
@@ -78,7 +78,7 @@ def _needs_mark(rows: Iterator[list[str]], options: Options) -> bool:
 
 
 def _cell(kind: LeafKind | None, marked: bool, value: Value) -> str:
-    return value if isinstance(value, str) and not (kind or marked) else to_text(value, kind)
+    return to_text(value, kind) if kind or marked else spelling(value) or ""
 
 
 #: An entry's pairs outside its lists of words, and the cell of each of those lists.
@@ -125,7 +125,8 @@ def _columns(
 
 
 def _needs_notation(value: Value) -> bool:
-    return not value if isinstance(value, str) else to_text(value) != spelling(value)
+    text = spelling(value)
+    return not text or (isinstance(value, Leaf) and value.kind != natural_kind(text))
 
 
 def _name_header(lexicon: Hierarchy, columns: list[Column]) -> str:
