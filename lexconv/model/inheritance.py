@@ -29,6 +29,11 @@ def is_plain(pairs: Pairs) -> bool:
     return EMPTY_NODE not in values and not any(map(is_shared, values))
 
 
+def inherited_from(parents: Sequence[Pairs]) -> Pairs:
+    """Merge the pairs of parents, of which the earlier win."""
+    return reduce(or_, reversed(parents)) if parents else {}
+
+
 def not_inherited(pairs: Pairs, inherited: Pairs) -> Pairs:
     """Give those of the pairs that are not among the inherited ones."""
     if not inherited:
@@ -158,7 +163,7 @@ def full_pairs_in(hierarchy: Hierarchy) -> Callable[[Node], Pairs]:
     pairs_of = _Inheritance(hierarchy, values).pairs_of
     if hierarchy.hidden or referenced_paths(values):
         return lambda entry: _evaluated(hierarchy.hidden, entry, pairs_of(entry))
-    return (lambda entry: _present(pairs_of(entry))) if ABSENCE in values else pairs_of
+    return (lambda entry: without_absences(pairs_of(entry))) if ABSENCE in values else pairs_of
 
 
 def is_literal(hierarchy: Hierarchy) -> bool:
@@ -167,7 +172,8 @@ def is_literal(hierarchy: Hierarchy) -> bool:
     return not (hierarchy.hidden or ABSENCE in values or referenced_paths(values))
 
 
-def _present(pairs: Pairs) -> Pairs:
+def without_absences(pairs: Pairs) -> Pairs:
+    """Leave out the pairs that only say that a path has no value."""
     if ABSENCE not in pairs.values():
         return pairs
     return {path: value for path, value in pairs.items() if value != ABSENCE}
@@ -222,7 +228,7 @@ def push_down(hierarchy: Hierarchy) -> Hierarchy:
         return pairs
 
     def present(entry: Node) -> Pairs:
-        return _present(inheritance.pairs_of(entry))
+        return without_absences(inheritance.pairs_of(entry))
 
     for entry in distinct(hierarchy.entries):
         narrow_parents(entry, present(entry))

@@ -39,6 +39,14 @@ def referenced_paths(values: Iterable[Value]) -> set[Path]:
     return found
 
 
+def needed_paths(values: Iterable[Value], pairs: Mapping[Path, Value]) -> set[Path]:
+    """Find the paths that the values are built from, at any remove, among these pairs."""
+    found = new = referenced_paths(values)
+    while new := referenced_paths(pairs[path] for path in new if path in pairs) - found:
+        found = found | new
+    return found
+
+
 def evaluate(value: Value, pairs: Mapping[Path, Value], _asked: tuple[Path, ...] = ()) -> Value:
     """Give the text that a value stands for in an entry with these pairs.
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from itertools import islice
 
 from lexconv.model import Group, Pairs, Path, Value
-from lexconv.model.references import Unresolved, evaluate, referenced_paths, target
+from lexconv.model.references import Unresolved, evaluate, needed_paths, referenced_paths, target
 from lexconv.model.values import ABSENCE, is_string, same_value, spelling, string
 from lexconv.morphology.alignment import MAX_FORM
 
@@ -107,7 +107,7 @@ class Words:
                 # One stem is better than one whole form, but a lone gap is stated as such.
                 if len(better) > len(good) + (value == ABSENCE):
                     own, good = own | {helper: value}, better
-        needed = _needed([rules.forms[path] for path in good], around | own)
+        needed = needed_paths([rules.forms[path] for path in good], around | own)
         return {path: own[path] for path in sorted(needed.intersection(own))}, good
 
 
@@ -119,13 +119,6 @@ def spells(form: Value, stems: Pairs, value: Value) -> bool:
         return False
     # A stem that is a string makes a string, which is the same form as the text.
     return same_value(built, value) or (spelling(built) or None) == (spelling(value) or "")
-
-
-def _needed(forms: list[Group], pairs: Pairs) -> set[Path]:
-    found = new = referenced_paths(forms)
-    while new := referenced_paths(pairs[path] for path in new if path in pairs) - found:
-        found = found | new
-    return found
 
 
 def _cuts_of(form: Group, value: Value) -> list[Cut]:

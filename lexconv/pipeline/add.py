@@ -10,7 +10,6 @@ from lexconv.filing.completion import Completer, values_of
 from lexconv.filing.filer import Filer, overrides_anything, widened, with_entries
 from lexconv.filing.new_entries import in_terms_of, with_atoms_apart
 from lexconv.formats.common.edit import Editor
-from lexconv.formats.common.source import Source
 from lexconv.induction.settings import Settings, Shape
 from lexconv.model import TYPE, About, Hierarchy, Node, Pairs, Path, paths
 from lexconv.model.notation import to_text
@@ -211,7 +210,7 @@ class _Adder:
             )
             placements = self._placed(filer)
             data = editor.apply(editor.add_entries(placements))
-            edited = Input(kind, Source(source.name, data, source.encoding, source.folder))
+            edited = Input(kind, source.with_data(data))
             for target in alike:
                 verify_in_place(self.lexicon, edited, target.name, self._options.formats)
         except (LexconvError, UnicodeEncodeError) as error:

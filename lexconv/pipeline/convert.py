@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import NamedTuple, Unpack
 
 from lexconv.errors import Problem, VerificationError
-from lexconv.formats.common.source import Source
 from lexconv.induction import induce
 from lexconv.induction.settings import Progress, Settings
 from lexconv.model import Hierarchy
@@ -133,7 +132,7 @@ def _without_spent_text(item: Input) -> Input:
     """Free an input's memory, unless its format is one whose text an output may keep."""
     if item.format.has_grammars or item.format.has_rules:
         return item
-    return item._replace(source=Source(item.source.name, b""))
+    return item._replace(source=item.source.with_data(b""))
 
 
 def _own_texts(
@@ -143,12 +142,13 @@ def _own_texts(
     (kind, source), *others = sources
     if others or not kind.has_rules or options.only or options.drop:
         return {}
-    files = {}
+    files: dict[str, bytes] = {}
     for name in (target.name for target in targets if target.format == kind):
+        file = {name: source.text.encode()}
         # It may load files that the output's folder lacks.
         with suppress(VerificationError):
-            verify_bytes(lexicon, kind, {name: source.text.encode()}, options.formats)
-            files[name] = source.text.encode()
+            verify_bytes(lexicon, kind, file, options.formats)
+            files |= file
     return files
 
 

@@ -298,7 +298,7 @@ class EditedFiles:
                     letters = error.object[error.start : error.end]
                     message = f"this file is in {error.encoding}, which has no {letters}"
                     raise LexconvError(Problem(f"{message}; save it as UTF-8", name)) from error
-        sources = [Source(n, files[n], s.encoding, s.folder) for n, s in self._sources.items()]
+        sources = [source.with_data(files[name]) for name, source in self._sources.items()]
         return files, read_sources(
             self._kind, sources, replace(self._options, loaded=dict(self._options.loaded))
         )

@@ -126,9 +126,9 @@ class _Carrier:
     def carried(self) -> tuple[Source, Hierarchy]:
         """Give the edited theory, verified, and its hierarchy with the notes on it."""
         least, most = declared(self._source, self._lexicon, self._dropped, self._joined)
-        full = self._holding(most)
+        full = self._source.with_data(most)
         # A gap needs both directives.
-        plain = full if self._has_new_gaps else self._holding(least)
+        plain = full if self._has_new_gaps else self._source.with_data(least)
         with suppress(LexconvError):
             if grown := self._with_new_classes(full):
                 return self._holding_lexicon(full, *grown)
@@ -136,9 +136,6 @@ class _Carrier:
             with suppress(LexconvError):
                 return self._holding_lexicon(plain, plain, {})
         return self._holding_lexicon(full, full, {})
-
-    def _holding(self, data: bytes) -> Source:
-        return Source(self._source.name, data, self._source.encoding, self._source.folder)
 
     def _with_new_classes(self, source: Source) -> tuple[Source, dict[int, _Filed]] | None:
         """Add the classes that induction finds, and give their entries by the number of the row."""
@@ -159,7 +156,7 @@ class _Carrier:
             for row, entry in enumerate(found.entries)
             if (parent := entry.parents[0]) in names
         }
-        return self._holding(editor.apply(edits)), filed
+        return self._source.with_data(editor.apply(edits)), filed
 
     def _holding_lexicon(
         self, before: Source, source: Source, filed: dict[int, _Filed]
@@ -169,11 +166,11 @@ class _Carrier:
         old = expand(files.old).entries
         found = matches(old, self._lexicon.entries, lambda pairs: self._paths.union(pairs))
         _carry_out(files, old, found, filed, source.name)
-        edited = self._holding(files.files()[source.name])
+        edited = self._source.with_data(files.files()[source.name])
         hierarchy = _read(edited) if edited.data != source.data else files.old
         if (order := _positions(found)) != sorted(order):
             editor = DatrEditor(edited, hierarchy, Options())
-            edited = self._holding(editor.apply(reordering(editor, order)))
+            edited = self._source.with_data(editor.apply(reordering(editor, order)))
             hierarchy = _read(edited)
         verify(self._lexicon, hierarchy, source.name)
         start = files.old if before is source else _read(before)

@@ -153,8 +153,7 @@ class _DistinctEntries:
 
 def _built_cells(hierarchy: Hierarchy) -> set[Path]:
     """Find the visible paths at which some form is built from a hidden root."""
-    nodes = (*hierarchy.classes, *hierarchy.entries) if hierarchy.hidden else ()
-    pairs = {pair for node in nodes for pair in node.features.items()}
+    pairs = hierarchy.pairs() if hierarchy.hidden else []
     return {path for path, value in pairs if referenced_paths([value])} - hierarchy.hidden
 
 

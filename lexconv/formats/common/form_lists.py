@@ -8,10 +8,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from lexconv.formats.common.inlining import own_pairs
 from lexconv.model import Group, Hierarchy, Leaf, Node, Pairs, Path, Value, paths
 from lexconv.model.hierarchy import FormLists
-from lexconv.model.inheritance import class_pairs, entry_pairs
+from lexconv.model.inheritance import class_pairs, entry_pairs, inherited_from, not_inherited
 from lexconv.model.notation import from_text, to_text
 from lexconv.model.pairs import flatten, reflatten, unflatten
 from lexconv.model.references import reference, referenced_paths, target
@@ -26,11 +25,9 @@ def with_lists(hierarchy: Hierarchy) -> Hierarchy:
     """Spell the forms of a hierarchy that `inlining.monotonic` has given."""
     if not hierarchy.hidden:
         return replace(hierarchy, form_lists=None)
-    nodes = (*hierarchy.classes, *hierarchy.entries)
     values: dict[Path, set[Value]] = {path: set() for path in hierarchy.paths()}
-    for node in nodes:
-        for path, value in node.features.items():
-            values[path].add(value)
+    for path, value in hierarchy.pairs():
+        values[path].add(value)
     roots = tuple(path for path in values if path in hierarchy.hidden)
     forms = tuple(path for path in values if referenced_paths(values[path]))
     strings = {path for path in roots if not any(isinstance(v, str) for v in values[path])}
@@ -66,7 +63,8 @@ def with_lists_joined(hierarchy: Hierarchy) -> Hierarchy:
     full = {name: speller.joined(pairs, True) for name, pairs in class_pairs(hierarchy).items()}
 
     def restated(node: Node, pairs: Pairs) -> Node:
-        return node.stating(own_pairs(pairs, [full[parent].pairs for parent in node.parents]))
+        inherited = inherited_from([full[parent].pairs for parent in node.parents])
+        return node.stating(not_inherited(pairs, inherited))
 
     # Most entries add only their roots to a class of finished forms, and need no unification.
     places = {speller.place(root) for root in lists.roots}

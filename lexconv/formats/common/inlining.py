@@ -5,11 +5,18 @@ Each form is then built from the entry's roots: the hidden paths that no rule bu
 
 from collections.abc import Set
 from dataclasses import replace
-from itertools import chain
 
 from lexconv.model import MAX_DEPTH, Group, Hierarchy, Leaf, Node, Pairs, Path, Value
 from lexconv.model.definitions import DEFINITION
-from lexconv.model.inheritance import class_pairs, entry_pairs, is_literal, not_inherited, push_down
+from lexconv.model.inheritance import (
+    class_pairs,
+    entry_pairs,
+    inherited_from,
+    is_literal,
+    not_inherited,
+    push_down,
+    without_absences,
+)
 from lexconv.model.references import referenced_paths, target
 from lexconv.model.values import ABSENCE, spelling, string
 
@@ -30,7 +37,7 @@ def monotonic(hierarchy: Hierarchy) -> Hierarchy:
     def restated(node: Node, pairs: Pairs) -> Node:
         above = [full[parent] for parent in node.parents]
         lacking = {path: ABSENCE for each in above for path in each if path not in pairs}
-        return node.stating(own_pairs(pairs, above) | lacking)
+        return node.stating(not_inherited(pairs, inherited_from(above)) | lacking)
 
     rows = zip(hierarchy.entries, map(inlined, entry_pairs(hierarchy)), strict=True)
     pushed = push_down(
@@ -41,12 +48,6 @@ def monotonic(hierarchy: Hierarchy) -> Hierarchy:
     )
     classes = [_tidied(node, roots, helpers) for node in pushed.classes]
     return replace(pushed, classes=classes, hidden=roots)
-
-
-def own_pairs(pairs: Pairs, above: list[Pairs]) -> Pairs:
-    """Give those of a node's pairs that it does not inherit from parents with the pairs `above`."""
-    inherited = dict(chain.from_iterable(each.items() for each in reversed(above)))
-    return not_inherited(pairs, inherited)
 
 
 def _roots(hierarchy: Hierarchy) -> frozenset[Path]:
@@ -90,7 +91,7 @@ def _inlined(value: Value, pairs: Pairs, roots: Set[Path], depth: int = 0) -> Va
 
 def _tidied(node: Node, roots: Set[Path], helpers: Set[Path]) -> Node:
     """Take from a class its absences, and a definition that speaks of what was inlined."""
-    node = node.stating({path: value for path, value in node.features.items() if value != ABSENCE})
+    node = node.stating(without_absences(node.features))
     if node.about and any(
         each.path in helpers or referenced_paths([each.value or ""]) - roots
         for each in node.about.definition or ()

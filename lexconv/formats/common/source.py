@@ -78,6 +78,10 @@ class Source:
             data = _gunzip(data, str(path))
         return cls(str(path), data, encoding and PresumedEncoding(encoding), path.parent)
 
+    def with_data(self, data: bytes) -> "Source":
+        """Give the same file with other bytes, such as those of an edit."""
+        return Source(self.name, data, self.encoding, self.folder)
+
     @cached_property
     def data(self) -> bytes:
         """The bytes. Those of plain UTF-8 are freed once they are decoded, and made again here."""

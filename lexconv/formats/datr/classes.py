@@ -2,8 +2,6 @@
 
 import re
 from dataclasses import replace
-from functools import reduce
-from operator import or_
 
 from lexconv.errors import LexconvError
 from lexconv.formats.common.comments import about_class, comments_inside
@@ -16,7 +14,7 @@ from lexconv.formats.datr.terms import Atoms, Descriptor, nested
 from lexconv.formats.datr.theory import Definition, Theory
 from lexconv.formats.datr.values import KINDS_NODE, Column, Decoder, Kind
 from lexconv.model import Group, Hierarchy, Node, Pairs, Path, Value
-from lexconv.model.inheritance import claim_unused, not_inherited, rooted_hierarchy
+from lexconv.model.inheritance import claim_unused, inherited_from, not_inherited, rooted_hierarchy
 from lexconv.model.order import Cycle, parents_first, reachable
 from lexconv.model.pairs import TooDeep, flatten, unflatten
 from lexconv.model.references import referenced_paths
@@ -54,7 +52,7 @@ class HierarchyBuilder:
             return None
 
         def stated(pairs: Pairs, parents: list[str]) -> Pairs:
-            inherited = _inherited([held[parent] for parent in parents])
+            inherited = inherited_from([held[parent] for parent in parents])
             if inherited.keys() <= pairs.keys():
                 return not_inherited(pairs, inherited)
             absent = {p: ABSENCE for p in inherited if p not in pairs and not reader.is_call(p)}
@@ -75,7 +73,7 @@ class HierarchyBuilder:
             ]
             parents = ordered(pairs, parents)
             new = dict(stated(pairs, parents))
-            held[node] = _inherited([new, *(held[parent] for parent in parents)])
+            held[node] = inherited_from([new, *(held[parent] for parent in parents)])
             classes.append(made := self._class(node, names, parents, new))
             # A class states the value that defines it, even where that is the default above.
             for condition in (made.about and made.about.definition) or ():
@@ -134,7 +132,7 @@ class HierarchyBuilder:
 
         names, classes = self._names(), []
         for node, above in self._parents.items():
-            inherited = _inherited([self._class_pairs[parent] for parent in above])
+            inherited = inherited_from([self._class_pairs[parent] for parent in above])
             own = not_inherited(self._class_pairs[node], inherited)
             classes.append(self._class(node, names, above, own))
         stated = {
@@ -209,18 +207,13 @@ def _with_helpers(hierarchy: Hierarchy, helpers: list[Path]) -> Hierarchy:
     """Hide the helper paths that some attribute is built on, and drop the others."""
     nodes = (*hierarchy.classes, *hierarchy.entries)
     needs: dict[Path, set[Path]] = {path: set() for path in (*helpers, *hierarchy.path_order)}
-    for path, value in {p for node in nodes for p in node.features.items() if type(p[1]) is Group}:
+    for path, value in (pair for pair in hierarchy.pairs() if type(pair[1]) is Group):
         needs[path] |= referenced_paths([value])
     used = reachable(hierarchy.path_order, {path: list(to) for path, to in needs.items()})
     hidden = [path for path in helpers if path in used]
     for node in nodes if len(hidden) < len(helpers) else ():
         node.features = {path: value for path, value in node.features.items() if path in used}
     return replace(hierarchy, hidden=frozenset(hidden), path_order=(*hidden, *hierarchy.path_order))
-
-
-def _inherited(parents: list[Pairs]) -> Pairs:
-    """Merge the pairs of parents, of which the earlier win."""
-    return reduce(or_, reversed(parents)) if parents else {}
 
 
 def _comments(source: Source, start: int) -> list[str]:

@@ -10,7 +10,7 @@ from lexconv.formats.datr.terms import Atoms, Gap, Rule
 from lexconv.formats.datr.theory import Definition, Shape, Theory
 from lexconv.formats.datr.values import CLASS_ATOM
 from lexconv.model import Pairs, Path, Value
-from lexconv.model.references import Unresolved, evaluate, referenced_paths
+from lexconv.model.references import Unresolved, evaluate, needed_paths
 from lexconv.model.values import ABSENCE, GAP_MARKS
 from lexconv.morphology.marks import is_gap_mark
 
@@ -36,9 +36,7 @@ def typed_gaps(
     gaps = {(path, value) for path, value in pairs if path in cells and is_gap_mark(value)}
     for node in nodes if gaps else ():
         if own := gaps & node.items():
-            used = referenced_paths(node[path] for path in cells if _gives_text(path, node))
-            while more := referenced_paths(node.get(path, "") for path in used) - used:
-                used |= more
+            used = needed_paths((node[path] for path in cells if _gives_text(path, node)), node)
             gaps -= {pair for pair in own if pair[0] in used}
     return gaps
 
@@ -75,8 +73,7 @@ def with_gap_atoms(theory: Theory) -> Theory:
     for node, (shape, old_runs) in nodes.items():
         if shape in shapes:
             runs: list[Atoms] = []
-            for rule, first, _ in shape.slots.values():
-                own = old_runs[first : first + rule.terms.count(None)]
+            for rule, own in (slot.equation(old_runs) for slot in shape.slots.values()):
                 runs += [(gaps[str(rule.parent)],)] if rule in links else own
             nodes[node] = Definition(shapes[shape], tuple(runs))
     firsts = {shapes.get(shape, shape): n for shape, n in theory.shapes.items() if n in nodes}

@@ -56,9 +56,9 @@ class ModelFinder:
         shape, runs = self._nodes[node]
         exceptions = {self._dump.paths[position] for position in row.exceptions}
         return [
-            Equation(rule, runs[first : first + rule.terms.count(None)])
-            for rule, first, is_plain in shape.slots.values()
-            if not (is_plain and rule.path in exceptions)
+            slot.equation(runs)
+            for slot in shape.slots.values()
+            if not (slot.is_plain and slot.rule.path in exceptions)
         ]
 
     def _model(self, equations: list[Equation]) -> Model | None:

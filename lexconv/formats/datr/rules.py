@@ -150,8 +150,7 @@ class RuleReader:
             elif slot and (parent := slot.rule.parent):
                 value = self._classes.get(parent, {}).get(path)
             elif slot:
-                own = runs[slot.first_run : slot.first_run + slot.rule.terms.count(None)]
-                value = self._rule_value(node, atoms, Equation(slot.rule, own))
+                value = self._rule_value(node, atoms, slot.equation(runs))
             if value is None:
                 pairs.pop(path, None)
             else:

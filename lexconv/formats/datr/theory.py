@@ -35,6 +35,11 @@ class Slot(NamedTuple):
     #: Whether the right side has only atoms, so that there is nothing to evaluate.
     is_plain: bool
 
+    def equation(self, runs: tuple[Atoms, ...]) -> Equation:
+        """Complete the rule with its own among a node's runs."""
+        end = self.first_run + self.rule.terms.count(None)
+        return Equation(self.rule, runs[self.first_run : end])
+
 
 class Shape:
     """The rules of a node, ready for lookup. Nodes that differ only in their atoms share one."""

@@ -14,7 +14,7 @@ from lexconv.formats.tdl.reviewed import type_key
 from lexconv.formats.tdl.spelling import comment, type_text
 from lexconv.formats.tdl.tree import Definition, used_as_values
 from lexconv.model import ROOT, TYPE, Hierarchy, Node, Pairs, Path, Value
-from lexconv.model.inheritance import entry_pairs
+from lexconv.model.inheritance import entry_pairs, not_inherited
 
 #: What only two entries share is too often chance to hold of their whole type.
 _FEWEST_ENTRIES = 3
@@ -60,8 +60,7 @@ def with_addenda(
         if addendum := addenda.get(key):
             entry = entries[place]
             members.append(Node(entry.name, (addendum.name,), {}))
-            own = {p: v for p, v in entry.features.items() if addendum.features.get(p) != v}
-            entries[place] = entry.stating(own)
+            entries[place] = entry.stating(not_inherited(entry.features, addendum.features))
     added_to = Hierarchy([Node(ROOT, (), {}), *addenda.values()], members)
     return hierarchy.with_nodes(classes, entries), added_to
 

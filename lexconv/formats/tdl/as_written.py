@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from lexconv.formats.common.source import Source
 from lexconv.formats.tdl.includes import load
-from lexconv.formats.tdl.read import hierarchy_of, stated_pairs
+from lexconv.formats.tdl.read import added_pairs, hierarchy_of
 from lexconv.formats.tdl.refactoring import Refactoring
 from lexconv.formats.tdl.spelling import TOP, type_text
 from lexconv.formats.tdl.tree import Begin, Definition
@@ -31,10 +31,7 @@ def hierarchy_as_written(
     others = {key: parts for key, parts in grammar_types.items() if key not in own}
     divided = divide_definitions([pair for pair in definitions if pair[0] not in addenda], others)
     written = hierarchy_of(divided, [types, lexicon])
-    added: dict[str, Pairs] = {}
-    for addendum, pairs in zip(addenda, stated_pairs([d] for d in addenda), strict=True):
-        added.setdefault(addendum.name.lower(), {}).update(pairs)
-    return _below_declared_types(written, added)
+    return _below_declared_types(written, added_pairs(addenda))
 
 
 def _below_declared_types(written: Hierarchy, added: dict[str, Pairs]) -> Hierarchy:

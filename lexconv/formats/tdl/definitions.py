@@ -36,12 +36,11 @@ BEGIN_TYPES, END_TYPES = ":begin :type.\n", ":end :type.\n"
 BEGIN_ENTRIES, END_ENTRIES = ":begin :instance :status lex-entry.\n", ":end :instance.\n"
 
 
-def feature_spellings(features: Iterable[str]) -> dict[str, str]:
-    """Give each feature a name that differs from the others in more than case.
+def feature_spellings(features: Iterable[str], names: Namespace) -> dict[str, str]:
+    """Give each feature a name from the namespace, in which SELF is taken.
 
     Upper-case features get theirs first, since the list brackets stand for some.
     """
-    names = Namespace(NAMES, ignore_case=True, taken=[SELF])
     distinct = sorted(dict.fromkeys(features), key=lambda feature: feature != feature.upper())
     return {f: SELF if f == SELF_FEATURE else names.claim(f) for f in distinct}
 
@@ -179,7 +178,8 @@ def declared_definitions(
         taken = (*BUILT_IN_RANGES, *reserved, *atoms.values(), *entry_names)
         classes = Namespace(OWN_TYPES, ignore_case=True, taken=taken)
         class_names = {node.name: classes.claim(node.name) for node in written}
-    features = feature_spellings(feature for path in by_path for feature in paths.split(path))
+    used = (feature for path in by_path for feature in paths.split(path))
+    features = feature_spellings(used, Namespace(NAMES, ignore_case=True, taken=[SELF]))
     layout = Layout(writing_order(hierarchy), features, spell)
     return Definitions(hierarchy, layout, class_names, entry_names, declared)
 

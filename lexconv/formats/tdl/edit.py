@@ -230,7 +230,7 @@ class TdlEditor(Editor):
         saved = Source(self.source.name, self.source.data, self.source.encoding)
         data = saved.encode(apply_edits(saved, edits))
         if self._is_complete or self.options.grammar:
-            edited = Source(self.source.name, data, self.source.encoding, self.source.folder)
+            edited = self.source.with_data(data)
             if errors := [e for e in self._errors(edited) if e not in self._old_errors]:
                 raise LexconvError(errors[0])
         return data

@@ -84,12 +84,19 @@ def stated_pairs(instances: Iterable[Sequence[Definition]]) -> list[Pairs]:
     return [entry.features for entry in hierarchy.entries]
 
 
-def _apply_addenda(addenda: list[Definition], hierarchy: Hierarchy) -> None:
-    """Give each node that declares a type the pairs of the addenda to that type."""
+def added_pairs(addenda: Collection[Definition]) -> dict[str, Pairs]:
+    """Give the pairs that the addenda add to each type, by its name in lower case."""
     added: dict[str, Pairs] = {}
     for addendum, pairs in zip(addenda, stated_pairs([d] for d in addenda), strict=True):
-        pairs.pop(DOC, None)
         added.setdefault(addendum.name.lower(), {}).update(pairs)
+    return added
+
+
+def _apply_addenda(addenda: list[Definition], hierarchy: Hierarchy) -> None:
+    """Give each node that declares a type the pairs of the addenda to that type."""
+    added = added_pairs(addenda)
+    for pairs in added.values():
+        pairs.pop(DOC, None)
     for node in (*hierarchy.classes, *hierarchy.entries) if added else ():
         if isinstance(declared := node.features.get(TYPE), Leaf):
             node.features = added.get(declared.text.lower(), {}) | node.features

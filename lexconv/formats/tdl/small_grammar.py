@@ -22,9 +22,9 @@ from lexconv.formats.tdl.write import (
     has_declared_types,
     with_orthography_in_entries,
 )
-from lexconv.model import DOC, Hierarchy, Leaf, Node, Pairs
+from lexconv.model import DOC, Hierarchy, Node, Pairs
 from lexconv.model.paths import FIRST, REST
-from lexconv.model.values import EMPTY_LIST, is_string, string
+from lexconv.model.values import EMPTY_LIST, is_string, spelling, string
 
 _TYPES, _LEXICON = "types.tdl", "lexicon.tdl"
 #: Each item of a list makes its path longer, and paths have a limit.
@@ -151,9 +151,8 @@ def _with_words(hierarchy: Hierarchy) -> Hierarchy:
         raise LexconvError(f"--to grammar needs the name {WORDS} for itself; rename that feature")
 
     def with_words(entry: Node) -> Node:
-        orth = entry.features.get("ORTH")
-        text = orth.text if isinstance(orth, Leaf) and orth.kind in ("atom", "string") else orth
-        words = (text if isinstance(text, str) else entry.name).split(maxsplit=_MOST_WORDS - 1)
+        text = spelling(entry.features.get("ORTH"))
+        words = (entry.name if text is None else text).split(maxsplit=_MOST_WORDS - 1)
         pairs: Pairs = {}
         path = WORDS
         for word in words or ["_"]:

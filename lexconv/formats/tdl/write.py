@@ -14,6 +14,7 @@ from lexconv.formats.tdl.definitions import (
     SELF_FEATURE,
     Definitions,
     declared_definitions,
+    feature_spellings,
 )
 from lexconv.formats.tdl.layout import Layout
 from lexconv.formats.tdl.orthography import moved_to_entries, orthography_paths, writing_order
@@ -146,13 +147,10 @@ def _complete_definitions(hierarchy: Hierarchy, grammar: "Grammar | None") -> De
 
 def _own_features(usage: FeatureUsage, grammar: "Grammar | None") -> dict[str, str]:
     """Name the features that the file introduces. Of a grammar's, it shares only those of lists."""
-    features = dict.fromkeys([*(FIRST, REST) * usage.has_lists, *usage.values])
+    features = [*(FIRST, REST) * usage.has_lists, *usage.values]
     shared = _LIST_FEATURES[: 2 * (usage.has_lists + usage.has_difference_lists)]
     taken = set(grammar.system.features.introducers if grammar else ()).difference(shared)
-    names = OwnNames(OWN_NAMES, [SELF, *taken])
-    # The list brackets stand for some upper-case features, so those have first claim.
-    in_order = sorted(features, key=lambda feature: feature != feature.upper())
-    return {f: SELF if f == SELF_FEATURE else names.claim(f) for f in in_order}
+    return feature_spellings(features, OwnNames(OWN_NAMES, [SELF, *taken]))
 
 
 def _basic_types(grammar: "Grammar") -> dict[str, str]:

@@ -12,9 +12,10 @@ from typing import TYPE_CHECKING
 from lexconv.formats.tei import vocabulary
 from lexconv.formats.tei.xml_tree import XML
 from lexconv.model import DOC, Group, Pairs, Path, Value, paths
+from lexconv.model.inheritance import is_plain
 from lexconv.model.pairs import flatten, unflatten
 from lexconv.model.structure import Structure
-from lexconv.model.values import EMPTY_NODE, is_shared, same_value, spelling
+from lexconv.model.values import EMPTY_NODE, same_value, spelling
 
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element
@@ -138,9 +139,7 @@ def annotated(pairs: Pairs, annotations: Annotations) -> Pairs:
             pairs[DOC] = f"{earlier}\n{value}"
         else:
             pairs[path] = _both(pairs[path], value) if path in pairs else value
-    if any(is_shared(value) or value == EMPTY_NODE for value in pairs.values()):
-        return flatten(unflatten(pairs, _both))
-    return pairs
+    return pairs if is_plain(pairs) else flatten(unflatten(pairs, _both))
 
 
 def _both(one: Value, other: Value) -> Value:

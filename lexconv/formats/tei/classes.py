@@ -14,7 +14,7 @@ from lexconv.formats.tei.subsumption import TypeName, is_open, without_type_name
 from lexconv.formats.tei.vocabulary import CLASS, NAMES, plain_name
 from lexconv.formats.tei.xml_tree import children, line_of, tag_of
 from lexconv.model import TYPE, About, Group, Hierarchy, Layout, Node, Pairs, Path, Value
-from lexconv.model.inheritance import claim_unused, not_inherited, rooted_hierarchy
+from lexconv.model.inheritance import claim_unused, inherited_from, not_inherited, rooted_hierarchy
 from lexconv.model.values import EMPTY_NODE, atom, is_shared
 
 if TYPE_CHECKING:
@@ -46,8 +46,8 @@ class HierarchyBuilder:
         self._unfit_defaults: set[Path] = set()
         self._defaults: dict[str, Pairs] = {}
         for name, declaration in self._types.items():
-            inherited = [self._defaults.get(base, {}) for base in reversed(declaration.bases)]
-            self._defaults[name] = _merged(inherited) | _plain_defaults(declaration)
+            inherited = [self._defaults.get(base, {}) for base in declaration.bases]
+            self._defaults[name] = inherited_from(inherited) | _plain_defaults(declaration)
 
     def statement(self, declaration: Declaration | None, own: Pairs, full: Pairs) -> Statement:
         """Take note of an entry that states `own`, and has `full` once its type is applied."""
@@ -76,7 +76,7 @@ class HierarchyBuilder:
         names = _class_names(self._types)
         classes = []
         for name, declaration in self._types.items():
-            inherited = _merged([held[base] for base in reversed(declaration.bases)])
+            inherited = inherited_from([held[base] for base in declaration.bases])
             stated = not_inherited(held[name], inherited)
             parents = tuple(names[base] for base in declaration.bases)
             element = declaration.element
@@ -144,10 +144,6 @@ def _about(declaration: Element, comments: list[str]) -> About | None:
 
 def _text(element: Element) -> str:
     return "".join(map(str, element.itertext()))
-
-
-def _merged(parts: list[Pairs]) -> Pairs:
-    return {path: value for part in parts for path, value in part.items()}
 
 
 def _known_by_name(types: dict[str, Declaration]) -> set[str]:

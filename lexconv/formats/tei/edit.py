@@ -18,6 +18,7 @@ from lexconv.formats.tei.dictionary_markup import DictionaryMarkup
 from lexconv.formats.tei.document import Document
 from lexconv.formats.tei.extension import Extender
 from lexconv.formats.tei.header import extent_text
+from lexconv.formats.tei.markup import comment
 from lexconv.formats.tei.parts import TeiNotation
 from lexconv.formats.tei.pointers import Pointers
 from lexconv.formats.tei.write import open_feature, structure_lines
@@ -123,8 +124,7 @@ class TeiEditor(Editor):
             type_ = declaration.spelt if declaration else ""
             whole = [(each.entry.name, type_, each.candidate.pairs | own)]
             lines = dictionary.entries(whole, number) if in_dictionary else None
-            for line in comment_above(each.entry, "{}\n").splitlines():
-                yield f"<!-- {re.sub('-(?=-)', '- ', line)} -->"
+            yield from map(comment, comment_above(each.entry, "{}\n").splitlines())
             yield from lines or structure_lines(each.entry.name, type_, own)
 
     def _new_declarations(self, placements: list[Placement]) -> Iterator[Edit]:

@@ -42,6 +42,11 @@ def text(content: str, line_ends: bool = True) -> str:
     return content.translate(_IN_TEXT if line_ends else _DELIMITERS)
 
 
+def comment(line: str) -> str:
+    """Write a comment, in which no two hyphens may stand in a row."""
+    return f"<!-- {re.sub('-(?=-)', '- ', line)} -->"
+
+
 def on_one_line(lines: Lines) -> str:
     """Join lines of markup without their indentation."""
     return "".join(line.lstrip(" ") for line in lines)

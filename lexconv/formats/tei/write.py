@@ -1,6 +1,5 @@
 """Writes a monotonic hierarchy as a TEI document: classes in the header, entries in the body."""
 
-import re
 from collections.abc import Iterable, Iterator
 
 from lexconv.formats.common.comments import class_comments, opening_comment
@@ -152,7 +151,7 @@ class _Writer:
         comments = class_comments(self._hierarchy, docstrings=False)
         ranges = value_ranges(self._hierarchy)
         for node in self._hierarchy.classes:
-            lines += [f"<!-- {re.sub('-(?=-)', '- ', line)} -->" for line in comments[node.name]]
+            lines += map(markup.comment, comments[node.name])
             lines += self._class(node, ranges.get(node.name, {}))
         return lines
 

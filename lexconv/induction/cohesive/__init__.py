@@ -27,8 +27,8 @@ from lexconv.induction.steering import root_paths, steering
 from lexconv.induction.table import encode
 from lexconv.induction.words import Words, taken_names
 from lexconv.model import TYPE, About, Hierarchy, Node, Pairs
-from lexconv.model.alike import map_alike
-from lexconv.model.inheritance import class_pairs, expand, not_inherited
+from lexconv.model.alike import map_alike, restated
+from lexconv.model.inheritance import class_pairs, expand, not_inherited, without_absences
 from lexconv.model.values import ABSENCE
 
 
@@ -105,12 +105,7 @@ def induce(lexicon: Hierarchy, settings: Settings) -> Hierarchy:
 
 def _without_absences(lexicon: Hierarchy) -> Hierarchy:
     """An absence that overrides a reviewed class is no value to define a new class by."""
-    entries = [
-        entry.stating({p: v for p, v in entry.features.items() if v != ABSENCE})
-        if ABSENCE in entry.features.values()
-        else entry
-        for entry in lexicon.entries
-    ]
+    entries = restated(lexicon.entries, lambda entry: without_absences(entry.features))
     return lexicon.with_nodes(lexicon.classes, entries)
 
 
@@ -183,7 +178,8 @@ def _hierarchy(
     entries = [e.stating(e.features, under[h]) for e, h in zip(lexicon.entries, homes, strict=True)]
     for entry, own in zip(entries, list(map_alike(own_pairs, entries)), strict=True):
         entry.features = own
-    for position, home in enumerate(homes if filed else ()):
-        if filed and classes[home].reviewed:
-            entries[position] = filed.entries[position]
+    if filed:
+        for position, home in enumerate(homes):
+            if classes[home].reviewed:
+                entries[position] = filed.entries[position]
     return lexicon.with_nodes(nodes, entries)

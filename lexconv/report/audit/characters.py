@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from unicodedata import category
 
+from lexconv.formats.common.names import JOINERS
 from lexconv.model import DOC, Leaf, Node, Path, paths
 from lexconv.model.values import spelling
 from lexconv.report.audit.columns import Column
@@ -13,7 +14,6 @@ from lexconv.report.wording import visible
 
 #: What more than this share of a column has is its convention.
 _STRAY_SHARE = 0.1
-_JOINERS = "\u200c\u200d"
 #: An apostrophe is left out, since it is a letter in many spellings.
 _QUOTES = '"“”„'
 _QUOTE_AT_EDGE = re.compile(f"^[{_QUOTES}]|[{_QUOTES}]$")
@@ -58,7 +58,7 @@ def _flaw(text: str, is_predicate: bool) -> tuple[str, str] | None:
         return None
     if not text.isprintable():
         # Joiners are a part of the spelling in Persian and in Indic scripts.
-        kept = _JOINERS if not text.replace("\u200c", "").replace("\u200d", "").isascii() else ""
+        kept = JOINERS if not text.replace("\u200c", "").replace("\u200d", "").isascii() else ""
         hidden = [c for c in text if category(c) in ("Cc", "Cf") and c not in "\n" + kept]
         if hidden or "\xa0" in text:
             shown = "".join(c for c in text if c.isspace() or c not in hidden)
