@@ -16,21 +16,28 @@ from lexconv.model.values import Group, Value
 if TYPE_CHECKING:
     from networkx import DiGraph
 
+    from lexconv.model.placement import Placement
+
 #: Stages share these dictionaries, so none is changed once it is in a Node.
 Pairs = dict[Path, Value]
+
+#: Where something starts and ends in a file's text.
+Span = tuple[int, int]
 
 #: The name of a root class that the input does not name.
 ROOT = "entry"
 
 
 class About(NamedTuple):
-    """Holds what is said of a class besides its pairs. Nothing inherits it."""
+    """Holds what is said of a node besides its pairs. Nothing inherits it."""
 
     #: The lines of the comment above it, without the format's comment sign.
     comment: tuple[str, ...] = ()
     docstring: str | None = None
     #: Its members are those of all its parents that meet these. None where that is not known.
     definition: tuple[Condition, ...] | None = None
+    #: For an entry that is to repeat another's equations, which pairs cannot say, how it does.
+    modelled: "Placement | None" = None
 
 
 @dataclass(slots=True)
@@ -42,13 +49,15 @@ class Node:
     features: Pairs
     file: str = field(default="", compare=False, repr=False)
     line: int = field(default=0, compare=False, repr=False)
-    #: For a class, what was written about it. Entries have none.
+    #: What was written about a class, or is to be written about a new entry.
     about: About | None = field(default=None, compare=False, repr=False)
+    #: Where its definition stands in `file`. An edit knows an entry again by file and span.
+    span: Span | None = field(default=None, compare=False, repr=False)
 
     def stating(self, features: Pairs, parents: tuple[str, ...] | None = None) -> "Node":
         """Give a copy with other pairs, and with other parents if they are given."""
         kept = self.parents if parents is None else parents
-        return Node(self.name, kept, features, self.file, self.line, self.about)
+        return Node(self.name, kept, features, self.file, self.line, self.about, self.span)
 
 
 class Layout(NamedTuple):

@@ -8,8 +8,8 @@ from typing import NamedTuple, Unpack
 from lexconv.errors import LexconvError, Problem
 from lexconv.filing.completion import Completer, values_of
 from lexconv.filing.filer import Filer, overrides_anything, widened, with_entries
-from lexconv.filing.new_entries import in_terms_of, with_atoms_apart
-from lexconv.formats.common.edit import Editor
+from lexconv.filing.new_entries import in_terms_of
+from lexconv.formats.common.editor import Editor
 from lexconv.induction.settings import Settings, Shape
 from lexconv.model import TYPE, About, Hierarchy, Node, Pairs, Path, paths
 from lexconv.model.notation import to_text
@@ -126,7 +126,7 @@ class _Adder:
         self._keeping_type, self._own_types = keeping_type, grammars.own_types(old)
         self._given, self._old, self._options = given, old, options
         if given.format.has_rules:
-            entries = with_atoms_apart(entries, self._editor.spaced_forms())
+            entries = self._editor.as_spelt(entries)
         completer = Completer(old)
         self.cells = completer.cells
         self.predictions = list(map(completer.predictions, entries))

@@ -8,7 +8,8 @@ from pathlib import Path as FilePath
 from typing import TYPE_CHECKING, cast
 
 from lexconv.errors import LexconvError, Problem, raise_errors
-from lexconv.formats.common.edit import Edit, Editor
+from lexconv.formats.common.edit import Edit
+from lexconv.formats.common.editor import Editor
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
 from lexconv.formats.common.updating import Restatement, update_edits
@@ -89,11 +90,7 @@ class EditedFiles:
 
     def with_atoms_apart(self, entry: Node, file: str) -> Node:
         """Divide a new entry's word forms into atoms, as the rules of a theory would build them."""
-        if not self._kind.has_rules:
-            return entry
-        from lexconv.filing.new_entries import with_atoms_apart
-
-        return with_atoms_apart([entry], self._editor(self._original(file)).spaced_forms())[0]
+        return self._editor(self._original(file)).as_spelt([entry])[0]
 
     def _original(self, file: str) -> str:
         return file if file in self._sources else list(self._sources)[-1]

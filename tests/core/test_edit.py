@@ -2,7 +2,8 @@ import codecs
 
 import pytest
 
-from lexconv.formats.common.edit import Edit, Editor, apply_edits, at_end, indentation_at
+from lexconv.formats.common.edit import Edit, apply_edits, at_end, indentation_at
+from lexconv.formats.common.editor import Editor
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
 from lexconv.model import Hierarchy

@@ -10,7 +10,7 @@ from lexconv.formats.common.source import Source
 from lexconv.model import Hierarchy
 
 if TYPE_CHECKING:
-    from lexconv.formats.common.edit import Editor
+    from lexconv.formats.common.editor import Editor
 
 
 def editor(source: Source, hierarchy: Hierarchy, options: Options) -> "Editor":

@@ -6,10 +6,12 @@ from lexconv.formats.avm.classes import leading_names
 from lexconv.formats.avm.parts import AvmNotation
 from lexconv.formats.avm.words import CLASS_SPELLING
 from lexconv.formats.avm.write import write
-from lexconv.formats.common.edit import Edit, Editor, Span, at_end, comment_above
+from lexconv.formats.common.edit import Edit, at_end
+from lexconv.formats.common.editor import Editor, comment_above
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
 from lexconv.model import ROOT, TYPE, Group, Hierarchy, Node
+from lexconv.model.hierarchy import Span
 from lexconv.model.placement import Placement
 from lexconv.model.values import atom
 

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 
 from lexconv.formats.avm.words import grammar, key_names, spell_name
-from lexconv.formats.common.edit import Edit, Span
+from lexconv.formats.common.edit import Edit
 from lexconv.formats.common.patching import NAME, Part, Parted, TokenNotation, beside, goes
 from lexconv.model import TYPE
+from lexconv.model.hierarchy import Span
 
 _OPENING, _CLOSING = ("[", "<", "{", "("), ("]", ">", "}", ")")
 

@@ -32,7 +32,7 @@ def class_comments(
     """
     comments = {}
     for node, members in zip(hierarchy.classes, hierarchy.members().values(), strict=True):
-        comment, docstring, definition = node.about or About()
+        comment, docstring, definition, _ = node.about or About()
         lines = [line for line in comment if not MEMBERS_LINE.fullmatch(line)]
         if docstrings and docstring:
             lines += docstring.strip().splitlines()
@@ -75,7 +75,7 @@ def comments_inside(text: str, start: int, end: int, comment: str, others: str) 
 
 def is_described(node: Node) -> bool:
     """Tell whether a class has a docstring, or a comment beyond the lines that lexconv writes."""
-    comment, docstring, _ = node.about or About()
+    comment, docstring, *_ = node.about or About()
     return docstring is not None or any(
         line and not (MEMBERS_LINE.fullmatch(line) or line.startswith(DEFINITION))
         for line in comment

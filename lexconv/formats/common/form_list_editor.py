@@ -1,12 +1,14 @@
 """Lets a monotonic format's editor write the forms of new entries as its file has the old ones."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from lexconv.formats.common.edit import Edit, Editor, Span
+from lexconv.formats.common.edit import Edit
+from lexconv.formats.common.editor import Editor
 from lexconv.formats.common.form_lists import ListSpeller, spelt_as
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
 from lexconv.model import Hierarchy, Node
+from lexconv.model.hierarchy import FormLists, Span
 from lexconv.model.placement import Placement
 
 
@@ -16,14 +18,14 @@ def editor_for(
     """Return an editor of this kind, which is given lists if the file has its forms as lists."""
     if not (lists := hierarchy.form_lists):
         return kind(source, hierarchy, options)
-    return _FormListEditor(kind(source, spelt_as(lists, hierarchy), options), ListSpeller(lists))
+    return _FormListEditor(kind(source, spelt_as(lists, hierarchy), options), lists)
 
 
 class _FormListEditor(Editor):
-    def __init__(self, editor: Editor, speller: ListSpeller) -> None:
+    def __init__(self, editor: Editor, lists: FormLists) -> None:
         super().__init__(editor.source, editor.hierarchy, editor.options)
-        self._editor, self._spelt = editor, speller.spelt
-        self.notation = editor.notation
+        self._editor, self._lists, self._spelt = editor, lists, ListSpeller(lists).spelt
+        self.notation, self.notes = editor.notation, editor.notes
 
     @property
     def of_format(self) -> Editor:
@@ -37,6 +39,16 @@ class _FormListEditor(Editor):
 
     def definition(self, placement: Placement, old: Node) -> str:
         return self._editor.definition(self._with_lists(placement), old)
+
+    def declare(self, new: Hierarchy, classes: list[Node]) -> list[Edit]:
+        spelt, names = spelt_as(self._lists, new), {node.name for node in classes}
+        return self._editor.declare(spelt, [node for node in spelt.classes if node.name in names])
+
+    def rewritten(self, placement: Placement, old: Node) -> str:
+        return self._editor.rewritten(self._with_lists(placement), old)
+
+    def mentions(self, names: Sequence[tuple[Node, str | None]]) -> list[Edit]:
+        return self._editor.mentions(names)
 
     def apply(self, edits: Iterable[Edit]) -> bytes:
         return self._editor.apply(edits)

@@ -19,6 +19,8 @@ class Options:
     encoding: str | None = None
     #: The file is read for its classes, so it need have no entries, and may be TDL types alone.
     for_classes: bool = False
+    #: The file is to be edited, so each entry must get its span, even where that takes time.
+    for_editing: bool = False
 
     #: What a format has loaded during this call, such as a grammar. Copies of the options share it.
     loaded: dict[Hashable, Any] = field(default_factory=dict, compare=False, repr=False)

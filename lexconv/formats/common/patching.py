@@ -8,7 +8,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Protocol
 
-from lexconv.formats.common.edit import Edit, Span, indentation_at
+from lexconv.formats.common.edit import Edit, indentation_at
+from lexconv.model.hierarchy import Span
 
 #: The key of the part that is an entry's name. No path has a lone surrogate.
 NAME = "\ud800"

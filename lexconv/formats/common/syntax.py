@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Collection, Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple, cast
 
-from lark import Lark, Token, UnexpectedCharacters, UnexpectedInput, UnexpectedToken
+from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedInput, UnexpectedToken
 
 from lexconv.errors import Problem
 from lexconv.formats.common.source import Source
+from lexconv.model.hierarchy import Span
 
 #: The slot of a tree that has no word.
 NO_SLOT = -1
@@ -54,6 +56,19 @@ class Passage(NamedTuple):
         return self.start + len(self.text)
 
 
+class Located(NamedTuple):
+    """A rule or a terminal, with its place in the text. Punctuation is among a rule's children."""
+
+    type: str
+    start: int
+    end: int
+    children: Sequence["Located"] = ()
+
+    @property
+    def span(self) -> Span:
+        return self.start, self.end
+
+
 class Grammar:
     """A grammar's Lark parser, and regular expressions that are made of its terminals.
 
@@ -65,6 +80,7 @@ class Grammar:
     """
 
     def __init__(self, name: str, descriptions: Mapping[str, str], **lark_options: Any) -> None:
+        self._name, self._lark_options = name, lark_options
         self.lark = Lark(
             grammar_text(name),
             parser="lalr",
@@ -145,6 +161,25 @@ class Grammar:
         offsets = [token.start_pos or 0 for token in tokens]
         return Passage(tree, words, terminals, text[start:end], start, offsets)
 
+    def locate(self, text: str, span: Span, rule: str) -> Located:
+        """Parse a stretch of text, such as an entry that is edited, and place each part of it.
+
+        >>> query = Grammar("datr", {}, start="query").locate("? Dog:<plur>", (2, 12), "query")
+        >>> query.span, query.children[0].start
+        ((2, 12), 2)
+        """
+        return _located(self._locating_lark.parse(text[slice(*span)], rule), span[0])
+
+    @cached_property
+    def _locating_lark(self) -> Lark:
+        return Lark(
+            grammar_text(self._name),
+            parser="lalr",
+            maybe_placeholders=False,
+            keep_all_tokens=True,
+            **self._lark_options,
+        )
+
     def problem(
         self, error: UnexpectedInput, source: Source, offset: int = 0, end: str = "end of input"
     ) -> Problem:
@@ -163,6 +198,15 @@ class Grammar:
         options = sorted({known[name] for name in expected or () if name in known})
         hint = f"; expected {' or '.join(options)}" if options else ""
         return source.problem_at(f"unexpected {found}{hint}", offset + (error.pos_in_stream or 0))
+
+
+def _located(node: Tree[Token] | Token, offset: int) -> Located:
+    if isinstance(node, Token):
+        return Located(node.type, offset + (node.start_pos or 0), offset + (node.end_pos or 0))
+    children = [_located(child, offset) for child in node.children]
+    children = [child for child in children if child.start < child.end]
+    start, end = (children[0].start, children[-1].end) if children else (offset, offset)
+    return Located(str(node.data), start, end, children)
 
 
 def _is_complete(parser_state: Any) -> bool:

@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from lexconv.errors import LexconvError, Problem
-from lexconv.formats.common.edit import Edit, Editor, Span, indentation_at
+from lexconv.formats.common.edit import Edit, indentation_at
+from lexconv.formats.common.editor import Editor
 from lexconv.formats.common.patching import Parted, patch
 from lexconv.model import Node
+from lexconv.model.hierarchy import Span
 from lexconv.model.placement import Placement
 
 _REST_OF_LINE = re.compile(r"[ \t]*(?:[;%][^\r\n]*)?(?=\r?\n|\Z)")

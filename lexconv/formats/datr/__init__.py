@@ -11,7 +11,7 @@ from lexconv.formats.datr.write import write
 from lexconv.model import Hierarchy
 
 if TYPE_CHECKING:
-    from lexconv.formats.common.edit import Editor
+    from lexconv.formats.common.editor import Editor
 
 
 def editor(source: Source, hierarchy: Hierarchy, options: Options) -> "Editor":

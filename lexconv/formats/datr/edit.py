@@ -8,8 +8,10 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
+from lexconv.filing.new_entries import with_atoms_apart
 from lexconv.formats.common.comments import class_comments
-from lexconv.formats.common.edit import Edit, Editor, Span, at_end, comment_above
+from lexconv.formats.common.edit import Edit, at_end
+from lexconv.formats.common.editor import Editor, comment_above
 from lexconv.formats.common.names import Namespace
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
@@ -35,6 +37,7 @@ from lexconv.formats.datr.values import (
 )
 from lexconv.formats.datr.write import capitalised, directive
 from lexconv.model import TYPE, Group, Hierarchy, Leaf, Node, Pairs, Path, Value, paths
+from lexconv.model.hierarchy import Span
 from lexconv.model.inheritance import class_pairs
 from lexconv.model.placement import Candidate, Placement
 from lexconv.model.references import referenced_paths
@@ -109,6 +112,9 @@ class DatrEditor(Editor):
     def _is_join(self, name: str | None) -> bool:
         """Tell whether a class only stands for an entry's several parents, and is no node."""
         return name in self._nodes and self._nodes[name] not in self._theory.nodes
+
+    def as_spelt(self, entries: list[Node]) -> list[Node]:
+        return with_atoms_apart(entries, self.spaced_forms())
 
     def spaced_forms(self) -> Iterator[dict[Path, Group]]:
         for candidate in self.candidates():

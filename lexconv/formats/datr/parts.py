@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from lexconv.formats.common.edit import Edit, Span
+from lexconv.formats.common.edit import Edit
 from lexconv.formats.common.patching import NAME, Part, Parted, TokenNotation, beside, goes
 from lexconv.formats.datr.parser import grammar
+from lexconv.model.hierarchy import Span
 
 
 class DatrNotation(TokenNotation):

@@ -3,9 +3,11 @@
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
-from lexconv.formats.common.edit import Edit, Editor, Span, line_end_of
+from lexconv.formats.common.edit import Edit, line_end_of
+from lexconv.formats.common.editor import Editor
 from lexconv.formats.common.updating import update_edits
 from lexconv.model import Node
+from lexconv.model.hierarchy import Span
 
 
 def reordering(editor: Editor, order: Sequence[int]) -> Iterator[Edit]:

@@ -15,7 +15,7 @@ from lexconv.formats.common.source import Source
 from lexconv.model import Hierarchy
 
 if TYPE_CHECKING:
-    from lexconv.formats.common.edit import Editor
+    from lexconv.formats.common.editor import Editor
     from lexconv.formats.tdl.grammar import Grammar
     from lexconv.formats.tdl.refactoring import Refactoring
 

@@ -10,7 +10,8 @@ from functools import cached_property
 from itertools import takewhile
 
 from lexconv.errors import LexconvError
-from lexconv.formats.common.edit import Edit, Editor, Span, apply_edits, at_end, comment_above
+from lexconv.formats.common.edit import Edit, apply_edits, at_end
+from lexconv.formats.common.editor import Editor, comment_above
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
 from lexconv.formats.tdl.definitions import (
@@ -48,6 +49,7 @@ from lexconv.formats.tdl.types_or_entries import divide_definitions
 from lexconv.formats.tdl.vocabulary import Subtypes, Vocabulary, WordValues
 from lexconv.formats.tdl.write import has_declared_types
 from lexconv.model import DOC, ROOT, TYPE, Hierarchy, Leaf, Node, Pairs, Path, Value, paths
+from lexconv.model.hierarchy import Span
 from lexconv.model.placement import Placement
 from lexconv.model.values import EMPTY_NODE, atom, is_shared, same_value, spelling, string
 

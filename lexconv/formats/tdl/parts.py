@@ -2,11 +2,12 @@
 
 import re
 
-from lexconv.formats.common.edit import Edit, Span
+from lexconv.formats.common.edit import Edit
 from lexconv.formats.common.patching import NAME, Part, Parted, TokenNotation, beside, goes
 from lexconv.formats.tdl.syntax import grammar
 from lexconv.formats.tdl.tree import QUOTES
 from lexconv.model import DOC
+from lexconv.model.hierarchy import Span
 
 _DOCSTRING = '"""'
 _BRACKETS = "["

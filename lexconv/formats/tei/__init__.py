@@ -13,7 +13,7 @@ from lexconv.model import Group, Hierarchy
 from lexconv.model.paths import paths_above
 
 if TYPE_CHECKING:
-    from lexconv.formats.common.edit import Editor
+    from lexconv.formats.common.editor import Editor
 
 
 def editor(source: Source, hierarchy: Hierarchy, options: Options) -> "Editor":

@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from lexconv.errors import LexconvError
-from lexconv.formats.common.edit import Edit, Editor, Span, comment_above, indentation_at
+from lexconv.formats.common.edit import Edit, indentation_at
+from lexconv.formats.common.editor import Editor, comment_above
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
 from lexconv.formats.tei.annotation_markup import AttributeMarkup
@@ -31,6 +32,7 @@ from lexconv.formats.tei.xml_tree import (
     tags_in,
 )
 from lexconv.model import DOC, TYPE, Hierarchy, Node
+from lexconv.model.hierarchy import Span
 from lexconv.model.placement import Placement
 from lexconv.model.values import is_string, settled, spelling
 

@@ -3,9 +3,10 @@
 import re
 from collections import Counter
 
-from lexconv.formats.common.edit import Edit, Span
+from lexconv.formats.common.edit import Edit
 from lexconv.formats.common.patching import Part, Parted, beside, goes, walk
 from lexconv.formats.tei.xml_tree import tags_in
+from lexconv.model.hierarchy import Span
 
 _ATTRIBUTE = re.compile(r"""\s([\w:]+)\s*=\s*("[^"]*"|'[^']*')""")
 _ATTRIBUTE_LABEL = "@"
