@@ -1,16 +1,14 @@
 """Divides what the entries of a theory have between its classes and the entries themselves."""
 
-import re
 from dataclasses import replace
 
 from lexconv.errors import LexconvError
 from lexconv.formats.common.comments import about_class, comments_inside
-from lexconv.formats.common.source import Source
 from lexconv.formats.datr.dump import Dump, SharedTheorems
 from lexconv.formats.datr.parser import grammar
 from lexconv.formats.datr.rules import RuleReader
 from lexconv.formats.datr.spelling import NODE_NAMES
-from lexconv.formats.datr.terms import Atoms, Descriptor, nested
+from lexconv.formats.datr.terms import Atoms, Descriptor, Sentence, nested
 from lexconv.formats.datr.theory import Definition, Theory
 from lexconv.formats.datr.values import KINDS_NODE, Column, Decoder, Kind
 from lexconv.model import Group, Hierarchy, Node, Pairs, Path, Value
@@ -193,14 +191,13 @@ class HierarchyBuilder:
 
     def _class(self, node: str, names: dict[str, str], parents: list[str], pairs: Pairs) -> Node:
         made = self._node(names[node], node, tuple(names[parent] for parent in parents), pairs)
-        places = [sentence.place for sentence in self._theory.sentences[node]]
-        made.about = about_class(line for place in places for line in _comments(*place))
+        sentences = self._theory.sentences[node]
+        made.about = about_class(line for sentence in sentences for line in _comments(sentence))
         return made
 
     def _node(self, name: str, node: str, parents: tuple[str, ...], pairs: Pairs) -> Node:
-        sentence = self._theory.sentences[node][0]
-        source = sentence.source
-        return Node(name, parents, pairs, source.name, source.line_of(sentence.offset))
+        _, _, source, start, end, *_ = self._theory.sentences[node][0]
+        return Node(name, parents, pairs, source.name, source.line_of(start), span=(start, end))
 
 
 def _with_helpers(hierarchy: Hierarchy, helpers: list[Path]) -> Hierarchy:
@@ -216,11 +213,10 @@ def _with_helpers(hierarchy: Hierarchy, helpers: list[Path]) -> Hierarchy:
     return replace(hierarchy, hidden=frozenset(hidden), path_order=(*hidden, *hierarchy.path_order))
 
 
-def _comments(source: Source, start: int) -> list[str]:
-    """Give the comments above the sentence at `start`, inside it and at its end."""
+def _comments(sentence: Sentence) -> list[str]:
+    """Give the comments above a sentence, inside it and at its end."""
+    source, start, end = sentence.source, sentence.offset, sentence.end
     comment, others = grammar().patterns["COMMENT"], grammar().any_of("WORD", "QUOTED_ATOM", "CUT")
-    found = re.compile(rf"{comment}|{others}|\.").finditer(source.text, start)
-    end = next((token.end() for token in found if token[0] == "."), len(source.text))
     inside = comments_inside(source.text, start, end, comment, others)
     return [*source.comment_above(start, "%"), *(text.lstrip("%") for text in inside)]
 

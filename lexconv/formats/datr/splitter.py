@@ -97,9 +97,8 @@ class Splitter:
                 except Fault as fault:
                     self._problems.append(parse_problem(fault, source, guess.start(1)))
                 else:
-                    yield Sentence(
-                        node, body, source, guess.start(1), (guess.start(2),), self._cuts.equation
-                    )
+                    start, end, first = guess.start(1), guess.end(), guess.start(2)
+                    yield Sentence(node, body, source, start, end, (first,), self._cuts.equation)
                 continue
             start = guess.start(1 if head else 2)
             try:
@@ -122,7 +121,7 @@ class Splitter:
         tree = next(child for child in item.children if child.type == "equations")
         starts = [passage.offsets[child.slot] for child in tree.children if child.type == "head"]
         body = _joined(self.parser.equations(tree, passage))
-        return Sentence(node, body, source, start, starts, self._cuts.equation)
+        return Sentence(node, body, source, start, passage.end, starts, self._cuts.equation)
 
     def _body(self, text: str) -> Body | None:
         body = self._body_by_blanks(text) or self._body_by_equations(text)

@@ -135,6 +135,8 @@ class Sentence(NamedTuple):
     body: Body
     source: Source
     offset: int
+    #: The offset after its full stop.
+    end: int
     #: Where its equations start: all of them if Lark has parsed it, and else just the first.
     starts: Sequence[int]
     #: Matches one equation, and so finds the other starts when they are needed.
