@@ -1,13 +1,14 @@
 """The formats, and what each of them declares so that the pipeline can use it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, Protocol
 
 from lexconv.errors import Problem
+from lexconv.formats.common.grammar import Grammar
 from lexconv.formats.common.options import Options, Requirements
 from lexconv.formats.common.source import Source
-from lexconv.model import Hierarchy
+from lexconv.model import Hierarchy, Node
 
 if TYPE_CHECKING:
     from lexconv.formats.common.editor import Editor
@@ -35,6 +36,16 @@ class Folder:
 
 
 @dataclass(frozen=True)
+class Grammars:
+    """What a format supplies if its entries can have types that a grammar defines."""
+
+    #: Loads the grammar that --grammar names, or else the one that the files themselves are.
+    find: Callable[[Sequence[Source], Options], Grammar | None]
+    #: Reports the names that new entries cannot have beside some others, in any grammar.
+    name_problems: Callable[[Iterable[Node], Iterable[Node]], Iterable[Problem]]
+
+
+@dataclass(frozen=True)
 class Format:
     """What a format can do. One that can be read and written has its outputs verified."""
 
@@ -57,9 +68,12 @@ class Format:
     has_rules: bool = False
     #: Its reader sets `Hierarchy.hidden` in every case, even to nothing.
     knows_hidden: bool = False
-    #: Its entries can have types that a grammar defines, and a compiler adds GLB types to them.
-    has_grammars: bool = False
+    grammars: Grammars | None = None
     #: It shows part of a hierarchy, which --below and --levels choose.
     is_picture: bool = False
     #: It is written as several files, and has this in place of `write`.
     folder: Folder | None = None
+
+    @property
+    def has_grammars(self) -> bool:
+        return self.grammars is not None

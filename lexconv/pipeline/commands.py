@@ -8,7 +8,7 @@ from lexconv.model import TYPE, Hierarchy
 from lexconv.model.selection import select
 from lexconv.pipeline.collector import collector_paused
 from lexconv.pipeline.files import File, Files
-from lexconv.pipeline.grammars import own_types
+from lexconv.pipeline.grammars import find_grammar, own_types
 from lexconv.pipeline.options import InputKeywords, ReadOptions, read_options
 from lexconv.pipeline.reading import full_lexicon, open_inputs, read, read_inputs
 from lexconv.report.comparison import Comparison, comparison
@@ -42,12 +42,9 @@ def diff(
         entries, count = select(both, options.only, options.drop).entries, len(one.entries)
         one, other = Hierarchy.flat(entries[:count]), Hierarchy.flat(entries[count:])
     elif options.formats.grammar and not options.formats.expand:
-        from lexconv.formats.tdl import grammar_for
-        from lexconv.formats.tdl.grammar import expand_for_comparison
-
         try:
-            if grammar := grammar_for([], options.formats):
-                one, other = expand_for_comparison(one, other, grammar, (retyped, other_retyped))
+            if grammar := find_grammar([], options.formats):
+                one, other = grammar.comparable(one, other, (retyped, other_retyped))
         except LexconvError as error:
             if types or error.problems[-1].code != UNDEFINED_TYPE:
                 raise

@@ -18,7 +18,6 @@ from lexconv.model.inheritance import class_pairs, expand, full_entries
 from lexconv.model.placement import Candidate, Placement
 from lexconv.model.values import ABSENCE, EMPTY_NODE, same_value
 from lexconv.pipeline.files import STREAM
-from lexconv.pipeline.grammars import find_grammar
 from lexconv.pipeline.reading import Input, read_sources
 from lexconv.verification import Difference, differences, verify
 
@@ -126,11 +125,12 @@ class EditedFiles:
 
     def _find_namesakes(self) -> None:
         """Find what would come into force, or be left behind, when an entry loses its name."""
+        from lexconv.formats.tdl import grammar_for
         from lexconv.formats.tdl.namesakes import Namesakes, warnings_on_other_definitions
 
         editors = (cast("TdlEditor", self._editor(file).of_format) for file in self._sources)
         ours = Namesakes(pair for editor in editors for pair in editor.definitions)
-        grammar = find_grammar(list(self._sources.values()), self._options)
+        grammar = grammar_for(list(self._sources.values()), self._options)
         theirs = Namesakes(grammar.loaded.definitions) if grammar else None
         for place in sorted({*self._changed, *self._removed}):
             entry, change = self.old.entries[place], self._changed.get(place)

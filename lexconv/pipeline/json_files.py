@@ -10,10 +10,10 @@ from lexconv.model import Hierarchy
 def read(source: Source, options: Options) -> Hierarchy:
     """Read the file as a Paralex package if it lists resources, and else as lexconv's JSON."""
     if '"resources"' in source.text:
-        from lexconv.formats.table.read import read_package, resources_of
+        from lexconv.formats.table import read_if_package
 
-        if (resources := resources_of(source)) is not None:
-            return read_package(source, resources, options)
+        if package := read_if_package(source, options):
+            return package
     return json.read(source, options)
 
 

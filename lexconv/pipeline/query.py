@@ -1,89 +1,16 @@
 """Answers queries about a DATR theory, for `lexconv query` and `lexconv.query`."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
-from itertools import islice
-from typing import TextIO
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
-from lexconv.errors import LexconvError, Problem
-from lexconv.formats.datr.dump import Dump
-from lexconv.formats.datr.loader import load, missing_nodes, no_such_node
-from lexconv.formats.datr.queries import (
-    Answer,
-    QueryRunner,
-    dump_text,
-    node_for,
-    parse_query,
-    path_hint,
-)
-from lexconv.formats.datr.selection import Selection, select
-from lexconv.formats.datr.theory import Theory
+from lexconv.formats import datr
 from lexconv.pipeline.collector import collector_paused
 from lexconv.pipeline.files import File
 from lexconv.pipeline.options import read_options
 from lexconv.pipeline.reading import open_inputs
 
-_ENTRIES_PER_WRITE = 200
-
-
-class Answers:
-    """Iterating gives each `Answer`; the theory is evaluated as they are taken."""
-
-    def __init__(self, theory: Theory, queries: list[str], trace: bool) -> None:
-        self._theory = theory
-        self._queries = [(node_for(name, theory), path) for name, path in map(parse_query, queries)]
-        self._trace = trace
-        self._runner = QueryRunner(theory)
-
-    @property
-    def notes(self) -> list[Problem]:
-        """Warnings about the theory, and what was chosen for a dump without #show."""
-        theory = self._theory
-        unknown = dict.fromkeys(node for node, _ in self._queries if node not in theory.nodes)
-        notes = theory.warnings + [
-            Problem(no_such_node(node, theory, count), theory.source.name, severity="warning")
-            for count, node in enumerate(unknown)
-        ]
-        if self._queries and all(path is not None for _, path in self._queries):
-            return notes
-        return [*notes, *missing_nodes(theory, "warning"), *self._selection.notes]
-
-    def __iter__(self) -> Iterator[Answer]:
-        for node, path in self._queries or [(node, None) for node in self._selection.entries]:
-            if path is None and node in self._theory.nodes:
-                yield from self._theorems(node)
-            else:
-                with collector_paused():
-                    answer = self._runner.answer(node, path or (), self._trace)
-                yield answer
-
-    def hint(self, answer: Answer) -> str:
-        """Give an ending for an undefined answer's line, which offers a path that is near."""
-        if answer.value is not None or answer.node not in self._theory.nodes:
-            return ""
-        return path_hint(answer.path, self._selection.paths)
-
-    @collector_paused()
-    def write_dump(self, file: TextIO) -> None:
-        """Write the theorems of all entries, one a line. It is much quicker than their answers."""
-        texts = dump_text(self._selection.entries, self._dump)
-        while batch := list(islice(texts, _ENTRIES_PER_WRITE)):
-            file.write("".join(batch))
-
-    @cached_property
-    def _selection(self) -> Selection:
-        return select(self._theory)
-
-    @cached_property
-    def _dump(self) -> Dump:
-        return Dump(self._theory, self._selection.paths)
-
-    def _theorems(self, node: str) -> Iterator[Answer]:
-        for position, value in self._dump.row(node).values().items():
-            path = self._dump.paths[position]
-            yield (
-                self._runner.answer(node, path, True) if self._trace else Answer(node, path, value)
-            )
+if TYPE_CHECKING:
+    from lexconv.formats.datr import Answers
 
 
 @collector_paused()
@@ -93,14 +20,12 @@ def query(
     *,
     trace: bool = False,
     encoding: str | Sequence[str] | None = None,
-) -> Answers:
+) -> "Answers":
     """Answer queries such as `Node:<a b>`. A node alone asks for all its theorems.
 
     With no query, the answers are the theorems of all entries.
     """
     options = read_options({"from_format": "dtr", "encoding": encoding}).with_inputs(theory)
     source = open_inputs(theory, options)[0].source
-    loaded = load(source)
-    if not loaded.nodes:
-        raise LexconvError(source.problem("the theory defines no node"))
-    return Answers(loaded, [queries] if isinstance(queries, str) else list(queries), trace)
+    asked = [queries] if isinstance(queries, str) else list(queries)
+    return datr.answers(source, asked, trace, collector_paused)

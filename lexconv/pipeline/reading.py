@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, Unpack
+from typing import NamedTuple, Unpack
 
 from lexconv.errors import LexconvError, Problem, raise_errors
 from lexconv.formats import Format
 from lexconv.formats.common.form_lists import with_lists_joined
+from lexconv.formats.common.grammar import Grammar
 from lexconv.formats.common.names import Namespace, Spelling
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import STANDARD_INPUT, Source
@@ -23,9 +24,6 @@ from lexconv.pipeline.collector import collector_paused
 from lexconv.pipeline.files import STREAM, Files, file_names, standard_stream
 from lexconv.pipeline.formats import find_format
 from lexconv.pipeline.options import InputKeywords, ReadOptions, read_options
-
-if TYPE_CHECKING:
-    from lexconv.formats.tdl.grammar import Grammar
 
 
 class Input(NamedTuple):
@@ -99,20 +97,24 @@ def read_inputs(
         if may_stand_apart and not options.expand and _stands_apart(hierarchy, grammar):
             return hierarchy
         if any(not item.format.has_grammars for item in inputs):
-            hierarchy = grammars.resolve_and_check(hierarchy, grammar)
-        hierarchy = grammars.expand_or_classify(hierarchy, grammar, options.expand, grammar_classes)
+            hierarchy = grammar.resolved(hierarchy)
+            raise_errors(grammar.problems(hierarchy))
+        if grammar_classes:
+            hierarchy = grammar.classified(hierarchy, options.expand)
+        elif options.expand:
+            hierarchy = grammar.expanded(hierarchy)
     hierarchy.notes = notes
     return hierarchy
 
 
-def _stands_apart(hierarchy: Hierarchy, grammar: "Grammar") -> bool:
+def _stands_apart(hierarchy: Hierarchy, grammar: Grammar) -> bool:
     features = {path.partition("|")[0].upper() for path in hierarchy.paths()}
     is_typed = any(TYPE in node.features for node in (*hierarchy.classes, *hierarchy.entries))
     return not is_typed and grammar.orth_path.partition("|")[0] not in features
 
 
-def grammar_of_inputs(inputs: list[Input], options: Options) -> "Grammar | None":
-    return grammars.find_grammar([i.source for i in inputs if i.format.has_grammars], options)
+def grammar_of_inputs(inputs: list[Input], options: Options) -> Grammar | None:
+    return grammars.find_grammar(list(inputs), options)
 
 
 def _read_all(inputs: list[Input], options: Options) -> Hierarchy:

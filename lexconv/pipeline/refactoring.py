@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from lexconv.errors import LexconvError, Problem
 from lexconv.formats.common.form_lists import with_lists
+from lexconv.formats.common.grammar import Grammar
 from lexconv.formats.common.inlining import monotonic
 from lexconv.formats.common.source import Source
 from lexconv.induction.settings import Progress, Settings
@@ -17,12 +18,11 @@ from lexconv.pipeline.files import STREAM, File
 from lexconv.pipeline.formats import find_format
 from lexconv.pipeline.options import Keywords, ReadOptions
 from lexconv.pipeline.proposals import Proposals, for_lexical_types, propose
-from lexconv.pipeline.reading import Input, grammar_of_inputs, read_sources
+from lexconv.pipeline.reading import Input, read_sources
 from lexconv.pipeline.writing import Output
 from lexconv.verification import verify
 
 if TYPE_CHECKING:
-    from lexconv.formats.tdl.grammar import Grammar
     from lexconv.formats.tdl.refactoring import Refactoring
 
 
@@ -82,7 +82,7 @@ class Refactorer:
 
     def prepare(
         self,
-        grammar: "Grammar | None",
+        grammar: Grammar | None,
         start: Input | None,
         settings: Settings,
         progress: Progress | None,
@@ -91,7 +91,7 @@ class Refactorer:
         if not self.outputs or self._changes_values:
             return settings
         if grammar and (not start or start.format.has_grammars):
-            self._proposals = self._propose(grammar, start and start.source, settings, progress)
+            self._proposals = self._propose(start and start.source, settings, progress)
         elif TYPE in self._lexicon.paths():
             return for_lexical_types(settings, self._lexicon)
         return settings
@@ -113,16 +113,16 @@ class Refactorer:
         return Rendered(files, self._notes(done), change._replace(other_files=others))
 
     def _rendered_views(self, done: "Refactoring", output: Output) -> dict[str, bytes]:
+        from lexconv.formats.tdl import grammar_for
         from lexconv.formats.tdl.as_written import hierarchy_as_written
 
         options = self._options.formats
-        grammar = grammar_of_inputs(self._inputs, options)
+        grammar = grammar_for([i.source for i in self._inputs if i.format.has_grammars], options)
         shown = hierarchy_as_written(done, output.name, grammar.inventory.types if grammar else {})
         return {view.name: writing.render(shown, view, options) for view in self._views}
 
     def _propose(
         self,
-        grammar: "Grammar",
         start: Source | None,
         settings: Settings,
         progress: Progress | None,
@@ -131,6 +131,9 @@ class Refactorer:
         from lexconv.formats.tdl import grammar_for
         from lexconv.formats.tdl.reviewed import Review
 
+        tdl = [item.source for item in self._inputs if item.format.has_grammars]
+        grammar = grammar_for(tdl, self._options.formats)
+        assert grammar
         sources = self._with_kept_text()
         if grammar_for(sources, replace(self._options.formats, grammar=None)):
             sources = []

@@ -9,7 +9,7 @@ from typing import NamedTuple, Unpack
 
 from lexconv.errors import LexconvError, Problem, raise_errors
 from lexconv.filing.edited_rows import Match, matches, refuse_doubtful_renames, with_headword
-from lexconv.formats.table.columns import list_columns
+from lexconv.formats.table import list_columns
 from lexconv.model import ROOT, TYPE, Hierarchy, Node, Pairs, Path, Value, paths
 from lexconv.model.inheritance import expand
 from lexconv.model.notation import column_kind, display
@@ -179,26 +179,22 @@ def _wanted(
             for row in wanted.values()
             if TYPE not in row.features
         )
-    if inputs[0].format.has_grammars and any(TYPE in each.features for each in wanted.values()):
-        from lexconv.formats.tdl.grammar.rows import name_problems
-
+    if (grammars := inputs[0].format.grammars) and any(
+        TYPE in each.features for each in wanted.values()
+    ):
         known = {
             n: m.row
             for n, m in enumerate(found)
             if m.place is not None and m.row.name == entries[m.place].name
         }
         new = [match.row for number, match in enumerate(found) if number not in known]
-        raise_errors(name_problems(new, known.values()))
+        raise_errors(grammars.name_problems(new, known.values()))
     if grammar and wanted:
-        from lexconv.formats.tdl.grammar import entry_problems, resolve_text
-
         own = {entry.name.lower() for entry in entries}
         refuse_known_names([row for row in wanted.values() if row.name.lower() not in own], grammar)
-        raise_errors(entry_problems(Hierarchy.flat(list(wanted.values())), grammar))
+        raise_errors(grammar.problems(Hierarchy.flat(list(wanted.values()))))
         for number, entry in wanted.items():
-            [resolved] = resolve_text(
-                Hierarchy.flat([entry.stating(entry.features)]), grammar
-            ).entries
+            [resolved] = grammar.resolved(Hierarchy.flat([entry.stating(entry.features)])).entries
             texts = (path for path, value in entry.features.items() if isinstance(value, str))
             settled = {path: resolved.features[path] for path in texts if path in resolved.features}
             wanted[number] = entry.stating(entry.features | settled)

@@ -12,6 +12,8 @@ from lexconv.model import Hierarchy
 
 if TYPE_CHECKING:
     from lexconv.formats.common.editor import Editor
+    from lexconv.formats.datr.answering import Answers as Answers
+    from lexconv.formats.datr.answering import Context
 
 
 def editor(source: Source, hierarchy: Hierarchy, options: Options) -> "Editor":
@@ -19,6 +21,13 @@ def editor(source: Source, hierarchy: Hierarchy, options: Options) -> "Editor":
     from lexconv.formats.datr.edit import DatrEditor
 
     return DatrEditor(source, hierarchy, options)
+
+
+def answers(source: Source, queries: list[str], trace: bool, context: "Context") -> "Answers":
+    """Load a theory to answer the queries, or to give all its theorems if there are none."""
+    from lexconv.formats.datr.answering import Answers
+
+    return Answers(source, queries, trace, context)
 
 
 FORMAT = Format(

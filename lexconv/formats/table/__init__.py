@@ -1,8 +1,19 @@
 """Text tables and workbooks: a row is an entry, one column names it, a header is a path."""
 
 from lexconv.formats import Format
-from lexconv.formats.table.read import read, read_each
+from lexconv.formats.common.options import Options
+from lexconv.formats.common.source import Source
+from lexconv.formats.table.columns import list_columns as list_columns
+from lexconv.formats.table.read import read, read_each, read_package, resources_of
 from lexconv.formats.table.write import write
+from lexconv.model import Hierarchy
+
+
+def read_if_package(source: Source, options: Options) -> Hierarchy | None:
+    """Read the tables that a JSON file lists, if it describes a Paralex package."""
+    resources = resources_of(source)
+    return None if resources is None else read_package(source, resources, options)
+
 
 CSV = Format("csv", "entries", read, write, read_each=read_each)
 TSV = Format("tsv", "entries", read, write, read_each=read_each)

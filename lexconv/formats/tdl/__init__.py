@@ -4,19 +4,20 @@ Each function imports its own stage, since a run seldom needs them all.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 from weakref import WeakSet
 
 from lexconv.errors import Problem, raise_errors
-from lexconv.formats import Format
+from lexconv.formats import Format, Grammars
 from lexconv.formats.common.options import Options, Requirements
 from lexconv.formats.common.source import Source
-from lexconv.model import Hierarchy
+from lexconv.model import Hierarchy, Node
 
 if TYPE_CHECKING:
     from lexconv.formats.common.editor import Editor
     from lexconv.formats.tdl.grammar import Grammar
+    from lexconv.formats.tdl.lexicon_grammar import LexiconGrammar
     from lexconv.formats.tdl.refactoring import Refactoring
 
 _RULES = re.compile(rb":begin\s+:instance\s+:status\s+(lex-)?rule\b")
@@ -107,6 +108,20 @@ def grammar_for(sources: Sequence[Source], options: Options) -> "Grammar | None"
     return named_grammar(options)
 
 
+def _lexicon_grammar(sources: Sequence[Source], options: Options) -> "LexiconGrammar | None":
+    if not (grammar := grammar_for(sources, options)):
+        return None
+    from lexconv.formats.tdl.lexicon_grammar import LexiconGrammar
+
+    return LexiconGrammar(grammar)
+
+
+def _name_problems(entries: Iterable[Node], others: Iterable[Node]) -> Iterable[Problem]:
+    from lexconv.formats.tdl.grammar.rows import name_problems
+
+    return name_problems(entries, others)
+
+
 def _own_grammar(sources: Sequence[Source], options: Options) -> "Grammar | None":
     """Load the input as a grammar if it is one.
 
@@ -136,5 +151,5 @@ FORMAT = Format(
     check=check,
     requirements=requirements,
     editor=editor,
-    has_grammars=True,
+    grammars=Grammars(_lexicon_grammar, _name_problems),
 )
