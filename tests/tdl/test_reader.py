@@ -204,3 +204,10 @@ def test_pydelphin_finds_the_same_atoms_and_strings(corpus, file):
         }
         for name, pairs in entries(lexconv.read(file)).items()
     }
+
+
+def test_every_node_knows_where_its_definition_stands():
+    texts = ["noun := *top* & [ CAT n ].", 'a := noun & [ ORTH "a" ].', 'b := noun & [ ORTH "a" ].']
+    text = " ; remark\n".join(texts)
+    hierarchy = tdl.read_file(Source("a.tdl", text.encode()), Options())
+    assert [text[slice(*node.span)] for node in (*hierarchy.classes, *hierarchy.entries)] == texts

@@ -175,8 +175,7 @@ class _Reader:
             elif not known.pays or addenda or first.long_docstrings or self._has_doc_comments:
                 node = self._node(first, addenda, readings)
             elif like := known.get(text := (first.outline, id(first.strings))):
-                name = NAMES.unescape(first.name)
-                node = Node(name, like.parents, like.features, first.source.name, first.line)
+                node = _node_at(first, NAMES.unescape(first.name), like.parents, like.features)
             else:
                 node = self._node(first, addenda, readings)
                 if not self._problems:
@@ -216,7 +215,7 @@ class _Reader:
             own = own if docstring is None else own | {DOC: from_text(docstring, "string")}
         if self._has_doc_comments and not is_class and (text := _doc_comment(first)) is not None:
             own = {DOC: from_text(text, "string")} | own
-        return Node(name, parents if is_class else parents[:1], own, first.source.name, first.line)
+        return _node_at(first, name, parents if is_class else parents[:1], own)
 
     def _with_parent_entries(
         self, parts: list[Definition], parents: tuple[str, ...], own: Pairs
@@ -286,6 +285,10 @@ class _Reader:
             for path in text_paths.intersection(node.features):
                 if is_string(value := node.features[path]):
                     node.features[path] = value.text
+
+
+def _node_at(first: Definition, name: str, parents: tuple[str, ...], pairs: Pairs) -> Node:
+    return Node(name, parents, pairs, first.source.name, first.line, None, (first.start, first.end))
 
 
 def _doc_comment(entry: Definition) -> str | None:
