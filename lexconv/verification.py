@@ -7,7 +7,7 @@ from operator import ne
 from typing import NamedTuple
 
 from lexconv.errors import Problem, VerificationError
-from lexconv.model import Hierarchy, Pairs, Path, Value, paths
+from lexconv.model import Hierarchy, Node, Pairs, Path, Value, paths
 from lexconv.model.alike import likenesses
 from lexconv.model.inheritance import full_entries, full_pairs_in
 from lexconv.model.notation import display
@@ -71,6 +71,11 @@ def verify(original: Hierarchy, read_back: Hierarchy, output: str = "the output"
     """
     if found := list(islice(_losses(original, read_back), _MOST_REPORTED)):
         raise VerificationError(*(Problem(f"verification failed: {m}", output) for m in found))
+
+
+def lost_values(original: Node, read_back: Node) -> list[Difference]:
+    """List the values of a full entry that have not come back as they were."""
+    return list(_pair_differences(original.name, original.features, read_back.features, _came_back))
 
 
 def _losses(original: Hierarchy, read_back: Hierarchy) -> Iterator[str]:

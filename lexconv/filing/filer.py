@@ -7,7 +7,19 @@ import numpy as np
 
 from lexconv.filing.definitions import Definitions
 from lexconv.filing.postings import Postings, keys_of
-from lexconv.model import ROOT, TYPE, Hierarchy, Layout, Leaf, Node, Pairs, Path, Value, paths
+from lexconv.model import (
+    ROOT,
+    TYPE,
+    About,
+    Hierarchy,
+    Layout,
+    Leaf,
+    Node,
+    Pairs,
+    Path,
+    Value,
+    paths,
+)
 from lexconv.model.inheritance import class_pairs, entry_pairs
 from lexconv.model.pairs import flatten, unflatten
 from lexconv.model.placement import OUTSIDE, Candidate, Placement
@@ -15,6 +27,7 @@ from lexconv.model.values import (
     ABSENCE,
     EMPTY_NODE,
     is_shared,
+    same_pairs,
     same_value,
     settled,
     spelling,
@@ -195,19 +208,20 @@ def _precedents(
 def with_entries(hierarchy: Hierarchy, placements: list[Placement]) -> Hierarchy:
     """Give the hierarchy with the placed entries added.
 
-    An entry that no class suits goes under the root, or under a new, empty class above it if the
-    root states anything.
+    An entry that no class suits goes under a new, empty class above the root.
     """
     classes, held = hierarchy.classes, class_pairs(hierarchy)
     top = classes[0].name
-    if classes[0].features and any(each.candidate.name is None for each in placements):
+    if any(each.candidate.name is None for each in placements):
         top = ROOT
         while top.casefold() in map(str.casefold, held):
             top = f"any-{top}"
         classes = [Node(top, (), {}), classes[0].stating(classes[0].features, (top,)), *classes[1:]]
     entries = list(hierarchy.entries)
-    for entry, candidate, stems, stated in placements:
+    for placement in placements:
+        entry, candidate, stems, stated = placement
         if candidate.model is not None and candidate.name is not None:
+            entry = replace(entry, about=(entry.about or About())._replace(modelled=placement))
             inherited = held[candidate.name]
             own = {
                 path: value
@@ -215,9 +229,9 @@ def with_entries(hierarchy: Hierarchy, placements: list[Placement]) -> Hierarchy
                 if path not in inherited or not same_value(value, settled(inherited[path]))
             }
         else:
-            own = stems | stated
+            own = stems | stated if stems else stated
         parent = top if candidate.name is None else candidate.name
-        entries.append(replace(entry.stating(own, (parent,)), about=None))
+        entries.append(entry.stating(own, (parent,)))
     grown = hierarchy.with_nodes(classes, entries)
     grown.layout = widened(hierarchy.layout, [each.entry for each in placements])
     return grown
@@ -246,5 +260,4 @@ def _is_open(path: Path, candidate: Candidate, pairs: Pairs) -> bool:
 def _unifies_to(inherited: Pairs, stated: Pairs, pairs: Pairs) -> bool:
     structure = unflatten(inherited)
     structure.unify(unflatten(stated), lambda _inherited, own: own)
-    found = flatten(structure)
-    return found.keys() == pairs.keys() and all(same_value(found[p], pairs[p]) for p in pairs)
+    return same_pairs(flatten(structure), pairs)

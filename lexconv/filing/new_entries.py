@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from lexconv.errors import Problem
+from lexconv.errors import LexconvError, Problem
 from lexconv.model import ROOT, TYPE, Group, Hierarchy, Leaf, Node, Pairs, Path, Value, paths
 from lexconv.model.inheritance import class_pairs, expand
 from lexconv.model.notation import column_kind
@@ -18,7 +18,7 @@ def in_terms_of(old: Hierarchy, new: Hierarchy) -> tuple[list[Node], list[Proble
     """Give the entries of the flat lexicon `new` as `old` would spell them, and any warnings."""
     renamed = _by_letter_case(old.paths(), new.paths())
     entries = [entry.stating(_renamed(entry.features, renamed)) for entry in new.entries]
-    warnings = list(_namesakes(old, entries))
+    warnings = []
     for path, known in renamed.items():
         first = next(entry for entry in new.entries if path in entry.features)
         message = f"{paths.label(path)} is taken for the hierarchy's {paths.label(known)}"
@@ -99,11 +99,18 @@ def _adapted(old: Hierarchy, entries: list[Node]) -> list[Node]:
         if (name := spelling(pairs.get(TYPE))) in held and name not in types:
             del pairs[TYPE]
             pairs = held[name] | pairs
+        elif stems := sorted(old.hidden.intersection(pairs)):
+            message = (
+                f"the hierarchy builds forms from {paths.label(stems[0])} and does not show it, so "
+                "this value would be lost; rename the attribute, or show that path"
+            )
+            raise LexconvError(Problem(message, entry.file, entry.line))
         adapted.append(entry.stating(pairs, (ROOT,)))
     return expand(replace(Hierarchy.flat(adapted), hidden=old.hidden)).entries
 
 
-def _namesakes(old: Hierarchy, entries: list[Node]) -> Iterator[Problem]:
+def homograph_warnings(old: Hierarchy, entries: list[Node]) -> Iterator[Problem]:
+    """Warn of each new entry whose name is taken."""
     names = {entry.name for entry in old.entries}
     for entry in entries:
         if entry.name in names:

@@ -6,59 +6,57 @@ from dataclasses import replace
 import numpy as np
 
 from lexconv.errors import Problem
-from lexconv.filing.completion import Completer, values_of
 from lexconv.filing.definitions import Definitions, asks_for_gap
-from lexconv.filing.filer import Filer, with_entries
+from lexconv.filing.edited_rows import matches
+from lexconv.filing.filer import with_entries
 from lexconv.filing.postings import keys_of
+from lexconv.filing.refiling import Refiler
 from lexconv.model import About, Hierarchy, Node, Pairs, Path, Value, paths
 from lexconv.model.definitions import Condition
 from lexconv.model.inheritance import class_pairs, entry_pairs, full_entries
 from lexconv.model.notation import display
-from lexconv.model.placement import Candidate, Placement
+from lexconv.model.order import lineages
+from lexconv.model.placement import Allowance, Placement
 from lexconv.model.references import referenced_paths
-from lexconv.model.values import ABSENCE, same_value
+from lexconv.model.values import ABSENCE, same_pairs, same_value
 from lexconv.morphology.marks import is_gap_mark
 
 _EXAMPLES = 3
 
 
 def filed_under(
-    start: Hierarchy, lexicon: Hierarchy, *, overriding: bool, joining: bool
+    start: Hierarchy, lexicon: Hierarchy, allowance: Allowance, *, joining: bool
 ) -> Hierarchy:
     """Put the flat lexicon's entries under the classes of `start`, which stay as they are.
 
-    An entry that `start` has too, unchanged, keeps its class there. With `joining`, an entry that
+    An entry that `start` has too keeps its class there if it can. With `joining`, an entry that
     also fits a class without entries in `start` goes under a new join of the two.
     """
     start = _with_values_of(lexicon, start)
-    held = class_pairs(start)
-    filer = Filer(start, overriding=overriding)
-    completer = Completer(start)
-    earlier: dict[str, list[tuple[Node, Pairs]]] = {}
-    for old, pairs in zip(start.entries, full_entries(start), strict=True):
-        earlier.setdefault(old.name, []).append((old, pairs))
-    # For each class, those below it that a person added and left without entries.
-    awaiting: dict[str, set[str]] = {}
+    refiler = Refiler(start, allowance)
+    earlier = refiler.completer.lexicon.entries
     members = start.members()
-    for node in reversed(start.classes):
-        for parent in () if members[node.name] else node.parents:
-            awaiting.setdefault(parent, set()).update([node.name], awaiting.get(node.name, ()))
+    above = lineages({node.name: node.parents for node in start.classes})
+    # The classes below which a person has added one, and left it without entries.
+    awaiting = {name for lower in above if not members[lower] for name in above[lower]}
 
-    def place(entry: Node) -> Placement:
-        namesakes = earlier.get(entry.name, [])
-        for number, (old, pairs) in enumerate(namesakes):
-            if pairs == entry.features:
-                del namesakes[number]
-                home = old.parents[0]
-                lower = filer.place(entry) if home in awaiting else None
-                if lower and lower.candidate.name in awaiting[home]:
-                    return lower
-                return Placement(entry, Candidate(home, held[home]), {}, old.features)
-        likely = completer.predictions(entry) if start.hidden and overriding else {}
-        return filer.place(entry, values_of(likely))
+    def place(row: Node, position: int | None) -> Placement:
+        if position is None:
+            return refiler.place(replace(row, span=None), None)
+        old = earlier[position]
+        placement = refiler.place(replace(old, name=row.name, features=row.features), position)
+        home, is_changed = placement.candidate.name, not same_pairs(row.features, old.features)
+        if is_changed or home in awaiting:
+            lower = refiler.filer.place(placement.entry)
+            name = lower.candidate.name
+            if name and name != home and home in above[name] and (is_changed or not members[name]):
+                return lower
+        return placement
 
-    classes_alone = lexicon.with_nodes(start.classes, [])
-    filed = with_entries(classes_alone, list(map(place, lexicon.entries)))
+    shown = set(lexicon.paths())
+    found = matches(earlier, lexicon.entries, shown.union)
+    placements = [place(each.row, each.place) for each in found]
+    filed = with_entries(lexicon.with_nodes(start.classes, []), placements)
     filed.hidden |= start.hidden
     if helpers := [path for path in start.paths() if path in start.hidden]:
         filed.path_order = (*helpers, *lexicon.paths())

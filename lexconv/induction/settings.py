@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Literal, get_args
 from lexconv.errors import LexconvError
 from lexconv.induction.methods import METHODS
 from lexconv.model import Hierarchy
+from lexconv.model.placement import Allowance
 
 if TYPE_CHECKING:
     Method = str
@@ -51,6 +52,8 @@ class Settings:
     #: The hierarchy to build on, and whether its format lets an entry override a class.
     reviewed: Hierarchy | None = field(default=None, compare=False, repr=False)
     reviewed_has_defaults: bool = False
+    #: What its file allows an entry, if that file is to be edited.
+    allowance: Allowance | None = field(default=None, compare=False, repr=False)
 
     #: What the output formats ask for: exact paths, and case-folded names.
     required_local: frozenset[str] = frozenset()

@@ -1,5 +1,6 @@
 """Describe the places that a hierarchy offers to a new entry."""
 
+from collections.abc import Callable, Collection, Iterable
 from typing import NamedTuple
 
 from lexconv.model.hierarchy import Node, Pairs
@@ -54,3 +55,23 @@ class Placement(NamedTuple):
             for path in self.stated
             if path in self.candidate.pairs and self.stated[path] != ABSENCE
         ]
+
+
+class Allowance(NamedTuple):
+    """Says what a file allows an entry that is filed in it."""
+
+    #: The entry may replace a value of its class.
+    overriding: bool
+    #: Gives the places that the file has besides the hierarchy's classes.
+    candidates: Callable[[], Iterable[Candidate]] = tuple
+    #: Can refuse a place, where the file demands something that its hierarchy does not show.
+    admits: Callable[[Placement], bool] = lambda _: True
+
+
+def placement_under(
+    candidate: Candidate, entry: Node, own: Pairs, hidden: Collection[Path]
+) -> Placement:
+    """Describe a full entry that states the pairs in `own`, of which the hidden are its stems."""
+    stems = {path: value for path, value in own.items() if path in hidden}
+    stated = {path: value for path, value in own.items() if path not in stems} if stems else own
+    return Placement(entry, candidate, stems, stated)

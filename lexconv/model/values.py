@@ -4,6 +4,7 @@ A plain `str` is text, as in a table's cell: it equals an atom or a string of th
 """
 
 import re
+from collections.abc import Mapping
 from typing import Literal, NamedTuple, TypeGuard
 
 LeafKind = Literal[
@@ -94,6 +95,13 @@ def same_value(one: Value, other: Value) -> bool:
         alike = one.kind == other.kind and len(one.members) == len(other.members)
         return alike and all(map(same_value, one.members, other.members))
     return one == other
+
+
+def same_pairs(one: Mapping[str, Value], other: Mapping[str, Value]) -> bool:
+    """Tell whether two nodes have the same paths, and the same value at each."""
+    if one == other or one.keys() != other.keys():
+        return one == other
+    return all(same_value(value, other[path]) for path, value in one.items())
 
 
 def settled(value: Value) -> Value:

@@ -2,26 +2,25 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cached_property
 from typing import NamedTuple, Unpack
 
 from lexconv.errors import LexconvError, Problem
-from lexconv.filing.completion import Completer, values_of
-from lexconv.filing.filer import Filer, overrides_anything, widened, with_entries
-from lexconv.filing.new_entries import in_terms_of
-from lexconv.formats.common.editor import Editor
+from lexconv.filing.completion import values_of
+from lexconv.filing.filer import overrides_anything, widened, with_entries
+from lexconv.filing.new_entries import homograph_warnings, in_terms_of
+from lexconv.filing.refiling import Refiler
 from lexconv.induction.settings import Settings, Shape
 from lexconv.model import TYPE, About, Hierarchy, Node, Pairs, Path, paths
 from lexconv.model.notation import to_text
-from lexconv.model.placement import Placement
+from lexconv.model.placement import Allowance, Placement
 from lexconv.pipeline import grammars
 from lexconv.pipeline.collector import collector_paused
-from lexconv.pipeline.edited_files import verify_in_place
+from lexconv.pipeline.editing import check_elsewhere, edit
 from lexconv.pipeline.files import File, Files, file_names
-from lexconv.pipeline.options import InputKeywords, ReadOptions, read_options
+from lexconv.pipeline.options import InputKeywords, read_options
+from lexconv.pipeline.originals import editor_of, may_override
 from lexconv.pipeline.output_files import put_in_place, recording_inputs, refuse_clashes
 from lexconv.pipeline.reading import (
-    Input,
     grammar_of_inputs,
     open_inputs,
     read_inputs,
@@ -75,22 +74,36 @@ def add(
         encodings = options.with_inputs(new).encodings
         options = options.without_presumed_encoding()
         [given] = open_inputs(hierarchy, options)
-        old = read_inputs([given], options.formats)
+        old = read_inputs([given], replace(options.formats, for_editing=True))
         additions = read_lexicon(new, replace(options, encodings=encodings))
         entries, warnings = in_terms_of(old, additions)
-        notes = [*old.notes, *additions.notes, *warnings]
+        notes = [*old.notes, *additions.notes, *homograph_warnings(old, entries), *warnings]
         keeping_type: set[str] = set()
         if grammar := grammar_of_inputs([given], options.formats):
             grammars.refuse_known_names(entries, grammar)
             entries = grammars.under_grammar_types(entries, grammar)
             keeping_type = grammars.names_that_keep_their_type(entries, grammar)
-        adder = _Adder(given, old, entries, options, shape, complete, keeping_type)
-        placements, files = adder.by_editing(targets, notes) or adder.by_rewriting(targets)
+
+        editor = editor_of(given, old, options.formats) if given.format.editor else None
+        alike = [target for target in targets if editor and target.format == given.format]
+        others = [target for target in targets if target not in alike]
+        # In a monotonic output, an old class would lose a value that an entry overrides.
+        has_defaults = all(target.format.holds != "monotonic" for target in others)
+        allowance = Allowance(has_defaults and may_override(given.format, old, shape))
+        if editor and alike:
+            allowance = Allowance(allowance.overriding, editor.candidates, editor.admits)
+        entries = editor.as_spelt(entries) if editor else entries
+        adder = _Adder(old, entries, _keeping_types(allowance, old, keeping_type), complete)
+        placements = adder.placements
         grown = with_entries(old, placements)
-        for target in targets:
-            if target.name not in files:
-                files[target.name] = render(grown, target, options.formats, adder.lexicon)
-    notes += _pushed_down(old, [t for t in targets if t.format != given.format])
+
+        files = {t.name: render(grown, t, options.formats, adder.lexicon) for t in others}
+        if alike:
+            edited = edit([given], old, grown, options.formats)
+            check_elsewhere(edited.inputs[0], [target.name for target in alike], options.formats)
+            files |= {target.name: edited.files[given.source.name] for target in alike}
+            notes += edited.notes
+    notes += _pushed_down(old, others)
     refuse_clashes(names, opened)
     # Old entries are a fair measure of the new only if they inherit as much.
     measure = adder.lexicon
@@ -110,65 +123,39 @@ def add(
     return Addition(grown, filed, targets, notes)
 
 
+def _keeping_types(allowance: Allowance, old: Hierarchy, names: set[str]) -> Allowance:
+    """Keep these entries from under the file's own types, where they would lose unifications."""
+    own_types = grammars.own_types(old)
+
+    def admits(placement: Placement) -> bool:
+        is_unsafe = placement.candidate.name in own_types and placement.entry.name in names
+        return not is_unsafe and allowance.admits(placement)
+
+    return allowance._replace(admits=admits)
+
+
 class _Adder:
-    """Chooses a class for each new entry, and edits the old file where its text can be kept."""
+    """Predicts what the new entries lack, and chooses a class for each."""
 
     def __init__(
-        self,
-        given: Input,
-        old: Hierarchy,
-        entries: list[Node],
-        options: ReadOptions,
-        shape: Shape | None,
-        complete: bool,
-        keeping_type: set[str],
+        self, old: Hierarchy, entries: list[Node], allowance: Allowance, complete: bool
     ) -> None:
-        self._keeping_type, self._own_types = keeping_type, grammars.own_types(old)
-        self._given, self._old, self._options = given, old, options
-        if given.format.has_rules:
-            entries = self._editor.as_spelt(entries)
-        completer = Completer(old)
-        self.cells = completer.cells
-        self.predictions = list(map(completer.predictions, entries))
-        self._likely = list(map(values_of, self.predictions))
+        refiler = Refiler(old, allowance)
+        known = refiler.completer.lexicon.entries
+        self.cells = refiler.completer.cells
+        self.predictions = list(map(refiler.completer.predictions, entries))
+        likely = list(map(values_of, self.predictions))
         if complete:
-            entries = list(map(_completed, entries, self._likely))
-            self._likely = [{} for _ in entries]
-        self._entries = entries
-        asked = shape == "defaults" or (shape is None and given.format.has_rules)
-        # In a monotonic format, what the hierarchy shows as an override narrows a value.
-        self._overriding = (asked and given.format.holds != "monotonic") or (
-            shape in (None, "defaults") and overrides_anything(old)
-        )
+            entries, likely = list(map(_completed, entries, likely)), [{} for _ in entries]
+        # A new entry continues no old one, even if it was read from the same file.
+        entries = [replace(entry, span=None) for entry in entries]
+        self.placements = list(map(refiler.filer.place, entries, likely))
         #: What every output must hold.
-        self.lexicon = Hierarchy.flat([*completer.lexicon.entries, *entries])
-        self.lexicon.layout = widened(old.layout, entries)
+        self.lexicon = Hierarchy.flat([*known, *entries], widened(old.layout, entries))
+        size = _SAMPLE_OF_PARADIGMS if old.hidden else _SAMPLE_SIZE
+        sample = known[:: 1 + len(known) // size]
         #: What some of the old entries would state, as a measure for the new.
-        self.old_costs = Sample(0, ())
-
-    @cached_property
-    def _editor(self) -> Editor:
-        kind, source = self._given
-        options = replace(self._options.formats, format=kind.name)
-        assert kind.editor
-        return kind.editor(source, self._old, options)
-
-    def by_rewriting(self, targets: list[Output]) -> tuple[list[Placement], dict[str, bytes]]:
-        """Place the entries for outputs that are all written afresh, so no file is ready yet."""
-        filer = Filer(self._old, overriding=self._may_override(targets), admits=self._is_safe)
-        return self._placed(filer), {}
-
-    def _is_safe(self, placement: Placement) -> bool:
-        """Keep an entry from under the file's own types, if it would lose unifications there."""
-        is_own = placement.candidate.name in self._own_types
-        return not (is_own and placement.entry.name in self._keeping_type)
-
-    def _placed(self, filer: Filer) -> list[Placement]:
-        count = len(self._old.entries)
-        size = _SAMPLE_OF_PARADIGMS if self._old.hidden else _SAMPLE_SIZE
-        sample = self.lexicon.entries[: count : 1 + count // size]
-        self.old_costs = Sample(len(sample), (filer.place(entry).effort for entry in sample))
-        return list(map(filer.place, self._entries, self._likely))
+        self.old_costs = Sample(len(sample), (refiler.filer.place(e).effort for e in sample))
 
     def forms_to_compare(self, placements: list[Placement]) -> list[Path] | None:
         """Name the paths of word forms that the report must analyse, or None if that is open.
@@ -183,45 +170,6 @@ class _Adder:
             if not is_complete or any(p in stated and p not in predictions for p in self.cells):
                 return self.cells
         return []
-
-    def _may_override(self, rewritten: list[Output]) -> bool:
-        """Allow no override for a monotonic output, where an old class would lose a value."""
-        return self._overriding and all(t.format.holds != "monotonic" for t in rewritten)
-
-    def by_editing(
-        self, targets: list[Output], notes: list[Problem]
-    ) -> tuple[list[Placement], dict[str, bytes]] | None:
-        """Place the entries, and return the edited file for each output in the input's format.
-
-        Return None if there is no such output, or, with a warning, if the file cannot take them.
-        """
-        kind, source = self._given
-        alike = [target for target in targets if target.format == kind]
-        if not (alike and kind.editor):
-            return None
-        try:
-            editor = self._editor
-            overriding = self._may_override([t for t in targets if t not in alike])
-            filer = Filer(
-                self._old,
-                overriding=overriding,
-                more=editor.candidates(),
-                admits=lambda placement: self._is_safe(placement) and editor.admits(placement),
-            )
-            placements = self._placed(filer)
-            data = editor.apply(editor.add_entries(placements))
-            edited = Input(kind, source.with_data(data))
-            for target in alike:
-                verify_in_place(self.lexicon, edited, target.name, self._options.formats)
-        except (LexconvError, UnicodeEncodeError) as error:
-            cause = error.problems[0].message if isinstance(error, LexconvError) else str(error)
-            message = (
-                f"this file cannot take the new entries as it stands ({cause}), so the output is "
-                "written afresh, without its comments, layout and rules"
-            )
-            notes.append(Problem(message, source.name, severity="warning"))
-            return None
-        return placements, {target.name: data for target in alike}
 
 
 def _with_type(filed: Filed, placement: Placement, own_types: set[str]) -> Filed:

@@ -109,13 +109,14 @@ def convert(
         elif proposed := refactorer.hierarchy():
             hierarchy = proposed
         else:
-            settings = with_start(settings, start, options)
             forms = _Forms(keywords.get("stem"), options.forms, has_rules)
-            hierarchy, files = _built_on(start, lexicon, settings, forms, targets, progress)
+            hierarchy, files = _built_on(
+                start, lexicon, settings, forms, options, targets, progress
+            )
 
         notes = list(dict.fromkeys((*as_read.notes, *hierarchy.notes, *idle_options(keywords))))
         change = None
-        for target in refactorer.outputs:
+        for target in (each for each in refactorer.outputs if each.name not in files):
             written, advice, change = refactorer.render(hierarchy, settings, target)
             names += [name for name in written if name not in names]
             files |= written
@@ -157,25 +158,25 @@ def _built_on(
     lexicon: Hierarchy,
     settings: Settings,
     forms: _Forms,
+    options: ReadOptions,
     targets: list[Output],
     progress: Progress | None,
 ) -> tuple[Hierarchy, dict[str, bytes]]:
-    """Give the hierarchy, and the outputs that are the text of a theory in `start`, edited."""
-    alike = [target for target in targets if start and target.format == start.format]
-    warnings = []
-    if start and start.format.has_rules and alike:
-        from lexconv.pipeline.kept_theory import TextNotKept, kept_theory
+    """Give the hierarchy, and the outputs that are the start file, edited."""
+    alike = [t.name for t in targets if start and start.format.editor and t.format == start.format]
+    if not (start and alike):
+        return _induced(lexicon, with_start(settings, start, options), forms, progress), {}
+    from lexconv.pipeline.starting import edited_start
 
-        try:
-            if kept := kept_theory(
-                start.source, lexicon, settings, alike, forms.are_asked, progress
-            ):
-                return kept
-        except TextNotKept as reason:
-            warnings = list(reason.problems)
-    hierarchy = _induced(lexicon, settings, forms, progress)
-    hierarchy.notes += warnings
-    return hierarchy, {}
+    hierarchy, data = edited_start(
+        start, lexicon, settings, alike, options.formats, forms.are_asked, progress
+    )
+    if any(target.readable and target.name not in alike for target in targets):
+        # These must have the lexicon's own order and spelling, where the file keeps its own.
+        notes = hierarchy.notes
+        hierarchy = _induced(lexicon, with_start(settings, start, options), forms, progress)
+        hierarchy.notes += notes
+    return hierarchy, dict.fromkeys(alike, data)
 
 
 def _induced(

@@ -1,7 +1,7 @@
 """Carries an edited table back into the files that it was made from, for `lexconv update`."""
 
 import os
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from functools import cache
 from pathlib import Path as FilePath
@@ -9,6 +9,7 @@ from typing import NamedTuple, Unpack
 
 from lexconv.errors import LexconvError, Problem, raise_errors
 from lexconv.filing.edited_rows import Match, matches, refuse_doubtful_renames, with_headword
+from lexconv.formats.common.options import Options
 from lexconv.formats.table import list_columns
 from lexconv.model import ROOT, TYPE, Hierarchy, Node, Pairs, Path, Value, paths
 from lexconv.model.inheritance import expand
@@ -16,10 +17,11 @@ from lexconv.model.notation import column_kind, display
 from lexconv.model.pairs import reflatten
 from lexconv.model.values import is_string, string
 from lexconv.pipeline.collector import collector_paused
-from lexconv.pipeline.edited_files import EditedFiles
+from lexconv.pipeline.editing import edit
 from lexconv.pipeline.files import STREAM, File, Files, file_names
 from lexconv.pipeline.grammars import refuse_known_names
 from lexconv.pipeline.options import InputKeywords, ReadOptions, read_options
+from lexconv.pipeline.originals import read_for_editing, refiled
 from lexconv.pipeline.output_files import put_in_place, recording_inputs, refuse_clashes
 from lexconv.pipeline.reading import Input, grammar_of_inputs, open_inputs, read_lexicon
 
@@ -78,23 +80,22 @@ def update(
         inputs = open_inputs(
             originals, replace(options, from_format=None).without_presumed_encoding()
         )
-        groups = [EditedFiles(group, options.formats) for group in _read_together(inputs)]
+        groups = [
+            (each, read_for_editing(each, options.formats)) for each in _read_together(inputs)
+        ]
         table = _read_table(edited, options)
-        entries = [entry for group in groups for entry in expand(group.old).entries]
+        entries = [entry for _, old in groups for entry in expand(old).entries]
         shown = _shown_by(table)
         found = matches(entries, table.entries, shown)
         refuse_doubtful_renames(found, entries, shown)
-        if all(group.old.tei_frame.is_dictionary for group in groups):
+        if all(old.tei_frame.is_dictionary for _, old in groups):
             found = [m if m.place is None else with_headword(m, entries[m.place]) for m in found]
         wanted = _wanted(found, entries, inputs, options)
-        changes = list(_carry_out(groups, entries, found, wanted))
-        written = {name: data for group in groups for name, data in group.files().items()}
+        notes = [note for note in table.notes if note.severity == "warning"]
+        changes, written = _carry_out(groups, entries, found, wanted, options.formats, notes)
     refuse_clashes(targets, opened)
     put_in_place({to: written[each.source.name] for to, each in zip(targets, inputs, strict=True)})
-    classes = {key: name for group in groups for key, name in group.new_classes.items()}
-    listed = [change._replace(new_class=classes.get(row)) for row, change in changes]
-    notes = [note for note in table.notes if note.severity == "warning"]
-    return Update(listed, targets, [*notes, *(note for group in groups for note in group.notes)])
+    return Update(changes, targets, notes)
 
 
 def _targets(names: list[str], output: str) -> list[str]:
@@ -202,32 +203,47 @@ def _wanted(
 
 
 def _carry_out(
-    groups: list[EditedFiles], entries: list[Node], found: list[Match], wanted: dict[int, Node]
-) -> Iterator[tuple[int, Change]]:
-    """Tell each group its changes, and yield them with their rows' numbers.
-
-    A new entry goes to the file of the row above it, or of the first row that is not new.
-    """
-    homes = [(group, n) for group in groups for n in range(len(group.old.entries))]
-    if not homes:
+    groups: list[tuple[list[Input], Hierarchy]],
+    entries: list[Node],
+    found: list[Match],
+    wanted: dict[int, Node],
+    options: Options,
+    notes: list[Problem],
+) -> tuple[list[Change], dict[str, bytes]]:
+    """Edit each group of originals. A new entry goes to the file of the row above it."""
+    if not entries:
         raise LexconvError("the originals have no entries")
+    group_of = [number for number, (_, old) in enumerate(groups) for _ in old.entries]
+    parents = [entry.parents for _, old in groups for entry in old.entries]
     kept = [match.place for match in found if match.place is not None]
+    rows: list[dict[int, Node]] = [{} for _ in groups]
+    changes: dict[int, Change] = {}
     neighbour = kept[0] if kept else 0
     for number, (row, place, _) in enumerate(found):
         neighbour = neighbour if place is None else place
-        if number not in wanted:
-            continue
-        (group, position), old, new = homes[neighbour], entries[neighbour], wanted[number]
+        old = new = entries[neighbour]
         if place is None:
-            new = group.with_atoms_apart(new, old.file)
-            yield number, Change("added", row.name, group.add(number, new, old.file), 0, {})
-            continue
-        group.change(number, position, old.features, new)
-        both = {p: (old.features.get(p), new.features.get(p)) for p in old.features | new.features}
-        cells = {path: values for path, values in both.items() if values[0] != values[1]}
-        old_name = None if old.name == row.name else old.name
-        yield number, Change("changed", row.name, old.file, old.line, cells, old_name)
-    for place in sorted(set(range(len(entries))).difference(kept)):
-        (group, position), old = homes[place], entries[place]
-        group.remove(position)
-        yield -1, Change("removed", old.name, old.file, old.line, {})
+            new, changes[number] = wanted[number], Change("added", row.name, old.file, 0, {})
+        elif number in wanted:
+            new = replace(old, name=row.name, features=wanted[number].features)
+            both = {
+                p: (old.features.get(p), new.features.get(p)) for p in old.features | new.features
+            }
+            cells = {path: values for path, values in both.items() if values[0] != values[1]}
+            old_name = None if old.name == row.name else old.name
+            changes[number] = Change("changed", row.name, old.file, old.line, cells, old_name)
+        rows[group_of[neighbour]][number] = new
+    written: dict[str, bytes] = {}
+    for (inputs, before), own in zip(groups, rows, strict=True):
+        after = refiled(inputs, before, list(own.values()), options)
+        edited = edit(inputs, before, after, options)
+        written |= edited.files
+        notes += edited.notes
+        for number, entry in zip(own, after.entries, strict=True):
+            place = found[number].place
+            has_moved = before.classes[1:] if place is None else parents[place] != entry.parents
+            if number in changes and has_moved:
+                changes[number] = changes[number]._replace(new_class=entry.parents[0])
+    gone = (entries[place] for place in sorted(set(range(len(entries))).difference(kept)))
+    removals = [Change("removed", old.name, old.file, old.line, {}) for old in gone]
+    return [*changes.values(), *removals], written

@@ -70,13 +70,13 @@ class Editor(ABC):
         """Return the edited file in its own encoding. A format may also check it, and raise."""
         return self.source.encode(apply_edits(self.source, edits))
 
-    @property
-    def of_format(self) -> "Editor":
-        return self
-
     def unshown(self) -> Sequence[Mapping[str, Hashable]]:
         """Give each entry's values that the hierarchy lacks, by path, or nothing if it has all."""
         return ()
+
+    def has_plain_rules(self) -> bool:
+        """Tell whether the hierarchy shows how each value is built, as a new class needs."""
+        return True
 
     def candidates(self) -> Iterable[Candidate]:
         """Return the places for a new entry that the file has besides the hierarchy's classes."""

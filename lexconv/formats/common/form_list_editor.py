@@ -27,10 +27,6 @@ class _FormListEditor(Editor):
         self._editor, self._lists, self._spelt = editor, lists, ListSpeller(lists).spelt
         self.notation, self.notes = editor.notation, editor.notes
 
-    @property
-    def of_format(self) -> Editor:
-        return self._editor
-
     def add_entries(self, placements: list[Placement], removed: int = 0) -> list[Edit]:
         return self._editor.add_entries(list(map(self._with_lists, placements)), removed)
 

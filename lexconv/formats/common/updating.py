@@ -1,7 +1,8 @@
-"""Plans the edits that change, remove and add entries of one file."""
+"""Turns the changes to one file's entries into edits of its text."""
 
 import re
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from lexconv.errors import LexconvError, Problem
@@ -22,10 +23,10 @@ class Restatement(NamedTuple):
     before: Placement
     after: Placement
     #: Its text is to be replaced as a whole.
-    afresh: bool = False
+    is_rewritten: bool = False
 
 
-def update_edits(
+def entry_edits(
     editor: Editor, changed: list[Restatement], removed: list[Node], added: list[Placement]
 ) -> list[Edit]:
     """Return the edits that make these changes, and leave all other text as it is."""
@@ -35,6 +36,21 @@ def update_edits(
     return [*edits, *editor.add_entries(added, len(removed))]
 
 
+def outside(edits: Sequence[Edit], others: Sequence[Edit]) -> list[Edit]:
+    """Give those of the edits whose text none of the others replaces.
+
+    >>> outside([Edit(2, 4, "a"), Edit(7, 8, "b")], [Edit(0, 5)])
+    [Edit(start=7, end=8, text='b', verbatim=False)]
+    """
+    taken = sorted((other.start, other.end) for other in others if other.start < other.end)
+    kept = []
+    for edit in edits:
+        before = bisect_left(taken, (edit.end, 0))
+        if not (before and taken[before - 1][1] > edit.start):
+            kept.append(edit)
+    return kept
+
+
 def _spans(editor: Editor, entry: Node) -> list[Span]:
     if spans := editor.spans(entry):
         return spans
@@ -42,20 +58,25 @@ def _spans(editor: Editor, entry: Node) -> list[Span]:
     raise LexconvError(Problem(message, entry.file, entry.line))
 
 
-def _restated(editor: Editor, change: Restatement) -> Iterator[Edit]:
-    """Patch the entry, or else write it afresh below the comments that were inside it."""
+def _restated(editor: Editor, change: Restatement) -> list[Edit]:
+    """Patch the entry, or else rewrite it."""
     text, notation, old = editor.source.text, editor.notation, change.before.entry
     spans = _spans(editor, old)
-    before = "" if change.afresh else editor.definition(change.before, old)
-    after = editor.definition(change.after, old)
-    if before:
+    if not change.is_rewritten:
+        before, after = (editor.definition(each, old) for each in (change.before, change.after))
         typed = Parted(text, [part for span in spans[::-1] for part in notation.parts(text, span)])
-        if edits := patch(notation, typed, before, after):
-            yield from edits
-            return
-    comments = [comment for span in spans for comment in notation.comments(text, span)]
+        if (edits := patch(notation, typed, before, after)) is not None:
+            return edits
+    return list(_rewritten(editor, spans, editor.rewritten(change.after, old)))
+
+
+def _rewritten(editor: Editor, spans: list[Span], definition: str) -> Iterator[Edit]:
+    """Put the definition in the place of the first span, below the comments that were in any."""
+    text = editor.source.text
+    comments = [comment for span in spans for comment in editor.notation.comments(text, span)]
     above = "".join(f"{comment.rstrip()}\n" for comment in comments).replace("\r\n", "\n")
-    yield Edit(*spans[0], above.replace("\n", f"\n{indentation_at(text, spans[0][0])}") + after)
+    margin = indentation_at(text, spans[0][0])
+    yield Edit(*spans[0], above.replace("\n", f"\n{margin}") + definition)
     yield from (_removal(text, span) for span in spans[1:])
 
 

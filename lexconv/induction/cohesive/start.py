@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from lexconv.errors import Problem
 from lexconv.induction.settings import Settings
 from lexconv.model import Hierarchy
+from lexconv.model.placement import Allowance
 
 
 def filed_under_start(lexicon: Hierarchy, settings: Settings) -> Hierarchy | None:
@@ -17,7 +18,8 @@ def filed_under_start(lexicon: Hierarchy, settings: Settings) -> Hierarchy | Non
 
     has_defaults = settings.reviewed_has_defaults and settings.shape == "defaults"
     overriding = has_defaults or overrides_anything(start)
-    return filed_under(start, lexicon, overriding=overriding, joining=settings.effort != 0)
+    allowance = settings.allowance or Allowance(overriding)
+    return filed_under(start, lexicon, allowance, joining=settings.effort != 0)
 
 
 def notes_on_start(hierarchy: Hierarchy, settings: Settings) -> Iterator[Problem]:

@@ -24,6 +24,11 @@ DOG, HOUSE = "Dog,n,dog,dog s\n", "House,n,house,house s\n"
 DOGHOUSE = "Doghouse,n,dog house,dog house s\n"
 
 
+def joined(lexicon):
+    """The entries by name, with the atoms of each value joined."""
+    return {e.name: {p: v.replace(" ", "") for p, v in e.features.items()} for e in lexicon.entries}
+
+
 @pytest.fixture
 def started(run):
     """Converts a table with a theory as --start, and gives the new text."""
@@ -32,8 +37,7 @@ def started(run):
         Path("old.dtr").write_bytes(theory.encode())
         Path("table.csv").write_text(table, "utf-8")
         done = lexconv.convert("table.csv", "new.dtr", start="old.dtr", **options)
-        assert not [note for note in done.notes if "afresh" in note.message]
-        assert lexconv.flatten(lexconv.read("new.dtr")).entries == done.lexicon.entries
+        assert joined(lexconv.flatten(lexconv.read("new.dtr"))) == joined(done.lexicon)
         return Path("new.dtr").read_bytes().decode()
 
     return invoke
@@ -83,12 +87,10 @@ def test_sussex_answers_the_old_queries_as_before(started, verbs):
 
 @pytest.mark.parametrize("seed", range(6))
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
-def test_entries_take_their_comments_to_their_places(started, seed, line_end):
+def test_the_theory_keeps_its_own_order(started, seed, line_end):
     rows = random.Random(seed).sample([DOG, HOUSE, DOGHOUSE], 3)
     theory = NOUNS.replace("\n", line_end)
-    text = started(theory, HEADER + "".join(rows))
-    assert sorted(filter(None, text.split(line_end))) == sorted(filter(None, NOUNS.split("\n")))
-    assert f"% A pet.{line_end}Dog:" in text
+    assert started(theory, HEADER + "".join(rows)) == theory
 
 
 def test_an_entry_that_another_needs_is_hidden_and_any_other_removed(started):

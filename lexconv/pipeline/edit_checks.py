@@ -1,0 +1,116 @@
+"""Compares edited files with their originals."""
+
+from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from lexconv.errors import Problem, raise_errors
+from lexconv.model import Hierarchy, Node, Pairs, Path, paths
+from lexconv.model.inheritance import expand
+from lexconv.model.values import same_pairs, spelling
+from lexconv.verification import Difference, lost_values, verify
+
+
+@dataclass
+class EditCheck:
+    """Holds what the files had, what they are to have, and what they now read as."""
+
+    old: Hierarchy
+    #: The full entries in the files' order, each with its old position if it has one.
+    expected: list[tuple[int | None, Node]]
+    read_back: Hierarchy
+    #: For each entry of `old`, and of `read_back`, the values that its hierarchy lacks.
+    unshown: Sequence[Mapping[str, Hashable]]
+    unshown_now: Sequence[Mapping[str, Hashable]]
+    #: The positions of the old entries in which a reference to a renamed one was rewritten.
+    mentioning: Collection[int]
+
+    def wrong_values(self) -> dict[int, list[Difference]]:
+        """List by its position how each old entry differs from what it is to be."""
+        if [entry.name for _, entry in self.expected] != [entry.name for entry in self._found]:
+            return {}
+        wrong = {}
+        for (position, _), due, found in zip(self.expected, self._due, self._found, strict=True):
+            if position is not None and (lost := lost_values(due, found)):
+                wrong[position] = lost
+        return wrong
+
+    def verified(self) -> list[Problem]:
+        """Raise unless every entry is as it should be, and warn of values that now show."""
+        verify(Hierarchy.flat(self._due), Hierarchy.flat(self._found), "the edited text")
+        raise_errors(self._changes_out_of_sight())
+        return list(self._newly_shown())
+
+    @cached_property
+    def _found(self) -> list[Node]:
+        return expand(self.read_back).entries
+
+    @cached_property
+    def _before(self) -> list[Node]:
+        return expand(self.old).entries
+
+    @cached_property
+    def _due(self) -> list[Node]:
+        """The expected entries, with what follows from renaming an entry or showing a path."""
+        if len(self.expected) != len(self._found):
+            return [entry for _, entry in self.expected]
+        return [
+            entry if position is None else self._with_consequences(position, entry, found.features)
+            for (position, entry), found in zip(self.expected, self._found, strict=True)
+        ]
+
+    def _with_consequences(self, position: int, entry: Node, found: Pairs) -> Node:
+        if entry.features == found:
+            return entry
+        due = dict(entry.features)
+        for path, value in found.items():
+            if path in due:
+                names = (spelling(due[path]) or "").lower(), (spelling(value) or "").lower()
+                due[path] = value if names in self._renamings else due[path]
+            elif self.unshown and path in self.unshown[position]:
+                due[path] = value
+        return entry.stating(due)
+
+    @cached_property
+    def _renamings(self) -> set[tuple[str, str]]:
+        """The old and new name of each renamed entry, in a format whose values can be entries."""
+        if self.unshown:
+            return set()
+        kept = ((self.old.entries[n], entry) for n, entry in self.expected if n is not None)
+        return {(old.name.lower(), new.name.lower()) for old, new in kept if old.name != new.name}
+
+    def _changes_out_of_sight(self) -> Iterator[Problem]:
+        """Find the values that the files do not show, and that the edit would change or lose."""
+        for number, (position, entry) in enumerate(self.expected if self.unshown else ()):
+            if position is None:
+                continue
+            now, shown = self.unshown_now[number], self._found[number].features
+            is_edited = position in self.mentioning or not self._keeps_values(position, entry)
+            for path, value in self.unshown[position].items():
+                if path in shown or now.get(path) == value:
+                    continue
+                if not is_edited or (path not in now and path not in self.old.hidden):
+                    message = (
+                        f"the edit would change {entry.name}'s {paths.label(path)}, which the file "
+                        "does not show; show that path, or make this edit in the file itself"
+                    )
+                    yield Problem(message, entry.file, entry.line)
+
+    def _keeps_values(self, position: int, entry: Node) -> bool:
+        before = self._before[position].features
+        shown = {path: value for path, value in before.items() if path not in self._newly_hidden}
+        return same_pairs(entry.features, shown)
+
+    @cached_property
+    def _newly_hidden(self) -> set[Path]:
+        return set(self.old.paths()) - self.old.hidden - set(expand(self.read_back).paths())
+
+    def _newly_shown(self) -> Iterator[Problem]:
+        first: dict[Path, Node] = {}
+        for (_, entry), due in zip(self.expected, self._due, strict=True):
+            for path in () if due is entry else due.features:
+                if path not in entry.features:
+                    first.setdefault(path, entry)
+        for path, entry in first.items():
+            message = f"{paths.label(path)} is now shown, and {entry.name} keeps its value there"
+            yield Problem(message, entry.file, entry.line, severity="warning")

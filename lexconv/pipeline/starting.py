@@ -1,0 +1,73 @@
+"""--start with an output in the start file's own format, which is that file, edited."""
+
+from dataclasses import replace
+
+from lexconv.errors import LexconvError, Problem
+from lexconv.filing.new_entries import in_terms_of
+from lexconv.filing.reviewed import filed_under
+from lexconv.formats.common.options import Options
+from lexconv.induction import induce
+from lexconv.induction.settings import Progress, Settings
+from lexconv.model import Hierarchy
+from lexconv.model.inheritance import expand
+from lexconv.model.placement import Allowance
+from lexconv.pipeline.editing import check_elsewhere, edit
+from lexconv.pipeline.originals import editor_of, may_override, read_for_editing
+from lexconv.pipeline.reading import Input
+
+
+def edited_start(
+    start: Input,
+    lexicon: Hierarchy,
+    settings: Settings,
+    outputs: list[str],
+    options: Options,
+    wants_stems: bool,
+    progress: Progress | None,
+) -> tuple[Hierarchy, bytes]:
+    """Edit the start file until it holds the lexicon, and give its hierarchy and its bytes.
+
+    `wants_stems` says that the user has asked for the word forms to be analysed.
+    """
+    settings.validate()
+    options = Options(grammar=options.grammar, loaded=options.loaded)
+    old, options = _read_start(start, lexicon, options)
+    if wants_stems and not old.hidden:
+        message = (
+            "this file is edited, and --stem and --forms would give it other classes; leave them "
+            "out, or leave out --start"
+        )
+        raise LexconvError(Problem(message, start.source.name))
+    editor = editor_of(start, old, options)
+    entries, warnings = in_terms_of(old, lexicon)
+    wanted = lexicon.with_nodes(lexicon.classes, editor.as_spelt(entries))
+    reviewed = old
+    if start.format.knows_hidden:
+        # A column that the lexicon lacks is only hidden, so that every query answers as it did.
+        shown = (expand(old) if old.entries else old).paths()
+        reviewed = replace(old, hidden=old.hidden | (set(shown) - set(wanted.paths())))
+
+    overriding = may_override(start.format, old, settings.shape if old.hidden else None)
+    allowance = Allowance(overriding, editor.candidates, editor.admits)
+    if editor.has_plain_rules():
+        new = induce(wanted, replace(settings, reviewed=reviewed, allowance=allowance), progress)
+    else:
+        new = filed_under(reviewed, wanted, allowance, joining=False)
+    edited = edit([start], old, new, options)
+    check_elsewhere(edited.inputs[0], outputs, replace(options, for_classes=False))
+
+    known = {note.message for note in old.notes}
+    fresh = [n for n in edited.hierarchy.notes if n.severity != "note" and n.message not in known]
+    notes = [*warnings, *new.notes, *edited.notes, *fresh]
+    hierarchy = replace(edited.hierarchy, layout=lexicon.layout, notes=notes)
+    return hierarchy, edited.files[start.source.name]
+
+
+def _read_start(start: Input, lexicon: Hierarchy, options: Options) -> tuple[Hierarchy, Options]:
+    """Read the file for its classes, unless the lexicon shows that its lowest nodes are entries."""
+    for_classes = replace(options, for_classes=True)
+    old = read_for_editing([start], for_classes)
+    names = {entry.name for entry in lexicon.entries}
+    if not old.entries and 2 * sum(node.name in names for node in old.classes) >= len(old.classes):
+        return read_for_editing([start], options), options
+    return old, for_classes
