@@ -13,6 +13,7 @@ from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
 from lexconv.formats.common.syntax import Item, Passage
 from lexconv.model import Hierarchy, Node
+from lexconv.model.hierarchy import Span
 
 
 def read(source: Source, options: Options) -> Hierarchy:
@@ -26,11 +27,8 @@ def read(source: Source, options: Options) -> Hierarchy:
     entries: list[Node] = []
     problems = list(_doubtful_comments(source))
     for passage in _passages(reader, problems):
-        definitions = passage.tree.children
-        offsets = reader.shapes.offsets(passage) if len(definitions) > 1 else None
-        for definition in definitions:
-            start = offsets[definition.slot] if offsets else passage.start
-            line = source.line_of(start)
+        for definition, span in _definitions(reader, passage):
+            line = source.line_of(span[0])
             try:
                 name = _name(definition, passage, source, line)
                 pairs = reader.pairs(definition.children[-1], passage)
@@ -38,13 +36,29 @@ def read(source: Source, options: Options) -> Hierarchy:
                 problems.extend(error.problems)
             else:
                 nodes = classes if definition.children[0].type == "WORD" else entries
-                nodes.append(Node(name, (), pairs, source.name, line))
+                nodes.append(Node(name, (), pairs, source.name, line, span=span))
     hierarchy = link(classes, entries, source, problems)
     raise_errors(sorted(problems, key=lambda problem: problem.line))
     opening = grammar().gap.match(source.text)
     hierarchy.layout = find_layout(opening[0]) if opening else None
     hierarchy.form_lists = find_form_lists(opening[0]) if opening else None
     return hierarchy
+
+
+def _definitions(reader: MatrixReader, passage: Passage) -> Iterator[tuple[Item, Span]]:
+    """Yield each definition with its span, which leaves out the comments that follow it."""
+    definitions = passage.tree.children
+    offsets = reader.shapes.offsets(passage) if len(definitions) > 1 else None
+    for number, definition in enumerate(definitions, 1):
+        start = offsets[definition.slot] if offsets else passage.start
+        slot, limit = len(passage.words), passage.end
+        if offsets and number < len(definitions):
+            slot = definitions[number].slot
+            limit = offsets[slot]
+        text = reader.source.text[start:limit].rstrip()
+        while passage.terminals[slot := slot - 1] == "COMMENT":
+            text = text.removesuffix(passage.words[slot].rstrip()).rstrip()
+        yield definition, (start, start + len(text))
 
 
 def _doubtful_comments(source: Source) -> Iterator[Problem]:

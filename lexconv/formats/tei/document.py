@@ -61,7 +61,7 @@ class Document:
 
     root: Element
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source, *, keeps_tree: bool = False) -> None:
         self.source = source
         self.declarations: list[Element] = []
         #: For each element that `outermost` has given with comments in it, those comments.
@@ -86,7 +86,7 @@ class Document:
             or bool(re.search(rb"ana\s*=", self._data))
         )
         self.has_type_feature = f'"{TYPE_FEATURE}"'.encode() in self._data
-        self.streamed = len(data) > STREAM_ABOVE and not self.has_pointers
+        self.streamed = len(data) > STREAM_ABOVE and not (self.has_pointers or keeps_tree)
 
     def first_comment(self) -> str:
         """Give the comment at the top of the file, or ""."""

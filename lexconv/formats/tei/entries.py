@@ -51,6 +51,8 @@ class Entry(NamedTuple):
     element: Element
     #: Whether this is a dictionary's entry rather than an `fs`.
     in_dictionary: bool
+    #: Whether this is a word that only points to `element`.
+    is_word: bool = False
 
 
 class EntryReader:
@@ -178,7 +180,8 @@ class EntryReader:
             like = [e for fs in self._pointers.analyses(word) for e in self._analysis(fs)]
             if like and (name := running_text(word)):
                 for entry in like:
-                    renamed = entry._replace(name=name, line=self._document.line_of(word))
+                    line = self._document.line_of(word)
+                    renamed = entry._replace(name=name, line=line, is_word=True)
                     analysed.setdefault((name, entry.element), renamed)
             elif tag_of(word) == "w" and word.find(".//{*}fs") is None:
                 bare.append(word)

@@ -8,6 +8,7 @@ The steps are these. `Document` parses the XML. `EntryReader` finds what each en
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterator
 from copy import deepcopy
 from typing import TYPE_CHECKING
 
@@ -23,12 +24,13 @@ from lexconv.formats.tei.descriptions import Description, Descriptions
 from lexconv.formats.tei.document import Document
 from lexconv.formats.tei.entries import Entry, EntryReader
 from lexconv.formats.tei.extension import Extender, TooLarge
+from lexconv.formats.tei.places import locate_document
 from lexconv.formats.tei.pointers import Pointers
 from lexconv.formats.tei.subsumption import TypeName
 from lexconv.formats.tei.validation import Violation
 from lexconv.formats.tei.xml_tree import DICTIONARY_TAGS, XML, Fault, remove, tag_of
 from lexconv.model import TYPE, Hierarchy, paths
-from lexconv.model.hierarchy import TeiFrame
+from lexconv.model.hierarchy import Span, TeiFrame
 from lexconv.model.values import atom, same_value
 
 if TYPE_CHECKING:
@@ -48,8 +50,8 @@ def read(source: Source, options: Options) -> Hierarchy:
     >>> entry.name, entry.features
     ('dog', {'cat': Leaf(kind='atom', text='noun')})
     """
-    document = Document(source)
-    hierarchy = _resolve(document, checking=False)
+    document = Document(source, keeps_tree=options.for_editing)
+    hierarchy = _resolve(document, checking=False, with_spans=options.for_editing)
     only_classes = options.for_classes and document.declarations
     if not (hierarchy.entries or only_classes or document.failed):
         _report_no_entries(document)
@@ -79,7 +81,7 @@ def _report_no_entries(document: Document, severity: Severity = "error") -> None
     document.report(place, message, severity)
 
 
-def _resolve(document: Document, checking: bool) -> Hierarchy:
+def _resolve(document: Document, checking: bool, with_spans: bool = False) -> Hierarchy:
     """Build the hierarchy, and report all problems to the document.
 
     A value that breaks a declaration but has a clear meaning is an error only in a check.
@@ -150,7 +152,24 @@ def _resolve(document: Document, checking: bool) -> Hierarchy:
     hierarchy = builder.hierarchy(find_layout(document.first_comment()), document.comments())
     hierarchy.form_lists = find_form_lists(document.first_comment())
     hierarchy.tei_frame = _read_frame(document, any(entry.in_dictionary for entry in entries))
+    if with_spans:
+        for node, span in zip(hierarchy.entries, _spans(document, entries), strict=True):
+            node.span = span
     return hierarchy
+
+
+def _spans(document: Document, entries: list[Entry]) -> Iterator[Span]:
+    """Yield where each entry stands. One with no text of its own gets a span outside the file."""
+    places = (place for place in locate_document(document.source).walk() if place.is_element)
+    own = {entry.element for entry in entries}
+    spans = {
+        element: place.span
+        for element, place in zip(document.root.iter("{*}*"), places, strict=True)
+        if element in own and document.source.text[place.start] == "<"
+    }
+    for number, entry in enumerate(entries, 1):
+        span = None if entry.is_word else spans.pop(entry.element, None)
+        yield span or (-number, -number)
 
 
 def _report_undeclared_features(
