@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from lexconv.errors import LexconvError, Problem
-from lexconv.model import ROOT, TYPE, Group, Hierarchy, Leaf, Node, Pairs, Path, Value, paths
+from lexconv.model import ROOT, TYPE, Form, Hierarchy, Leaf, Node, Pairs, Path, Value, paths
 from lexconv.model.inheritance import class_pairs, expand
 from lexconv.model.notation import column_kind
 from lexconv.model.pairs import reflatten
@@ -26,19 +26,18 @@ def in_terms_of(old: Hierarchy, new: Hierarchy) -> tuple[list[Node], list[Proble
     return _adapted(old, entries), warnings
 
 
-def with_atoms_apart(entries: list[Node], paradigms: Iterable[dict[Path, Group]]) -> list[Node]:
+def with_atoms_apart(entries: list[Node], paradigms: Iterable[dict[Path, Form]]) -> list[Node]:
     """Divide whole forms into atoms as the DATR rules would build them: `via` becomes `vi a`."""
     distinct = {tuple(forms.items()): forms for forms in paradigms if forms}.values()
     spellings = [(forms, {p: _without_spaces(f) for p, f in forms.items()}) for forms in distinct]
     return [entry.stating(entry.features | _cut_forms(entry, spellings)) for entry in entries]
 
 
-def _without_spaces(form: Group) -> Group:
-    parts = (part.replace(" ", "") if isinstance(part, str) else part for part in form.members)
-    return Group(form.kind, tuple(filter(None, parts)))
+def _without_spaces(form: Form) -> Form:
+    return Form.of(part.replace(" ", "") if isinstance(part, str) else part for part in form.parts)
 
 
-def _cut_forms(entry: Node, spellings: list[tuple[dict[Path, Group], dict[Path, Group]]]) -> Pairs:
+def _cut_forms(entry: Node, spellings: list[tuple[dict[Path, Form], dict[Path, Form]]]) -> Pairs:
     """By the paradigm that gives the most forms, and of those by the one with the least stems."""
     pairs, words = entry.features, Words(entry.features)
     options: list[tuple[int, int, Pairs]] = []

@@ -5,10 +5,10 @@ import re
 
 from lexconv.formats import Format
 from lexconv.formats.common.options import Options
-from lexconv.model import Group, Hierarchy, Value, paths
+from lexconv.model import Form, Group, Hierarchy, Value, paths
 from lexconv.model.definitions import describe
 from lexconv.model.notation import display
-from lexconv.model.references import referenced_paths, target
+from lexconv.model.references import forms_in
 from lexconv.model.values import ABSENCE
 
 _NOT_XML = re.compile("[^\t\n\r -\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
@@ -33,13 +33,11 @@ def write(hierarchy: Hierarchy, options: Options) -> bytes:
 
 def _shown(value: Value) -> str:
     """Word a form as a definition does, as in `<root>es`, and any other value in the notation."""
-    if isinstance(value, Group) and referenced_paths([value]):
-        return (" or " if value.kind == "variants" else "").join(map(_part, value.members))
+    if isinstance(value, Form):
+        return str(value)
+    if isinstance(value, Group) and forms_in(value):
+        return " or ".join(map(_shown, value.members))
     return "(absent)" if value == ABSENCE else display(value)
-
-
-def _part(member: Value) -> str:
-    return f"<{path}>" if (path := target(member)) else _shown(member)
 
 
 def _escaped(text: str) -> str:

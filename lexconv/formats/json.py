@@ -10,10 +10,10 @@ from lexconv.errors import LexconvError, Problem, raise_errors, suggestion
 from lexconv.formats.common.comments import about_class, class_comments
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
-from lexconv.model import ROOT, About, Group, Hierarchy, Layout, Leaf, Node, Pairs, Value
-from lexconv.model.notation import MAX_GROUP_NESTING
+from lexconv.model import ROOT, About, Form, Group, Hierarchy, Layout, Leaf, Node, Pairs, Value
+from lexconv.model.notation import GROUP_KINDS, MAX_GROUP_NESTING, as_stored, from_stored
 from lexconv.model.pairs import path_fault, reflatten
-from lexconv.model.values import ABSENCE, GroupKind, LeafKind, atom, natural_kind
+from lexconv.model.values import ABSENCE, LeafKind, atom, natural_kind
 
 #: The second has `hidden` and absences. A file that needs neither is written in the first.
 FORMATS = (1, 2)
@@ -31,8 +31,9 @@ def write(hierarchy: Hierarchy, options: Options) -> bytes:
     order = {path: position for position, path in enumerate(hierarchy.paths())}
 
     def encode(value: Value) -> object:
-        if isinstance(value, Group):
-            return {value.kind: list(map(encode, value.members))}
+        if isinstance(value, Group | Form):
+            kind, members = as_stored(value)
+            return {kind: list(map(encode, members))}
         if isinstance(value, str):
             return value
         if value.kind != "atom":
@@ -230,9 +231,10 @@ class _Reader:
             [(kind, content)] = value.items()
             if isinstance(content, str) and kind in get_args(LeafKind):
                 return Leaf(cast(LeafKind, kind), content)
-            if isinstance(content, list) and kind in get_args(GroupKind):
-                members = tuple(self._value(member, nesting + 1) for member in content)
-                return Group(cast(GroupKind, kind), members)
+            if isinstance(content, list) and kind in GROUP_KINDS:
+                if group := from_stored(kind, [self._value(each, nesting + 1) for each in content]):
+                    return group
+                raise LexconvError("the parts of a form must be text or stems")
         raise LexconvError('a value is a string or a tagged object, such as {"string": "keit"}')
 
     def problems(self) -> Iterator[Problem]:

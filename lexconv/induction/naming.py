@@ -14,7 +14,8 @@ from lexconv.induction.hierarchy import Graph
 from lexconv.induction.settings import Shape
 from lexconv.induction.table import ABSENT, Coding
 from lexconv.induction.words import Words, is_sign, spell, taken_names
-from lexconv.model import ROOT, Group, Hierarchy, Value
+from lexconv.model import ROOT, Hierarchy
+from lexconv.model.references import forms_in
 
 _LONGEST_NAME = 40
 _MOST_WORDS = 4
@@ -80,7 +81,7 @@ class _Namer:
 
     def _proposals(self, number: int) -> Iterator[str]:
         """Yield names for a class, the best first. The last ones end in a hash of its pairs."""
-        if number and any(_has_stem(self._coding.pairs[pair][1]) for pair in self._stated[number]):
+        if number and any(forms_in(self._coding.pairs[pair][1]) for pair in self._stated[number]):
             yield from (f"like-{word}" for name in self._models(number) if (word := spell(name)))
         intent = self._graph.intents[number] if number else ()
         kind = self._kinds[number] if number else ABSENT
@@ -167,12 +168,6 @@ def _category(coding: Coding) -> int | None:
     return Categories(
         table, coding.counts, [a for a in coding.attributes.values() if signs[a] < 2]
     ).main()
-
-
-def _has_stem(value: Value) -> bool:
-    return isinstance(value, Group) and (
-        value.kind == "concat" or any(map(_has_stem, value.members))
-    )
 
 
 class _NamePairs(NamedTuple):

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from lexconv.errors import LexconvError, Problem
 from lexconv.induction.settings import Settings
-from lexconv.model import DOC, TYPE, Group, Hierarchy, Path
+from lexconv.model import DOC, TYPE, Form, Group, Hierarchy, Path
 from lexconv.model.patterns import resolve
 
 
@@ -64,5 +64,5 @@ def steering(settings: Settings, lexicon: Hierarchy) -> Steering:
 def root_paths(lexicon: Hierarchy) -> set[Path]:
     """Find the hidden paths that no rule builds. A shared root makes no class."""
     entries = lexicon.entries if lexicon.hidden else []
-    built = {p for entry in entries for p, value in entry.features.items() if type(value) is Group}
+    built = {p for e in entries for p, value in e.features.items() if type(value) in (Form, Group)}
     return set(lexicon.hidden - built)

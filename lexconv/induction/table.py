@@ -9,8 +9,9 @@ from itertools import chain
 from typing import NamedTuple
 from zlib import crc32
 
-from lexconv.model import TYPE, Hierarchy, Leaf, Node, Path, Value, paths
+from lexconv.model import TYPE, Form, Group, Hierarchy, Leaf, Node, Path, Value, paths
 from lexconv.model.alike import distinct, likenesses, map_alike
+from lexconv.model.notation import as_stored
 from lexconv.model.values import is_shared
 
 #: The codes of some pairs, in ascending order.
@@ -184,6 +185,8 @@ def encode(lexicon: Hierarchy, used: list[Path], *, defaults: bool) -> Coding:
 
 
 def _hash(item: Pair | Path) -> int:
+    if isinstance(item, tuple) and isinstance(item[1], Form | Group):
+        item = item[0], as_stored(item[1])
     return crc32(ascii(item).encode())
 
 

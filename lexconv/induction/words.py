@@ -14,7 +14,7 @@ from lexconv.induction.glossary import (
     VAGUE,
 )
 from lexconv.induction.table import Coding
-from lexconv.model import TYPE, Group, Hierarchy, Leaf, Path, Value, paths
+from lexconv.model import TYPE, Form, Group, Hierarchy, Path, Value, paths
 from lexconv.model.definitions import Condition
 from lexconv.model.values import EMPTY_LIST, is_shared, spelling
 
@@ -198,6 +198,8 @@ def taken_names(lexicon: Hierarchy, reserved: frozenset[str]) -> set[str]:
         value = pending.pop()
         if isinstance(value, Group):
             pending += value.members
+        elif isinstance(value, Form):
+            names.update(part for part in value.parts if isinstance(part, str))
         elif text := spelling(value):
             names.add(text)
     return set(map(str.casefold, names))
@@ -208,15 +210,11 @@ def _features(path: Path) -> list[str]:
     return [f for f in features if f not in (paths.FIRST, paths.REST)] or features
 
 
-def _is_first_stem(value: Value) -> bool:
-    """Whether it is the stem that goes without saying. Further stems have a number."""
-    return isinstance(value, Leaf) and value.kind == "stem" and not value.text[-1:].isdigit()
-
-
 def _text(value: Value) -> str:
+    if isinstance(value, Form):
+        # The first stem goes without saying. Further stems have a number.
+        said = [p for p in value.parts if isinstance(p, str) or p.path[-1:].isdigit()]
+        return " ".join(p if isinstance(p, str) else p.path for p in said) or "bare"
     if isinstance(value, Group):
-        members = [member for member in value.members if not _is_first_stem(member)]
-        if value.kind == "concat" and not members:
-            return "bare"
-        return ("not " if value.kind == "not" else "") + " ".join(map(_text, members))
+        return ("not " if value.kind == "not" else "") + " ".join(map(_text, value.members))
     return value if isinstance(value, str) else value.text

@@ -1,5 +1,6 @@
 """Define the data that every stage passes on: values, paths and hierarchies."""
 
+from lexconv.model.forms import Form, Reference
 from lexconv.model.hierarchy import ROOT, About, Hierarchy, Layout, Node, Pairs
 from lexconv.model.paths import DOC, MAX_DEPTH, TYPE, TYPE_LABEL, Path
 from lexconv.model.values import Group, Leaf, Value
@@ -11,6 +12,7 @@ __all__ = [
     "TYPE",
     "TYPE_LABEL",
     "About",
+    "Form",
     "Group",
     "Hierarchy",
     "Layout",
@@ -18,5 +20,6 @@ __all__ = [
     "Node",
     "Pairs",
     "Path",
+    "Reference",
     "Value",
 ]

@@ -6,17 +6,16 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from lexconv.model import paths
+from lexconv.model.forms import Form
 from lexconv.model.notation import BRACKETS, from_text, to_text
 from lexconv.model.paths import Path
-from lexconv.model.references import reference, target
-from lexconv.model.values import GAP_MARKS, Group, Value, same_value, spelling
+from lexconv.model.values import GAP_MARKS, Value, same_value, spelling
 
 #: How the line of a comment that gives a definition starts.
 DEFINITION = "Definition: "
 
 # A TDL comment escapes the signs of a block comment, which only a quoted word gets back.
 _NEEDS_QUOTES = re.compile(r'^[" ]| $|- -|#\||\|#|(^| )(and|is|ends|=)( |$)')
-_REFERENCE = re.compile("<([^<>]+)>")
 _WORD = r'"(?:[^"\\]|\\.)*"|[^"].*?'
 _CONDITION = re.compile(
     rf"({_WORD}) (?:= ({_WORD})|is (present|absent)|ends in ({_WORD}))(?: and |$)"
@@ -95,20 +94,16 @@ def conditions_in(text: str) -> tuple[Condition, ...] | None:
 
 def _as_rule(value: Value) -> str | None:
     """Word a form that is built from other paths, as `ge<root>t`, if that can be read back."""
-    if not isinstance(value, Group) or value.kind != "concat":
+    if not isinstance(value, Form):
         return None
-    parts = (f"<{path}>" if (path := target(p)) else spelling(p) or "" for p in value.members)
-    text = "".join(parts)
+    text = str(value)
     is_bare = text.isprintable() and not _NEEDS_QUOTES.search(text)
     return text if is_bare and _from_rule(text) == value else None
 
 
-def _from_rule(text: str) -> Value | None:
-    parts: list[Value] = [*_REFERENCE.split(text)]
-    if len(parts) == 1 or text[0] in '"{':
-        return None
-    parts[1::2] = (reference(str(path)) for path in parts[1::2])
-    return Group("concat", tuple(filter(None, parts)))
+def _from_rule(text: str) -> Form | None:
+    form = Form.parse(text)
+    return form if form.paths() and text[0] not in '"{' else None
 
 
 def _quoted(text: str) -> str:

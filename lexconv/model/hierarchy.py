@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from lexconv.errors import Problem
 from lexconv.model.alike import distinct, distinct_pairs
 from lexconv.model.definitions import Condition
+from lexconv.model.forms import Form
 from lexconv.model.order import lineages
 from lexconv.model.paths import Path
 from lexconv.model.references import referenced_paths
@@ -154,7 +155,7 @@ class Hierarchy:
     def referenced_paths(self) -> set[Path]:
         """Find the paths that some value is built from."""
         stated = self._stated()
-        if Group not in set(map(type, chain.from_iterable(map(dict.values, stated)))):
+        if {Form, Group}.isdisjoint(map(type, chain.from_iterable(map(dict.values, stated)))):
             return set()
         return referenced_paths(chain.from_iterable(map(dict.values, stated)))
 

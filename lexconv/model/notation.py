@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import cast, get_args
 
+from lexconv.model.forms import Form, Part, Reference
 from lexconv.model.values import (
     EMPTY_LIST,
     EMPTY_NODE,
@@ -23,8 +24,9 @@ from lexconv.model.values import (
     spelling,
 )
 
-_GROUP_KINDS = get_args(GroupKind)
-_KINDS = "|".join(("text", *get_args(LeafKind), *_GROUP_KINDS))
+_FORM_KIND = "concat"
+GROUP_KINDS = (*get_args(GroupKind), _FORM_KIND)
+_KINDS = "|".join(("text", *get_args(LeafKind), *GROUP_KINDS))
 _MARKED = re.compile(rf"\{{({_KINDS}) (.*)\}}", re.DOTALL)
 _MEMBER = re.compile(r"(?:\\.?|[^\\|])+", re.DOTALL)
 MAX_GROUP_NESTING = 16
@@ -39,9 +41,10 @@ def to_text(value: Value, assumed: LeafKind | None = None) -> str:
     >>> to_text(Group("alt", ("nom", "acc")))
     '{alt nom|acc}'
     """
-    if isinstance(value, Group):
-        members = (re.sub(r"[\\|]", r"\\\g<0>", to_text(member)) for member in value.members)
-        return f"{{{value.kind} {'|'.join(members)}}}"
+    if isinstance(value, Group | Form):
+        tag, members = as_stored(value)
+        texts = (re.sub(r"[\\|]", r"\\\g<0>", to_text(member)) for member in members)
+        return f"{{{tag} {'|'.join(texts)}}}"
     kind, text = ("text", value) if isinstance(value, str) else value
     if text and not _MARKED.fullmatch(text) and kind in ("text", assumed or natural_kind(text)):
         return text
@@ -54,12 +57,34 @@ def from_text(text: str, assumed: LeafKind | None = None, _nesting: int = 0) -> 
     if not marked or _nesting > MAX_GROUP_NESTING:
         return Leaf(assumed, text) if assumed else text
     kind, content = marked.groups()
-    if kind in _GROUP_KINDS:
+    if kind in GROUP_KINDS:
         members = (re.sub(r"\\([\\|])", r"\1", member) for member in _MEMBER.findall(content))
-        return Group(
-            cast(GroupKind, kind), tuple(from_text(m, None, _nesting + 1) for m in members)
-        )
+        return from_stored(kind, [from_text(m, None, _nesting + 1) for m in members]) or text
     return content if kind == "text" else Leaf(cast(LeafKind, kind), content)
+
+
+def as_stored(value: Group | Form) -> Group:
+    """Give a value as this notation and JSON spell it, with each form as a group of its parts."""
+    if isinstance(value, Group):
+        members = (as_stored(m) if isinstance(m, Group | Form) else m for m in value.members)
+        return Group(value.kind, tuple(members))
+    parts = (part if isinstance(part, str) else Leaf("stem", part.path) for part in value.parts)
+    return Group(cast(GroupKind, _FORM_KIND), tuple(parts))
+
+
+def from_stored(kind: str, members: list[Value]) -> Group | Form | None:
+    """Undo `as_stored`. Give None for a form with a part that is neither text nor a stem."""
+    if kind != _FORM_KIND:
+        return Group(cast(GroupKind, kind), tuple(members))
+    parts: list[Part] = []
+    for member in members:
+        if isinstance(member, Leaf) and member.kind == "stem":
+            parts.append(Reference(member.text))
+        elif (text := spelling(member)) is not None:
+            parts.append(text)
+        else:
+            return None
+    return Form(tuple(parts))
 
 
 def column_kind(values: Iterable[Value]) -> LeafKind | None:

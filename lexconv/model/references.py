@@ -1,42 +1,36 @@
-"""Values that are built from other paths of the same entry, as a word form is from its stem.
+"""Follows the references of word forms through an entry's pairs, where one may lead to another.
 
-Such a value is a "concat" group of text and references. A reference may lead to another of them.
+A cell holds a form, or variants of which some are forms. What is built on an absence is absent,
+and what is built on a string is a string.
 """
 
 from collections.abc import Iterable, Mapping
 
 from lexconv.errors import LexconvError
-from lexconv.model import paths
-from lexconv.model.paths import Path
-from lexconv.model.values import ABSENCE, Group, Leaf, Value, spelling, string
+from lexconv.model.forms import Form
+from lexconv.model.paths import MAX_DEPTH, Path
+from lexconv.model.values import ABSENCE, Group, Value, is_string, spelling, string
 
 
 class Unresolved(LexconvError):
     """A reference leads to no text, or back to itself."""
 
 
-def reference(path: Path) -> Leaf:
-    return Leaf("stem", path)
-
-
-def target(part: Value) -> Path | None:
-    """Give the path that a reference names, and None for any other value."""
-    return part.text if isinstance(part, Leaf) and part.kind == "stem" else None
+def forms_in(value: Value) -> list[Form]:
+    """List the form that a value is, or those among its variants."""
+    if type(value) is Group and value.kind == "variants":
+        return [form for member in value.members for form in forms_in(member)]
+    return [value] if type(value) is Form else []
 
 
 def referenced_paths(values: Iterable[Value]) -> set[Path]:
     """Find the paths that the values are built from.
 
-    >>> referenced_paths(["masc", Group("concat", (reference("stem"), "es"))])
+    >>> referenced_paths(["masc", Form.parse("<stem>es")])
     {'stem'}
     """
-    found: set[Path] = set()
-    for kind, members in {value for value in values if type(value) is Group}:
-        if kind == "concat":
-            found.update(path for path in map(target, members) if path is not None)
-        elif kind == "variants":
-            found |= referenced_paths(members)
-    return found
+    built = {value for value in values if type(value) is Form or type(value) is Group}
+    return {path for value in built for form in forms_in(value) for path in form.paths()}
 
 
 def needed_paths(values: Iterable[Value], pairs: Mapping[Path, Value]) -> set[Path]:
@@ -50,28 +44,57 @@ def needed_paths(values: Iterable[Value], pairs: Mapping[Path, Value]) -> set[Pa
 def evaluate(value: Value, pairs: Mapping[Path, Value], _asked: tuple[Path, ...] = ()) -> Value:
     """Give the text that a value stands for in an entry with these pairs.
 
-    >>> plural = Group("concat", (reference("stem"), "e"))
-    >>> evaluate(Group("concat", (reference("pl"), "n")), {"stem": "Tag", "pl": plural})
+    >>> evaluate(Form.parse("<pl>n"), {"stem": "Tag", "pl": Form.parse("<stem>e")})
     'Tagen'
     """
-    if type(value) is not Group or value.kind not in ("variants", "concat"):
+    if type(value) is not Form:
+        if type(value) is Group and value.kind == "variants":
+            return _variants([evaluate(member, pairs, _asked) for member in value.members])
         return value
-    if value.kind == "variants":
-        members = tuple(evaluate(member, pairs, _asked) for member in value.members)
-        return ABSENCE if ABSENCE in members else Group("variants", members)
-    text, is_string = "", False
-    for member in value.members:
-        part: Value | None = member
-        if (path := target(member)) is not None:
-            part = pairs.get(path)
-            if type(part) is Group:
-                if path in _asked or len(_asked) > paths.MAX_DEPTH:
-                    raise Unresolved(f"the form at {path} is built from itself")
-                part = evaluate(part, pairs, (*_asked, path))
-            if part == ABSENCE:
+    stems, has_string = {}, False
+    for part in value.parts:
+        if isinstance(part, str):
+            continue
+        stem = pairs.get(path := part.path)
+        if type(stem) is Form or type(stem) is Group:
+            if path in _asked or len(_asked) > MAX_DEPTH:
+                raise Unresolved(f"the form at {path} is built from itself")
+            stem = evaluate(stem, pairs, (*_asked, path))
+        if type(stem) is not str:
+            if stem == ABSENCE:
                 return ABSENCE
-            is_string |= isinstance(part, Leaf) and part.kind == "string"
-        if (more := spelling(part)) is None:
-            raise Unresolved("a form needs a stem that the entry does not have as text")
-        text += more
-    return string(text) if is_string else text
+            has_string |= is_string(stem)
+            if (stem := spelling(stem)) is None:
+                raise Unresolved("a form needs a stem that the entry does not have as text")
+        stems[path] = stem
+    word = value.evaluate(stems)
+    return string(word) if has_string else word
+
+
+def inlined(value: Value, known: Mapping[Path, Value], _asked: tuple[Path, ...] = ()) -> Value:
+    """Evaluate a value as far as it goes. A reference stays if it leads to no text and no form.
+
+    >>> print(inlined(Form.parse("<pl>n"), {"pl": Form.parse("<stem>e")}))
+    <stem>en
+    """
+    if type(value) is not Form:
+        if type(value) is Group and value.kind == "variants":
+            return _variants([inlined(member, known, _asked) for member in value.members])
+        return value
+    stems: dict[Path, str | Form] = {}
+    has_string = False
+    for path in value.paths():
+        if path in known and path not in _asked and len(_asked) <= MAX_DEPTH:
+            if (stem := inlined(known[path], known, (*_asked, path))) == ABSENCE:
+                return ABSENCE
+            has_string |= is_string(stem)
+            if (found := stem if isinstance(stem, Form) else spelling(stem)) is not None:
+                stems[path] = found
+    form = value.inlined(stems) if stems else value
+    if form.paths():
+        return form
+    return string(form.evaluate({})) if has_string else form.evaluate({})
+
+
+def _variants(members: list[Value]) -> Value:
+    return ABSENCE if ABSENCE in members else Group("variants", tuple(members))

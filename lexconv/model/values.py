@@ -7,6 +7,8 @@ import re
 from collections.abc import Mapping
 from typing import Literal, NamedTuple, TypeGuard
 
+from lexconv.model.forms import Form
+
 LeafKind = Literal[
     "atom",
     "string",
@@ -19,7 +21,7 @@ LeafKind = Literal[
     "variable",
     "default",
     "expression",  # a logic formula, kept as typed
-    "stem",  # inside a "concat": a reference; the text is another path of the same entry
+    "stem",  # only in files, where it spells a form's Reference
     "absent",  # ABSENCE
 ]
 GroupKind = Literal[
@@ -31,7 +33,6 @@ GroupKind = Literal[
     "tuple",
     "variants",  # several forms in one cell
     "sequence",  # DATR atoms that cannot be told apart once joined by spaces
-    "concat",  # text and stems that join to one form
     "structure",  # a feature structure inside another group: path, value, path, value...
 ]
 
@@ -46,7 +47,7 @@ class Group(NamedTuple):
     members: tuple["Value", ...]
 
 
-Value = str | Leaf | Group
+Value = str | Leaf | Group | Form
 
 EMPTY_LIST = Leaf("list", "empty")
 OPEN_LIST = Leaf("list", "open")

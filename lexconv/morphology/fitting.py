@@ -1,23 +1,22 @@
 """Finds the root and stems with which a class's word forms come out as a new entry's."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Mapping
 from itertools import islice
 
-from lexconv.model import Group, Pairs, Path, Value
-from lexconv.model.references import Unresolved, evaluate, needed_paths, referenced_paths, target
+from lexconv.model import Form, Group, Pairs, Path, Value
+from lexconv.model.references import Unresolved, evaluate, inlined, needed_paths, referenced_paths
 from lexconv.model.values import ABSENCE, is_string, same_value, spelling, string
 from lexconv.morphology.alignment import MAX_FORM
 
-#: The ways to cut a form grow as a power of its stems, so both are limited.
-_MOST_STEMS_IN_FORM, _MOST_CUTS = 6, 12
+_MOST_CUTS = 12
 
 Cut = tuple[tuple[Path, Value], ...]
 
 
-def forms_of(pairs: Pairs) -> dict[Path, Group]:
+def forms_of(pairs: Pairs) -> Pairs:
     """Pick the values that are built from other paths."""
-    return {p: v for p, v in pairs.items() if isinstance(v, Group) and referenced_paths([v])}
+    return {p: v for p, v in pairs.items() if isinstance(v, Form | Group) and referenced_paths([v])}
 
 
 class ClassRules:
@@ -31,32 +30,19 @@ class ClassRules:
         self.roots = sorted(built_on - pairs.keys())
         #: The stems and switches that the class supplies, and that an entry may override.
         self.helpers = [path for path in pairs if path in hidden and path in built_on]
-        self._inlined: dict[Path | None, dict[Path, Group]] = {}
+        self._inlined: dict[Path | None, Pairs] = {}
 
-    def built_on(self, helper: Path | None = None) -> dict[Path, Group]:
+    def built_on(self, helper: Path | None = None) -> Pairs:
         """Give the forms that depend on a helper, or else on the root, in terms of those alone."""
         if helper not in self._inlined:
-            found = {path: self._inline(form, helper, (path,)) for path, form in self.forms.items()}
-            self._inlined[helper] = {
-                path: form
-                for path, form in found.items()
-                if (used := referenced_paths([form])) and (helper is None or helper in used)
-            }
+            # An entry may switch on what its class lacks, so no form is taken to be absent.
+            known = {p: "" if v == ABSENCE else v for p, v in self.pairs.items() if p != helper}
+            found = self._inlined[helper] = {}
+            for path, form in self.forms.items():
+                used = referenced_paths([form := inlined(form, known)])
+                if used and used.isdisjoint(known) and (helper is None or helper in used):
+                    found[path] = form
         return self._inlined[helper]
-
-    def _inline(self, form: Group, kept: Path | None, above: tuple[Path, ...]) -> Group:
-        parts: list[Value] = []
-        for part in form.members:
-            path = target(part)
-            if isinstance(part, Group):
-                parts.append(self._inline(part, kept, above))
-            elif path is None or path == kept or path in above or path not in self.pairs:
-                parts.append(part)
-            elif isinstance(inner := self.pairs[path], Group):
-                parts += self._inline(inner, kept, (*above, path)).members
-            elif inner != ABSENCE:
-                parts.append(inner)
-        return Group(form.kind, tuple(parts))
 
 
 class Words:
@@ -64,9 +50,9 @@ class Words:
 
     def __init__(self, pairs: Pairs) -> None:
         self._pairs = pairs
-        self._cuts: dict[tuple[Value, Group], list[Cut]] = {}
+        self._cuts: dict[tuple[Value, Value], list[Cut]] = {}
 
-    def stems(self, forms: dict[Path, Group]) -> Pairs:
+    def stems(self, forms: Mapping[Path, Value]) -> Pairs:
         """Find the stems that the most forms point to. Pieces of one root are chosen together."""
         votes: Counter[Cut] = Counter()
         for path, form in forms.items():
@@ -121,42 +107,15 @@ def spells(form: Value, stems: Pairs, value: Value) -> bool:
     return same_value(built, value) or (spelling(built) or None) == (spelling(value) or "")
 
 
-def _cuts_of(form: Group, value: Value) -> list[Cut]:
-    if form.kind == "variants":
-        alike = zip(form.members, value.members if isinstance(value, Group) else (), strict=False)
-        return [cut for f, cell in alike if isinstance(f, Group) for cut in _cuts_of(f, cell)]
+def _cuts_of(form: Value, value: Value) -> list[Cut]:
+    if isinstance(form, Group) and isinstance(value, Group):
+        alike = zip(form.members, value.members, strict=False)
+        return [cut for variant, cell in alike for cut in _cuts_of(variant, cell)]
     text = spelling(value)
-    cuts = _cut(form.members, text, {}) if text and len(text) <= MAX_FORM else ()
+    if not isinstance(form, Form) or not text or len(text) > MAX_FORM:
+        return []
     is_quoted = is_string(value)
     return [
         tuple((path, string(stem) if is_quoted else stem) for path, stem in sorted(cut.items()))
-        for cut in islice(cuts, _MOST_CUTS)
+        for cut in islice(form.matches(text), _MOST_CUTS)
     ]
-
-
-def _cut(parts: tuple[Value, ...], text: str, stems: dict[Path, str]) -> Iterator[dict[Path, str]]:
-    """Yield the stems with which the parts join to the text, long earlier ones first."""
-    for position, part in enumerate(parts):
-        stem = target(part)
-        if stem and stem not in stems:
-            rest = parts[position + 1 :]
-            if len(stems) < _MOST_STEMS_IN_FORM and _could_give(rest, text):
-                for end in range(len(text), 0, -1):
-                    yield from _cut(rest, text[end:], stems | {stem: text[:end]})
-            return
-        known = stems[stem] if stem else spelling(part) or ""
-        if not text.startswith(known):
-            return
-        text = text[len(known) :]
-    if not text:
-        yield stems
-
-
-def _could_give(parts: tuple[Value, ...], text: str) -> bool:
-    """Tell quickly whether the text has the fixed parts in order, and the last one at its end."""
-    end = 0
-    for fixed in (spelling(part) or "" for part in parts if not target(part)):
-        if (start := text.find(fixed, end)) < 0:
-            return False
-        end = start + len(fixed)
-    return not parts or bool(target(parts[-1])) or text.endswith(spelling(parts[-1]) or "")

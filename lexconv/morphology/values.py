@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import chain, count
 
-from lexconv.model import Group, Hierarchy, Pairs, Path, Value, paths
-from lexconv.model.references import reference
+from lexconv.model import Form, Group, Hierarchy, Pairs, Path, Reference, Value, paths
 from lexconv.model.values import ABSENCE, string
 from lexconv.morphology.rules import Rule, Rules
 from lexconv.morphology.table import FormTable
@@ -72,17 +71,17 @@ class RuleSpeller:
     def _value(self, rule: Rule, switch: Path | None) -> Value:
         forms: list[Value] = []
         for template in rule.template.split(OR):
-            parts: list[Value] = [reference(switch)] if switch else []
+            parts: list[str | Reference] = [Reference(switch)] if switch else []
             pieces = self.pieces[VARIABLES[1] in rule.template :]
             for part in filter(None, _PLACES.split(self._table.units.text(template))):
                 if part == STEM and rule.source is not None:
-                    parts.append(reference(self.paths[rule.source]))
+                    parts.append(Reference(self.paths[rule.source]))
                 elif part in VARIABLES:
-                    parts.append(reference(pieces[VARIABLES.index(part)]))
+                    parts.append(Reference(pieces[VARIABLES.index(part)]))
                 else:
                     parts.append(part)
             is_whole = not switch and not _PLACES.search(template)
-            forms.append(self._text(template) if is_whole else Group("concat", tuple(parts)))
+            forms.append(self._text(template) if is_whole else Form.of(parts))
         return Group("variants", tuple(forms)) if forms[1:] else forms[0]
 
 

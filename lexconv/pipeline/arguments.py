@@ -9,7 +9,7 @@ from types import UnionType
 from typing import Any, Literal, Union, get_args, get_origin
 
 from lexconv.errors import LexconvError
-from lexconv.model import Group, Hierarchy, Leaf, Node
+from lexconv.model import Hierarchy, Node, Value
 from lexconv.model.alike import separate
 
 _NUMBERS: dict[type, type] = {int: Integral, float: Real, bool: Integral}
@@ -97,6 +97,8 @@ def _check_nodes(hierarchy: Hierarchy) -> None:
         if isinstance(node.parents, str) or not isinstance(node.features, dict):
             raise LexconvError(f"{node.name}: parents must be a tuple, and features a dictionary")
         for path, value in node.features.items():
-            if not isinstance(path, str) or not isinstance(value, (str, Leaf, Group)):
-                expected = "a path must be a string, and its value a string, a Leaf or a Group"
+            if not isinstance(path, str) or not isinstance(value, Value):
+                expected = (
+                    "a path must be a string, and its value a string, a Leaf, a Group or a Form"
+                )
                 raise LexconvError(f"{node.name}: {expected}, not {path!r}: {value!r:.60}")

@@ -4,7 +4,7 @@ from inspect import cleandoc
 from typing import NamedTuple
 
 from lexconv.formats.common.comments import class_comments
-from lexconv.model import About, Group, Hierarchy, Node
+from lexconv.model import About, Form, Hierarchy, Node
 from lexconv.model.definitions import DEFINITION, Condition, describe
 from lexconv.model.values import spelling
 from lexconv.report.wording import readable
@@ -45,6 +45,6 @@ def _worded(condition: Condition) -> Condition:
     if condition.value is None or spelling(condition.value) is not None:
         return condition
     # A definition has its own wording for a single rule.
-    if isinstance(condition.value, Group) and condition.value.kind == "concat":
+    if isinstance(condition.value, Form):
         return condition
     return condition._replace(value=readable(condition.value))

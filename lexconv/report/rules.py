@@ -7,8 +7,8 @@ from a word that lacks it. A call holds what a descriptor of a DATR theory gives
 from dataclasses import replace
 from typing import NamedTuple
 
-from lexconv.model import Group, Hierarchy, Node, Pairs, Path, Value
-from lexconv.model.references import referenced_paths, target
+from lexconv.model import Form, Group, Hierarchy, Node, Pairs, Path, Reference, Value
+from lexconv.model.references import inlined, referenced_paths
 from lexconv.model.values import ABSENCE, spelling
 from lexconv.report.calls import UNKNOWN, calls_of
 from lexconv.report.descriptions import Description, descriptions
@@ -29,8 +29,9 @@ class RuleWording:
         #: What each call consults, such as the node `SPELLING`.
         self.calls = calls_of(hierarchy)
         nodes = (*hierarchy.classes, *hierarchy.entries)
+        #: Each switch, with the text that it adds.
         self.switches = {
-            path
+            path: ""
             for path in hierarchy.hidden - self.calls.keys()
             if all(node.features.get(path, "") in ("", ABSENCE) for node in nodes)
         }
@@ -41,13 +42,15 @@ class RuleWording:
 
     def parts(self, value: Value) -> list[str | Call]:
         """Word a value in parts, of which each is text or a call."""
-        value = self._without_switches(value)
-        if not isinstance(value, Group) or self.calls.keys().isdisjoint(referenced_paths([value])):
-            return [readable(value)]
-        if value.kind == "variants":
+        value = inlined(value, self.switches)
+        if isinstance(value, Form) and self.calls.keys() & value.paths():
+            return [
+                Call(p.path) if isinstance(p, Reference) and p.path in self.calls else str(p)
+                for p in value.parts
+            ]
+        if isinstance(value, Group) and self.calls.keys() & referenced_paths([value]):
             return [part for each in value.members for part in (" or ", *self.parts(each))][1:]
-        members = ((each, target(each) or "") for each in value.members)
-        return [Call(path) if path in self.calls else readable(each) for each, path in members]
+        return [readable(value)]
 
     def words(self, path: Path, value: Value, pairs: Pairs | None = None) -> str:
         """Word a value. A call has the text that it gives in `pairs`, and its source follows."""
@@ -67,19 +70,10 @@ class RuleWording:
         if not (node.about and node.about.definition):
             return node
         conditions = tuple(
-            each._replace(value=each.value and self._without_switches(each.value))
+            each._replace(value=each.value and inlined(each.value, self.switches))
             for each in node.about.definition
         )
         return replace(node, about=node.about._replace(definition=conditions))
-
-    def _without_switches(self, value: Value) -> Value:
-        if not isinstance(value, Group):
-            return value
-        kept = (each for each in value.members if target(each) not in self.switches)
-        members = tuple(map(self._without_switches, kept))
-        if value.kind == "concat" and not any(map(target, members)):
-            return "".join(spelling(each) or "" for each in members)
-        return value._replace(members=members)
 
 
 def _called(call: Call, pairs: Pairs) -> str:

@@ -1,6 +1,6 @@
 """Words values for people, in reports and pictures."""
 
-from lexconv.model import Group, Leaf, Value, paths
+from lexconv.model import Form, Group, Leaf, Value, paths
 from lexconv.model.notation import display
 from lexconv.model.values import ABSENCE, spelling
 
@@ -10,7 +10,6 @@ _MARKS = {
     "variants": ("", " or ", ""),
     "and": ("", " & ", ""),
     "not": ("not ", " or ", ""),
-    "concat": ("", "", ""),
     "set": ("{", ", ", "}"),
     "tuple": ("(", ", ", ")"),
 }
@@ -22,16 +21,16 @@ def readable(value: Value) -> str:
 
     >>> readable(Group("alt", ("nom", "acc")))
     'nom or acc'
-    >>> readable(Group("concat", ("ge", Leaf("stem", "root"), "t")))
+    >>> readable(Form.parse("ge<root>t"))
     'ge<root>t'
     """
     if value in _WORDS:
         return _WORDS[value]
     if isinstance(value, Group) and value.kind in _MARKS:
         before, between, after = _MARKS[value.kind]
-        return before + between.join(_member(each, value) for each in value.members) + after
-    if isinstance(value, Leaf) and value.kind == "stem":
-        return f"<{value.text}>"
+        return before + between.join(_member(each) for each in value.members) + after
+    if isinstance(value, Form):
+        return str(value)
     if isinstance(value, Leaf) and value.kind in ("number", "binary"):
         return value.text
     if isinstance(value, Leaf) and value.kind == "same":
@@ -39,10 +38,10 @@ def readable(value: Value) -> str:
     return display(value)
 
 
-def _member(member: Value, group: Group) -> str:
+def _member(member: Value) -> str:
     if isinstance(member, Group) and member.kind in ("alt", "variants", "and", "not"):
         return f"({readable(member)})"
-    return readable(member) if group.kind == "concat" else visible(member)
+    return visible(member)
 
 
 def visible(value: Value) -> str:

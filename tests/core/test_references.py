@@ -1,8 +1,7 @@
 import pytest
 
 import lexconv
-from lexconv.model import Group, Hierarchy, Node
-from lexconv.model.references import reference
+from lexconv.model import Form, Hierarchy, Node, Reference
 
 NOUNS = "id,sg,gen,pl\n" + "".join(
     f"{noun},{noun},{noun}es,{noun}e\n" for noun in ("Tag", "Hund", "Weg", "Berg", "Tisch")
@@ -10,7 +9,7 @@ NOUNS = "id,sg,gen,pl\n" + "".join(
 
 
 def built(path, ending):
-    return Group("concat", (reference(path), ending))
+    return Form((Reference(path), ending))
 
 
 def under(forms):

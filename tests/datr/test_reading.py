@@ -9,9 +9,8 @@ from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
 from lexconv.formats.datr.evaluator import Derivation, EndlessQuery
 from lexconv.formats.datr.values import Column
-from lexconv.model import Group
+from lexconv.model import Form, Group, Reference
 from lexconv.model.inheritance import full_entries
-from lexconv.model.references import reference
 from tests.datr.theories import theories
 
 
@@ -51,7 +50,7 @@ def test_the_classes_are_kept():
         ("Strong", ("VERB",), 3),
         ("Mow", ("VERB",), 5),
     ]
-    past = Group("concat", (reference("root"), " ed"))
+    past = Form((Reference("root"), " ed"))
     assert hierarchy.classes[0].features == {"cat": "v", "past": past}
     assert not hierarchy.hidden
     assert [e.parents[0] for e in hierarchy.entries] == ["Mow", "Mow", "Strong", "VERB"]

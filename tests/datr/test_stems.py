@@ -11,9 +11,8 @@ from lexconv.errors import LexconvError
 from lexconv.formats import datr
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
-from lexconv.model import Group, Hierarchy, Leaf, Node
+from lexconv.model import Form, Group, Hierarchy, Node, Reference
 from lexconv.model.inheritance import expand
-from lexconv.model.references import reference
 from lexconv.model.values import ABSENCE, GAP_MARKS, atom, string
 from lexconv.verification import verify
 from tests.strategies import lexica, lexicon_of, words
@@ -26,12 +25,12 @@ def read(text):
 
 def built(*parts):
     """A form in which the parts in angle brackets are references."""
-    return Group("concat", tuple(reference(p[1:-1]) if p[0] == "<" else p for p in parts))
+    return Form(tuple(Reference(p[1:-1]) if p[0] == "<" else p for p in parts))
 
 
 def test_a_missing_stem_is_refused():
     with pytest.raises(LexconvError, match="Tag: a form needs a stem"):
-        expand(lexicon_of([("Tag", {"pl": Group("concat", (Leaf("stem", "stem"), "e"))})]))
+        expand(lexicon_of([("Tag", {"pl": Form((Reference("stem"), "e"))})]))
 
 
 @st.composite

@@ -2,7 +2,7 @@ import pytest
 
 import lexconv
 from lexconv.induction import Settings, induce
-from lexconv.model import Group, Leaf
+from lexconv.model import Form, Leaf, Reference
 from lexconv.model.inheritance import class_pairs
 from tests.strategies import lexicon_of
 
@@ -47,7 +47,7 @@ def test_reserved_names_are_avoided():
 
 
 def test_a_paradigm_goes_by_a_model_word():
-    rows = [{"PL": Group("concat", (Leaf("stem", "STEM"), ending))} for ending in ("e", "en")]
+    rows = [{"PL": Form((Reference("STEM"), ending))} for ending in ("e", "en")]
     assert names(*rows) == {"entry", "like-w0a", "like-w1a"}
 
 

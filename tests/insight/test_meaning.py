@@ -4,9 +4,8 @@ from itertools import combinations_with_replacement
 import pytest
 
 import lexconv
-from lexconv.model import About, Group, Hierarchy, Node
+from lexconv.model import About, Form, Hierarchy, Node, Reference
 from lexconv.model.definitions import Condition
-from lexconv.model.references import reference
 from lexconv.model.values import ABSENCE
 from lexconv.report.meaning import meaning
 from lexconv.report.metrics import baseline
@@ -50,7 +49,7 @@ def test_an_absence_is_no_value():
 
 @pytest.mark.parametrize(("other", "defined"), [("com", 1), ("habla", 0)])
 def test_the_ending_of_a_form_is_a_condition(other, defined):
-    form = {"inf": Group("concat", (reference("root"), "r"))}
+    form = {"inf": Form((Reference("root"), "r"))}
     members = [form | {"root": root} for root in ("habla", "canta")]
     hierarchy = divided(members, [form | {"root": other}])
     hierarchy.hidden = frozenset({"root"})

@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lexconv
-from lexconv.model import ROOT, Group, Hierarchy, Node
+from lexconv.model import ROOT, Form, Group, Hierarchy, Node
 from lexconv.model.inheritance import entry_pairs
-from lexconv.model.references import referenced_paths, target
+from lexconv.model.references import referenced_paths
 from lexconv.model.values import ABSENCE, string
 from lexconv.morphology.columns import has_paradigms
 
@@ -71,8 +71,8 @@ def texts_in(hierarchy):
         for path, value in node.features.items():
             if path in hierarchy.hidden and isinstance(value, str):
                 yield value
-            elif isinstance(value, Group) and value.kind == "concat":
-                yield from (part for part in value.members if not target(part))
+            elif isinstance(value, Form):
+                yield from (part for part in value.parts if isinstance(part, str))
 
 
 def test_a_mark_stays_on_its_letter():

@@ -6,9 +6,8 @@ import pytest
 from lxml import etree
 
 import lexconv
-from lexconv.model import Group, Hierarchy, Node
+from lexconv.model import Form, Group, Hierarchy, Node, Reference
 from lexconv.model.inheritance import full_entries
-from lexconv.model.references import reference
 from lexconv.model.values import ABSENCE, EMPTY_LIST, string
 from tests.ace import compile_lexicon, needs_ace
 
@@ -16,22 +15,22 @@ each_format = pytest.mark.parametrize("suffix", ["tdl", "xml", "avm"])
 
 
 def built(path, *texts):
-    return Group("concat", (reference(path), *texts))
+    return Form((Reference(path), *texts))
 
 
 def nouns(text):
     """Has a stem, a referral, a switch, variants, a mark, segments and a real list of words."""
     rules = {
         "has|pl": "",
-        "stem|pl": Group("concat", (reference("has|pl"), reference("root"), "e")),
+        "stem|pl": Form((Reference("has|pl"), Reference("root"), "e")),
         "sg": built("root"),
         "sg|gen": Group("variants", (built("sg", "es"), built("sg", "s"))),
         "pl": built("stem|pl"),
         "dat": built("pl", " n"),
     }
     words = {"gloss|FIRST": string("ice"), "gloss|REST|FIRST": string("cream")}
-    umlaut = Group("concat", (reference("root|1"), "ä", reference("root|2"), "e"))
-    plain = Group("concat", (reference("root|1"), "a", reference("root|2")))
+    umlaut = Form((Reference("root|1"), "ä", Reference("root|2"), "e"))
+    plain = Form((Reference("root|1"), "a", Reference("root|2")))
     entries = [
         Node("Tag", ("noun",), {"root": text("Tag")}),
         Node("Eis", ("noun",), {"root": text("Eis"), "has|pl": ABSENCE} | words),

@@ -1,5 +1,5 @@
 import lexconv
-from lexconv.model import DOC, About, Group, Hierarchy, Leaf, Node
+from lexconv.model import DOC, About, Form, Group, Hierarchy, Leaf, Node, Reference
 from lexconv.model.definitions import Condition
 from lexconv.model.values import ABSENCE, EMPTY_LIST, string
 from tests.browser import all_of
@@ -106,7 +106,7 @@ def test_a_wrong_address_says_so(explore):
 
 
 def test_a_form_shows_its_pattern_and_what_that_spells(explore):
-    plurals = [Group("concat", (Leaf("stem", "stem"), ending)) for ending in ("e", "s")]
+    plurals = [Form((Reference("stem"), ending)) for ending in ("e", "s")]
     classes = [Node("noun", (), {"pl": Group("variants", tuple(plurals))})]
     page = explore(Hierarchy(classes, [Node("Park", ("noun",), {"stem": "Park"})]), "#entry=Park")
     assert all_of(page, ".value, .form") == ["Park", "<stem>e or <stem>s", "Parke or Parks"]
@@ -119,8 +119,8 @@ def test_a_form_shows_its_pattern_and_what_that_spells(explore):
 
 def test_forms_with_and_without_a_prefix_are_shown_whole(explore):
     affixes = {"pp": ("ge", "t"), "sg": ("", "e"), "split": ("", "e auf"), "zu": ("aufzu", "en")}
-    stem = Leaf("stem", "stem")
-    forms = {p: Group("concat", (*filter(None, [a]), stem, b)) for p, (a, b) in affixes.items()}
+    stem = Reference("stem")
+    forms = {p: Form((*filter(None, [a]), stem, b)) for p, (a, b) in affixes.items()}
     verbs = Hierarchy([Node("verb", (), forms)], [Node("machen", ("verb",), {"stem": "mach"})])
     shown = all_of(explore(verbs, "#entry=machen"), ".form")
     assert shown == ["gemacht", "mache", "mache auf", "aufzumachen"]
@@ -128,7 +128,7 @@ def test_forms_with_and_without_a_prefix_are_shown_whole(explore):
 
 def test_a_form_may_be_built_from_another_form(explore):
     def built(path, ending):
-        return Group("concat", (Leaf("stem", path), ending))
+        return Form((Reference(path), ending))
 
     classes = [Node("noun", (), {"pl": built("stem", "𐌰"), "dat": built("pl", "n")})]
     page = explore(Hierarchy(classes, [Node("𐌳𐌲s", ("noun",), {"stem": "𐌳𐌲"})]), "#entry=𐌳𐌲s")
@@ -136,7 +136,7 @@ def test_a_form_may_be_built_from_another_form(explore):
 
 
 def test_a_form_that_is_built_on_an_absence_is_absent(explore):
-    plural = Group("concat", (Leaf("stem", "has"), Leaf("stem", "root"), "e"))
+    plural = Form((Reference("has"), Reference("root"), "e"))
     classes = [Node("noun", (), {"has": "", "pl": plural})]
     entries = [Node("Mut", ("noun",), {"has": ABSENCE, "root": "Mut"})]
     page = explore(Hierarchy(classes, entries), "#entry=Mut")
@@ -211,7 +211,7 @@ def test_a_theorys_forms_are_credited_to_its_rules(explore, samples):
 def test_a_paradigm_is_a_table_of_forms_and_rules(explore):
     endings = {"sg|nom": "a", "sg|gen": "ae", "sg|acc": "am", "pl|nom": "ae", "pl|gen": "arum"}
     endings |= {"pl|acc": "as", "adverb": "e"}
-    rules = {path: Group("concat", (Leaf("stem", "root"), end)) for path, end in endings.items()}
+    rules = {path: Form((Reference("root"), end)) for path, end in endings.items()}
     entry = Node("via", ("noun",), {"root": "vi", "pl|gen": "vium"})
     page = explore(Hierarchy([Node("noun", (), rules)], [entry]), "#entry=via")
     rows = page.locator("tr").all()

@@ -1,7 +1,7 @@
 import pytest
 
 import lexconv
-from lexconv.model import Group, Hierarchy, Leaf, Node
+from lexconv.model import Form, Hierarchy, Node, Reference
 from tests.browser import all_of
 
 ENDINGS = """
@@ -60,6 +60,6 @@ def test_a_switch_is_shown_only_where_it_is_off(explore, samples, tmp_path):
 @pytest.mark.parametrize("between", " ._;-")
 def test_headers_without_a_bar_make_a_grid(explore, between):
     cells = [case + between + number for number in ("Sg", "Pl") for case in ("Nom", "Gen")]
-    rules = {cell: Group("concat", (Leaf("stem", "root"), cell)) for cell in cells}
+    rules = {cell: Form((Reference("root"), cell)) for cell in cells}
     nouns = Hierarchy([Node("noun", (), rules)], [Node("e", ("noun",), {"root": "e"})])
     assert all_of(explore(nouns, "#entry=e"), "th") == ["Sg", "Pl", "Nom", "Gen"]

@@ -1,5 +1,5 @@
 import lexconv
-from lexconv.model import Group, Hierarchy, Leaf, Node
+from lexconv.model import Form, Hierarchy, Node, Reference
 from tests.browser import all_of
 from tests.strategies import lexicon_of
 
@@ -23,7 +23,7 @@ def test_a_name_with_the_typed_hyphen_comes_first(explore):
 
 
 def test_an_entry_is_found_by_its_forms(explore):
-    plural = Group("concat", (Leaf("stem", "root"), "en"))
+    plural = Form((Reference("root"), "en"))
     entries = [
         Node("Kunstherz", ("noun",), {"root": "Kunstherz"}),
         Node("Herz", ("noun",), {"root": "Herz"}),

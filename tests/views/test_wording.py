@@ -1,6 +1,6 @@
 import pytest
 
-from lexconv.model import Group, Leaf
+from lexconv.model import Form, Group, Leaf, Reference
 from lexconv.model.values import ABSENCE
 from lexconv.report.wording import visible
 
@@ -16,7 +16,7 @@ CASES = Group("alt", ("nom", "acc"))
         (CASES, "nom or acc"),
         (Group("not", (CASES,)), "not (nom or acc)"),
         (Group("set", ("a,b", "c")), "{'a,b', c}"),
-        (Group("concat", (Leaf("stem", "stem2"), "er")), "<stem2>er"),
+        (Form((Reference("stem2"), "er")), "<stem2>er"),
         (ABSENCE, "(absent)"),
         (Leaf("same", "MORPH|HEAD"), "same as MORPH|HEAD"),
     ],

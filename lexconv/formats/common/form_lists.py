@@ -8,12 +8,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from lexconv.model import Group, Hierarchy, Leaf, Node, Pairs, Path, Value, paths
+from lexconv.model import Form, Group, Hierarchy, Leaf, Node, Pairs, Path, Reference, Value, paths
 from lexconv.model.hierarchy import FormLists
 from lexconv.model.inheritance import class_pairs, entry_pairs, inherited_from, not_inherited
 from lexconv.model.notation import from_text, to_text
 from lexconv.model.pairs import flatten, reflatten, unflatten
-from lexconv.model.references import reference, referenced_paths, target
+from lexconv.model.references import referenced_paths
 from lexconv.model.structure import Structure
 from lexconv.model.values import EMPTY_LIST, EMPTY_NODE, LeafKind, spelling, string
 
@@ -94,7 +94,7 @@ class ListSpeller:
     """Converts one node's pairs, in either direction.
 
     >>> speller = ListSpeller(FormLists(("root",), ("pl",)))
-    >>> pairs = speller.spelt({"root": "Tag", "pl": Group("concat", (reference("root"), "e"))})
+    >>> pairs = speller.spelt({"root": "Tag", "pl": Form.parse("<root>e")})
     >>> pairs["root"], pairs["pl|FIRST"].text, pairs["pl|REST|FIRST"].text
     (Leaf(kind='same', text='pl|FIRST'), 'Tag', 'e')
     >>> speller.joined(pairs).pairs["root"]
@@ -126,16 +126,19 @@ class ListSpeller:
     def _form_pairs(
         self, path: Path, form: Value, kind: LeafKind | None
     ) -> Iterator[tuple[Path, Value]]:
-        for member in form.members if isinstance(form, Group) else [form]:
+        items: Sequence[Value | Reference]
+        if isinstance(form, Form):
+            items = [string(part) if isinstance(part, str) else part for part in form.parts]
+        else:
+            items = form.members if isinstance(form, Group) else [_quoted(form, kind)]
+        for item in items:
             first = paths.extend(path, paths.FIRST)
-            if not isinstance(form, Group):
-                yield first, _quoted(form, kind)
-            elif form.kind == "variants":
-                yield from self._form_pairs(first, member, kind)
-            elif (root := target(member)) is not None:
-                yield first, Leaf("same", self.place(root))
+            if isinstance(item, Reference):
+                yield first, Leaf("same", self.place(item.path))
+            elif isinstance(form, Group):
+                yield from self._form_pairs(first, item, kind)
             else:
-                yield first, string(spelling(member) or "")
+                yield first, item
             path = paths.extend(path, paths.REST)
         yield path, EMPTY_LIST
 
@@ -178,9 +181,9 @@ def _is_text(value: Value) -> bool:
 
 def _is_form(value: Value) -> bool:
     if isinstance(value, Group):
-        are_forms = value.kind == "variants" and value.members and all(map(_is_form, value.members))
-        return value.kind == "concat" or bool(are_forms)
-    return spelling(value) is not None
+        members = value.members
+        return value.kind == "variants" and bool(members) and all(map(_is_form, members))
+    return isinstance(value, Form) or spelling(value) is not None
 
 
 def _quoted(value: Value, kind: LeafKind | None) -> Leaf:
@@ -209,12 +212,12 @@ def _form(node: Structure, roots: dict[Structure, Path], kind: LeafKind | None) 
     if any(item.features for item in items):
         variants = tuple(f for item in items if (f := _form(item, roots, kind)) is not None)
         return Group("variants", variants) if len(variants) == len(items) else None
-    parts: Sequence[Value | None] = [
-        reference(roots[item]) if item in roots else spelling(item.value) for item in items
+    parts: Sequence[str | Reference | None] = [
+        Reference(roots[item]) if item in roots else spelling(item.value) for item in items
     ]
     known = tuple(part for part in parts if part is not None)
     if len(known) < len(parts):
         return None
     if any(item in roots for item in items):
-        return Group("concat", known)
+        return Form(known)
     return from_text("".join(map(str, known)), kind)

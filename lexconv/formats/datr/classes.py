@@ -11,7 +11,7 @@ from lexconv.formats.datr.spelling import NODE_NAMES
 from lexconv.formats.datr.terms import Atoms, Descriptor, Sentence, nested
 from lexconv.formats.datr.theory import Definition, Theory
 from lexconv.formats.datr.values import KINDS_NODE, Column, Decoder, Kind
-from lexconv.model import Group, Hierarchy, Node, Pairs, Path, Value
+from lexconv.model import Form, Group, Hierarchy, Node, Pairs, Path, Value
 from lexconv.model.inheritance import claim_unused, inherited_from, not_inherited, rooted_hierarchy
 from lexconv.model.order import Cycle, parents_first, reachable
 from lexconv.model.pairs import TooDeep, flatten, unflatten
@@ -204,7 +204,7 @@ def _with_helpers(hierarchy: Hierarchy, helpers: list[Path]) -> Hierarchy:
     """Hide the helper paths that some attribute is built on, and drop the others."""
     nodes = (*hierarchy.classes, *hierarchy.entries)
     needs: dict[Path, set[Path]] = {path: set() for path in (*helpers, *hierarchy.path_order)}
-    for path, value in (pair for pair in hierarchy.pairs() if type(pair[1]) is Group):
+    for path, value in (pair for pair in hierarchy.pairs() if type(pair[1]) in (Form, Group)):
         needs[path] |= referenced_paths([value])
     used = reachable(hierarchy.path_order, {path: list(to) for path, to in needs.items()})
     hidden = [path for path in helpers if path in used]

@@ -36,7 +36,18 @@ from lexconv.formats.datr.values import (
     kinds_of,
 )
 from lexconv.formats.datr.write import capitalised, directive
-from lexconv.model import TYPE, Group, Hierarchy, Leaf, Node, Pairs, Path, Value, paths
+from lexconv.model import (
+    TYPE,
+    Form,
+    Group,
+    Hierarchy,
+    Node,
+    Pairs,
+    Path,
+    Reference,
+    Value,
+    paths,
+)
 from lexconv.model.hierarchy import Span
 from lexconv.model.inheritance import class_pairs
 from lexconv.model.placement import Candidate, Placement
@@ -116,12 +127,12 @@ class DatrEditor(Editor):
     def as_spelt(self, entries: list[Node]) -> list[Node]:
         return with_atoms_apart(entries, self.spaced_forms())
 
-    def spaced_forms(self) -> Iterator[dict[Path, Group]]:
+    def spaced_forms(self) -> Iterator[dict[Path, Form]]:
         for candidate in self.candidates():
             yield {
                 path: value
                 for path, value in candidate.pairs.items()
-                if isinstance(value, Group) and value.kind == "concat"
+                if isinstance(value, Form)
                 if not self._kind(path).is_form
             }
 
@@ -332,5 +343,4 @@ def _with_stems(value: Value) -> Value:
     pieces = (spelling(value) or "").split(_MARK)
     if len(pieces) == 1:
         return value
-    parts = (Leaf("stem", _stem_path(p)) if n % 2 else p for n, p in enumerate(pieces))
-    return Group("concat", tuple(filter(None, parts)))
+    return Form.of(Reference(_stem_path(p)) if n % 2 else p for n, p in enumerate(pieces))

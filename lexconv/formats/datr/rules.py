@@ -17,7 +17,7 @@ from lexconv.formats.datr.spelling import spell_terms
 from lexconv.formats.datr.terms import Atoms, Descriptor, Equation, Pattern, Rule, Variable
 from lexconv.formats.datr.theory import Shape, Slot, Theory
 from lexconv.formats.datr.values import Column, Decoder, Kind, Stem, decode, path_of
-from lexconv.model import Group, Pairs, Path, Value
+from lexconv.model import Pairs, Path, Value
 from lexconv.model.references import Unresolved, evaluate, referenced_paths
 from lexconv.model.values import ABSENCE, spelling
 
@@ -265,7 +265,7 @@ class RuleReader:
             stated, theorem = pairs.get(path, ABSENCE), theorems.get(path, ABSENCE)
             if path in self._shown and stated != theorem:
                 try:
-                    if type(stated) is Group and evaluate(stated, pairs) == theorem:
+                    if evaluate(stated, pairs) == theorem:
                         continue
                 except Unresolved:
                     pass

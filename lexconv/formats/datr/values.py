@@ -12,8 +12,9 @@ from lexconv.formats.datr.evaluator import Evaluator
 from lexconv.formats.datr.spelling import is_bare, spell_path
 from lexconv.formats.datr.terms import NO_TEXT, Atoms, Descriptor, Gap, Term
 from lexconv.formats.datr.theory import Theory
-from lexconv.model import MAX_DEPTH, TYPE, Group, Leaf, Pairs, Path, Value, paths
+from lexconv.model import MAX_DEPTH, TYPE, Form, Group, Leaf, Pairs, Path, Reference, Value, paths
 from lexconv.model.notation import from_text, to_text
+from lexconv.model.references import forms_in
 from lexconv.model.values import ABSENCE, EMPTY_NODE, LeafKind, is_shared, spelling
 
 #: The path of the declared type.
@@ -139,12 +140,12 @@ def decode(atoms: Atoms, kind: Kind) -> Value:
         bounds = zip([-1, *bars], [*bars, None], strict=True)
         return Group("variants", tuple(decode(atoms[a + 1 : b], kind) for a, b in bounds))
     if Stem in map(type, atoms):
-        parts: list[Value] = []
+        parts: list[str | Reference] = []
         spaced = _with_spaces(atoms) if kind.is_spaced else atoms
         for is_stem, alike in groupby(spaced, lambda atom: type(atom) is Stem):
             run = list(alike)
-            parts += [Leaf("stem", cast(Stem, a).path) for a in run] if is_stem else [_joined(run)]
-        return Group("concat", tuple(filter(None, parts)))
+            parts += [Reference(cast(Stem, a).path) for a in run] if is_stem else [_joined(run)]
+        return Form.of(parts)
     if len(atoms) == 1:
         return from_text(atoms[0], kind.assumed)
     if kind.is_form:
@@ -188,21 +189,21 @@ def _as_sequence(value: Value) -> Atoms | None:
 def _encode_form(value: Value, kind: Kind, stem_path: Callable[[Path], Atoms]) -> list[Term]:
     if kind.has_segments and (text := spelling(value)) is not None:
         return _segments(text)
-    is_several = isinstance(value, Group) and kind.has_segments and value.kind == "variants"
-    if not isinstance(value, Group) or not (is_several or _has_stem(value)):
-        is_empty = spelling(value) == "" and decode((), kind) == value
-        return [] if is_empty else _form_atoms(value, kind.assumed)
     terms: list[Term] = []
-    for member in value.members:
-        if value.kind == "variants":
+    if isinstance(value, Form):
+        for part in value.parts:
+            if isinstance(part, Reference):
+                terms.append(Descriptor(None, stem_path(part.path), quoted=True))
+            else:
+                terms += _segments(part) if kind.has_segments else _form_atoms(part, None)
+        return terms
+    is_apart = kind.has_segments or forms_in(value)
+    if isinstance(value, Group) and value.kind == "variants" and is_apart:
+        for member in value.members:
             terms += [OR_ATOM] * bool(terms) + _encode_form(member, kind, stem_path)
-        elif isinstance(member, Leaf) and member.kind == "stem":
-            terms.append(Descriptor(None, stem_path(member.text), quoted=True))
-        elif kind.has_segments:
-            terms += _segments(spelling(member) or "")
-        else:
-            terms += _form_atoms(spelling(member) or "", None)
-    return terms
+        return terms
+    is_empty = spelling(value) == "" and decode((), kind) == value
+    return [] if is_empty else _form_atoms(value, kind.assumed)
 
 
 def _segments(text: str) -> list[Term]:
@@ -216,11 +217,6 @@ def _form_atoms(value: Value, assumed: LeafKind | None) -> list[Term]:
     if is_spelt_out and decode(tuple(text), Kind(assumed, is_form=True)) == value:
         return list(text)
     return [_atom(value, assumed, in_form=True)]
-
-
-def _has_stem(group: Group) -> bool:
-    inner = (member for member in group.members if isinstance(member, Group))
-    return group.kind == "concat" or (group.kind == "variants" and any(map(_has_stem, inner)))
 
 
 def _atom(value: Value, assumed: LeafKind | None, in_form: bool = False) -> str:

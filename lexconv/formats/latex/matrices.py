@@ -11,7 +11,8 @@ from itertools import count
 from typing import NamedTuple
 
 from lexconv.formats.latex.text import breakable, escape
-from lexconv.model import Group, Leaf, Pairs, Value
+from lexconv.model import Form, Group, Leaf, Pairs, Value
+from lexconv.model.notation import as_stored
 from lexconv.model.pairs import member_pairs, unflatten
 from lexconv.model.structure import Structure
 from lexconv.model.values import EMPTY_LIST, OPEN_LIST
@@ -31,8 +32,8 @@ _PUNCTUATION = {
     "set": (r"\{", ",", r"\}"),
     "variants": (r"\{", r" $\sim$", r"\}"),
     "bag": (r"\textnormal{bag}\{", ",", r"\}"),
-    "concat": ("(", " $+$", ")"),
 }
+_FORM = ("(", " $+$", ")")
 _SEQUENCE = ("(", ",", ")")
 _LIST = ("<", ",", ">")
 _TYPE = r"\type{"
@@ -98,7 +99,7 @@ class _Matrices:
             tag = self._tags[node] = self._new_tag()
             if node.value is None and not node.features:
                 return Block(tag)
-        if depth >= MAX_NESTING and (node.features or isinstance(node.value, Group)):
+        if depth >= MAX_NESTING and (node.features or isinstance(node.value, Group | Form)):
             return self._later(partial(self._content, node, 0), tag)
         blocks = self._content(node, depth)
         if len(blocks) > 1 or blocks[0].rows >= MAX_ROWS:
@@ -166,6 +167,8 @@ class _Matrices:
         return Block(source, max((block.rows for block in blocks), default=1))
 
     def _value(self, value: Value, depth: int) -> Block:
+        if isinstance(value, Form):
+            return self._sequence(list(map(Structure, as_stored(value).members)), _FORM, depth)
         if isinstance(value, Group):
             if (pairs := member_pairs(value)) is not None:
                 return self._structure(pairs, depth)

@@ -164,4 +164,4 @@ def is_atom(value: Value) -> bool:
     """Say whether a value is written as a type, and not as a string."""
     if isinstance(value, str):
         return natural_kind(value) == "atom"
-    return value.kind == "atom"
+    return isinstance(value, Leaf) and value.kind == "atom"

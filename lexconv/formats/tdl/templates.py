@@ -42,8 +42,8 @@ class ShapePairs:
         self._slots: dict[Path, int] = {}
         self._others: list[tuple[Path, tuple[Value, ...]]] = []
         for path, value in self._pairs.items():
-            if value[0] == "variable":
-                self._slots[path] = int(str(value[1]))
+            if _is_slot(value):
+                self._slots[path] = int(value.text)
             elif value[0] == "atom" or isinstance(value, Group):
                 self._others.append((path, value.members if isinstance(value, Group) else (value,)))
 
@@ -119,7 +119,7 @@ def _member(
     if _is_slot(member):
         word = outline.words[int(member.text)]
         return values[word if isinstance(word, str) else strings[word]]
-    return values[str(member[1])] if member[0] == "atom" else member
+    return values[member.text] if isinstance(member, Leaf) and member.kind == "atom" else member
 
 
 def _is_slot(value: Value) -> TypeGuard[Leaf]:

@@ -153,7 +153,7 @@ class EntryReader:
                 own = _with_attributes(own, element, name)
         else:
             pairs, noted = self._dictionary.read(element, number_in_group)
-            type_ = str(pairs.pop(TYPE)[1]) if isinstance(pairs.get(TYPE), TypeName) else ""
+            type_ = str(pairs.pop(TYPE)[-1]) if isinstance(pairs.get(TYPE), TypeName) else ""
             own = Description.of(pairs, noted)
         is_spent = self._document.streamed and not self._document.comments_inside
         place = self._nowhere if is_spent else element

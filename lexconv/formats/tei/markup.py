@@ -201,7 +201,9 @@ def leaf(value: Value) -> Lines:
     """
     if isinstance(value, str):
         return leaf(settled(value))
-    if own := _group(value) if isinstance(value, Group) else _single(value):
+    if isinstance(value, Group) and (own := _group(value)):
+        return own
+    if isinstance(value, Leaf) and (own := _single(value)):
         return own
     return [f'<string rend="{ESCAPED}">{text(TEXT.escape(to_text(value, "string")))}</string>']
 

@@ -181,8 +181,8 @@ def find(node: Structure, path: str) -> Structure | None:
 
 def _bounds(value: Value) -> tuple[float, float]:
     """A number's least and greatest value; for anything else, bounds that hold nothing."""
-    is_number = isinstance(value, Leaf) and value.kind == "number"
-    if not (found := NUMERIC.fullmatch(str(value[1])) if is_number else None):
+    number = value.text if isinstance(value, Leaf) and value.kind == "number" else ""
+    if not (found := NUMERIC.fullmatch(number)):
         return inf, -inf
     try:
         low, high = (_quantity(text) for text in (found[1], found[2] or found[1]))

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from lexconv.induction.cohesive.profiles import ABSENT, FIRST_VALUE, RARE, Indices, Profiles, Test
 from lexconv.induction.glossary import VAGUE
 from lexconv.induction.words import is_self_evident, is_sign
-from lexconv.model import Group, Value, paths
+from lexconv.model import Form, Group, Value, paths
 from lexconv.model.values import is_string, spelling
 
 Reals = NDArray[np.float64]
@@ -212,7 +212,7 @@ def _namabilities(profiles: Profiles) -> Iterator[float]:
 def _namability(value: Value) -> float:
     text = spelling(value)
     if not text or is_string(value):
-        return _ODD_CODE if isinstance(value, Group) else _PRESENCE
+        return _ODD_CODE if isinstance(value, Form | Group) else _PRESENCE
     if text.casefold() in VAGUE or len(text) > _LONG_VALUE:
         return _ODD_CODE
     if is_sign(value) or (len(text) > 1 and text[0].isalpha()):

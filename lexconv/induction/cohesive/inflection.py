@@ -8,7 +8,7 @@ from os.path import commonprefix
 
 from lexconv.induction.glossary import KINDS_OF_ENTRY
 from lexconv.induction.words import Words, spell, words_of_feature
-from lexconv.model import About, Group, Hierarchy, Node, Pairs, Path, paths
+from lexconv.model import About, Form, Group, Hierarchy, Node, Pairs, Path, paths
 from lexconv.model.definitions import Condition
 from lexconv.model.inheritance import entry_pairs
 from lexconv.model.references import Unresolved, evaluate, referenced_paths
@@ -112,7 +112,7 @@ class _Forms:
 
     def __init__(self, hierarchy: Hierarchy, rows: list[Pairs]) -> None:
         self._rows = rows
-        built = {path for pairs in rows for path, value in pairs.items() if type(value) is Group}
+        built = {p for pairs in rows for p, value in pairs.items() if type(value) in (Form, Group)}
         self.cells = [path for path in hierarchy.paths() if path in built - hierarchy.hidden]
         self._known: dict[Path, list[str]] = {}
 

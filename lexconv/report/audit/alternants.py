@@ -5,8 +5,9 @@
 
 from collections import Counter
 
-from lexconv.model import Group, Hierarchy, Node, Pairs, Path, Value
-from lexconv.model.references import evaluate, reference, target
+from lexconv.model import Form, Group, Hierarchy, Node, Pairs, Path, Reference, Value
+from lexconv.model.forms import Part
+from lexconv.model.references import evaluate, forms_in
 
 
 def with_alternants(factored: Hierarchy) -> Hierarchy:
@@ -19,15 +20,15 @@ def with_alternants(factored: Hierarchy) -> Hierarchy:
 
 
 def _restated(entry: Node, root: Path) -> Node:
-    forms = [form for value in entry.features.values() for form in _forms(value)]
+    forms = [form for value in entry.features.values() for form in forms_in(value)]
     # Where no form starts with the root, its first sound alternates, as in *Ofen, Öfen*.
-    has_prefixes = any(target(form.members[0]) for form in forms)
+    has_prefixes = any(isinstance(form.parts[0], Reference) for form in forms)
 
-    def cut(form: Group) -> tuple[tuple[Value, ...], Value, tuple[Value, ...]]:
-        places = [n for n, part in enumerate(form.members) if target(part)] or [0]
+    def cut(form: Form) -> tuple[tuple[Part, ...], Value, tuple[Part, ...]]:
+        places = [n for n, part in enumerate(form.parts) if isinstance(part, Reference)] or [0]
         start, end = places[0] if has_prefixes else 0, places[-1] + 1
-        middle = evaluate(Group("concat", form.members[start:end]), entry.features)
-        return form.members[:start], middle, form.members[end:]
+        middle = evaluate(Form(form.parts[start:end]), entry.features)
+        return form.parts[:start], middle, form.parts[end:]
 
     cuts = {form: cut(form) for form in forms}
     uses = Counter(cuts[form][1] for form in forms)
@@ -35,20 +36,12 @@ def _restated(entry: Node, root: Path) -> Node:
     names = {text: root if n == 1 else f"{root}|{n}" for n, (text, _) in ranked}
 
     def restate(value: Value) -> Value:
-        if isinstance(value, Group) and value in cuts:
+        if isinstance(value, Form):
             before, middle, after = cuts[value]
-            return Group("concat", (*before, reference(names[middle]), *after))
+            return Form((*before, Reference(names[middle]), *after))
         if isinstance(value, Group) and value.kind == "variants":
             return Group("variants", tuple(map(restate, value.members)))
         return value
 
     pairs: Pairs = {p: restate(v) for p, v in entry.features.items() if p.partition("|")[0] != root}
     return entry.stating(pairs | {path: text for text, path in names.items()})
-
-
-def _forms(value: Value) -> list[Group]:
-    if not isinstance(value, Group):
-        return []
-    if value.kind == "variants":
-        return [form for member in value.members for form in _forms(member)]
-    return [value] if value.kind == "concat" else []

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from inspect import cleandoc
 from itertools import chain
 
-from lexconv.model import DOC, TYPE, Group, Hierarchy, Pairs, Path, Value
+from lexconv.model import DOC, TYPE, Form, Group, Hierarchy, Pairs, Path, Value
 from lexconv.model.inheritance import class_pairs, entry_pairs, expand
 from lexconv.model.notation import to_text
 from lexconv.model.references import Unresolved, evaluate, referenced_paths
@@ -97,7 +97,7 @@ def page_data(hierarchy: Hierarchy) -> dict[str, object]:
 
 
 def _spelt(value: Value) -> tuple[str, str]:
-    if isinstance(value, Group):
+    if isinstance(value, Group | Form):
         return "group", to_text(value)
     return ("text", value) if isinstance(value, str) else value
 
