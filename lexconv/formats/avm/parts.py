@@ -1,15 +1,13 @@
 """Finds where an AVM entry's text has its name, types and values."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Sequence
 
 from lexconv.formats.avm.words import grammar, key_names, spell_name
 from lexconv.formats.common.edit import Edit
-from lexconv.formats.common.patching import NAME, Part, Parted, TokenNotation, beside, goes
+from lexconv.formats.common.patching import NAME, Part, Parted, TokenNotation, beside, goes, walk
+from lexconv.formats.common.syntax import Located
 from lexconv.model import TYPE
 from lexconv.model.hierarchy import Span
-
-_OPENING, _CLOSING = ("[", "<", "{", "("), ("]", ">", "}", ")")
 
 
 class AvmNotation(TokenNotation):
@@ -17,53 +15,45 @@ class AvmNotation(TokenNotation):
 
     def __init__(self) -> None:
         super().__init__(grammar().any_word(), "%")
-        self._key = re.compile(grammar().any_of("KEY"))
-
-    def _is_key(self, token: re.Match[str]) -> bool:
-        return bool(self._key.match(token.string, token.start()))
-
-    def definitions(self, text: str, start: int) -> Iterator[tuple[str, Span]]:
-        """Yield the name and the place of each definition from `start` on."""
-        depth, name = 0, None
-        for token in self.tokens(text, (start, len(text))):
-            if not depth and self._is_key(token):
-                name = token
-            depth = max(0, depth + (token[0] == "[") - (token[0] == "]"))
-            if name and not depth and token[0] == "]":
-                yield key_names(name[0])[0], (name.start(), token.end())
-                name = None
 
     def parts(self, text: str, span: Span) -> list[Part]:
-        name, *rest = self.tokens(text, span)
-        return [Part(*name.span(), NAME, name.span()), *self._value(rest, [])]
-
-    def _value(self, tokens: list[re.Match[str]], path: list[str]) -> list[Part]:
-        key, label = "|".join(path), "|".join(map(spell_name, path)) + ": "
-        if not tokens:
-            return []
-        if tokens[0][0][0] == "#":
-            tag = tokens[0].span()
-            return [Part(*tag, f"{key}#", tag, label=label), *self._value(tokens[1:], path)]
-        span = tokens[0].start(), tokens[-1].end()
-        if tokens[0][0] != "[" or (path and len(tokens) == 2):
-            return [Part(*span, key, span, label=label)]
-        groups: list[list[re.Match[str]]] = [[]]
-        depth = 0
-        for token in tokens[1:-1]:
-            if not depth and self._is_key(token):
-                groups.append([])
-            if depth or token[0] != ",":
-                groups[-1].append(token)
-            depth += (token[0] in _OPENING) - (token[0] in _CLOSING)
-        children = self._value(groups[0], path)
-        for feature, *value in groups[1:]:
-            inside = self._value(value, [*path, *key_names(feature[0])])
-            children.append(Part(feature.start(), value[-1].end(), children=inside))
-        return [Part(*span, children=children)]
+        *_, name, body = grammar().locate(text, span, "start").children[0].children
+        return [Part(*name.span, NAME, name.span), *_parts(text, [body], [])]
 
     def insertion(self, typed: Parted, going: set[str], new: Parted, part: Part) -> Edit | None:
         matrix, value = typed.parts[-1], new.value_of(part)
+        for flag in walk(matrix.children):
+            if flag.label and flag.key == part.key:
+                return Edit(flag.start, flag.end, f"{flag.label}{value}")
         if part.key == TYPE:
             return Edit(matrix.start + 1, matrix.start + 1, f" {value}")
         staying = [child for child in matrix.children if not goes(child, going)]
         return beside(typed.text, staying, f"{part.label}{value}")
+
+
+def _parts(text: str, items: Sequence[Located], path: list[str]) -> list[Part]:
+    """Divide the items that together give the value at a path."""
+    if not items:
+        return []
+    first, span = items[0], (items[0].start, items[-1].end)
+    key, label = "|".join(path), "|".join(map(spell_name, path)) + ": "
+    if first.type in ("tagged", "prefixed") and len(items) == 1:
+        sign, *content = first.children
+        own = f"{key}#" if first.type == "tagged" else key
+        return [Part(*sign.span, own, sign.span, label=label), *_parts(text, content, path)]
+    inside = [item for item in first.children[1:-1] if item.type != "COMMA"]
+    if first.type != "matrix" or len(items) > 1 or (path and not inside):
+        return [Part(*span, key, span, label=label)]
+    features = [item for item in inside if item.type in ("feature", "flag")]
+    types = _parts(text, inside[: len(inside) - len(features)], path)
+    return [Part(*span, children=[*types, *(_feature(text, each, path) for each in features)])]
+
+
+def _feature(text: str, feature: Located, path: list[str]) -> Part:
+    sign, *value = feature.children
+    written = text[sign.start : sign.end]
+    if feature.type == "flag":
+        # NLTK's `+aux` has no value to replace, so all of it is.
+        name = written[1:]
+        return Part(*feature.span, "|".join([*path, name]), label=f"{spell_name(name)}: ")
+    return Part(*feature.span, children=_parts(text, value, [*path, *key_names(written)]))

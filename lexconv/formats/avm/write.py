@@ -1,5 +1,6 @@
 """Writes a hierarchy as attribute-value matrices."""
 
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 
 from lexconv.formats.avm.classes import leading_names
@@ -24,37 +25,45 @@ def write(hierarchy: Hierarchy, options: Options) -> bytes:
     >>> print(write(lexicon, Options()).decode().strip())
     she: [ AGR|NUM: sg  CASE: nom ]
     """
-    writer = _Writer(hierarchy)
+    classes = [] if hierarchy.classes == [Node(ROOT, (), {})] else hierarchy.classes
+    writer = Writer(hierarchy, class_names(hierarchy, classes))
     blocks = [f"% {opening}"] if (opening := opening_comment(hierarchy)) else []
-    if writer.class_names:
-        comments = class_comments(hierarchy)
-        blocks.extend(
-            "".join(f"% {line}\n" for line in comments[node.name])
-            + writer.definition(f"class {writer.class_names[node.name]}", node)
-            for node in hierarchy.classes
-        )
-    blocks.extend(writer.definition(spell_name(node.name), node) for node in hierarchy.entries)
+    blocks += writer.classes(classes)
+    blocks += map(writer.entry, hierarchy.entries)
     return ("\n\n".join(blocks) + "\n").encode()
 
 
-class _Writer:
-    """Writes one definition at a time, and numbers the tags within each."""
+class Writer:
+    """Writes one definition at a time, and numbers the tags within each.
 
-    def __init__(self, hierarchy: Hierarchy) -> None:
-        self.class_names = _class_names(hierarchy)
+    `names` spells the classes. One that it lacks is the root of a file that does not name it.
+    """
+
+    def __init__(self, hierarchy: Hierarchy, names: Mapping[str, str]) -> None:
+        self._hierarchy, self._class_names = hierarchy, names
         self._rank = {path: rank for rank, path in enumerate(hierarchy.paths())}
         self._name = cache(spell_name)
         self._value = cache(spell_value)
         self._shared: set[Structure] = set()
         self._tags: dict[Structure, str] = {}
 
-    def definition(self, heading: str, node: Node) -> str:
+    def classes(self, classes: list[Node]) -> Iterator[str]:
+        """Write each class below its comment."""
+        comments = class_comments(self._hierarchy) if classes else {}
+        for node in classes:
+            above = "".join(f"% {line}\n" for line in comments[node.name])
+            yield above + self._definition(f"class {self._class_names[node.name]}", node)
+
+    def entry(self, node: Node) -> str:
+        return self._definition(spell_name(node.name), node)
+
+    def _definition(self, heading: str, node: Node) -> str:
         pairs = {p: node.features[p] for p in sorted(node.features, key=self._rank.__getitem__)}
         if isinstance(docstring := pairs.get(DOC), str):
             pairs[DOC] = string(docstring)
         root = unflatten(pairs)
         self._shared, self._tags = root.shared_nodes(), {}
-        names = [self.class_names[parent] for parent in node.parents if self.class_names]
+        names = list(filter(None, map(self._class_names.get, node.parents)))
         if root.value is not None:
             names.extend(_type_names(root.value))
         heading += f": {self._new_tag(root)}"
@@ -125,16 +134,15 @@ def _fits(line: str, column: int) -> bool:
     return column + len(line) + len("[  ]") <= _WIDTH and "\n" not in line
 
 
-def _class_names(hierarchy: Hierarchy) -> dict[str, str]:
-    """Spell each class so that it differs from all declared types. A flat lexicon has none."""
-    if hierarchy.classes == [Node(ROOT, (), {})]:
-        return {}
-    types = {node.features.get(TYPE) for node in (*hierarchy.classes, *hierarchy.entries)}
-    taken = (spelling(name) for value in types for name in leading_names(value))
-    names = Namespace(CLASS_SPELLING, taken=filter(None, taken))
-    return {
-        node.name: spell_name(names.claim(node.name), signed=False) for node in hierarchy.classes
-    }
+def class_names(
+    hierarchy: Hierarchy, classes: list[Node], taken: Iterable[str] = ()
+) -> dict[str, str]:
+    """Spell these classes so that each differs from all declared types, and from `taken`."""
+    nodes = (*hierarchy.classes, *hierarchy.entries) if classes else ()
+    types = {node.features.get(TYPE) for node in nodes}
+    spelt = (spelling(name) for value in types for name in leading_names(value))
+    names = Namespace(CLASS_SPELLING, taken=[*taken, *filter(None, spelt)])
+    return {node.name: spell_name(names.claim(node.name), signed=False) for node in classes}
 
 
 def _type_names(declared: Value) -> list[str]:

@@ -73,7 +73,7 @@ class HierarchyBuilder:
         held = {name: self._class_pairs(declaration) for name, declaration in self._types.items()}
         for name, type_ in self._declared_types():
             held[name] = {TYPE: type_} | {p: v for p, v in held[name].items() if p != TYPE}
-        names = _class_names(self._types)
+        names = class_names(self._types)
         classes = []
         for name, declaration in self._types.items():
             inherited = inherited_from([held[base] for base in declaration.bases])
@@ -183,7 +183,7 @@ def _plain_defaults(declaration: Declaration) -> Pairs:
     }
 
 
-def _class_names(types: dict[str, Declaration]) -> dict[str, str]:
+def class_names(types: dict[str, Declaration]) -> dict[str, str]:
     """A class that was numbered to keep clear of a grammar's type gets its own name back."""
     names = {name: name for name in types}
     taken = set(types)

@@ -31,17 +31,22 @@ from lexconv.formats.tei.xml_tree import (
     is_xml_id,
     parse_fragment,
 )
-from lexconv.model import DOC, TYPE, Group, Pairs
+from lexconv.model import DOC, TYPE, Group, Pairs, paths
+from lexconv.model.notation import display
 from lexconv.model.pairs import unflatten
 from lexconv.model.structure import Structure
 from lexconv.model.values import EMPTY_LIST, atom, same_value, settled, spelling
 
 _PLACEHOLDER = re.compile("<([^<>]*)/>")
+_NO_MARKUP = "its values make no TEI markup; correct the row, or make the change in the XML"
 _XML_ID = re.compile(r"""xml:id\s*=\s*["']([^"']*)""")
 
 
-class _NoElement(Exception):
-    """The features do not describe any element, as when a table of them has been edited."""
+class NoElement(Exception):
+    """The features do not describe any element, as when a table of them has been edited.
+
+    The message has the cause and the remedy.
+    """
 
 
 class DictionaryMarkup:
@@ -59,33 +64,42 @@ class DictionaryMarkup:
         Each is given as its name, the `type` of its `fs` and its other pairs. `number` is the first
         one's position in the document.
         """
+        try:
+            lines = self._written(group, number)
+        except NoElement:
+            return None
+        self._used_ids |= self._new_ids
+        return lines
+
+    def entry(self, name: str, type_: str, pairs: Pairs, *, checked: bool) -> Lines:
+        """Write one entry, or raise NoElement. If `checked`, it must read back as it is given."""
+        number = int(found[1]) if (found := re.fullmatch(r"entry-(\d+)", name)) else 0
+        return self._written([(name, type_, pairs)], number if checked else None)
+
+    def _written(self, group: Sequence[tuple[str, str, Pairs]], number: int | None) -> Lines:
         self._new_ids = set()
         lines = []
         outer = None
         uncommented = []
-        try:
-            for name, type_, pairs in group:
-                root = unflatten(pairs)
-                self._shared = root.shared_nodes()
-                if len(group) > 1 or spelling(pairs.get(SUPER_ENTRY)) == "1":
-                    outer = root.features.pop(SUPER_ENTRY)
-                comments = take_comments(root, self._shared)
-                lines += _with_comments(self._entry(root, type_), comments)
-                rest = {p: v for p, v in pairs.items() if p != DOC} if comments else pairs
-                uncommented.append((name, type_, rest))
-            if outer:
-                lines = markup.element("superEntry", self._attributes(outer.features), lines)
-        except _NoElement:
-            return None
-        if not self._reads_back(lines, uncommented, number, bool(outer)):
-            return None
-        self._used_ids |= self._new_ids
+        for name, type_, pairs in group:
+            root = unflatten(pairs)
+            self._shared = root.shared_nodes()
+            if len(group) > 1 or spelling(pairs.get(SUPER_ENTRY)) == "1":
+                outer = root.features.pop(SUPER_ENTRY)
+            comments = take_comments(root, self._shared)
+            lines += _with_comments(self._entry(root, type_), comments)
+            rest = {p: v for p, v in pairs.items() if p != DOC} if comments else pairs
+            uncommented.append((name, type_, rest))
+        if outer:
+            lines = markup.element("superEntry", self._attributes(outer.features), lines)
+        if number is not None:
+            self._read_back(lines, uncommented, number, bool(outer))
         return lines
 
     def _entry(self, root: Structure, type_: str) -> Lines:
         tag = _take_text(root.features, ELEMENT) or "entry"
         if tag not in DICTIONARY_TAGS:
-            raise _NoElement
+            raise NoElement(f"{ELEMENT} is {tag}; make it entry, entryFree or superEntry")
         text = _take_text(root.features, ENTRY_TEXT)
         rest = Structure(root.value)
         return self._element(tag, Structure(text, root.features), rest, type_)
@@ -123,7 +137,8 @@ class DictionaryMarkup:
         try:
             content = [next(children[name]) for name in stated]
         except (KeyError, StopIteration) as error:
-            raise _NoElement from error
+            cause = f"the {ORDER} or {TEMPLATE} of <{tag}> names an element that has no value"
+            raise NoElement(f"{cause}; take it out there too") from error
         if template is not None:
             pieces[1::2] = map(on_one_line, content)
             inside = "".join(pieces).replace("\n", "&#10;")
@@ -164,30 +179,30 @@ class DictionaryMarkup:
             elif name in VALUE_TAGS:
                 yield _markup(child).item(child)
             elif child in self._shared:
-                raise _NoElement
+                raise NoElement(_NO_MARKUP)
             else:
                 yield self._element(name, child, Structure())
 
-    def _reads_back(
+    def _read_back(
         self, lines: Lines, group: Sequence[tuple[str, str, Pairs]], number: int, grouped: bool
-    ) -> bool:
+    ) -> None:
         from lxml import etree
 
         try:
             outer = parse_fragment("".join(lines))
             etree.strip_tags(outer, etree.Comment)
             if only_groups_entries(outer) != grouped or outer.nsmap[None] != TEI:
-                return False
+                raise NoElement(_NO_MARKUP)
             for place, (name, type_, pairs) in enumerate(group):
                 element = outer[place] if grouped else outer
                 wanted = pairs | {TYPE: atom(plain_name(type_))} if type_ else pairs
                 found, annotations = self._reader.read(element, place + 1 if grouped else 0)
-                found = annotated(found, annotations) if annotations else found
-                if entry_name(element, number + place) != name or not _same_pairs(wanted, found):
-                    return False
-        except (etree.XMLSyntaxError, Fault, LexconvError):
-            return False
-        return True
+                _compare(wanted, annotated(found, annotations) if annotations else found)
+                if entry_name(element, number + place) != name:
+                    column = next((path for path in pairs if path.endswith("orth")), "form|orth")
+                    raise NoElement(f"an entry is named by its headword; put {name} in {column}")
+        except (etree.XMLSyntaxError, Fault, LexconvError) as error:
+            raise NoElement(_NO_MARKUP) from error
 
 
 def is_dictionary_path(path: str) -> bool:
@@ -214,7 +229,7 @@ def _take_text(features: dict[str, Structure], name: str) -> str | None:
     if name not in features:
         return None
     if (text := spelling(features.pop(name).value)) is None:
-        raise _NoElement
+        raise NoElement(f"{name} must be text")
     return text
 
 
@@ -240,8 +255,12 @@ def _structure(node: Structure, type_: str) -> Lines:
     return _markup(node).structure(node)
 
 
-def _same_pairs(wanted: Pairs, found: Pairs) -> bool:
-    return wanted == found or (
-        wanted.keys() == found.keys()
-        and all(same_value(value, settled(found[path])) for path, value in wanted.items())
-    )
+def _compare(wanted: Pairs, found: Pairs) -> None:
+    for path in () if wanted == found else wanted | found:
+        if path in wanted and path in found and same_value(wanted[path], settled(found[path])):
+            continue
+        read = display(found[path]) if path in found else "nothing"
+        remedy = "correct that cell, or make the change in the XML"
+        if (template := f"{path}|{TEMPLATE}") in wanted:
+            remedy = f"its text has markup, so change {template} and the columns below it to match"
+        raise NoElement(f"{paths.label(path)} would read as {read}; {remedy}")

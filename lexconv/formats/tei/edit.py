@@ -4,40 +4,34 @@ New entries go after the last one, and their new features are added to their cla
 """
 
 import re
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Iterable, Iterator, Sequence
 
-from lexconv.errors import LexconvError
-from lexconv.formats.common.edit import Edit, indentation_at
+from lexconv.errors import LexconvError, Problem
+from lexconv.formats.common.edit import Edit, apply_edits, indentation_at
 from lexconv.formats.common.editor import Editor, comment_above
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
 from lexconv.formats.tei.annotation_markup import AttributeMarkup
+from lexconv.formats.tei.classes import class_names
 from lexconv.formats.tei.declarations import Declaration, FeatureSystem
 from lexconv.formats.tei.descriptions import Description, Descriptions
-from lexconv.formats.tei.dictionary_markup import DictionaryMarkup
+from lexconv.formats.tei.dictionary import ELEMENT, SUPER_ENTRY
+from lexconv.formats.tei.dictionary_markup import DictionaryMarkup, NoElement
 from lexconv.formats.tei.document import Document
 from lexconv.formats.tei.extension import Extender
 from lexconv.formats.tei.header import extent_text
-from lexconv.formats.tei.markup import comment
+from lexconv.formats.tei.markup import Lines, attribute, comment
+from lexconv.formats.tei.outline import Outline, prefixed
 from lexconv.formats.tei.parts import TeiNotation
+from lexconv.formats.tei.places import INSTRUCTION, Place, locate
 from lexconv.formats.tei.pointers import Pointers
-from lexconv.formats.tei.write import open_feature, structure_lines
-from lexconv.formats.tei.xml_tree import (
-    DICTIONARY_TAGS,
-    GROUP_TAGS,
-    METADATA_TAGS,
-    WORD_TAGS,
-    tag_of,
-    tags_in,
-)
+from lexconv.formats.tei.references import id_at, ids_in, pointers_in, redirected
+from lexconv.formats.tei.write import Writer, open_feature, structure_lines
+from lexconv.formats.tei.xml_tree import POINTERS, is_xml_id
 from lexconv.model import DOC, TYPE, Hierarchy, Node
 from lexconv.model.hierarchy import Span
 from lexconv.model.placement import Placement
 from lexconv.model.values import is_string, settled, spelling
-
-#: An `fs` in one of these is a part of it, so it cannot have an entry beside it.
-_OWNERS = DICTIONARY_TAGS | GROUP_TAGS | WORD_TAGS
 
 
 class TeiEditor(Editor):
@@ -45,20 +39,25 @@ class TeiEditor(Editor):
 
     def __init__(self, source: Source, hierarchy: Hierarchy, options: Options) -> None:
         super().__init__(source, hierarchy, options)
-        self.notation = TeiNotation()
-        self._restated: list[Placement] = []
         document, pointers = Document(source), Pointers()
         for _ in document.outermost():
             pass
         if document.has_pointers:
             pointers.index(document)
-        system = FeatureSystem(document, Descriptions(pointers))
+        system = self._system = FeatureSystem(document, Descriptions(pointers))
         self._extender = Extender(system, document)
-        self._types_in_order = [e for e in document.declarations if tag_of(e) == "fsDecl"]
-        declared = [node.name for node in hierarchy.classes if node.file]
-        self._declarations: dict[str | None, Declaration] = dict(
-            zip(declared, system.types.values(), strict=True)
-        )
+        self._outline = Outline(source)
+        self.notation = TeiNotation(source.text[: self._outline.root.start])
+        self._declarations: dict[str | None, Declaration] = {
+            name: system.types[type_] for type_, name in class_names(system.types).items()
+        }
+        #: The `type` of an `fs` in each class, new ones too.
+        self._types = {name: each.spelt for name, each in self._declarations.items() if name}
+        self._entries = [entry for entry in hierarchy.entries if entry.file == source.name]
+        #: Each entry that has been written, with the one that it replaces.
+        self._written: list[tuple[Placement, Node | None]] = []
+        #: For each new class, the nearest declaration above it that the file has.
+        self._bases: dict[str | None, Declaration | None] = {}
 
     def admits(self, placement: Placement) -> bool:
         """Refuse a class whose ranges exclude a value, or whose declaration would add a feature."""
@@ -72,112 +71,163 @@ class TeiEditor(Editor):
         present = own.keys() | placement.candidate.pairs.keys()
         return not extension.violations and present >= {*extension.pairs, *declaration.open_paths}
 
-    def add_entries(self, placements: list[Placement], removed: int = 0) -> list[Edit]:
-        declarations = list(self._new_declarations([*self._restated, *placements]))
-        declarations += self._extent(len(placements) - removed)
-        if not placements:
-            return declarations
-        text = self.source.text
-        start, end = _last_entry(text)
-        before = text[text.rfind("\n", 0, start) + 1 : start]
-        margin = before if before.isspace() else ""
-        elements = "".join(f"\n{margin}{line}" for line in self._entry_lines(placements, text))
-        return [Edit(end, end, elements), *declarations]
-
-    def _extent(self, growth: int) -> list[Edit]:
-        old = len(self.hierarchy.entries)
-        extent = re.search(rf"<extent>({old:,} entr(?:y|ies))</extent>", self.source.text)
-        return [Edit(*extent.span(1), extent_text(old + growth))] if extent else []
-
-    @cached_property
-    def _spans(self) -> dict[tuple[int, str], Span]:
-        """By line and name, each entry that is an outermost element."""
-        on_line: dict[int, list[Span]] = {}
-        for tag, end, _ in sorted(_structures(self.source.text), key=lambda s: -s[0].start()):
-            on_line.setdefault(self.source.line_of(tag.end() - 1), []).append((tag.start(), end))
-        entries = self.hierarchy.entries
-        return {(e.line, e.name): on_line[e.line].pop() for e in entries if on_line.get(e.line)}
+    def declare(self, new: Hierarchy, classes: list[Node]) -> list[Edit]:
+        if not classes:
+            return []
+        for node in classes:
+            above = (self._declarations.get(name) or self._bases.get(name) for name in node.parents)
+            self._bases[node.name] = next(filter(None, above), None)
+        writer = Writer(new)
+        declared = {*self._system.types, *self._system.external}
+        self._types = writer.name_classes(classes, self._types, declared)
+        return [self._outline.with_declarations(writer.declarations(classes, declared))]
 
     def spans(self, entry: Node) -> list[Span]:
-        return [span] if (span := self._spans.get((entry.line, entry.name))) else []
+        return [entry.span] if entry.span in self._outline.by_span else []
 
     def definition(self, placement: Placement, old: Node) -> str:
+        place = self._place(old)
         if placement.entry is not old:
-            self._restated.append(placement)
+            self._written.append((placement, old))
         edited = spelling(placement.stated.get(DOC))
         if edited and is_string(settled(edited)) and isinstance(old.features.get(DOC), str):
             # A comment stays one, unless it would not read back as the string that a table gives.
             placement = placement._replace(stated=placement.stated | {DOC: edited})
-        margin = indentation_at(self.source.text, self._spans[old.line, old.name][0])
-        # The entry may keep its own ids, which the document already has.
-        return f"\n{margin}".join(self._entry_lines([placement], ""))
+        if place.tag != "fs":
+            lines = self._dictionary_entry(placement, old)
+        else:
+            lines = self._structure(placement, by_id=_is_named_by_id(place, old))
+        return f"\n{indentation_at(self.source.text, place.start)}".join(prefixed(lines, place))
 
-    def _declaration(self, placement: Placement) -> Declaration | None:
-        return (
-            None if TYPE in placement.stated else self._declarations.get(placement.candidate.name)
-        )
+    def rewritten(self, placement: Placement, old: Node) -> str:
+        place, text = self._place(old), self.definition(placement, old)
+        held = list(_not_written(place, self.source.text))
+        if place.tag != locate(text, (0, len(text))).tag:
+            held.append(f"its element, <{place.name}>")
+        if held:
+            message = f"{old.name} would lose {held[0]} in this change; make it in the XML"
+            raise LexconvError(self.source.problem_at(message, place.start))
+        return text
 
-    def _entry_lines(self, placements: list[Placement], rest_of_document: str) -> Iterator[str]:
-        """Write each entry as an `entry` if it fits in this dictionary, or else as an `fs`."""
-        in_dictionary = self.hierarchy.tei_frame.is_dictionary
-        dictionary = DictionaryMarkup(rest_of_document if in_dictionary else "")
-        for number, each in enumerate(placements, len(self.hierarchy.entries) + 1):
-            declaration, own = self._declaration(each), each.stems | each.stated
-            type_ = declaration.spelt if declaration else ""
-            whole = [(each.entry.name, type_, each.candidate.pairs | own)]
-            lines = dictionary.entries(whole, number) if in_dictionary else None
-            yield from map(comment, comment_above(each.entry, "{}\n").splitlines())
-            yield from lines or structure_lines(each.entry.name, type_, own)
+    def mentions(self, names: Sequence[tuple[Node, str | None]]) -> list[Edit]:
+        """Only an id can be pointed to, so only a name that is one has references."""
+        own = [(old, new) for old, new in names if old.file == self.source.name and self.spans(old)]
+        ids = {old.name: new for old, new in own if new and _is_named_by_id(self._place(old), old)}
+        return list(redirected(self.source.text, self._outline.root, ids)) if ids else []
 
-    def _new_declarations(self, placements: list[Placement]) -> Iterator[Edit]:
-        """Insert an `fDecl` for each feature of a new entry that its type does not declare."""
-        missing: dict[object, set[str]] = {}
+    def add_entries(self, placements: list[Placement], removed: int = 0) -> list[Edit]:
+        self._written += [(placement, None) for placement in placements]
+        edits = [*self._new_features(), *self._extent(len(placements) - removed)]
+        own = [self._place(entry) for entry in self._entries if self.spans(entry)]
+        in_dictionary = any(place.tag != "fs" for place in own)
+        lines: Lines = []
         for each in placements:
-            if declaration := self._declaration(each):
+            lines += map(comment, comment_above(each.entry, "{}\n").splitlines())
+            lines += self._dictionary_entry(each) if in_dictionary else self._structure(each)
+        last = max(own, key=lambda place: place.start, default=None)
+        return [*edits, self._outline.with_entries(lines, last)] if lines else edits
+
+    def apply(self, edits: Iterable[Edit]) -> bytes:
+        """Refuse edits after which an id recurs, or a pointer points to nothing."""
+        edits = list(edits)
+        text = apply_edits(self.source, edits)
+        if "id" in text:
+            self._check_ids(locate(text, (0, len(text))), edits)
+        return self.source.encode(text)
+
+    def _check_ids(self, edited: Place, edits: list[Edit]) -> None:
+        before, after = ids_in(self._outline.root), ids_in(edited)
+        for name, count in after.items():
+            if count > max(1, before[name]):
+                message = f"the xml:id {name} is taken; give another, or empty the cell"
+                raise self._refusal(message, *self._bearer(name))
+        dangling = {name for _, _, name in pointers_in(edited) if before[name] and not after[name]}
+        for place, pointer, name in pointers_in(self._outline.root) if dangling else ():
+            if name in dangling and not any(e.start <= place.start < e.end for e in edits):
+                message = (
+                    f"{pointer} points to #{name}, which this change removes; keep that entry "
+                    "and its id, or first change the pointer"
+                )
+                raise LexconvError(self.source.problem_at(message, place.start))
+
+    def _bearer(self, name: str) -> tuple[Node | None, Node | None]:
+        """Find the last entry that was written with an id, and the one that it replaces."""
+        for placement, old in reversed(self._written):
+            ids = (value for path, value in placement.entry.features.items() if "@id" in path)
+            if name in (placement.entry.name, *map(spelling, ids)):
+                return placement.entry, old
+        return None, None
+
+    def _refusal(self, message: str, entry: Node | None, old: Node | None = None) -> LexconvError:
+        """Locate a message at the row that an entry came from, or else at the entry in the file."""
+        known = next((node for node in (entry, old) if node and node.file), None)
+        if known and known.file != self.source.name:
+            return LexconvError(Problem(message, known.file, known.line))
+        return LexconvError(self.source.problem(message, known.line if known else 1))
+
+    def _place(self, entry: Node) -> Place:
+        return self._outline.by_span[self.spans(entry)[0]]
+
+    def _type(self, placement: Placement) -> str:
+        name = placement.candidate.name
+        return "" if name is None or TYPE in placement.stated else self._types.get(name, "")
+
+    def _structure(self, placement: Placement, by_id: bool = False) -> Lines:
+        name, own = placement.entry.name, placement.stems | placement.stated
+        first, *rest = structure_lines(name, self._type(placement), own)
+        if by_id and not is_xml_id(name):
+            message = f"this entry is named by its xml:id, which {name} cannot be; choose another"
+            raise self._refusal(f"{message}, or give its <fs> an n", placement.entry)
+        if by_id:
+            first = first.replace(attribute("n", name), attribute("xml:id", name))
+        return [first, *rest]
+
+    def _dictionary_entry(self, placement: Placement, old: Node | None = None) -> Lines:
+        """Write an `entry`. Of one that the writer never got right, verification must judge."""
+        entry, full = (
+            placement.entry,
+            placement.candidate.pairs | placement.stems | placement.stated,
+        )
+        pairs = {path: value for path, value in full.items() if not path.startswith(SUPER_ENTRY)}
+        # The schema gives a `superEntry` no place for an `fs`.
+        type_ = "" if spelling(pairs.get(ELEMENT)) == "superEntry" else self._type(placement)
+        try:
+            return DictionaryMarkup("").entry(entry.name, type_, pairs, checked=entry is not old)
+        except NoElement as error:
+            message = f"{entry.name} cannot be written as an <entry>: {error}"
+            raise self._refusal(message, entry, old) from None
+
+    def _extent(self, growth: int) -> Iterator[Edit]:
+        for extent in self._outline.all("extent")[:1] if growth else ():
+            span = extent.content_start, extent.content_end
+            if self.source.text[slice(*span)] == extent_text(len(self._entries)):
+                yield Edit(*span, extent_text(len(self._entries) + growth))
+
+    def _new_features(self) -> Iterator[Edit]:
+        """Insert an `fDecl` for each feature of a written entry that its type does not declare."""
+        missing: dict[str, set[str]] = {}
+        for each, _ in self._written:
+            name = each.candidate.name if self._type(each) else None
+            if declaration := self._declarations.get(name) or self._bases.get(name):
                 used = {path.partition("|")[0] for path in each.stems | each.stated}
-                missing.setdefault(declaration.element, set()).update(used - declaration.features)
-        text = self.source.text
-        ends = _ends_of_features(text) if any(missing.values()) else ()
-        for element, end in zip(self._types_in_order, ends, strict=False):
-            if end and (names := missing.get(element)):
-                margin = indentation_at(text, end)
-                lines = (f"\n{margin}{open_feature(name)}" for name in sorted(names))
-                yield Edit(end, end, "".join(lines))
+                missing.setdefault(declaration.spelt, set()).update(used - declaration.features)
+        for place in self._outline.all("fsDecl"):
+            features = [child for child in place.children if child.tag == "fDecl"]
+            if features and (names := missing.get(place.attributes.get("type", "").strip())):
+                yield self._outline.after(features[-1], list(map(open_feature, sorted(names))))
 
 
-def _ends_of_features(text: str) -> list[int]:
-    """Return where the last `fDecl` of each `fsDecl` ends, or 0 if it has none."""
-    ends = []
-    for tag in tags_in(text):
-        if tag[2] == "fsDecl" and not tag[1]:
-            ends.append(0)
-        elif tag[2] == "fDecl" and ends:
-            ends[-1] = tag.end()
-    return ends
+def _is_named_by_id(place: Place, entry: Node) -> bool:
+    return place.tag == "fs" and "n" not in place.attributes and id_at(place) == entry.name
 
 
-def _structures(text: str) -> Iterator[tuple[re.Match[str], int, set[str]]]:
-    """Yield each outermost `fs` or dictionary entry: start tag, end, and the elements around it."""
-    opened: list[re.Match[str]] = []
-    inside = 0
-    for tag in tags_in(text):
-        closes, name = tag.groups()
-        is_structure = name == "fs" or name in DICTIONARY_TAGS
-        if not closes:
-            opened.append(tag)
-            inside += is_structure
-        if closes or tag[0].endswith("/>"):
-            first = opened.pop()
-            inside -= is_structure
-            if is_structure and not inside:
-                around = {outer[2] for outer in opened}
-                if around.isdisjoint(METADATA_TAGS):
-                    yield first, tag.end(), around
-
-
-def _last_entry(text: str) -> Span:
-    """Return where the last outermost `fs` or dictionary entry starts and ends."""
-    for tag, end, around in list(_structures(text))[-1:]:
-        if around and around.isdisjoint(_OWNERS):
-            return tag.start(), end
-    raise LexconvError("its entries do not stand in a list that can take more")
+def _not_written(entry: Place, text: str) -> Iterator[str]:
+    """Name what an entry holds that the writer would not put back."""
+    for place in entry.walk():
+        if place.name == INSTRUCTION:
+            yield "a processing instruction"
+        yield from (f"its {name} pointer" for name in POINTERS if name in place.attributes)
+    if entity := re.search(r"&(?!#|(?:amp|lt|gt|quot|apos);)[\w.-]+;", text[slice(*entry.span)]):
+        yield f"the entity {entity[0]}"
+    if (name := id_at(entry)) and entry.tag == "fs" and name == entry.attributes.get("n"):
+        yield "its xml:id"

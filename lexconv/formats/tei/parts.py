@@ -2,16 +2,15 @@
 
 import re
 from collections import Counter
+from itertools import takewhile
 
-from lexconv.formats.common.edit import Edit
-from lexconv.formats.common.patching import Part, Parted, beside, goes, walk
-from lexconv.formats.tei.xml_tree import tags_in
+from lexconv.formats.common.edit import Edit, indentation_at
+from lexconv.formats.common.patching import Part, Parted, goes, walk
+from lexconv.formats.tei.places import COMMENT, Place, locate
+from lexconv.formats.tei.xml_tree import SCRAP_TAGS
 from lexconv.model.hierarchy import Span
 
-_ATTRIBUTE = re.compile(r"""\s([\w:]+)\s*=\s*("[^"]*"|'[^']*')""")
-_ATTRIBUTE_LABEL = "@"
-_NAME = re.compile(r"<[^\s/>]+")
-_COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
+_ATTRIBUTE = "@"
 
 
 class TeiNotation:
@@ -19,54 +18,74 @@ class TeiNotation:
 
     token = re.compile(r"(?s:.+)")
 
+    def __init__(self, doctype: str) -> None:
+        #: Declares the entities that an entry may use.
+        self._doctype = doctype
+
     def comments(self, text: str, span: Span) -> list[str]:
         return []  # they are the entry's docstring, and so are written with it
 
     def parts(self, text: str, span: Span) -> list[Part]:
-        offset = span[0]
-        opened: list[tuple[re.Match[str], str, list[Part]]] = []
-        seen: Counter[str] = Counter()
-        found: list[Part] = []
-        for tag in tags_in(text[offset : span[1]]):
-            if not tag[1]:
-                attributes = dict(_ATTRIBUTE.findall(tag[0]))
-                which = "" if tag[2] == "fs" else attributes.get("name", attributes.get("type", ""))
-                key = f"{opened[-1][1]}/{tag[2]} {which[1:-1]}" if opened else ""
-                seen[key] += 1
-                opened.append((tag, f"{key} {seen[key]}", []))
-            if tag[1] or tag[0].endswith("/>"):
-                first, key, children = opened.pop()
-                element = _element(text, offset, first, tag, key, children)
-                (opened[-1][2] if opened else found).append(element)
-        return found
+        entry = locate(text, span, self._doctype)
+        # A part of an entry that stands alone is read as if an `entry` were around it.
+        return [_part(text, entry, f"/{_step(entry)} 1" if entry.tag in SCRAP_TAGS else "")]
 
     def insertion(self, typed: Parted, going: set[str], new: Parted, part: Part) -> Edit | None:
         """Copy the outermost element or attribute around the part that the typed text lacks."""
-        present = {each.key: each for each in walk(typed.parts)}
+        staying = {each.key: each for each in walk(typed.parts) if not goes(each, going)}
         around = [each for each in walk(new.parts) if f"{part.key}/".startswith(f"{each.key}/")]
-        place = next(n for n, each in enumerate(around) if each.key not in present)
-        parent, missing = present[around[place - 1].key], around[place]
-        markup = new.text[missing.start : missing.end]
-        if missing.label == _ATTRIBUTE_LABEL and (name := _NAME.match(typed.text, parent.start)):
-            return Edit(name.end(), name.end(), markup)
-        staying = [child for child in parent.children if not (child.label or goes(child, going))]
-        return beside(typed.text, staying, markup)
+        depth = len(list(takewhile(lambda each: each.key in staying, around)))
+        if not 0 < depth < len(around):
+            return None
+        parent, missing = staying[around[depth - 1].key], around[depth]
+        element = locate(typed.text, (parent.start, parent.end), self._doctype)
+        if missing.label == _ATTRIBUTE:
+            end = element.start + len(f"<{element.name}")
+            return Edit(end, end, new.text[missing.start : missing.end])
+        # Neighbours that are all missing make one edit, so that they keep their order.
+        siblings = [each for each in around[depth - 1].children if each.label != _ATTRIBUTE]
+        place = siblings.index(missing)
+        first = place - len(list(takewhile(lambda s: s.key not in staying, siblings[:place][::-1])))
+        run = list(takewhile(lambda each: each.key not in staying, siblings[first:]))
+        markup = [new.text[each.start : each.end] for each in run]
+        previous = staying[siblings[first - 1].key] if first else None
+        return _inside(typed.text, element, previous, markup)
 
 
-def _element(
-    text: str, offset: int, first: re.Match[str], last: re.Match[str], key: str, inner: list[Part]
-) -> Part:
-    """Make the part for an element from its tags. Running text, or an `f`'s content, is a value."""
-    start, end = offset + first.start(), offset + last.end()
-    content = offset + first.end(), offset + last.start()
-    if first[2] == "f" and not any(child.key.endswith("/fs  1") for child in inner):
-        return Part(start, end, key, content if last[1] else (start, end))
-    attributes = [
-        Part(*found.span(), f"{key}/@{found[1]}", found.span(), label=_ATTRIBUTE_LABEL)
-        for found in _ATTRIBUTE.finditer(text, start, offset + first.end())
+def _inside(text: str, element: Place, previous: Part | None, markup: list[str]) -> Edit:
+    """Put markup in an element, after `previous` or else first, on lines as its children are."""
+    gap = ""
+    for child in element.children[:1]:
+        if "\n" in text[element.content_start : child.start] and not element.has_text:
+            gap = f"\n{indentation_at(text, child.start)}"
+    content = "".join(gap + (m if gap else re.sub(r"\n\s*", "", m)) for m in markup)
+    if element.content_start == element.end:
+        return Edit(element.end - len("/>"), element.end, f">{content}</{element.name}>")
+    end = previous.end if previous else element.content_start
+    return Edit(end, end, content)
+
+
+def _step(place: Place) -> str:
+    named = place.attributes.get("name", place.attributes.get("type", ""))
+    return place.tag if place.tag == "fs" else f"{place.tag} {named}"
+
+
+def _part(text: str, element: Place, key: str) -> Part:
+    """Running text is one value. So is a comment, an empty element, and an `f` without an `fs`."""
+    is_leaf = element.tag == "f" and all(child.tag != "fs" for child in element.children)
+    is_empty = key and not (element.children or element.has_text or element.attributes)
+    if is_leaf or is_empty or not element.is_element:
+        return Part(*element.span, key, element.span)
+    parts = [
+        Part(*found.span(), f"{key}/@{found[1]}", found.span(), label=_ATTRIBUTE)
+        for found in element.written_attributes(text)
     ]
-    bounds = [content[0], *(n for child in inner for n in (child.start, child.end)), content[1]]
-    gaps = "".join(text[a:b] for a, b in zip(bounds[::2], bounds[1::2], strict=True))
-    if last[1] and _COMMENT.sub("", gaps).strip():
-        inner = [Part(*content, f"{key}/text", content)]
-    return Part(start, end, key, children=[*attributes, *inner])
+    if element.has_text:
+        content = element.content_start, element.content_end
+        return Part(*element.span, key, children=[*parts, Part(*content, f"{key}/text", content)])
+    seen: Counter[str] = Counter()
+    for child in element.children:
+        if child.is_element or (child.name == COMMENT and not key):
+            seen[step := _step(child)] += 1
+            parts.append(_part(text, child, f"{key}/{step} {seen[step]}"))
+    return Part(*element.span, key, children=parts)

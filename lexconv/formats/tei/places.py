@@ -60,14 +60,17 @@ class Place:
         return _ATTRIBUTE.finditer(text, self.start, self.content_start)
 
 
-def locate(text: str, span: Span) -> Place:
+def locate(text: str, span: Span, doctype: str = "") -> Place:
     """Parse a stretch of text that holds one element, and place it and all that is inside it.
+
+    `doctype` is what stands before the document's root, and declares its entities.
 
     >>> orth = locate("… <form><orth>é</orth></form>", (2, 29)).children[0]
     >>> orth.span, orth.content_start, orth.content_end
     ((8, 22), 14, 15)
     """
-    return _Locator(text[slice(*span)], span[0]).root
+    doctype = doctype if text.find("&", *span) >= 0 else ""
+    return _Locator(doctype + text[slice(*span)], span[0] - len(doctype)).root
 
 
 def locate_document(source: Source) -> Place:

@@ -1,6 +1,6 @@
 """Writes a monotonic hierarchy as a TEI document: classes in the header, entries in the body."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from lexconv.formats.common.comments import class_comments, opening_comment
 from lexconv.formats.common.encoded import encoded
@@ -37,7 +37,7 @@ _NO_FEATURE = (
 
 def write(hierarchy: Hierarchy, options: Options) -> bytes:
     """Return the whole document, as a dictionary if the lexicon was read from one."""
-    return encoded(_Writer(hierarchy).document(options.title))
+    return encoded(Writer(hierarchy).document(options.title))
 
 
 def structure_lines(name: str, type_: str, pairs: Pairs) -> Lines:
@@ -50,11 +50,11 @@ def structure_lines(name: str, type_: str, pairs: Pairs) -> Lines:
     </fs>
     """
     entry = Node(name, (ROOT,), pairs)
-    [written] = _Writer(Hierarchy.flat([entry]), margin="").entries([entry], type_)
+    [written] = Writer(Hierarchy.flat([entry]), margin="").entries([entry], type_)
     return written.split("\n")[:-1]
 
 
-class _Writer:
+class Writer:
     """Writes the parts of one document. `margin` is the indentation of an entry's `fs`."""
 
     def __init__(self, hierarchy: Hierarchy, margin: str = _ENTRY_MARGIN) -> None:
@@ -70,10 +70,18 @@ class _Writer:
         bare = hierarchy if is_dictionary else self._attributes.without(hierarchy, self._rank)
         self._inner = set() if self._flat else _inner_types(bare, self._rank)
         self._grammar_types = [] if self._flat else self._used_types()
-        names = Namespace(NAMES, taken=map(NAMES.escape, self._grammar_types))
-        self._class_names = {node.name: names.claim(node.name) for node in hierarchy.classes}
+        self.name_classes(hierarchy.classes, {}, ())
         self._shapes: dict[tuple[Path, ...], list[tuple[Path, ...]]] = {}
         self._features: dict[tuple[tuple[Path, ...], tuple[Value, ...]], str | None] = {}
+
+    def name_classes(
+        self, classes: list[Node], spelt: dict[str, str], declared: Iterable[str]
+    ) -> dict[str, str]:
+        """Give the `type` of each class, beside those that a file has `spelt` and `declared`."""
+        types = map(NAMES.escape, (*self._grammar_types, *declared))
+        names = Namespace(NAMES, taken=[*types, *spelt.values()])
+        self._class_names = spelt | {node.name: names.claim(node.name) for node in classes}
+        return self._class_names
 
     def document(self, title: str) -> Iterator[str]:
         yield '<?xml version="1.0" encoding="UTF-8"?>\n'
@@ -81,7 +89,8 @@ class _Writer:
             # No comment may hold two hyphens in a row, and JSON has another way to spell one.
             yield "<!-- " + opening.replace("--", "-\\u002d") + " -->\n"
         frame, entries = self._frame, self._hierarchy.entries
-        declared = [] if self._flat else element("fsdDecl", "", self._declarations())
+        classes = self._hierarchy.classes
+        declared = [] if self._flat else element("fsdDecl", "", self.declarations(classes))
         header = header_xml(frame, title, len(entries), _indented(declared, _DECLARATION_MARGIN))
         yield f'<TEI xmlns="{TEI}">\n  {header}\n  <text>\n'
         yield _indented([frame.front] if frame.front else [], "    ")
@@ -120,13 +129,13 @@ class _Writer:
         values.update(*map(_member_types, groups))
         return sorted({name for value in values if (name := type_name(value))})
 
-    def _types_to_declare(self) -> list[str]:
+    def _types_to_declare(self) -> set[str]:
         """Return the grammar's types. In a dictionary most inner nodes have text, not a type."""
         if not self._frame.is_dictionary:
-            return self._grammar_types
+            return set(self._grammar_types)
         values = {value for node in self._hierarchy.classes for value in node.features.values()}
         values.update(e.features[TYPE] for e in self._hierarchy.entries if TYPE in e.features)
-        return sorted(set(self._grammar_types).intersection(map(type_name, values)))
+        return set(self._grammar_types).intersection(map(type_name, values))
 
     def _open_features(self) -> list[str]:
         """Return the features that an entry states and none of its classes does."""
@@ -142,22 +151,26 @@ class _Writer:
         left.update(_first_feature(value.text) for value in values if is_shared(value))
         return sorted(left - {TYPE})
 
-    def _declarations(self) -> Lines:
+    def declarations(self, classes: list[Node], declared: Collection[str] = ()) -> Lines:
+        """Write these classes, after the grammar's types that are not yet `declared`."""
         lines = []
-        for name in self._types_to_declare():
+        for name in sorted(self._types_to_declare().difference(declared)):
             names = markup.name_attributes("type", name, NAMES.escape(name))
             content = ["<fsDescr>Defined by the lexicon's grammar.</fsDescr>", _NO_FEATURE]
             lines += element("fsDecl", names + attribute("rend", vocabulary.EXTERNAL), content)
         comments = class_comments(self._hierarchy, docstrings=False)
         ranges = value_ranges(self._hierarchy)
-        for node in self._hierarchy.classes:
+        for node in classes:
             lines += map(markup.comment, comments[node.name])
             lines += self._class(node, ranges.get(node.name, {}))
         return lines
 
     def _class(self, node: Node, ranges: dict[Path, tuple[Value, ...]]) -> Lines:
         """Write a class as an `fsDecl`, with an `fDecl` for each feature."""
-        bases = [self._class_names[parent] for parent in node.parents]
+        bases = [
+            self._class_names[parent] for parent in node.parents if parent in self._class_names
+        ]
+        is_top = not bases
         stated = {path: value for path, value in node.features.items() if not is_shared(value)}
         if name := type_name(stated.get(TYPE)):
             bases.append(NAMES.escape(name))
@@ -170,7 +183,7 @@ class _Writer:
             attributes += attribute("baseTypes", " ".join(bases))
         attributes += attribute("rend", vocabulary.CLASS)
         content = self._feature_declarations(stated)
-        if not node.parents:
+        if is_top:
             declared = set(map(_first_feature, stated))
             content += [open_feature(f) for f in self._open_features() if f not in declared]
         content = content or [_NO_FEATURE]

@@ -205,11 +205,6 @@ class Finding(NamedTuple):
     element: Element
 
 
-def tags_in(text: str) -> Iterator[re.Match[str]]:
-    """Find each tag of well-formed XML. Its groups are an end tag's slash and the name."""
-    return (tag for tag in _TAG.finditer(text) if tag[2])
-
-
 def located(findings: Iterable[Finding], source: Source, root: Element | None) -> list[Problem]:
     """Turn findings into problems, errors first. Without the whole tree, they have no columns."""
     found = sorted(findings, key=lambda finding: (finding.severity != "error", finding.line))
@@ -230,7 +225,7 @@ def located(findings: Iterable[Finding], source: Source, root: Element | None) -
 
 def _offsets(elements: set[Element], root: Element, text: str) -> dict[Element, int]:
     offsets: dict[Element, int] = {}
-    starts = (tag for tag in tags_in(text) if not tag[1])
+    starts = (tag for tag in _TAG.finditer(text) if tag[2] and not tag[1])
     for element, tag in zip(root.iter("{*}*"), starts, strict=False):
         # An entity that holds elements puts the count out of step.
         in_step = str(element.tag).endswith(tag[2].rpartition(":")[2])
