@@ -183,11 +183,9 @@ class TeiEditor(Editor):
         return [first, *rest]
 
     def _dictionary_entry(self, placement: Placement, old: Node | None = None) -> Lines:
-        """Write an `entry`. Of one that the writer never got right, verification must judge."""
-        entry, full = (
-            placement.entry,
-            placement.candidate.pairs | placement.stems | placement.stated,
-        )
+        """Write an `entry`, or refuse: as an `fs` it would lose its markup and its id."""
+        entry, candidate, stems, stated = placement
+        full = candidate.pairs | stems | stated
         pairs = {path: value for path, value in full.items() if not path.startswith(SUPER_ENTRY)}
         # The schema gives a `superEntry` no place for an `fs`.
         type_ = "" if spelling(pairs.get(ELEMENT)) == "superEntry" else self._type(placement)

@@ -167,9 +167,7 @@ class Writer:
 
     def _class(self, node: Node, ranges: dict[Path, tuple[Value, ...]]) -> Lines:
         """Write a class as an `fsDecl`, with an `fDecl` for each feature."""
-        bases = [
-            self._class_names[parent] for parent in node.parents if parent in self._class_names
-        ]
+        bases = list(filter(None, map(self._class_names.get, node.parents)))
         is_top = not bases
         stated = {path: value for path, value in node.features.items() if not is_shared(value)}
         if name := type_name(stated.get(TYPE)):
