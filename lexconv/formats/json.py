@@ -74,6 +74,8 @@ def write(hierarchy: Hierarchy, options: Options) -> bytes:
     fields = [f'"format": {FORMATS[is_new]}']
     if is_new:
         fields.append(f'"hidden": {_dump(sorted(hierarchy.hidden))}')
+    if calls := {path: each for path, each in hierarchy.calls.items() if path in hierarchy.hidden}:
+        fields.append(f'"calls": {_dump(calls)}')
     if layout := hierarchy.layout:
         fields.append(f'"columns": {_dump([layout.name_header, *layout.columns])}')
     if odd_atoms:
@@ -94,6 +96,9 @@ def read(source: Source, options: Options) -> Hierarchy:
     for key, texts in (("columns", columns), ("atoms", atoms), ("hidden", hidden)):
         if not _is_texts(texts):
             raise LexconvError(_at_key(source, key, f'"{key}" must be a list of strings'))
+    calls = document.get("calls", {})
+    if not isinstance(calls, dict) or not _is_texts(list(calls.values())):
+        raise LexconvError(_at_key(source, "calls", '"calls" must be an object of strings'))
     reader = _Reader(source, atoms)
     classes = reader.nodes(document, "classes")
     entries = reader.nodes(document, "entries")
@@ -101,6 +106,7 @@ def read(source: Source, options: Options) -> Hierarchy:
     layout = Layout(columns[0], tuple(dict.fromkeys(columns[1:]))) if columns else None
     hierarchy = Hierarchy(classes or [Node(ROOT, (), {})], entries, layout)
     hierarchy.hidden = frozenset(hidden if "hidden" in document else hierarchy.referenced_paths())
+    hierarchy.calls = {path: calls[path] for path in calls if path in hierarchy.hidden}
     return hierarchy
 
 

@@ -8,33 +8,46 @@ stage keeps them alike by using these functions, and its cost then follows the d
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
 from operator import attrgetter
-from typing import TYPE_CHECKING, TypeVar
+from typing import Protocol, Self, TypeVar
 
-if TYPE_CHECKING:
-    from lexconv.model.hierarchy import Node, Pairs
+from lexconv.model.paths import Path
+from lexconv.model.values import Value
 
+_Pairs = dict[Path, Value]
+
+
+class _Stating(Protocol):
+    """Says what is needed of `hierarchy.Node`, whose module builds on this one."""
+
+    parents: tuple[str, ...]
+    features: _Pairs
+
+    def stating(self, features: _Pairs) -> Self: ...
+
+
+_Node = TypeVar("_Node", bound=_Stating)
 _Result = TypeVar("_Result")
 _FEATURES, _PARENTS = attrgetter("features"), attrgetter("parents")
 
 
-def likenesses(nodes: Sequence["Node"]) -> Iterator[tuple[int, tuple[str, ...]]]:
+def likenesses(nodes: Sequence[_Node]) -> Iterator[tuple[int, tuple[str, ...]]]:
     """Give each node a key, which is equal for those that are alike as long as they exist."""
     parents = map(tuple, map(_PARENTS, nodes))
     return zip(map(id, map(_FEATURES, nodes)), parents, strict=True)
 
 
-def distinct(nodes: Sequence["Node"]) -> Collection["Node"]:
+def distinct(nodes: Sequence[_Node]) -> Collection[_Node]:
     """Give one node for all that are alike, in the order in which they first occur."""
     return dict(zip(likenesses(nodes), nodes, strict=True)).values()
 
 
-def distinct_pairs(nodes: Sequence["Node"]) -> Collection["Pairs"]:
+def distinct_pairs(nodes: Sequence[_Node]) -> Collection[_Pairs]:
     """Give each of the nodes' dictionaries once, in the order in which they first occur."""
     stated = list(map(_FEATURES, nodes))
     return dict(zip(map(id, stated), stated, strict=True)).values()
 
 
-def map_alike(compute: Callable[["Node"], _Result], nodes: Sequence["Node"]) -> Iterator[_Result]:
+def map_alike(compute: Callable[[_Node], _Result], nodes: Sequence[_Node]) -> Iterator[_Result]:
     """Give each node's result, which is computed only for the first of those that are alike.
 
     >>> from lexconv.model import Node
@@ -55,13 +68,13 @@ def map_alike(compute: Callable[["Node"], _Result], nodes: Sequence["Node"]) -> 
             yield compute(node)
 
 
-def restated(nodes: Sequence["Node"], pairs_of: Callable[["Node"], "Pairs"]) -> list["Node"]:
+def restated(nodes: Sequence[_Node], pairs_of: Callable[[_Node], _Pairs]) -> list[_Node]:
     """Copy the nodes with other pairs. Those that were alike stay so."""
     stated = zip(nodes, map_alike(pairs_of, nodes), strict=True)
     return [node if pairs is node.features else node.stating(pairs) for node, pairs in stated]
 
 
-def separate(nodes: Sequence["Node"]) -> None:
+def separate(nodes: Sequence[_Node]) -> None:
     """Give each node a dictionary that none of the others has."""
     seen: set[int] = set()
     for node in nodes:

@@ -201,6 +201,7 @@ def _side_by_side(parts: list[Hierarchy]) -> Hierarchy:
         whole.entries += [e.stating(e.features, (renamed[e.parents[0]],)) for e in part.entries]
         whole.notes += part.notes
         whole.hidden |= part.hidden
+        whole.calls |= part.calls
     whole.tei_frame = TeiFrame.joined([part.tei_frame for part in parts])
     if layouts := [part.layout for part in parts if part.layout]:
         columns = dict.fromkeys(column for layout in layouts for column in layout.columns)

@@ -8,7 +8,6 @@ from lexconv.model.alike import likenesses
 from lexconv.model.inheritance import distinct_entries
 from lexconv.model.references import evaluate
 from lexconv.model.values import ABSENCE
-from lexconv.report.calls import calls_of
 
 
 class Baseline(NamedTuple):
@@ -47,7 +46,7 @@ def present_pairs(pairs: Pairs) -> Pairs:
 def baseline(hierarchy: Hierarchy) -> Baseline:
     distinct: set[tuple[Path, Value]] = set()
     counts, flat = Counter(likenesses(hierarchy.entries)).values(), 0
-    calls = calls_of(hierarchy)
+    calls = hierarchy.calls
     for count, (_, stated) in zip(counts, distinct_entries(hierarchy), strict=True):
         pairs = present_pairs(stated)
         if calls:
@@ -63,7 +62,7 @@ def measure(hierarchy: Hierarchy) -> Metrics:
     for node in hierarchy.classes:
         depth[node.name] = max((depth[parent] + 1 for parent in node.parents), default=0)
     total_depth = sum(depth[entry.parents[0]] + 1 for entry in hierarchy.entries)
-    calls = calls_of(hierarchy).keys()
+    calls = hierarchy.calls.keys()
     unstated = sum(len(calls & node.features.keys()) for node in nodes) if calls else 0
     return Metrics(
         pairs=sum(len(node.features) for node in nodes) - unstated,

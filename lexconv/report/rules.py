@@ -10,7 +10,6 @@ from typing import NamedTuple
 from lexconv.model import Form, Group, Hierarchy, Node, Pairs, Path, Reference, Value
 from lexconv.model.references import inlined, referenced_paths
 from lexconv.model.values import ABSENCE, spelling
-from lexconv.report.calls import UNKNOWN, calls_of
 from lexconv.report.descriptions import Description, descriptions
 from lexconv.report.wording import readable
 
@@ -27,7 +26,7 @@ class RuleWording:
     def __init__(self, hierarchy: Hierarchy) -> None:
         self._hierarchy = hierarchy
         #: What each call consults, such as the node `SPELLING`.
-        self.calls = calls_of(hierarchy)
+        self.calls = hierarchy.calls
         nodes = (*hierarchy.classes, *hierarchy.entries)
         #: Each switch, with the text that it adds.
         self.switches = {
@@ -78,4 +77,4 @@ class RuleWording:
 
 def _called(call: Call, pairs: Pairs) -> str:
     text = spelling(pairs.get(call.path))
-    return UNKNOWN if text is None else text
+    return "…" if text is None else text

@@ -20,6 +20,14 @@ def test_a_call_adds_nothing_to_the_size(tmp_path):
     assert lexconv.measure(lexconv.read(tmp_path / "a.dtr")).pairs == 5
 
 
+def test_json_keeps_what_each_call_consults(tmp_path):
+    (tmp_path / "a.dtr").write_text(ENDINGS)
+    nouns = lexconv.read(tmp_path / "a.dtr")
+    assert sorted(nouns.calls.values()) == ["<ending …>", "Endings"]
+    lexconv.write(nouns, tmp_path / "a.json")
+    assert lexconv.read(tmp_path / "a.json").calls == nouns.calls
+
+
 def test_a_call_is_shown_by_what_it_gives(explore, samples):
     page = explore(lexconv.read(samples / "english-verbs.dtr"), "#entry=Carry")
     past = page.locator("tr").nth(3)

@@ -93,7 +93,7 @@ class HierarchyBuilder:
             self._node(NODE_NAMES.unescape(node), node, *bodies[key])
             for node, key in zip(self._entries, keys, strict=True)
         ]
-        return _with_helpers(self._hierarchy(classes, entries), reader.helpers())
+        return _with_helpers(self._hierarchy(classes, entries), reader)
 
     def _has_rules(self) -> bool:
         nodes = self._theory.nodes
@@ -200,8 +200,9 @@ class HierarchyBuilder:
         return Node(name, parents, pairs, source.name, source.line_of(start), span=(start, end))
 
 
-def _with_helpers(hierarchy: Hierarchy, helpers: list[Path]) -> Hierarchy:
+def _with_helpers(hierarchy: Hierarchy, reader: RuleReader) -> Hierarchy:
     """Hide the helper paths that some attribute is built on, and drop the others."""
+    helpers = reader.helpers()
     nodes = (*hierarchy.classes, *hierarchy.entries)
     needs: dict[Path, set[Path]] = {path: set() for path in (*helpers, *hierarchy.path_order)}
     for path, value in (pair for pair in hierarchy.pairs() if type(pair[1]) in (Form, Group)):
@@ -210,7 +211,9 @@ def _with_helpers(hierarchy: Hierarchy, helpers: list[Path]) -> Hierarchy:
     hidden = [path for path in helpers if path in used]
     for node in nodes if len(hidden) < len(helpers) else ():
         node.features = {path: value for path, value in node.features.items() if path in used}
-    return replace(hierarchy, hidden=frozenset(hidden), path_order=(*hidden, *hierarchy.path_order))
+    calls = {path: source for path, source in sorted(reader.calls().items()) if path in used}
+    order = (*hidden, *hierarchy.path_order)
+    return replace(hierarchy, hidden=frozenset(hidden), calls=calls, path_order=order)
 
 
 def _comments(sentence: Sentence) -> list[str]:

@@ -8,12 +8,12 @@ entry states the theorem.
 
 import re
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, takewhile
 from typing import NamedTuple, cast
 
 from lexconv.formats.datr.dump import Dump
 from lexconv.formats.datr.evaluator import STAND_IN, EndlessQuery, Evaluator
-from lexconv.formats.datr.spelling import spell_terms
+from lexconv.formats.datr.spelling import spell_path, spell_terms
 from lexconv.formats.datr.terms import Atoms, Descriptor, Equation, Pattern, Rule, Variable
 from lexconv.formats.datr.theory import Shape, Slot, Theory
 from lexconv.formats.datr.values import Column, Decoder, Kind, Stem, decode, path_of
@@ -110,6 +110,10 @@ class RuleReader:
 
     def is_call(self, path: Path) -> bool:
         return path in self._calls
+
+    def calls(self) -> dict[Path, str]:
+        """Give each call's path, with the node or the start of the path that it consults."""
+        return {path: _consulted(_in_full(call)) for path, call in self._calls.items()}
 
     def helpers(self) -> list[Path]:
         """List the paths that rules may refer to and that are not shown."""
@@ -225,15 +229,7 @@ class RuleReader:
         return False
 
     def _name(self, call: _Call) -> Path:
-        node, terms, cut, quoted = call.descriptor
-        left = call.rule.path
-        if terms is None:
-            terms = call.path
-        else:
-            terms = tuple(call.path[left.index(t)] if isinstance(t, Variable) else t for t in terms)
-            terms += () if cut else call.path[len(left) :]
-        whole = Descriptor(node or (None if quoted else call.node), terms, cut, quoted)
-        name = path_of((spell_terms([whole]),))
+        name = path_of((spell_terms([_in_full(call)]),))
         while name in self._shown:
             name += "_"
         self._calls.setdefault(name, call)
@@ -271,6 +267,23 @@ class RuleReader:
                     pass
                 wrong[path] = theorem
         return wrong
+
+
+def _in_full(call: _Call) -> Descriptor:
+    """Give the descriptor with what its place supplies: node, variables and the path's rest."""
+    node, terms, cut, quoted = call.descriptor
+    left = call.rule.path
+    if terms is None:
+        terms = call.path
+    else:
+        terms = tuple(call.path[left.index(t)] if isinstance(t, Variable) else t for t in terms)
+        terms += () if cut else call.path[len(left) :]
+    return Descriptor(node or (None if quoted else call.node), terms, cut, quoted)
+
+
+def _consulted(descriptor: Descriptor) -> str:
+    atoms = takewhile(lambda term: isinstance(term, str), descriptor.path or ())
+    return descriptor.node or spell_path([*atoms, "…"])
 
 
 def _global_path(term: object) -> Atoms | None:
