@@ -96,9 +96,8 @@ def _matches(
     for position, part in enumerate(parts):
         if isinstance(part, Reference) and part.path not in stems:
             rest = parts[position + 1 :]
-            if len(stems) < _MOST_STEMS_MATCHED and _could_match(rest, text):
-                for end in range(len(text), 0, -1):
-                    yield from _matches(rest, text[end:], stems | {part.path: text[:end]})
+            for end in _stem_ends(rest, text) if len(stems) < _MOST_STEMS_MATCHED else ():
+                yield from _matches(rest, text[end:], stems | {part.path: text[:end]})
             return
         known = part if isinstance(part, str) else stems[part.path]
         if not text.startswith(known):
@@ -108,11 +107,15 @@ def _matches(
         yield stems
 
 
-def _could_match(parts: tuple[Part, ...], text: str) -> bool:
-    """Tell quickly whether the text has the fixed parts in order, and the last one at its end."""
-    end = 0
-    for fixed in (part for part in parts if isinstance(part, str)):
-        if (start := text.find(fixed, end)) < 0:
-            return False
-        end = start + len(fixed)
-    return not parts or isinstance(last := parts[-1], Reference) or text.endswith(last)
+def _stem_ends(rest: tuple[Part, ...], text: str) -> list[int]:
+    """List where a stem at the text's start may end, if the rest's fixed parts are to follow it."""
+    latest = len(text)
+    if not rest:
+        return [latest] if text else []
+    if isinstance(last := rest[-1], str) and not text.endswith(last):
+        return []
+    for part in reversed(rest):
+        if (latest := text.rfind(part, 0, latest) if isinstance(part, str) else latest - 1) < 1:
+            return []
+    following = rest[0] if isinstance(rest[0], str) else ""
+    return [end for end in range(latest, 0, -1) if text.startswith(following, end)]

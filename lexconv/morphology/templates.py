@@ -7,7 +7,9 @@ template is a form with a variable in place of each piece: `singen, sang, gesung
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
+
+from lexconv.model import Form, Reference
 
 #: In a template, these characters stand for the first, second... piece of the root.
 VARIABLES = "\x01\x02\x03\x04\x05\x06"
@@ -67,28 +69,22 @@ def filled(template: str, root: Root) -> str:
     return template.translate(dict(enumerate(root, 1)))
 
 
-def roots_for(template: str, form: str, known: Root = ()) -> Iterator[Root]:
+def roots_for(template: str, form: str) -> Iterator[Root]:
     """Yield each root of which the template makes the form. A piece that it lacks is empty.
 
     >>> list(roots_for(template_of("sang", ("s", "ng")), "trank"))
     [('tr', 'nk')]
     """
-    place = next((place for place, unit in enumerate(template) if unit in VARIABLES), None)
-    if place is None:
-        yield from [known] * (template == form)
-    elif form.startswith(template[:place]) and form.endswith(
-        template[last_variable(template) + 1 :]
-    ):
-        number, variable, rest = (
-            VARIABLES.index(template[place]),
-            template[place],
-            template[place + 1 :],
-        )
-        form, known = form[place:], known + ("",) * (number + 1 - len(known))
-        for end in range(len(form) - len(rest), 0, -1):
-            if rest[:1] in VARIABLES or rest[0] == form[end]:
-                root = (*known[:number], form[:end], *known[number + 1 :])
-                yield from roots_for(rest.replace(variable, form[:end]), form[end:], root)
+    expression, variables = _expression(template)
+    for pieces in expression.matches(form):
+        yield tuple(pieces.get(variable, "") for variable in variables)
+
+
+@lru_cache(maxsize=4096)
+def _expression(template: str) -> tuple[Form, str]:
+    """Give the template as a form, and the variables up to the highest that it has."""
+    form = Form.of(Reference(unit) if unit in VARIABLES else unit for unit in template)
+    return form, VARIABLES[: VARIABLES.index(max(form.paths())) + 1] if form.paths() else ""
 
 
 def last_variable(template: str) -> int:
