@@ -55,16 +55,15 @@ def write(hierarchy: Hierarchy, options: Options) -> bytes:
             keys["docstring"] = node.about.docstring
         return keys
 
-    def line(node: Node) -> str:
+    def line(node: Node, is_class: bool) -> str:
         features = {
             p: encoded(node.features[p]) for p in sorted(node.features, key=order.__getitem__)
         }
-        return _dump(
-            {"name": node.name, "parents": node.parents, **about(node), "features": features}
-        )
+        said = about(node) if is_class else {}
+        return _dump({"name": node.name, "parents": node.parents, **said, "features": features})
 
     lists = [
-        f'"{key}": [\n  ' + ",\n  ".join(map(line, nodes)) + "\n ]"
+        f'"{key}": [\n  ' + ",\n  ".join(line(node, key == "classes") for node in nodes) + "\n ]"
         for key, nodes in (("classes", hierarchy.classes), ("entries", hierarchy.entries))
     ]
     nodes = (*hierarchy.classes, *hierarchy.entries)

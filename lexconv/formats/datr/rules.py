@@ -282,7 +282,7 @@ def _in_full(call: _Call) -> Descriptor:
 
 
 def _consulted(descriptor: Descriptor) -> str:
-    atoms = takewhile(lambda term: isinstance(term, str), descriptor.path or ())
+    atoms = takewhile(lambda term: isinstance(term, str), (descriptor.path or ())[:-1])
     return descriptor.node or spell_path([*atoms, "…"])
 
 
