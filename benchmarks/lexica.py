@@ -44,7 +44,7 @@ KINDS = {
 }
 
 
-def _write(file, header, rows):
+def write_table(file, header, rows):
     with file.open("w", encoding="utf-8", newline="") as output:
         writer = csv.writer(output, delimiter="\t", lineterminator="\n")
         writer.writerow(header)
@@ -55,14 +55,14 @@ def _write(file, header, rows):
 def generated(kind, entries, file):
     columns, rows = KINDS[kind]
     cells = ([f"e{n}", *(row.get(c, "") for c in columns)] for n, row in enumerate(rows(entries)))
-    return _write(file, ["id", *columns], cells)
+    return write_table(file, ["id", *columns], cells)
 
 
 def with_columns(count, file):
     """Twenty rows of random signs."""
     rng = random.Random(1)
     rows = ([f"e{n}", *rng.choices("+-", k=count)] for n in range(20))
-    return _write(file, ["id", *(f"c{n}" for n in range(count))], rows)
+    return write_table(file, ["id", *(f"c{n}" for n in range(count))], rows)
 
 
 def with_list_items(count, file):
@@ -89,4 +89,4 @@ def resized(table, entries, file, changed=0.5):
                 cells[column] = rng.choice(rows)[column + 1]
         return [name, *cells]
 
-    return _write(file, header, map(row, range(entries)))
+    return write_table(file, header, map(row, range(entries)))

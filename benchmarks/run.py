@@ -128,8 +128,11 @@ def upkeep():
         table, types = f"{stem}.tsv", f"{stem}.tdl"
         lines = Path(table).read_text().splitlines(keepends=True)
         Path("edited.tsv").write_text("".join(lines[:-1]))
-        yield "`update`", lexconv("update", types, "edited.tsv", "-o", "a.tdl")
-        yield "`update`, API", call(f"lexconv.update('{types}', 'edited.tsv', 'a.tdl')")
+        yield "`update`", lexconv("update", types, "edited.tsv", "--remove-missing", "-o", "a.tdl")
+        yield (
+            "`update`, API",
+            call(f"lexconv.update('{types}', 'edited.tsv', 'a.tdl', remove_missing=True)"),
+        )
         yield "`--start`", lexconv("convert", "edited.tsv", "--start", types, "-o", "a.tdl")
         yield "`--start`, API", call(f"lexconv.convert('edited.tsv', 'a.tdl', start='{types}')")
         yield "`--to grammar`", lexconv("convert", table, "--to", "grammar", "-o", "a")

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from lexconv.pipeline.commands import diff as diff
     from lexconv.pipeline.convert import convert as convert
     from lexconv.pipeline.evaluate import evaluate as evaluate
+    from lexconv.pipeline.export import export as export
     from lexconv.pipeline.inducing import flatten as flatten
     from lexconv.pipeline.inducing import induce as induce
     from lexconv.pipeline.query import query as query
@@ -39,6 +40,7 @@ _HOMES = {
     "write": "pipeline.writing",
     "verify": "verification",
     "measure": "report.metrics",
+    "export": "pipeline.export",
     "update": "pipeline.update",
     **{command: f"pipeline.{command}" for command in ("convert", "evaluate", "query", "add")},
     **dict.fromkeys(("diff", "check", "audit", "compare"), "pipeline.commands"),

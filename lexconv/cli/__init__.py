@@ -13,7 +13,18 @@ import click
 from lexconv.cli.console import report
 from lexconv.errors import LexconvError, Problem
 
-COMMANDS = ("convert", "diff", "evaluate", "check", "query", "audit", "compare", "add", "update")
+COMMANDS = (
+    "convert",
+    "diff",
+    "evaluate",
+    "check",
+    "query",
+    "audit",
+    "compare",
+    "add",
+    "export",
+    "update",
+)
 
 
 class _Commands(click.Group):

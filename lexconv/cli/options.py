@@ -67,11 +67,15 @@ source_options = _all(
     ),
 )
 
+selection_options = _all(
+    _paths("--only", "Keep just these paths. Repeatable; * matches anything."),
+    _paths("--drop", "Leave these paths out."),
+)
+
 input_options = _all(
     source_options,
     click.option("--expand", is_flag=True, help="TDL: unify in what each entry's type says."),
-    _paths("--only", "Keep just these paths. Repeatable; * matches anything."),
-    _paths("--drop", "Leave these paths out."),
+    selection_options,
 )
 
 shape_option = click.option(

@@ -21,14 +21,15 @@ from lexconv.errors import Problem
     metavar="OUTPUT",
     help="The new file, or a folder for several originals; - is standard output.",
 )
+@click.option("--remove-missing", is_flag=True, help="Remove the entries that have no row.")
 @source_options
 def command(originals: tuple[str, ...], edited: str, output: str, **keywords: Any) -> None:
-    """Change, add and remove just the entries that differ in the table EDITED, and list them.
+    """Change and add just the entries that differ in the table EDITED, and list them.
     Comments, layout and whatever the table has no column for stay as they are.
 
     \b
     Example:
-      lexconv convert lexicon.tdl -o lexicon.xlsx
+      lexconv export lexicon.tdl -o lexicon.xlsx
       lexconv update lexicon.tdl lexicon.xlsx -o new-lexicon.tdl
     """
     result = lexconv.update(originals, edited, output, **keywords)
@@ -40,5 +41,9 @@ def command(originals: tuple[str, ...], edited: str, output: str, **keywords: An
     click.echo(
         f"changed {changed}, added {counts['added']:,}, removed {counts['removed']:,}", err=True
     )
+    if result.missing:
+        missing = counted(len(result.missing), "entry", "entries")
+        hint = "" if keywords["remove_missing"] else "; --remove-missing removes such entries"
+        click.echo(f"kept {missing} without a row{hint}", err=True)
     for name in result.outputs:
         click.echo(f"wrote {'standard output' if name == '-' else name}, verified", err=True)

@@ -1,12 +1,58 @@
-"""Match the rows of an edited table with the entries that it was made from."""
+"""Work out what a row of an edited table makes of its entry."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from lexconv.errors import LexconvError, Problem
-from lexconv.model import Node, Pairs, Path, Value, paths
+from lexconv.errors import Problem
+from lexconv.model import Hierarchy, Node, Pairs, Path, Value, paths
 from lexconv.model.values import EMPTY_NODE, is_shared, same_value, spelling
+
+
+class Rows:
+    """Holds the edited entries. A table with a row for each entry knows more, and extends this."""
+
+    def __init__(self, lexicon: Hierarchy) -> None:
+        self.rows = lexicon.entries
+        self.notes = [note for note in lexicon.notes if note.severity == "warning"]
+        #: The text of each row's key, if there is a column for them.
+        self.keys: list[str] | None = None
+        self._paths = set(lexicon.layout.columns if lexicon.layout else lexicon.paths())
+
+    def shown(self, pairs: Pairs) -> Collection[Path]:
+        """Give the paths that the table shows of an entry."""
+        return self._paths
+
+    def restored(self, row: Node, entry: Node) -> tuple[Node, list[Problem]]:
+        """Put the entry's values back where a spreadsheet has respelt them, with a note on each."""
+        return row, []
+
+    def plain_name(self, name: str) -> str:
+        """Give what a name has in common with its respellings."""
+        return name
+
+    def has_lost_name(self, row: Node) -> bool:
+        """Tell whether a spreadsheet may have made a date or an error of the row's name."""
+        return False
+
+    def errors_in(self, row: Node) -> Iterator[Problem]:
+        """Report each cell that holds a spreadsheet's error in place of a value."""
+        return iter(())
+
+    def at_key(self, message: str, row: Node) -> Problem:
+        """Place a message at the row's key."""
+        return Problem(message, row.file, row.line)
+
+    def at_path(self, message: str, row: Node, path: Path | None) -> Problem:
+        """Place a message at the row's cell for a path, or else at its name."""
+        return Problem(message, row.file, row.line)
+
+
+class WholeRows(Rows):
+    """Holds entries that have all their values, so that a path which one lacks is absent."""
+
+    def shown(self, pairs: Pairs) -> Collection[Path]:
+        return pairs.keys()
 
 
 class Match(NamedTuple):
@@ -14,96 +60,46 @@ class Match(NamedTuple):
 
     row: Node
     place: int | None
+    #: For unedited cells, the entry's own dictionary.
     pairs: Pairs
+    #: A note on each cell that only a spreadsheet has changed.
+    respelt: tuple[Problem, ...] = ()
+
+    def keeps(self, entry: Node) -> bool:
+        """Tell whether the row leaves this entry as it is."""
+        return self.pairs is entry.features and self.row.name == entry.name
 
 
-def matches(
-    entries: list[Node], rows: list[Node], shown: Callable[[Pairs], Collection[Path]]
-) -> list[Match]:
-    """Match each row by its name. `shown` gives the paths of an entry that the table has cells for.
+class Matching(NamedTuple):
+    """Holds the matches in the order of the rows, and the positions of the entries without one."""
 
-    The pairs of an unedited row are its entry's own dictionary. A row with a new name renames the
-    entry that has no other row, and the same cells but for those that spell the name. If several
-    have, it must stand in that entry's place.
-    """
-    free: dict[str, list[int]] = {}
-    for place, entry in enumerate(entries):
-        free.setdefault(entry.name, []).append(place)
-
-    def match(row: Node, place: int) -> Match:
-        old = entries[place].features
-        return Match(
-            row, place, old if row.features == old else _edited(old, row.features, shown(old))
-        )
-
-    def is_unedited(found: Match) -> bool:
-        return found.place is not None and found.pairs is entries[found.place].features
-
-    found = [Match(row, None, row.features) for row in rows]
-    # Homographs may have been sorted, so those that are unedited are matched first.
-    for accepts in (is_unedited, bool):
-        for number, row in enumerate(rows):
-            places = free.get(row.name, []) if found[number].place is None else []
-            if chosen := next(filter(accepts, (match(row, place) for place in places)), None):
-                found[number] = chosen
-                places.remove(chosen.place or 0)
-    left = {place for places in free.values() for place in places}
-    following = 0
-    for number, row in enumerate(rows):
-        is_open = found[number].place is None and following in left
-        if is_open and _only_renames(renamed := match(row, following), entries[following]):
-            found[number] = renamed
-            left.remove(following)
-        if (taken := found[number].place) is not None:
-            following = taken + 1
-    by_cells: dict[object, set[int]] = {}
-    for place in left:
-        old = entries[place]
-        cells = {path: old.features[path] for path in shown(old.features) if path in old.features}
-        for key in _keys(cells, old.name):
-            by_cells.setdefault(key, set()).add(place)
-    for number, row in enumerate(rows):
-        for key in _keys(row.features, row.name) if found[number].place is None else ():
-            alike = by_cells.get(key, ())
-            if len(alike) != 1 or (place := min(alike)) not in left:
-                continue
-            if _only_renames(renamed := match(row, place), entries[place]):
-                found[number] = renamed
-                left.remove(place)
-                break
-    return found
+    matches: list[Match]
+    missing: list[int]
+    #: Those of the missing entries that are to go.
+    removed: list[int]
+    notes: list[Problem]
 
 
-def _keys(cells: Pairs, name: str) -> tuple[object, object]:
-    """Give the cells' text, and the same without the cells that spell the name."""
-    texts = frozenset((path, spelling(value) or value) for path, value in cells.items())
-    return texts, frozenset(pair for pair in texts if pair[1] != name)
+def match(table: Rows, row: Node, entries: list[Node], place: int) -> Match:
+    """Take a row for the edited form of the entry at `place`."""
+    old = entries[place]
+    if row.features == old.features and row.name == old.name:
+        return Match(row, place, old.features)
+    row, respelt = table.restored(row, old)
+    pairs = _edited(old.features, row.features, table.shown(old.features))
+    return Match(row, place, pairs, tuple(respelt))
 
 
-def refuse_doubtful_renames(
-    found: list[Match], entries: list[Node], shown: Callable[[Pairs], Collection[Path]]
-) -> None:
-    """Raise if a new row may be a missing entry, renamed, that has values outside the table."""
-    if not (new := next((each.row for each in found if each.place is None), None)):
-        return
-    for place in sorted(set(range(len(entries))).difference(each.place for each in found)):
-        old = entries[place]
-        columns = shown(old.features)
-        if unseen := [paths.label(path) for path in old.features if path not in columns]:
-            message = (
-                f"{new.name} is new and {old.name} is gone, whose {unseen[0]} the table "
-                "has no column for. Rename an entry in a row that is otherwise unedited, or remove "
-                "and add in separate updates"
-            )
-            raise LexconvError(Problem(message, new.file, new.line))
+def shown_pairs(table: Rows, entry: Node) -> Pairs:
+    """Give the part of an entry that the table has cells for."""
+    shown = table.shown(entry.features)
+    return {path: value for path, value in entry.features.items() if path in shown}
 
 
-def _only_renames(found: Match, old: Node) -> bool:
-    names = old.name, found.row.name
-    return found.pairs.keys() == old.features.keys() and all(
-        value == found.pairs[path] or (spelling(value), spelling(found.pairs[path])) == names
-        for path, value in old.features.items()
-    )
+def changed_cells(old: Pairs, new: Pairs) -> dict[Path, tuple[Value | None, Value | None]]:
+    """Give the old and the new value of each path that differs, with None for an absent one."""
+    both = {path: (old.get(path), new.get(path)) for path in old | new}
+    return {path: values for path, values in both.items() if values[0] != values[1]}
 
 
 def with_headword(found: Match, old: Node) -> Match:

@@ -7,8 +7,8 @@ import numpy as np
 
 from lexconv.errors import Problem
 from lexconv.filing.definitions import Definitions, asks_for_gap
-from lexconv.filing.edited_rows import matches
 from lexconv.filing.filer import with_entries
+from lexconv.filing.named_rows import likeliest_places
 from lexconv.filing.postings import keys_of
 from lexconv.filing.refiling import Refiler
 from lexconv.model import About, Hierarchy, Node, Pairs, Path, Value, paths
@@ -53,9 +53,7 @@ def filed_under(
                 return lower
         return placement
 
-    shown = set(lexicon.paths())
-    found = matches(earlier, lexicon.entries, shown.union)
-    placements = [place(each.row, each.place) for each in found]
+    placements = list(map(place, lexicon.entries, likeliest_places(earlier, lexicon)))
     filed = with_entries(lexicon.with_nodes(start.classes, []), placements)
     filed.hidden |= start.hidden
     if helpers := [path for path in start.paths() if path in start.hidden]:

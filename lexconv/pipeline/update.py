@@ -1,29 +1,32 @@
 """Carries an edited table back into the files that it was made from, for `lexconv update`."""
 
 import os
-from collections.abc import Callable, Collection
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
-from functools import cache
+from itertools import chain
 from pathlib import Path as FilePath
 from typing import NamedTuple, Unpack
 
 from lexconv.errors import LexconvError, Problem, raise_errors
-from lexconv.filing.edited_rows import Match, matches, refuse_doubtful_renames, with_headword
+from lexconv.filing.edited_rows import Matching, Rows, changed_cells, with_headword
+from lexconv.filing.keyed_rows import match_by_keys
+from lexconv.filing.named_rows import match_by_names
 from lexconv.formats.common.options import Options
-from lexconv.formats.table import list_columns
-from lexconv.model import ROOT, TYPE, Hierarchy, Node, Pairs, Path, Value, paths
+from lexconv.formats.table import read_edited
+from lexconv.model import ROOT, Hierarchy, Node, Path, Value, paths
 from lexconv.model.inheritance import expand
-from lexconv.model.notation import column_kind, display
-from lexconv.model.pairs import reflatten
-from lexconv.model.values import is_string, string
+from lexconv.model.notation import display
+from lexconv.model.pairs import path_fault
 from lexconv.pipeline.collector import collector_paused
 from lexconv.pipeline.editing import edit
 from lexconv.pipeline.files import STREAM, File, Files, file_names
-from lexconv.pipeline.grammars import refuse_known_names
 from lexconv.pipeline.options import InputKeywords, ReadOptions, read_options
 from lexconv.pipeline.originals import read_for_editing, refiled
 from lexconv.pipeline.output_files import put_in_place, recording_inputs, refuse_clashes
-from lexconv.pipeline.reading import Input, grammar_of_inputs, open_inputs, read_lexicon
+from lexconv.pipeline.reading import Input, open_inputs, read_inputs
+from lexconv.pipeline.row_edits import RowEdit, checked_edits
 
 
 class Change(NamedTuple):
@@ -58,16 +61,30 @@ class Update(NamedTuple):
     changes: list[Change]
     outputs: list[str]
     notes: list[Problem]
+    #: The names of the entries that have no row, and stay.
+    missing: list[str]
+
+
+class _Group(NamedTuple):
+    """Originals that are read together, and what they hold."""
+
+    inputs: list[Input]
+    old: Hierarchy
 
 
 @collector_paused()
 def update(
-    originals: Files, edited: File, output: File, **keywords: Unpack[InputKeywords]
+    originals: Files,
+    edited: File,
+    output: File,
+    *,
+    remove_missing: bool = False,
+    **keywords: Unpack[InputKeywords],
 ) -> Update:
     """Write the originals with the edited table's changes, or raise and write nothing.
 
-    Only the entries that differ are changed, added or removed, and what the table has no column
-    for is left alone. For several originals, `output` is a folder.
+    What the table has no column for is left alone, and so is an entry without a row, unless
+    `remove_missing` is given. For several originals, `output` is a folder.
     """
     options = read_options(keywords)
     if options.only or options.drop or options.formats.expand:
@@ -81,21 +98,29 @@ def update(
             originals, replace(options, from_format=None).without_presumed_encoding()
         )
         groups = [
-            (each, read_for_editing(each, options.formats)) for each in _read_together(inputs)
+            _Group(each, read_for_editing(each, options.formats)) for each in _read_together(inputs)
         ]
-        table = _read_table(edited, options)
-        entries = [entry for _, old in groups for entry in expand(old).entries]
-        shown = _shown_by(table)
-        found = matches(entries, table.entries, shown)
-        refuse_doubtful_renames(found, entries, shown)
-        if all(old.tei_frame.is_dictionary for _, old in groups):
-            found = [m if m.place is None else with_headword(m, entries[m.place]) for m in found]
-        wanted = _wanted(found, entries, inputs, options)
-        notes = [note for note in table.notes if note.severity == "warning"]
-        changes, written = _carry_out(groups, entries, found, wanted, options.formats, notes)
+        entries = [entry for group in groups for entry in expand(group.old).entries]
+        if not entries:
+            raise LexconvError("the originals have no entries")
+        table = _read_table(edited, options, Hierarchy.flat(entries))
+        if table.keys is None:
+            matching = match_by_names(entries, table, remove_missing)
+        else:
+            matching = match_by_keys(entries, table, table.keys, remove_missing)
+        respelt = [note for found in matching.matches for note in found.respelt]
+        notes = [*table.notes, *matching.notes, *respelt]
+        is_dictionary = all(group.old.tei_frame.is_dictionary for group in groups)
+        edits = _edits(matching, entries, table, is_dictionary)
+        edits = checked_edits(edits, entries, matching.removed, inputs, options.formats)
+        with _errors_at_rows(edits, entries):
+            changes, written = _carry_out(
+                groups, entries, edits, matching.removed, options.formats, notes
+            )
     refuse_clashes(targets, opened)
     put_in_place({to: written[each.source.name] for to, each in zip(targets, inputs, strict=True)})
-    return Update(changes, targets, notes)
+    missing = [] if matching.removed else [entries[place].name for place in matching.missing]
+    return Update(changes, targets, notes, missing)
 
 
 def _targets(names: list[str], output: str) -> list[str]:
@@ -123,127 +148,111 @@ def _read_together(inputs: list[Input]) -> list[list[Input]]:
     return list(groups.values())
 
 
-def _read_table(edited: File, options: ReadOptions) -> Hierarchy:
-    """Read the table without the grammar, since its rows need not be whole entries.
-
-    An export guards each formula sign with an apostrophe, which a person's new cells may lack.
-    """
-    apostrophes = options.formats.apostrophes or "guards"
-    formats = replace(options.formats, grammar=None, apostrophes=apostrophes)
-    return read_lexicon(edited, replace(options.with_inputs(edited), formats=formats))
-
-
-def _shown_by(table: Hierarchy) -> Callable[[Pairs], Collection[Path]]:
-    """Give a function for the paths that the table shows of an entry, whose lists may be longer."""
-    filled = set(table.paths())
-    columns = set(table.layout.columns) if table.layout else filled
-    lists = [
-        column
-        for path in columns
-        for rest in [path.removesuffix(paths.FIRST) + paths.REST]
-        if path not in filled or any(p.startswith(rest) for p in filled - columns)
-        for column in list_columns(path)
-    ]
-
-    def shown(pairs: Pairs) -> Collection[Path]:
-        folded = filter(None, (column.fold(pairs) for column in lists))
-        return columns.union(*(used for _, used in folded))
-
-    return shown
+def _read_table(edited: File, options: ReadOptions, original: Hierarchy) -> Rows:
+    """Read the table without the grammar, since its rows need not be whole entries."""
+    options = replace(options.with_inputs(edited), formats=replace(options.formats, grammar=None))
+    [(kind, source)] = inputs = open_inputs(edited, options)
+    if kind.read_each:
+        return read_edited(source, replace(options.formats, format=kind.name), original)
+    return Rows(expand(read_inputs(inputs, options.formats)))
 
 
-def _wanted(
-    found: list[Match], entries: list[Node], inputs: list[Input], options: ReadOptions
-) -> dict[int, Node]:
-    """Give the whole entry of each row that is new or edited, by the row's number."""
+def _edits(
+    matching: Matching, entries: list[Node], table: Rows, is_dictionary: bool
+) -> list[RowEdit]:
+    """List the rows that are new or edited."""
+    edits, problems = [], list[Problem]()
+    places = (found.place for found in matching.matches if found.place is not None)
+    above = next(places, len(entries) - 1)
+    for found in matching.matches:
+        if found.place is None:
+            problems += table.errors_in(found.row)
+        else:
+            above = found.place
+            if found.keeps(entries[above]):
+                continue
+            if is_dictionary:
+                found = with_headword(found, entries[above])
+        if fault := next(filter(None, map(path_fault, found.pairs)), None):
+            problems.append(table.at_path(fault, found.row, None))
+        entry = found.row.stating(found.pairs, (ROOT,))
+        edits.append(RowEdit(entry, above, is_new=found.place is None))
+    raise_errors(problems)
+    return edits
 
-    @cache
-    def holds_strings(path: Path) -> bool:
-        values = {entry.features[path] for entry in entries if path in entry.features}
-        return bool(values) and column_kind(values) == "string"
 
-    grammar = grammar_of_inputs(inputs, options.formats)
-    wanted = {}
-    for number, (row, place, pairs) in enumerate(found):
-        old = {} if place is None else entries[place].features
-        if place is None or pairs is not old or row.name != entries[place].name:
-            quoted = {
-                path: string(value)
-                for path, value in pairs.items()
-                if isinstance(value, str) and not grammar
-                if is_string(old.get(path)) or holds_strings(path)
-            }
-            wanted[number] = row.stating(reflatten(pairs | quoted), (ROOT,))
-    if inputs[0].format.has_grammars and all(TYPE in entry.features for entry in entries):
-        raise_errors(
-            Problem(f"{row.name} has no type; give it one under {{type}}", row.file, row.line)
-            for row in wanted.values()
-            if TYPE not in row.features
-        )
-    if (grammars := inputs[0].format.grammars) and any(
-        TYPE in each.features for each in wanted.values()
-    ):
-        known = {
-            n: m.row
-            for n, m in enumerate(found)
-            if m.place is not None and m.row.name == entries[m.place].name
-        }
-        new = [match.row for number, match in enumerate(found) if number not in known]
-        raise_errors(grammars.name_problems(new, known.values()))
-    if grammar and wanted:
-        own = {entry.name.lower() for entry in entries}
-        refuse_known_names([row for row in wanted.values() if row.name.lower() not in own], grammar)
-        raise_errors(grammar.problems(Hierarchy.flat(list(wanted.values()))))
-        for number, entry in wanted.items():
-            [resolved] = grammar.resolved(Hierarchy.flat([entry.stating(entry.features)])).entries
-            texts = (path for path, value in entry.features.items() if isinstance(value, str))
-            settled = {path: resolved.features[path] for path in texts if path in resolved.features}
-            wanted[number] = entry.stating(entry.features | settled)
-    return wanted
+@contextmanager
+def _errors_at_rows(edits: list[RowEdit], entries: list[Node]) -> Iterator[None]:
+    """Move an error about an edited entry to its row, which is where it can be mended."""
+    try:
+        yield
+    except LexconvError as error:
+        rows = {}
+        for row, place, is_new in edits:
+            if not is_new:
+                rows[entries[place].file, entries[place].line] = row
+        sharing = Counter((entry.file, entry.line) for entry in entries)
+        problems = []
+        for problem in error.problems:
+            where = problem.file, problem.line
+            if where in rows and sharing[where] == 1:
+                message = f"{problem.message} (the entry is at {problem.file}:{problem.line})"
+                problems.append(Problem(message, rows[where].file, rows[where].line))
+            else:
+                problems.append(problem)
+        raise type(error)(*problems) from error
 
 
 def _carry_out(
-    groups: list[tuple[list[Input], Hierarchy]],
+    groups: list[_Group],
     entries: list[Node],
-    found: list[Match],
-    wanted: dict[int, Node],
+    edits: list[RowEdit],
+    removed: list[int],
     options: Options,
     notes: list[Problem],
 ) -> tuple[list[Change], dict[str, bytes]]:
-    """Edit each group of originals. A new entry goes to the file of the row above it."""
-    if not entries:
-        raise LexconvError("the originals have no entries")
-    group_of = [number for number, (_, old) in enumerate(groups) for _ in old.entries]
-    parents = [entry.parents for _, old in groups for entry in old.entries]
-    kept = [match.place for match in found if match.place is not None]
-    rows: list[dict[int, Node]] = [{} for _ in groups]
+    """Edit each group of originals. A new entry follows the last in the file of the row above."""
+    last = {entry.file: place for place, entry in enumerate(entries)}
+    # What is to stand at each old entry's place, with the number of the edit that asks for it.
+    wanted: list[list[tuple[int | None, Node]]] = [[(None, entry)] for entry in entries]
+    for number, (entry, place, is_new) in enumerate(edits):
+        old = entries[place]
+        if is_new:
+            wanted[last[old.file]].append((number, entry))
+        else:
+            wanted[place][0] = number, replace(old, name=entry.name, features=entry.features)
+    for place in removed:
+        del wanted[place][0]
+
     changes: dict[int, Change] = {}
-    neighbour = kept[0] if kept else 0
-    for number, (row, place, _) in enumerate(found):
-        neighbour = neighbour if place is None else place
-        old = new = entries[neighbour]
-        if place is None:
-            new, changes[number] = wanted[number], Change("added", row.name, old.file, 0, {})
-        elif number in wanted:
-            new = replace(old, name=row.name, features=wanted[number].features)
-            both = {
-                p: (old.features.get(p), new.features.get(p)) for p in old.features | new.features
-            }
-            cells = {path: values for path, values in both.items() if values[0] != values[1]}
-            old_name = None if old.name == row.name else old.name
-            changes[number] = Change("changed", row.name, old.file, old.line, cells, old_name)
-        rows[group_of[neighbour]][number] = new
     written: dict[str, bytes] = {}
-    for (inputs, before), own in zip(groups, rows, strict=True):
-        after = refiled(inputs, before, list(own.values()), options)
+    start = 0
+    for inputs, before in groups:
+        own = list(chain.from_iterable(wanted[start : start + len(before.entries)]))
+        after = refiled(inputs, before, [entry for _, entry in own], options)
         edited = edit(inputs, before, after, options)
         written |= edited.files
         notes += edited.notes
-        for number, entry in zip(own, after.entries, strict=True):
-            place = found[number].place
-            has_moved = before.classes[1:] if place is None else parents[place] != entry.parents
-            if number in changes and has_moved:
-                changes[number] = changes[number]._replace(new_class=entry.parents[0])
-    gone = (entries[place] for place in sorted(set(range(len(entries))).difference(kept)))
+        for (edit_number, _), filed in zip(own, after.entries, strict=True):
+            if edit_number is not None:
+                row = edits[edit_number]
+                was = before.entries[row.place - start].parents
+                has_moved = len(before.classes) > 1 if row.is_new else filed.parents != was
+                change = _change(row, entries[row.place])
+                changes[edit_number] = change._replace(
+                    new_class=filed.parents[0] if has_moved else None
+                )
+        start += len(before.entries)
+    gone = (entries[place] for place in removed)
     removals = [Change("removed", old.name, old.file, old.line, {}) for old in gone]
-    return [*changes.values(), *removals], written
+    return [*(changes[number] for number in range(len(edits))), *removals], written
+
+
+def _change(row: RowEdit, old: Node) -> Change:
+    name = row.entry.name
+    if row.is_new:
+        return Change("added", name, old.file, 0, {})
+    cells = changed_cells(old.features, row.entry.features)
+    return Change(
+        "changed", name, old.file, old.line, cells, None if old.name == name else old.name
+    )

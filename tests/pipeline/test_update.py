@@ -15,8 +15,8 @@ CONFIG = next((SAMPLES / "grammar").rglob("config.tdl"))
 SUFFIXES = ["tdl", "dtr", "avm", "xml"]
 
 
-def exported(originals, folder, **options):
-    lexconv.convert(originals, folder / "table.csv", **options)
+def exported(originals, folder, command=lexconv.convert, **options):
+    command(originals, folder / "table.csv", **options)
     with (folder / "table.csv").open(encoding="utf-8-sig", newline="") as file:
         return list(csv.reader(file))
 
@@ -118,7 +118,7 @@ def test_entries_are_changed_added_and_removed_under_classes(suffix, tmp_path):
     put(rows, "nennen", "PARTICIPLE", "genennt")
     put(rows, "sterben", "ABLAUT", "")
     rows[1][0], rows[-1] = "anders", ["neu", *rows[3][1:]]
-    updated(original, rows, tmp_path)
+    updated(original, rows, tmp_path, remove_missing=True)
     assert lexconv.diff(tmp_path / "edited.csv", tmp_path / f"new.{suffix}") == []
 
 
@@ -199,7 +199,7 @@ def test_several_originals_go_to_a_folder(tmp_path):
     one.write_bytes(b"; Nouns\r\na := t & [ F x ].\r\n\r\nb := t & [ F y ].\r\n")
     two.write_bytes(b"c := t & [ F x ]. ; rare\n")
     table = saved([["id", "{type}", "F"], *map(list, ["atx", "ctx", "dtz"])], tmp_path)
-    arguments = ["update", one, two, table, "-o", tmp_path / "out"]
+    arguments = ["update", one, two, table, "--remove-missing", "-o", tmp_path / "out"]
     result = CliRunner().invoke(main, list(map(str, arguments)))
     assert f"{one}:4:1: removed b" in result.output
     assert "changed 0 entries, added 1, removed 1" in result.output
@@ -223,7 +223,7 @@ def test_an_entry_that_is_defined_twice_is_removed_renamed_and_edited(row, text,
     original, output = tmp_path / "a.tdl", tmp_path / "new.tdl"
     original.write_text(TWICE)
     rows = [["id", "{type}", "F", "G", "H"], ["b", "t", "y", "", ""], *filter(None, [row])]
-    notes = lexconv.update(original, saved(rows, tmp_path), output).notes
+    notes = lexconv.update(original, saved(rows, tmp_path), output, remove_missing=True).notes
     assert output.read_text().lstrip() == text
     assert [(note.line, f"{original}:4" in note.message) for note in notes] == [(1, True)]
 
@@ -233,11 +233,11 @@ def test_a_shadowed_definition_goes_from_another_original_but_not_from_an_includ
     one.write_text("b := t & [ F y ].\na := t & [ F x ].\n")
     two.write_text("c := t & [ F y ].\na := t & [ F z ].\n")
     table = saved([["id", "{type}", "F"], [*"bty"], [*"cty"]], tmp_path)
-    lexconv.update([one, two], table, tmp_path / "out")
+    lexconv.update([one, two], table, tmp_path / "out", remove_missing=True)
     assert (tmp_path / "out/one.tdl").read_text() == "b := t & [ F y ].\n"
     two.write_text(':include "one".\n' + two.read_text())
     with pytest.raises(lexconv.LexconvError, match=r"one.tdl:2:1: a is defined here too"):
-        lexconv.update(two, table, tmp_path / "new.tdl")
+        lexconv.update(two, table, tmp_path / "new.tdl", remove_missing=True)
 
 
 @pytest.mark.parametrize(("is_removed", "effect"), [(False, "no effect"), (True, "still has it")])
@@ -250,7 +250,9 @@ def test_a_later_definition_in_the_grammar_is_reported(is_removed, effect, tmp_p
     put(rows, "the_det", "ORTH", "thee")
     table = saved([row for row in rows if not (is_removed and row[0] == "the_det")], tmp_path)
     config = grammar / "ace/config.tdl"
-    done = lexconv.update(grammar / "lexicon.tdl", table, tmp_path / "new.tdl", grammar=config)
+    done = lexconv.update(
+        grammar / "lexicon.tdl", table, tmp_path / "new.tdl", grammar=config, remove_missing=True
+    )
     [note] = done.notes
     assert note.line == 5 and "more.tdl:1" in note.message and effect in note.message
 
@@ -265,7 +267,7 @@ def test_no_input_is_replaced(tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "message"),
-    [("the_det", "already used on line 2"), ("THE_det", "ignores case"), ("a_det ", "has a space")],
+    [("the_det", "already used on line"), ("THE_det", "ignores case"), ("a_det ", "has a space")],
 )
 def test_a_slip_in_a_name_is_refused_at_its_row(name, message, tmp_path):
     rows = exported(LEXICON, tmp_path)
@@ -273,8 +275,10 @@ def test_a_slip_in_a_name_is_refused_at_its_row(name, message, tmp_path):
     table, output = saved(rows, tmp_path), tmp_path / "new.tdl"
     with pytest.raises(lexconv.LexconvError, match=f"edited.csv:3:1: .*{message}"):
         lexconv.convert(table, output, grammar=CONFIG)
+    rows = exported(LEXICON, tmp_path, command=lexconv.export)
+    rows[2][0] = name
     with pytest.raises(lexconv.LexconvError, match=f"edited.csv:3:1: .*{message}"):
-        lexconv.update(LEXICON, table, output)
+        lexconv.update(LEXICON, saved(rows, tmp_path), output)
     assert not output.exists()
 
 
@@ -299,7 +303,7 @@ def test_a_row_that_is_renamed_and_edited_may_not_lose_what_the_table_does_not_s
     put(rows, "sleeps_v", "ORTH", "naps")
     put(rows, "sleeps_v", "id", "naps_v")
     with pytest.raises(lexconv.LexconvError, match="naps_v is new and sleeps_v is gone"):
-        updated(LEXICON, rows, tmp_path)
+        updated(LEXICON, rows, tmp_path, remove_missing=True)
 
 
 def test_an_entry_among_typed_ones_needs_a_type(tmp_path):

@@ -38,6 +38,8 @@ class Options:
     #: "text" or "guards": what the apostrophes before `= + - @` in a CSV file are.
     apostrophes: str | None = None
     table_layout: str | None = None
+    #: For `export`, the key of each row.
+    row_keys: tuple[str, ...] = ()
 
     # Pictures
     below: str | None = None

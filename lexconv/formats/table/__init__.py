@@ -3,7 +3,7 @@
 from lexconv.formats import Format
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
-from lexconv.formats.table.columns import list_columns as list_columns
+from lexconv.formats.table.edited import read_edited as read_edited
 from lexconv.formats.table.read import read, read_each, read_package, resources_of
 from lexconv.formats.table.write import write
 from lexconv.model import Hierarchy

@@ -11,6 +11,8 @@ WORDS = "words"
 DIFF_LIST = "diff-list"
 #: Ends the names' header where cells use the shared notation. Elsewhere braces are just text.
 MARKED = "{marked}"
+#: Heads the column by which `update` knows an exported row again. It is no path.
+KEY = "{key}"
 
 _MARK = re.compile(rf"\s\{{(atom|string|{WORDS}|{DIFF_LIST})\}}\Z")
 _NAME_HEADERS = {"id", "name", "entry", "lemma", "lexeme", "headword", "word"}
@@ -43,7 +45,7 @@ class Column(NamedTuple):
     def header(self) -> str:
         """Spell the header, so that `parse` gives this column back."""
         label = paths.label(self.path)
-        if label != label.strip() or Column.parse(label) != Column(self.path):
+        if label == KEY or label != label.strip() or Column.parse(label) != Column(self.path):
             label = _wrap(label)
         return f"{label} {{{self.mark}}}" if self.mark else label
 

@@ -196,6 +196,11 @@ def _guarded(cell: str) -> str:
     return "'" + cell if _FORMULA.match(cell) else cell
 
 
+def unguarded(cell: str) -> str:
+    """Take off an apostrophe that may be a guard."""
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+
+
 def _without_guards(grid: Grid, text: str, apostrophes: str | None) -> Grid:
     """Take off the apostrophes that guard formulas. Without the option, all or none have one."""
     if apostrophes == "text" or not _GUARD.search(text):
@@ -206,13 +211,13 @@ def _without_guards(grid: Grid, text: str, apostrophes: str | None) -> Grid:
 def _unguarded_rows(grid: Grid, told: bool) -> Iterator[Row]:
     first: dict[bool, tuple[str, int, int]] = {}
     seen: set[str] = set()
-    unguarded: dict[str, str] = {}
+    bare_cells: dict[str, str] = {}
     for line, cells in grid.rows:
         for cell in filter(_FORMULA.match, filterfalse(seen.__contains__, cells)):
             if (cell[0] == "'") not in first:
                 first[cell[0] == "'"] = cell, line, cells.index(cell)
             if cell[0] == "'":
-                unguarded[cell] = cell[1:]
+                bare_cells[cell] = cell[1:]
         seen.update(cells)
         if len(first) == 2 and not told:
             (cell, *place), (bare, bare_line, _) = first[True], first[False]
@@ -221,8 +226,8 @@ def _unguarded_rows(grid: Grid, told: bool) -> Iterator[Row]:
                 "--apostrophes text to keep them, or --apostrophes guards to take them off"
             )
             raise LexconvError(grid.locate(message, *place))
-        yield line, list(map(unguarded.get, cells, cells))
-    if unguarded:
+        yield line, list(map(bare_cells.get, cells, cells))
+    if bare_cells:
         example = first[True][0]
         message = (
             f"took the guarding apostrophe off cells such as {example}; --apostrophes text keeps it"

@@ -1,6 +1,6 @@
 """Defines the rows of text that a file holds, before any is taken for the header."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import compress, count
 from typing import NamedTuple
 
@@ -32,6 +32,8 @@ class Grid(NamedTuple):
     is_as_written: Callable[[], bool] = lambda: False
     #: Whether the file itself says that lexconv wrote it, and that nothing has saved it since.
     is_stamped: bool = False
+    #: The places of a workbook's numbers, dates, truth values and errors. None for a text file.
+    not_text: Collection[Place] | None = None
 
 
 def filled(cells: list[str]) -> list[int]:

@@ -2,11 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice, zip_longest
 
 from lexconv.errors import LexconvError, Problem, suggestion
-from lexconv.formats.table.columns import MARKED, is_field_header, is_name_header
+from lexconv.formats.table.columns import KEY, MARKED, is_field_header, is_name_header
 from lexconv.formats.table.grid import MAX_TITLE_ROWS, SAMPLE, Grid, Range, Row, filled
 from lexconv.model import paths
 
@@ -36,7 +36,7 @@ class Table:
         #: Whether lexconv wrote the file, so that the first row and column are header and names.
         self.is_stamped = grid.is_stamped and not no_header
         header_line = header_line or int(self.is_stamped)
-        rows = (row for row in grid.rows if any(map(str.strip, row[1])))
+        rows: Iterator[Row] = (row for row in grid.rows if any(map(str.strip, row[1])))
         if header_line:
             rows = (row for row in rows if row[0] >= header_line)
         start = list(rows if no_header else islice(rows, _SAMPLE_ROWS))
@@ -78,7 +78,24 @@ class Table:
             self.headers[self.marked] = self.headers[self.marked].removesuffix(MARKED).rstrip()
         #: Whether the user or the writer has said which row is the header.
         self.header_is_given = bool(header_line) or no_header or self.marked is not None
+        #: The position of the column of keys, and each key by its line once the rows are read.
+        self.key_column = self.headers.index(KEY) if KEY in self.headers else None
+        self.keys: dict[int, str] = {}
+        if (position := self.key_column) is not None:
+            self.header_is_given = True
+            self.headers[position] = self.raw_headers[position] = ""
+            if not any(self.headers):
+                raise LexconvError(self.locate("the table has nothing but keys", line, position))
+            self.sample = list(self._without_keys(self.sample, position))
+            rows = self._without_keys(rows, position)
         self.rows: Iterator[Row] = chain(self.sample, rows)
+
+    def _without_keys(self, rows: Iterable[Row], position: int) -> Iterator[Row]:
+        for line, cells in rows:
+            if position < len(cells):
+                self.keys[line], cells[position] = cells[position].strip(), ""
+            if any(map(str.strip, cells)):
+                yield line, cells
 
     def all_rows(self) -> list[Row]:
         """List the remaining rows, which can afterwards still be taken from `rows`."""

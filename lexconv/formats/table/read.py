@@ -61,7 +61,7 @@ def read_each(inputs: Sequence[tuple[Source, Options]]) -> dict[int, Hierarchy]:
     for position, table in tables.items():
         try:
             if table not in dataset:
-                parts[position] = _read_alone(table, inputs[position][1])
+                parts[position] = read_alone(table, inputs[position][1])
                 parts[position].notes = table.notes
             elif table is dataset[0]:
                 parts[position] = read_paralex(dataset)
@@ -80,14 +80,15 @@ def grid_of(source: Source, options: Options) -> Grid:
 
 def layout_of(table: Table, options: Options) -> str:
     """Tell whether a table is "wide", "unimorph" or "paralex", unless the options say so."""
-    if options.table_layout or table.marked is not None:
+    if options.table_layout or table.marked is not None or table.key_column is not None:
         return options.table_layout or "wide"
     if is_forms_table(table):
         return "paralex"
     return "unimorph" if is_unimorph(table) else "wide"
 
 
-def _read_alone(table: Table, options: Options) -> Hierarchy:
+def read_alone(table: Table, options: Options) -> Hierarchy:
+    """Read a table that is no part of a Paralex dataset."""
     if layout_of(table, options) == "unimorph":
         return read_unimorph(table)
     if not table.sample and not options.for_classes:

@@ -8,7 +8,7 @@ from itertools import chain, count
 from lexconv.errors import LexconvError, Problem
 from lexconv.formats.common.options import Options
 from lexconv.formats.table import delimited, workbook
-from lexconv.formats.table.columns import MARKED, Column, list_columns, name_cell
+from lexconv.formats.table.columns import KEY, MARKED, Column, list_columns, name_cell
 from lexconv.formats.table.grid import Grid
 from lexconv.formats.table.header import Table, find_name_column
 from lexconv.formats.table.read import layout_of
@@ -28,7 +28,10 @@ def write(hierarchy: Hierarchy, options: Options) -> bytes:
     b'id,cat,pl\nTag,n,Tage\n'
     """
     write_rows = workbook.write if options.format == "xlsx" else delimited.write
-    return write_rows(_rows(hierarchy, options), options)
+    rows = _rows(hierarchy, options)
+    if options.row_keys:
+        rows = ([*row, key] for row, key in zip(rows, (KEY, *options.row_keys), strict=True))
+    return write_rows(rows, options)
 
 
 def _rows(hierarchy: Hierarchy, options: Options) -> Iterator[list[str]]:

@@ -25,14 +25,14 @@ _EXCEL_LIMITS = {
 }
 
 
-def read(source: Source, options: Options) -> Grid:
+def read(source: Source, options: Options, keeps_errors: bool = False) -> Grid:
     """Give the rows of the sheet that the options name, or of the only one that holds a table."""
     from lexconv.formats.table.workbook.sheets import Workbook
 
     try:
         book = Workbook(source)
         name = _sheet_name(book, source.name, options.sheet)
-        rows, merged, problems = book.cells(name)
+        rows, merged, not_text, problems = book.cells(name, keeps_errors)
     except (LexconvError, MemoryError, KeyboardInterrupt):
         raise
     except BaseException as error:  # a damaged file fails in many ways, a Rust panic among them
@@ -49,7 +49,8 @@ def read(source: Source, options: Options) -> Grid:
     notes = [left_out] if others else []
     has_date = f">{_STAMP.isoformat()}Z</dcterms:modified>".encode() in book.properties
     is_stamped = has_date and bool(rows) and all(rows[0][1:])
-    return Grid(source.name, enumerate(rows, 1), locate, notes, merged, is_stamped=is_stamped)
+    grid = Grid(source.name, enumerate(rows, 1), locate, notes, merged)
+    return grid._replace(is_stamped=is_stamped, not_text=not_text)
 
 
 def write(rows: Iterator[list[str]], options: Options) -> bytes:
@@ -116,4 +117,4 @@ def _is_read_me(book: "Workbook", name: str) -> bool:
     """Whether the sheet is named like one and has one column. By shape it could be a word list."""
     if not _READ_ME.fullmatch(name.strip()):
         return False
-    return len({column for row in book.cells(name)[0] for column in filled(row)}) < 2
+    return len({column for row in book.cells(name).rows for column in filled(row)}) < 2

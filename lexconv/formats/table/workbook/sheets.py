@@ -3,20 +3,28 @@
 import datetime
 import io
 from collections.abc import Iterator
-from typing import cast
+from typing import NamedTuple, cast
 from zipfile import ZipFile
 
 from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from lexconv.errors import LexconvError, Problem
 from lexconv.formats.common.source import Source, unpacked_limit
-from lexconv.formats.table.grid import CellCorrection, Range, SheetInfo
+from lexconv.formats.table.grid import CellCorrection, Place, Range, SheetInfo
 from lexconv.formats.table.workbook import ods, xls, xlsx
 from lexconv.formats.table.workbook.numbers import formatted, plain_number
 
 #: Rows times columns of a sheet's used area, which calamine holds in memory whole.
 MAX_CELLS = 20_000_000
 _PROPERTIES = "docProps/core.xml"
+
+
+class Cells(NamedTuple):
+    rows: list[list[str]]
+    merged: list[Range]
+    not_text: set[Place]
+    #: One for each cell that has no value.
+    problems: list[Problem]
 
 
 class Workbook:
@@ -62,8 +70,8 @@ class Workbook:
             return info.has_data
         return self._book.get_sheet_by_name(name, load_merged_cells=False).end is not None
 
-    def cells(self, name: str) -> tuple[list[list[str]], list[Range], list[Problem]]:
-        """A sheet's rows, its merged cells, and a problem for each cell that has no value."""
+    def cells(self, name: str, keeps_errors: bool = False) -> Cells:
+        """Read a sheet. With `keeps_errors`, an error's code is its cell's text, and no problem."""
         info = self._sheet_infos.get(name)
         if info:
             self._refuse_too_large(info)
@@ -73,16 +81,25 @@ class Workbook:
             list[list[object]], sheet.to_python(skip_empty_area=False, preserve_errors=True)
         )
         rows = [[cell if type(cell) is str else _text(cell) for cell in cells] for cells in values]
-        faults = [
-            CellCorrection((row, column), cell.value, is_error=True)
+        not_text = {
+            (row, column): cell
             for row, cells in enumerate(values)
             if cells != rows[row]
             for column, cell in enumerate(cells)
+            if type(cell) is not str
+        }
+        corrections = [
+            CellCorrection(place, cell.value, is_error=True)
+            for place, cell in not_text.items()
             if isinstance(cell, CellError)
         ]
-        for correction in info.corrections() if info else self._xls_corrections(name, values):
+        corrections += info.corrections() if info else self._xls_corrections(name, values)
+        faults = []
+        for correction in corrections:
             row, column = correction.place
-            if correction.shown is None or correction.is_error:
+            if correction.is_error:
+                not_text[correction.place] = correction.shown
+            if correction.shown is None or (correction.is_error and not keeps_errors):
                 faults.append(correction)
             else:
                 rows += [[] for _ in range(len(rows), row + 1)]
@@ -92,7 +109,8 @@ class Workbook:
         for cells in rows:
             cells.extend([""] * (width - len(cells)))
         problems = [self._problem(fault) for fault in sorted(faults, key=lambda f: f.place)]
-        return rows, list(sheet.merged_cell_ranges if merged is None else merged), problems
+        merged = sheet.merged_cell_ranges if merged is None else merged
+        return Cells(rows, list(merged), set(not_text), problems)
 
     def _xls_corrections(self, name: str, values: list[list[object]]) -> Iterator[CellCorrection]:
         if not any(type(cell) in (int, float) for cells in values for cell in cells):
