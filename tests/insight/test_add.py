@@ -317,11 +317,11 @@ def test_entries_of_a_grammar(run, samples):
     assert is_kept("grammar/lexicon.tdl", "out.tdl")
 
 
-def test_a_file_that_cannot_take_them_is_written_afresh_with_a_warning(run):
+def test_a_default_gives_old_entries_no_value_at_a_new_path(run):
     Path("old.dtr").write_text("N: <> == none <pos> == n.\nA: <> == N.\n#hide N.\n#show <pos>.\n")
     Path("new.csv").write_text("id,pos,g\nB,n,m\n")
-    result = run("add", "old.dtr", "new.csv", "-o", "out.dtr")
-    assert "written afresh" in result.stderr
+    lexconv.add("old.dtr", "new.csv", "out.dtr")
+    assert is_kept("old.dtr", "out.dtr")
     assert list(full_entries(lexconv.read("out.dtr"))) == [{"pos": "n"}, {"pos": "n", "g": "m"}]
 
 

@@ -93,10 +93,10 @@ def test_the_theory_keeps_its_own_order(started, seed, line_end):
     assert started(theory, HEADER + "".join(rows)) == theory
 
 
-def test_an_entry_that_another_needs_is_hidden_and_any_other_removed(started):
+def test_an_entry_that_another_needs_is_not_removed(started):
     assert "House:" not in started(NOUNS, HEADER + DOG)
-    assert '"Dog:<sg>" "House:<sg>"' in started(NOUNS, HEADER + DOG + DOGHOUSE)
-    assert answer("House:<pl>") == "house s"
+    with pytest.raises(lexconv.LexconvError, match=r"old.dtr:7:22: Doghouse refers to House"):
+        started(NOUNS, HEADER + DOG + DOGHOUSE)
 
 
 def test_columns_come_and_go_without_changing_a_query(started):

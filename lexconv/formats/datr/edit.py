@@ -1,346 +1,267 @@
 """Edits a DATR theory's text in place.
 
-A new entry becomes a node after the last one. Where the classes build word forms, the node gives
-just the stems, by equations that are modelled on those of an old entry.
+The writer says which equations an entry's place calls for. They are then evaluated among the
+theory's nodes, and the entry states each value that does not come out right.
 """
 
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import starmap
 
-from lexconv.filing.new_entries import with_atoms_apart
+from lexconv.errors import LexconvError, Problem, raise_errors
 from lexconv.formats.common.comments import class_comments
-from lexconv.formats.common.edit import Edit, at_end
-from lexconv.formats.common.editor import Editor, comment_above
+from lexconv.formats.common.edit import Edit
+from lexconv.formats.common.editor import Editor
 from lexconv.formats.common.names import Namespace
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
-from lexconv.formats.datr.dump import Dump
-from lexconv.formats.datr.evaluator import Blank
-from lexconv.formats.datr.gaps import GAP_NODES, MARK_PATH, gap_node_name, gap_nodes, typed_gaps
+from lexconv.formats.datr.directives import after_sentences, missing_directives, without_paths
+from lexconv.formats.datr.drafts import Draft, Drafts
+from lexconv.formats.datr.gaps import typed_gaps
 from lexconv.formats.datr.loader import load
-from lexconv.formats.datr.models import Model, ModelFinder
+from lexconv.formats.datr.mentions import dangling, renamings
+from lexconv.formats.datr.own_columns import OwnColumns
 from lexconv.formats.datr.parts import DatrNotation
+from lexconv.formats.datr.places import Places
+from lexconv.formats.datr.read import selected
 from lexconv.formats.datr.selection import select
 from lexconv.formats.datr.spelling import NODE_NAMES, spell_node, spell_path, spell_terms
-from lexconv.formats.datr.terms import Atoms, Equation, Term
-from lexconv.formats.datr.theory import Theory
-from lexconv.formats.datr.values import (
-    END_ATOM,
-    KINDS_NODE,
-    Column,
-    Kind,
-    decode,
-    encode,
-    feature_atoms,
-    kinds_of,
+from lexconv.formats.datr.terms import Atoms, Pattern
+from lexconv.formats.datr.unshown import Unshown
+from lexconv.formats.datr.values import KINDS_NODE, Column
+from lexconv.formats.datr.write import (
+    EMPTY_CLASS,
+    NodeWriter,
+    capitalised,
+    defining_paths,
+    gap_sentence,
+    lines,
+    sentence,
 )
-from lexconv.formats.datr.write import capitalised, directive
-from lexconv.model import (
-    TYPE,
-    Form,
-    Group,
-    Hierarchy,
-    Node,
-    Pairs,
-    Path,
-    Reference,
-    Value,
-    paths,
-)
+from lexconv.model import Hierarchy, Node, Pairs, Path
 from lexconv.model.hierarchy import Span
 from lexconv.model.inheritance import class_pairs
 from lexconv.model.placement import Candidate, Placement
-from lexconv.model.references import referenced_paths
-from lexconv.model.values import ABSENCE, is_shared, spelling
+from lexconv.model.values import ABSENCE, EMPTY_NODE, is_shared, same_value
 from lexconv.morphology.fitting import forms_of
-
-#: Stands around the number of a run of atoms, in a value that is decoded. No text has a surrogate.
-_MARK = "\ud800"
-_INDENT = "    "
 
 
 class DatrEditor(Editor):
-    """Plans the edits of one theory, which it evaluates to see how the old entries work."""
+    """Plans the edits of one theory."""
 
     def __init__(self, source: Source, hierarchy: Hierarchy, options: Options) -> None:
         super().__init__(source, hierarchy, options)
-        self._theory = theory = load(source)
-        self._entries, shown, _ = select(theory)
-        self._dump = Dump(theory, shown, folds_calls=False)
-        self._columns = [Column.of_atoms(atoms) for atoms in shown]
-        self._atoms = dict(zip(self._columns, shown, strict=True))
-        kinds = zip(self._columns, kinds_of(theory, shown).values(), strict=True)
-        self._kinds = {TYPE: Kind("atom")} | {c.path: k for c, k in kinds if not c.is_sharing}
-        places = {(s[0].place.line, NODE_NAMES.unescape(n)): n for n, s in theory.sentences.items()}
-        self._nodes: dict[str | None, str] = {
-            node.name: places.get((node.line, node.name), node.name)
-            for node in hierarchy.classes
-            if node.file
-        }
-        # A class without a parent is in the hierarchy only once it has members.
-        self._hidden = {NODE_NAMES.unescape(node): node for node in theory.hidden or ()}
-        self._stem_kind = next((kind for kind in self._kinds.values() if kind.is_form), Kind())
-        self._lefts = {left for shape in theory.shapes for left in shape.slots}
-        self._names = Namespace(NODE_NAMES, taken=[*theory.sentences, KINDS_NODE])
-        self._gap_nodes = {gap.value: name for name, gap in gap_nodes(theory).items()}
-        self._known = len(self._atoms), len(self._gap_nodes)
-        self._places = places
-        self.notation = self._notation = DatrNotation()
+        self.notation = DatrNotation()
+        self._theory, (_, self._shown, _) = selected(source, options)
+        firsts = (sentences[0] for sentences in self._theory.sentences.values())
+        self._nodes = {(s.source.name, (s.offset, s.end)): s.node for s in firsts}
+        self._entries = dict.fromkeys(filter(None, map(self._node_of, hierarchy.entries)))
+        self._classes = {c.name: node for c in hierarchy.classes if (node := self._node_of(c))}
+        self._names = Namespace(NODE_NAMES, taken=[*self._theory.sentences, KINDS_NODE])
+        self._columns = OwnColumns(self._theory, self._shown, self._names)
+        self._old_gaps = set(self._columns.gap_nodes)
+        self._places = Places(
+            self._theory, hierarchy, self._columns, dict(self._classes), list(self._entries)
+        )
+        self._unshown = Unshown(self._theory, self._shown)
+        self._drafts = Drafts(self._theory, self._columns)
+        self._writer = NodeWriter(self._columns)
 
-    @cached_property
-    def _models(self) -> dict[str, Model]:
-        if self._stem_kind.is_form and self.hierarchy.hidden and self.has_plain_rules():
-            # The hierarchy itself has all the rules of a theory that lexconv wrote.
-            return {}
-        found = ModelFinder(self._theory, self._dump.paths).models(self._entries)
-        return {str(number): model for number, model in enumerate(found)}
+        self._new = hierarchy
+        self._dropped: set[Path] = set()
+        self._renamed: dict[str, str] = {}
+        #: The sentences that are added besides those of entries and gaps, and the new classes.
+        self._sentences: list[str] = []
+        self._new_classes: list[str] = []
+        #: What each old entry's place called for, and the equations that the edit replaces.
+        self._before: dict[str, Draft] = {}
+        self._replaced: set[tuple[str, Pattern]] = set()
+        self._has_directives = self._theory.shown is not None
+
+    def _node_of(self, node: Node) -> str:
+        return self._nodes.get((node.file, node.span or (0, 0)), "")
 
     def has_plain_rules(self) -> bool:
-        """Tell whether the classes build values from paths alone, without calling on a node."""
-        return self._lefts.issuperset(map(self._path_atoms, self.hierarchy.hidden))
+        return not self._places.calls
 
     def candidates(self) -> Iterator[Candidate]:
-        """Offer a model for each way in which entries give stems to a class, or combine classes."""
-        shown, names = self._dump.paths, {node: name for name, node in self._nodes.items() if name}
-        joins = {
-            frozenset(node.parents): node.name
-            for node in self.hierarchy.classes
-            if self._is_join(node.name)
-        }
-        for key, model in self._models.items():
-            values, runs = model.theorems.fixed | model.theorems.open, model.open_runs()
-            if any(self._columns[at].is_sharing for at in values):
-                continue
-            stated = {equation.rule.path for equation, _ in model.equations}
-            cost = sum(bool(e.rule.path) and runs.isdisjoint(own) for e, own in model.equations)
-            pairs = {self._columns[at].path: self._pattern(at, values[at]) for at in values}
-            fixed = frozenset(self._columns[at].path for at in values if shown[at] in stated)
-            parents = [names[node] for node in model.parents if node in names]
-            main = parents[0] if parents else self.hierarchy.classes[0].name
-            yield Candidate(joins.get(frozenset(parents), main), pairs, key, cost, fixed)
-
-    def _is_join(self, name: str | None) -> bool:
-        """Tell whether a class only stands for an entry's several parents, and is no node."""
-        return name in self._nodes and self._nodes[name] not in self._theory.nodes
-
-    def as_spelt(self, entries: list[Node]) -> list[Node]:
-        return with_atoms_apart(entries, self.spaced_forms())
-
-    def spaced_forms(self) -> Iterator[dict[Path, Form]]:
-        for candidate in self.candidates():
-            yield {
-                path: value
-                for path, value in candidate.pairs.items()
-                if isinstance(value, Form)
-                if not self._kind(path).is_form
-            }
-
-    def _kind(self, path: Path) -> Kind:
-        return self._kinds.get(path, Kind())
-
-    def _pattern(self, position: int, atoms: Atoms) -> Value:
-        """Decode a path's value, with references to stems where an entry's own atoms go."""
-        marked = tuple(f"{_MARK}{a.run}{_MARK}" if type(a) is Blank else a for a in atoms)
-        return _with_stems(decode(marked, self._kind(self._columns[position].path)))
+        return self._places.candidates()
 
     def admits(self, placement: Placement) -> bool:
-        """Refuse a class that would give the entry a path which it does not have."""
-        candidate = placement.candidate
-        if candidate.model is not None or candidate.name not in self._nodes:
-            return True
-        if self._is_join(candidate.name):
-            return False
-        own = placement.stems | placement.stated
-        helpers = referenced_paths((candidate.pairs | own).values()) & self.hierarchy.hidden
-        # A helper that no equation defines stands for a descriptor, which only a model can repeat.
-        if not self._lefts.issuperset(map(self._path_atoms, helpers)):
-            return False
-        if ABSENCE in own.values() and not self._can_have_gaps:
-            return False
-        free, contextual = self._dump.inheritable(self._nodes[candidate.name])
-        present = placement.entry.features
-        if helpers:
-            present = candidate.pairs | own | present
-        shared = [path for path, value in present.items() if is_shared(value)]
-        return all(
-            (path := self._columns[position].path) in present
-            or not set(shared).isdisjoint(paths.prefixes(path))
-            for position in (*free, *contextual)
-        )
+        return self._places.admits(placement)
 
-    @property
-    def _can_have_gaps(self) -> bool:
-        """Tell whether a node for gaps can be added without becoming an entry or an attribute."""
-        return self._theory.hidden is not None and self._theory.shown is not None
+    def as_spelt(self, entries: list[Node]) -> list[Node]:
+        return self._places.as_spelt(entries)
+
+    def unshown(self) -> list[Pairs]:
+        now_shown = list(self._columns.shown)[len(self._shown) :]
+        nodes = map(self._node_of, self.hierarchy.entries)
+        return [self._unshown.pairs(node, now_shown) if node else {} for node in nodes]
 
     def spans(self, entry: Node) -> list[Span]:
-        sentences = self._theory.sentences.get(self._places.get((entry.line, entry.name), ""), [])
-        text = self.source.text
-        return [self._notation.span(text, s.offset) for s in sentences if s.source is self.source]
+        sentences = self._theory.sentences.get(self._node_of(entry), ())
+        return [(s.offset, s.end) for s in sentences if s.source is self._theory.source]
+
+    def declare(self, new: Hierarchy, classes: list[Node]) -> list[Edit]:
+        self._new = new
+        self._dropped = new.hidden.intersection(column.path for column in self._columns.atoms)
+        old_names = {self._node_of(entry): entry.name for entry in self.hierarchy.entries}
+        for entry in new.entries:
+            if (node := self._node_of(entry)) and entry.name != old_names.get(node, entry.name):
+                self._renamed[node] = self._names.claim(entry.name)
+                self._define(node, self._drafts.of(node))
+        self._classes |= {c.name: self._names.claim(capitalised(c.name)) for c in classes}
+        comments = class_comments(new, names=self._classes) if classes else {}
+        for each in classes:
+            node, pairs = self._classes[each.name], self._held[each.name]
+            draft = self._written(pairs, each.parents, defining_paths(each)) or dict(EMPTY_CLASS)
+            self._drafts.define(node, draft)
+            self._new_classes.append(node)
+            self._sentences.append(sentence(node, lines(draft.items()), comments[each.name]))
+        dropped = {a for column, a in self._columns.atoms.items() if column.path in self._dropped}
+        return list(without_paths(self._theory, dropped))
 
     def definition(self, placement: Placement, old: Node) -> str:
-        name = placement.entry.name
-        node = (
-            spell_node(self._places[old.line, name])
-            if name == old.name
-            else self._names.claim(name)
-        )
-        return _sentence(node, self._body(placement, as_read=placement.entry is old))
+        node = self._node_of(old)
+        draft, name = self._drafts.of(node), node
+        if placement.entry is old:
+            self._before[node] = self._called_for(placement)
+        else:
+            typed, before, after = dict(draft), self._before[node], self._called_for(placement)
+            draft = {
+                left: right for left, right in draft.items() if left in after or left not in before
+            }
+            draft |= {left: right for left, right in after.items() if before.get(left) != right}
+            self._state_values(draft, placement.entry, node)
+            self._replaced.update((node, left) for left in typed if typed[left] != draft.get(left))
+            self._define(node, draft)
+            name = self._renamed.get(node, node)
+        return sentence(spell_node(name), lines(draft.items())).rstrip()
+
+    def _define(self, node: str, draft: Draft) -> None:
+        """Let the drafts see an entry that others inherit from as it will be."""
+        if node in self._word_classes:
+            self._drafts.define(node, draft)
+            self._drafts.define(self._renamed.get(node, node), draft)
+
+    @cached_property
+    def _word_classes(self) -> set[str]:
+        return self._entries.keys() & self._classes.values()
+
+    def rewritten(self, placement: Placement, old: Node) -> str:
+        message = f"the equations of {old.name} cannot be changed one by one; edit it by hand"
+        raise LexconvError(Problem(message, old.file, old.line))
+
+    def mentions(self, names: Sequence[tuple[Node, str | None]]) -> list[Edit]:
+        removed = {self._node_of(entry) for entry, name in names if name is None}
+        raise_errors(dangling(self._theory, removed, self._replaced))
+        return list(renamings(self._theory, self._renamed))
 
     def add_entries(self, placements: list[Placement], removed: int = 0) -> list[Edit]:
-        known, known_gaps = self._known
-        nodes = "\n".join(
-            comment_above(placement.entry, "% {}\n")
-            + _sentence(self._names.claim(placement.entry.name), self._body(placement))
-            + "\n"
-            for placement in placements
+        drafts = list(map(self._called_for, placements))
+        added = []
+        for draft, (entry, *_) in zip(drafts, placements, strict=True):
+            self._state_values(draft, entry)
+            comment = entry.about.comment if entry.about else ()
+            added.append(sentence(self._names.claim(entry.name), lines(draft.items()), comment))
+        gaps = [pair for pair in self._columns.gap_nodes.items() if pair[0] not in self._old_gaps]
+        added = [*self._sentences, *added, *starmap(gap_sentence, gaps)]
+        edits = [after_sentences(self._theory, "\n".join(added))] if added else []
+        self._has_directives |= bool(gaps or self._new_classes or self._dropped)
+        return [*edits, *self._directives()] if self._has_directives else edits
+
+    def apply(self, edits: Iterable[Edit]) -> bytes:
+        """Some implementations refuse directives, so a theory gets its first only if it must."""
+        edits = list(edits)
+        plain = super().apply(edits)
+        if self._has_directives or self._reads_rightly(self.source.with_data(plain)):
+            return plain
+        return super().apply([*edits, *self._directives()])
+
+    def _reads_rightly(self, edited: Source) -> bool:
+        theory, hidden = load(edited), set(self._hidden_nodes())
+        entries, found, notes = select(theory, doubts="error")
+        used = set(self._new.paths())
+        lacking = (Column.of_atoms(atoms).path for atoms in self._columns.shown.keys() - found)
+        return (
+            entries == [node for node in theory.nodes if node not in hidden]
+            and all(note.severity != "error" for note in notes)
+            and self._columns.shown.keys() >= set(found)
+            and used.isdisjoint(lacking)
         )
-        for gap, name in list(self._gap_nodes.items())[known_gaps:]:
-            mark = "" if gap == ABSENCE else f" {spell_terms([str(gap)])}"
-            nodes += f"\n% A path that leads here has no value.\n{name}:\n"
-            nodes += f"{_INDENT}{spell_path(MARK_PATH)} =={mark}\n.\n\n#hide {name}.\n"
-        edits = [after_sentences(self._theory, nodes, "hide|show|eof")] if nodes else []
-        if self._theory.shown is not None and (more := list(self._atoms.values())[known:]):
-            edits.append(
-                after_sentences(self._theory, directive("show", map(spell_path, more)), "eof")
-            )
-        return edits
 
-    def add_classes(self, grown: Hierarchy) -> tuple[list[Edit], dict[str, str]]:
-        """Return the edits that add the classes which only `grown` has, and their names as read.
+    def _hidden_nodes(self) -> list[str]:
+        old = [node for node in self._theory.nodes if node not in self._entries]
+        return list(dict.fromkeys([*old, *self._new_classes, *self._columns.gap_nodes.values()]))
 
-        A class below one that is no node of the theory is left out.
-        """
-        known = {node.name for node in self.hierarchy.classes}
-        new = []
-        for node in grown.classes:
-            if node.name not in known and node.parents:
-                if any(self._is_join(p) or p not in known for p in node.parents):
-                    continue
-                known.add(node.name)
-                self._nodes[node.name] = self._names.claim(capitalised(node.name))
-                new.append(node)
-        if not new:
-            return [], {}
-        names = {node.name: self._nodes[node.name] for node in new}
-        comments, held = class_comments(grown, names=names), class_pairs(grown)
-        sentences = (
-            "".join(f"% {line}\n" for line in comments[node.name]) + self._class(node, held) + "\n"
-            for node in new
-        )
-        text = "\n".join([*sentences, directive("hide", names.values())])
-        edits = [after_sentences(self._theory, text, "hide|show|eof"), *self.add_entries([])]
-        return edits, {name: NODE_NAMES.unescape(node) for name, node in names.items()}
+    def _directives(self) -> Iterator[Edit]:
+        shown = [a for a in self._columns.shown if Column.of_atoms(a).path not in self._dropped]
+        return missing_directives(self._theory, self._hidden_nodes(), shown)
 
-    def _class(self, node: Node, held: dict[str, Pairs]) -> str:
-        main, *others = node.parents
-        stems = {path: v for path, v in node.features.items() if path in self.hierarchy.hidden}
-        stated = {path: v for path, v in node.features.items() if path not in stems}
-        whole = node.stating(held[node.name])
-        body = list(self._body(Placement(whole, Candidate(main, held[main]), stems, stated)))
-        pointers = {
-            self._path_atoms(path): spell_node(self._nodes[other])
-            for other in others
-            for path in held[other]
-            if path not in held[main] and path not in node.features
-        }
-        return _sentence(self._nodes[node.name], [*body, *pointers.items()])
+    @cached_property
+    def _held(self) -> dict[str, Pairs]:
+        return class_pairs(self._new)
 
-    def _body(
-        self, placement: Placement, as_read: bool = False
-    ) -> Iterator[tuple[tuple[Term, ...], str]]:
-        """Yield the left and right side of each of a new node's equations."""
-        entry, candidate, stems, stated = placement
-        if candidate.model is not None:
-            yield from self._modelled_on(self._models[candidate.model], stems)
-        elif parent := self._nodes.get(candidate.name) or self._hidden.get(candidate.name or ""):
-            yield (), spell_node(parent)
-        for path, stem in stems.items() if candidate.model is None else ():
-            yield self._path_atoms(path), self._right_side(stem, self._stem_kind)
-        if not as_read:
-            stated = self._with_longer_paths(stated, entry.features | stated)
-        cells = forms_of(candidate.pairs).keys() - self.hierarchy.hidden
-        gaps = typed_gaps(stated.items(), cells, [candidate.pairs | stems | stated])
-        for path, value in stated.items():
-            if is_shared(value):
-                home = feature_atoms(value.text)
-                yield feature_atoms(path), f'"{spell_path(home)}"'
-                yield self._left_side(Column(path, is_sharing=True)), spell_terms(home)
+    def _called_for(self, placement: Placement) -> Draft:
+        """Give the equations that put an entry in its place."""
+        _, candidate, stems, stated = placement
+        pairs = candidate.pairs | stems | stated
+        cells = forms_of(candidate.pairs).keys() - self._new.hidden
+        self._columns.typed_gaps = typed_gaps(stated.items(), cells, [pairs])
+        if candidate.model is None:
+            return self._written(pairs, [candidate.name or ""], stems | stated)
+        atoms = {path: self._columns.stem_atoms(stem) for path, stem in stems.items()}
+        equations = self._places.models[candidate.model].with_stems(atoms)
+        return {e.rule.path: spell_terms(e.terms()) for e in equations} | self._written(stated, [])
+
+    def _written(self, pairs: Pairs, parents: Iterable[str], stated: Iterable[Path] = ()) -> Draft:
+        """Have the writer state these pairs below these classes. A dropped path is left alone."""
+        if left_out := self._places.calls | self._dropped:
+            pairs = {path: value for path, value in pairs.items() if path not in left_out}
+        self._include(Column(path, is_shared(value)) for path, value in pairs.items())
+        return dict(self._writer.equations(pairs, dict(self._parent_nodes(parents)), stated))
+
+    def _parent_nodes(self, names: Iterable[str]) -> Iterator[tuple[str, Pairs]]:
+        for name in names:
+            if node := self._classes.get(name):
+                yield spell_node(self._renamed.get(node, node)), self._held[name]
             else:
-                right = self._right_side(value, self._kind(path), (path, value) in gaps)
-                yield self._left_side(Column(path)), right
+                yield from self._parent_nodes(self._parents.get(name, ()))
 
-    def _right_side(self, value: Value, kind: Kind, is_gap: bool = False) -> str:
-        if not ((is_gap or value in GAP_NODES) and self._can_have_gaps):
-            return spell_terms(encode(value, kind, self._path_atoms))
-        if value not in self._gap_nodes:
-            self._gap_nodes[value] = self._names.claim(gap_node_name(value))
-        return self._gap_nodes[value]
+    @cached_property
+    def _parents(self) -> dict[str, tuple[str, ...]]:
+        return {node.name: node.parents for node in self._new.classes}
 
-    def _path_atoms(self, path: Path) -> Atoms:
-        """Spell a path as the theory does, with an end marker if it has one there."""
-        plain = feature_atoms(path)
-        ended = (*plain, END_ATOM)
-        return self._atoms.get(Column(path), ended if ended in self._lefts else plain)
+    def _include(self, columns: Iterable[Column]) -> None:
+        if new := self._columns.include(columns, self._new.hidden):
+            self._writer = NodeWriter(self._columns)
+            for path in filter(self._columns.shown.__contains__, new):
+                self._stop_defaults(path)
 
-    def _with_longer_paths(self, stated: Pairs, pairs: Pairs) -> Pairs:
-        """Add the pairs and gaps that a stated path would hide, as it answers for longer paths."""
-        gaps = [column.path for column in self._columns if not column.is_sharing]
-        if self._can_have_gaps:
-            pairs = pairs | {path: ABSENCE for path in gaps if path not in pairs}
-        lefts = {self._left_side(Column(p)) for p, value in stated.items() if not is_shared(value)}
-        return {
-            path: value
-            for path, value in pairs.items()
-            for atoms in [self._atoms.get(Column(path), ())]
-            if path in stated or any(atoms[:end] in lefts for end in range(len(atoms)))
-        }
+    def _stop_defaults(self, path: Atoms) -> None:
+        """Keep the classes' defaults from giving the old entries a value at a new path."""
+        for node in dict.fromkeys(self._unshown.leaking_nodes(self._entries, path)):
+            if node not in self._entries:
+                gap: Draft = {path: self._columns.gap_node(ABSENCE)}
+                self._drafts.define(node, self._drafts.of(node) | gap)
+                about = f"The default of {node} does not hold for {spell_path(path)}."
+                self._sentences.append(sentence(spell_node(node), lines(gap.items()), [about]))
 
-    def _left_side(self, column: Column) -> Atoms:
-        return self._atoms.setdefault(column, column.atoms())
-
-    def _modelled_on(self, model: Model, stems: Pairs) -> Iterator[tuple[tuple[Term, ...], str]]:
-        """Yield the model's equations, with the new stems in the place of its own."""
-        open_runs = model.open_runs()
-        for equation, numbers in model.equations:
-            if all(_stem_path(run) in stems for run in open_runs.intersection(numbers)):
-                runs = tuple(
-                    self._stem_atoms(stems[_stem_path(run)]) if run in open_runs else atoms
-                    for run, atoms in zip(numbers, equation.runs, strict=True)
-                )
-                yield equation.rule.path, spell_terms(Equation(equation.rule, runs).terms())
-
-    def _stem_atoms(self, stem: Value) -> Atoms:
-        terms = encode(spelling(stem) or "", Kind(is_form=self._stem_kind.is_form), feature_atoms)
-        return tuple(map(str, terms))
-
-
-def after_sentences(theory: Theory, addition: str, keywords: str) -> Edit:
-    """Insert before the first of these directives after the last sentence, or at the end."""
-    source = theory.source
-    sentences = (s for found in theory.sentences.values() for s in found)
-    last = max((s.offset for s in sentences if s.source is source), default=0)
-    opening = re.compile(rf"^[ \t]*#[ \t]*({keywords})\b", re.MULTILINE)
-    if closing := opening.search(source.text, last):
-        return Edit(closing.start(), closing.start(), addition + "\n")
-    return at_end(source, addition)
-
-
-def _sentence(node: str, body: Iterable[tuple[tuple[Term, ...], str]]) -> str:
-    equations = (f"{_INDENT}{spell_path(left)} == {right}".rstrip() for left, right in body)
-    return "\n".join([f"{node}:", *equations, "."])
-
-
-def _stem_path(run: int | str) -> Path:
-    return f"{_MARK}{run}"
-
-
-def _with_stems(value: Value) -> Value:
-    """Turn the marked numbers in a decoded value into references to stems."""
-    if isinstance(value, Group):
-        return Group(value.kind, tuple(map(_with_stems, value.members)))
-    pieces = (spelling(value) or "").split(_MARK)
-    if len(pieces) == 1:
-        return value
-    return Form.of(Reference(_stem_path(p)) if n % 2 else p for n, p in enumerate(pieces))
+    def _state_values(self, draft: Draft, entry: Node, node: str = "") -> None:
+        """Add equations until the draft gives just the entry's values. `node` is the old one."""
+        wanted = entry.features
+        while True:
+            found = self._drafts.pairs(draft)
+            wrong = {}
+            for path in () if found == wanted else found | wanted:
+                have, want = found.get(path, ABSENCE), wanted.get(path, ABSENCE)
+                is_structure = is_shared(have) or is_shared(want) or have == EMPTY_NODE
+                if is_structure or same_value(have, want) or path in self._new.hidden:
+                    continue
+                # A path that is shown only now keeps the value that the entry had there.
+                if path in wanted or not node or path not in self._unshown.pairs(node):
+                    self._include([Column(path)])
+                    wrong[self._columns.atoms[Column(path)]] = self._columns.right_side(path, want)
+            if wrong.items() <= draft.items():
+                return
+            draft.update(wrong.items())

@@ -4,7 +4,7 @@ A model has only those equations of an old entry that the shown values need. Wha
 says, such as a gloss that is not shown, is true of that word alone.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, combinations
 from typing import NamedTuple
@@ -13,9 +13,15 @@ from lexconv.formats.datr.dump import Dump, Row, SharedTheorems
 from lexconv.formats.datr.evaluator import Blank, EndlessQuery
 from lexconv.formats.datr.terms import NO_TEXT, Atoms, Equation
 from lexconv.formats.datr.theory import Definition, Shape, Theory
+from lexconv.formats.datr.values import Kind, decode
+from lexconv.model import Form, Group, Path, Reference, Value
+from lexconv.model.values import spelling
 
 #: Of more second parents than this, a model lacks at most one, or else all.
 _MOST_COMBINED = 4
+
+#: Stands around the number of a run of atoms, in a value that is decoded. No text has a surrogate.
+_MARK = "\ud800"
 
 
 class Model(NamedTuple):
@@ -29,6 +35,35 @@ class Model(NamedTuple):
     def open_runs(self) -> set[int]:
         """Give the runs that only pass through to the values, as a stem does."""
         return {a.run for atoms in self.theorems.open.values() for a in atoms if type(a) is Blank}
+
+    def with_stems(self, stems: Mapping[Path, Atoms]) -> Iterator[Equation]:
+        """Yield the equations, with these stems in the place of the model's own."""
+        open_runs = self.open_runs()
+        for (rule, runs), numbers in self.equations:
+            if all(_stem_path(run) in stems for run in open_runs.intersection(numbers)):
+                filled = (
+                    stems.get(_stem_path(n), run) for n, run in zip(numbers, runs, strict=True)
+                )
+                yield Equation(rule, tuple(filled))
+
+
+def pattern(atoms: Atoms, kind: Kind) -> Value:
+    """Decode a model's theorem, with references to stems where an entry's own atoms go."""
+    marked = tuple(f"{_MARK}{a.run}{_MARK}" if type(a) is Blank else a for a in atoms)
+    return _with_references(decode(marked, kind))
+
+
+def _with_references(value: Value) -> Value:
+    if isinstance(value, Group):
+        return Group(value.kind, tuple(map(_with_references, value.members)))
+    pieces = (spelling(value) or "").split(_MARK)
+    if len(pieces) == 1:
+        return value
+    return Form.of(Reference(_stem_path(p)) if n % 2 else p for n, p in enumerate(pieces))
+
+
+def _stem_path(run: int | str) -> Path:
+    return f"{_MARK}{run}"
 
 
 class ModelFinder:

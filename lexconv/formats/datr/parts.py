@@ -1,11 +1,11 @@
 """Finds where a DATR sentence has its node's name and the right side of each equation."""
 
-import re
 from collections.abc import Iterator
 
 from lexconv.formats.common.edit import Edit
 from lexconv.formats.common.patching import NAME, Part, Parted, TokenNotation, beside, goes
-from lexconv.formats.datr.parser import grammar
+from lexconv.formats.common.syntax import Located
+from lexconv.formats.datr.parser import grammar, text_of
 from lexconv.model.hierarchy import Span
 
 
@@ -15,36 +15,31 @@ class DatrNotation(TokenNotation):
     def __init__(self) -> None:
         super().__init__(grammar().any_word(), "%")
 
-    def _sentence(self, text: str, start: int) -> Iterator[re.Match[str]]:
-        """Yield the tokens of the sentence at `start`, with its full stop."""
-        for token in self.tokens(text, (start, len(text))):
-            yield token
-            if token[0] == ".":
-                return
-
-    def span(self, text: str, start: int) -> Span:
-        """Give the place of the sentence that begins at `start`."""
-        return start, list(self._sentence(text, start))[-1].end()
-
     def parts(self, text: str, span: Span) -> list[Part]:
-        tokens = list(self._sentence(text, span[0]))
-        words = [token[0] for token in tokens]
-        signs = [place for place, word in enumerate(words) if word in ("==", "=")]
-        starts = [next(n for n in range(sign, 0, -1) if words[n] == "<") for sign in signs]
-        equations = []
-        for start, sign, following in zip(
-            starts, signs, [*starts[1:], len(words) - 1], strict=False
-        ):
-            end = tokens[following - 1].end()
-            key = " ".join(word.strip("'") for word in words[start : sign + 1])
-            # The blank after the sign is part of the value, which may be empty.
-            label = text[tokens[start].start() : tokens[sign].end()]
-            equations.append(
-                Part(tokens[start].start(), end, key, (tokens[sign].end(), end), (), label)
-            )
-        name = tokens[0].span()
-        return [Part(*name, NAME, name), *equations]
+        [sentence] = grammar().locate(text, span, "theory").children
+        name, colon, *equations, _stop = sentence.children
+        parts = [Part(name.start, colon.end, NAME, name.span)]
+        for child in equations[0].children if equations else ():
+            if child.type == "head":
+                key = repr([text_of(text[word.start : word.end]) for word in words_in(child)])
+                label = text[child.start : child.end]
+                # The blank after the sign is part of the value, which may be empty.
+                parts.append(Part(*child.span, key, (child.end, child.end), (), label))
+            else:
+                value = parts[-1].start + len(parts[-1].label), child.end
+                parts[-1] = parts[-1]._replace(end=child.end, value=value)
+        return parts
 
     def insertion(self, typed: Parted, going: set[str], new: Parted, part: Part) -> Edit | None:
+        equation = f"{part.label}{new.value_of(part)}"
         staying = [each for each in typed.parts if each.label and not goes(each, going)]
-        return beside(typed.text, staying, f"{part.label}{new.value_of(part)}")
+        after_colon = typed.values()[NAME].end
+        return beside(typed.text, staying, equation) or Edit(
+            after_colon, after_colon, f" {equation}"
+        )
+
+
+def words_in(tree: Located) -> Iterator[Located]:
+    """Yield the names and signs in a part of a sentence."""
+    for child in tree.children:
+        yield from words_in(child) if child.children else [child]

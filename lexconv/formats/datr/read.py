@@ -5,6 +5,7 @@ and state their rules and as many of those pairs as the model's inheritance allo
 """
 
 import re
+from typing import cast
 
 from lexconv.errors import raise_errors
 from lexconv.formats.common.comments import find_layout
@@ -14,7 +15,8 @@ from lexconv.formats.datr.checker import failed_goals
 from lexconv.formats.datr.classes import HierarchyBuilder
 from lexconv.formats.datr.gaps import with_gap_atoms
 from lexconv.formats.datr.loader import load, missing_nodes
-from lexconv.formats.datr.selection import select, select_for_classes
+from lexconv.formats.datr.selection import Selection, select, select_for_classes
+from lexconv.formats.datr.theory import Theory
 from lexconv.formats.datr.values import kinds_of
 from lexconv.model import Hierarchy
 
@@ -23,11 +25,8 @@ _OPENING_COMMENTS = re.compile(r"(?:\s++|%[^\r\n]*+)*+")
 
 def read(source: Source, options: Options) -> Hierarchy:
     """Evaluate a theory, and give its entries under its own classes."""
-    theory = load(source)
-    entries, shown, notes = (
-        select_for_classes(theory) if options.for_classes else select(theory, doubts="error")
-    )
-    notes += [] if options.for_classes else failed_goals(theory)
+    theory, (entries, shown, notes) = selected(source, options)
+    notes = [*notes, *(() if options.for_classes else failed_goals(theory))]
     raise_errors(notes)
     kinds = kinds_of(theory, shown)
     builder = HierarchyBuilder(with_gap_atoms(theory), entries, kinds)
@@ -36,3 +35,13 @@ def read(source: Source, options: Options) -> Hierarchy:
     hierarchy.layout = find_layout(opening[0]) if opening else None
     hierarchy.notes = [*theory.warnings, *missing_nodes(theory, "warning"), *notes]
     return hierarchy
+
+
+def selected(source: Source, options: Options) -> tuple[Theory, Selection]:
+    """Load a theory and choose its lexicon. What is read for editing is kept for the editors."""
+    loaded = options.loaded if options.for_editing else {}
+    if (key := (Theory, source, options.for_classes)) not in loaded:
+        theory = load(source)
+        chosen = select_for_classes(theory) if options.for_classes else select(theory, "error")
+        loaded[key] = theory, chosen
+    return cast(tuple[Theory, Selection], loaded[key])

@@ -5,7 +5,7 @@ each piece goes to the shape cache. Where a piece is not one equation, Lark pars
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache, lru_cache
 
@@ -60,8 +60,8 @@ class Splitter:
     ('Dog', (('dog',),))
     """
 
-    def __init__(self, problems: list[Problem]) -> None:
-        self.parser = Parser()
+    def __init__(self, problems: list[Problem], parser: Parser | None = None) -> None:
+        self.parser = parser or Parser()
         self._problems = problems
         self._grammar = grammar()
         self._cache = ShapeCache(self._grammar)
@@ -158,10 +158,13 @@ class Splitter:
             atoms.append(term)
         return tuple(atoms)
 
+    def equations(self, texts: Iterable[str]) -> Body:
+        """Read texts that are one sound equation each."""
+        return _joined([self._equations.get(text) or self._equation(text) for text in texts])
+
     def _body_by_equations(self, text: str) -> Body | None:
-        known, pieces = self._equations.get, self._cuts.equation.findall(text)
         with suppress(UnexpectedInput, Fault):
-            return _joined([known(piece) or self._equation(piece) for piece in pieces])
+            return self.equations(self._cuts.equation.findall(text))
         return None
 
     def _equation(self, text: str) -> Equation:

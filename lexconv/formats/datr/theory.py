@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from lexconv.errors import Problem
 from lexconv.formats.common.source import Source
+from lexconv.formats.datr.parser import Parser
 from lexconv.formats.datr.terms import (
     Atoms,
     Descriptor,
@@ -116,6 +117,8 @@ class Theory:
     hidden: dict[str, Place] | None
     goals: list[tuple[str, Equation, Place]]
     warnings: list[Problem]
+    #: Knows which words are nodes.
+    parser: Parser
 
     def equations(self, node: str) -> Iterator[tuple[Equation, Place]]:
         for sentence in self.sentences[node]:

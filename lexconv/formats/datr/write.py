@@ -1,8 +1,11 @@
 """Writes a hierarchy as a DATR theory, whose queries give back the lexicon."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import starmap
+from typing import Protocol
 
 from lexconv.formats.common.comments import class_comments, layout_comment
 from lexconv.formats.common.encoded import encoded
@@ -11,20 +14,18 @@ from lexconv.formats.common.options import Options
 from lexconv.formats.datr.columns import Columns
 from lexconv.formats.datr.gaps import MARK_PATH
 from lexconv.formats.datr.spelling import NODE_NAMES, spell_path, spell_terms
-from lexconv.formats.datr.terms import Atoms
-from lexconv.formats.datr.values import (
-    CLASS_ATOM,
-    KINDS_NODE,
-    Column,
-    feature_atoms,
-)
-from lexconv.model import ROOT, Hierarchy, Node, Pairs, Path
+from lexconv.formats.datr.terms import Atoms, Pattern
+from lexconv.formats.datr.values import CLASS_ATOM, KINDS_NODE, Column, feature_atoms
+from lexconv.model import ROOT, Hierarchy, Node, Pairs, Path, Value
 from lexconv.model.alike import map_alike
 from lexconv.model.inheritance import class_pairs, entry_pairs_in, not_inherited
 from lexconv.model.values import ABSENCE, is_shared
 
 _WIDTH = 100
 _INDENT = "    "
+_MOST_LEFT_SIDES = 100_000
+#: Sussex DATR fails on a node without equations.
+EMPTY_CLASS = [((CLASS_ATOM,), "empty")]
 
 
 def write(hierarchy: Hierarchy, options: Options) -> bytes:
@@ -69,9 +70,7 @@ class _Writer:
         self._class_names = {n.name: names.claim(capitalised(n.name)) for n in self._classes}
 
         self._columns = Columns(hierarchy, everything, names)
-        valued = {c.path: atoms for c, atoms in self._columns.atoms.items() if not c.is_sharing}
-        self._tree = _PathTree(valued, self._columns)
-        self._left_sides: dict[Atoms, str] = {}
+        self._nodes = NodeWriter(self._columns)
 
     def blocks(self) -> Iterator[str]:
         hierarchy = self._hierarchy
@@ -80,44 +79,61 @@ class _Writer:
         )
         comments = class_comments(hierarchy, names=self._class_names) if self._classes else {}
         for node in self._classes:
-            body = (
-                self._body(node, self._class_pairs[node.name])
-                or f"{_INDENT}<{CLASS_ATOM}> == empty\n"
-            )
-            comment = "".join(f"% {line}\n" for line in comments[node.name])
-            yield f"{comment}{self._class_names[node.name]}:\n{body}.\n"
+            body = self._body(node, self._class_pairs[node.name]) or lines(EMPTY_CLASS)
+            yield sentence(self._class_names[node.name], body, comments[node.name])
         bodies = [self._body(entry, pairs) for entry, pairs in self._distinct]
         for name, index in zip(self._entry_names, self._body_numbers, strict=True):
-            yield f"{name}:\n{bodies[index]}.\n"
-        hidden = list(self._class_names.values())
-        for gap, name in self._columns.gap_nodes.items():
-            hidden.append(name)
-            mark = "" if gap == ABSENCE else spell_terms([str(gap)])
-            about = "A path that leads here has no value" + f"; a table has {gap}" * bool(mark)
-            yield f"% {about}.\n{name}:\n{self._lines([(MARK_PATH, mark)])}.\n"
-        if kinds := self._lines(self._columns.declarations()):
+            yield sentence(name, bodies[index])
+        hidden = [*self._class_names.values(), *self._columns.gap_nodes.values()]
+        yield from starmap(gap_sentence, self._columns.gap_nodes.items())
+        if kinds := lines(self._columns.declarations()):
             hidden.append(KINDS_NODE)
             about = "How lexconv reads the values: as strings, atoms, or parts of one word form."
-            yield f"% {about}\n{KINDS_NODE}:\n{kinds}.\n"
+            yield sentence(KINDS_NODE, kinds, [about])
         if hidden:
             yield directive("hide", hidden)
         yield directive("show", map(spell_path, self._columns.shown))
 
     def _body(self, node: Node, pairs: Pairs) -> str:
-        """Write the equations by which a node gets its full `pairs`, beyond what it inherits."""
-        parents = {
-            self._class_names[p]: self._class_pairs[p]
-            for p in node.parents
-            if p in self._class_names
-        }
+        names = self._class_names
+        parents = {names[p]: self._class_pairs[p] for p in node.parents if p in names}
+        return lines(self._nodes.equations(pairs, parents, defining_paths(node)))
+
+
+class Vocabulary(Protocol):
+    """Says how a theory spells paths and values."""
+
+    atoms: dict[Column, Atoms]
+    #: The order of the paths in a node.
+    rank: dict[Path, int]
+    has_sharing: bool
+
+    def right_side(self, path: Path, value: Value) -> str: ...
+
+    def suits_prefix(self, prefix: Atoms, below: list[Path], path: Path, value: Value) -> bool: ...
+
+
+class NodeWriter:
+    """Writes the equations of nodes, for a new theory or for one that is edited."""
+
+    def __init__(self, columns: Vocabulary) -> None:
+        self._columns = columns
+        valued = {c.path: atoms for c, atoms in columns.atoms.items() if not c.is_sharing}
+        self._tree = _PathTree(valued, columns)
+
+    def equations(
+        self, pairs: Pairs, parents: dict[str, Pairs], stated: Iterable[Path] = ()
+    ) -> list[tuple[Atoms, str]]:
+        """Give the left and right sides by which a node gets its full `pairs`.
+
+        It states what it does not inherit from the nodes in `parents`, and the `stated` paths.
+        """
         # The parent that gives most stands at the empty path, and the others need pointers.
         main = max(parents, key=lambda name: len(parents[name]), default="")
+        parents = dict(parents)
         inherited = parents.pop(main, {})
-        # A class states the value that defines it, even where that is the default above.
-        conditions = (node.about and node.about.definition) or ()
-        defining = {c.path for c in conditions if not parents and c.ending is None}
-        stated = not_inherited(pairs, inherited).keys() | filter(pairs.__contains__, defining)
-        new = sorted(stated, key=self._columns.rank.__getitem__)
+        needed = not_inherited(pairs, inherited).keys() | filter(pairs.__contains__, stated)
+        new = sorted(needed, key=self._columns.rank.__getitem__)
         equations: list[tuple[Atoms, str]] = [((), main)] if main else []
         shared: Pairs = {}
         if self._columns.has_sharing:
@@ -129,7 +145,7 @@ class _Writer:
         equations += self._tree.equations(own, borrowed, pairs, parents)
         if shared:
             self._add_reentrancies(equations, shared, inherited, parents)
-        return self._lines(equations)
+        return equations
 
     def _add_reentrancies(
         self,
@@ -151,13 +167,33 @@ class _Writer:
                 equations.append((left, giving_parent or f'"{spell_path(home)}"'))
                 equations.append((sharing_path, giving_parent or spell_terms(home)))
 
-    def _lines(self, equations: Iterable[tuple[Atoms, str]]) -> str:
-        lines = []
-        for atoms, right in equations:
-            if atoms not in self._left_sides:
-                self._left_sides[atoms] = f"{_INDENT}{spell_path(atoms)} =="
-            lines.append(f"{self._left_sides[atoms]}{' ' if right else ''}{right}\n")
-        return "".join(lines)
+
+def defining_paths(node: Node) -> list[Path]:
+    """A class states the value that defines it, even where that is the default above."""
+    conditions = (node.about and node.about.definition) or ()
+    return [c.path for c in conditions if not node.parents[1:] and c.ending is None]
+
+
+def lines(equations: Iterable[tuple[Pattern, str]]) -> str:
+    return "".join(
+        [f"{_opening(left)}{' ' if right else ''}{right}\n" for left, right in equations]
+    )
+
+
+@lru_cache(_MOST_LEFT_SIDES)
+def _opening(left: Pattern) -> str:
+    return f"{_INDENT}{spell_path(left)} =="
+
+
+def sentence(node: str, body: str, comment: Sequence[str] = ()) -> str:
+    above = "".join(f"% {line}\n" for line in comment) if comment else ""
+    return f"{above}{node}:\n{body}.\n"
+
+
+def gap_sentence(gap: Value, node: str) -> str:
+    mark = "" if gap == ABSENCE else spell_terms([str(gap)])
+    about = "A path that leads here has no value" + f"; a table has {gap}" * bool(mark)
+    return sentence(node, lines([(MARK_PATH, mark)]), [f"{about}."])
 
 
 def capitalised(name: str) -> str:
@@ -188,7 +224,7 @@ class _PathTree:
     No node has two paths of `atoms` of which one starts the other.
     """
 
-    def __init__(self, atoms: Mapping[Path, Atoms], columns: Columns) -> None:
+    def __init__(self, atoms: Mapping[Path, Atoms], columns: Vocabulary) -> None:
         self._spell, self._suits_prefix = columns.right_side, columns.suits_prefix
         branches: dict[Atoms, _Branch] = {}
         #: For each path, the branches that lead to it, the shortest first.
