@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from lexconv.cli.console import counted
+from lexconv.formats.common.refactoring import Change
 from lexconv.induction.methods import METHODS
 from lexconv.model import TYPE, Hierarchy
 from lexconv.model.inheritance import push_down
-from lexconv.pipeline.change import Change
 from lexconv.pipeline.convert import Conversion
 from lexconv.report.metrics import baseline, measure
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Literal, Protocol
 from lexconv.errors import Problem
 from lexconv.formats.common.grammar import Grammar
 from lexconv.formats.common.options import Options, Requirements
+from lexconv.formats.common.refactoring import Induce, Refactoring, Task
 from lexconv.formats.common.source import Source
 from lexconv.model import Hierarchy, Node
 
@@ -29,10 +30,10 @@ class Folder:
     """The files of a format that is written as a folder. Names are relative to the folder."""
 
     files: tuple[str, ...]
-    #: Those that hold the lexicon, which are read back together.
-    verified: tuple[str, ...]
     write: Callable[[Hierarchy, Options], dict[str, bytes]]
-    read_as: "Format"
+    #: Those that hold the lexicon, which are read back together in the format `read_as`.
+    verified: tuple[str, ...] = ()
+    read_as: "Format | None" = None
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,13 @@ class Grammars:
     find: Callable[[Sequence[Source], Options], Grammar | None]
     #: Reports the names that new entries cannot have beside some others, in any grammar.
     name_problems: Callable[[Iterable[Node], Iterable[Node]], Iterable[Problem]]
+    #: Writes a hierarchy's classes as new types. The flag says that they are the input's own.
+    refactor: Callable[[Task, Hierarchy, bool], Refactoring]
+    #: Finds new types with the grammar's help. Where some were reviewed, as those of the --start
+    #: file are, it looks for more only if the flag is set.
+    propose: Callable[[Task, Source | None, Induce, bool], tuple[Hierarchy, Refactoring]]
+    #: Gives the hierarchy that views show of a refactoring, whose lexicon has the given name.
+    as_written: Callable[[Task, Refactoring, str], Hierarchy]
 
 
 @dataclass(frozen=True)
@@ -62,11 +70,11 @@ class Format:
     check: Callable[[Source, Options], list[Problem]] | None = None
     #: Says what induction must respect for a lexicon to be written so.
     requirements: Callable[[Hierarchy, Options], Requirements] | None = None
-    #: Makes the editor that changes a file's text in place, for `lexconv add`.
+    #: Makes the editor that changes a file's text in place.
     editor: Callable[[Source, Hierarchy, Options], "Editor"] | None = None
-    #: Its classes can build values by rules, and overriding is its usual style.
+    #: Its classes can build values by rules, so it gets stems, and defaults unless told otherwise.
     has_rules: bool = False
-    #: Its reader sets `Hierarchy.hidden` in every case, even to nothing.
+    #: Its files say which paths are hidden, so a path that others are built from may be shown.
     knows_hidden: bool = False
     grammars: Grammars | None = None
     #: It shows part of a hierarchy, which --below and --levels choose.
@@ -77,3 +85,13 @@ class Format:
     @property
     def has_grammars(self) -> bool:
         return self.grammars is not None
+
+    @property
+    def is_view(self) -> bool:
+        """It only shows a hierarchy, whichever it is given."""
+        return self.holds == "defaults" and not (self.read or self.has_rules)
+
+    @property
+    def keeps_classes(self) -> bool:
+        """It states the lexicon by classes, so that it has a say in their shape."""
+        return self.holds != "entries" and not self.is_view

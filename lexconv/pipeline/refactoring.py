@@ -1,40 +1,30 @@
-"""TDL output for entries that belong to a grammar: new types, and the lexicon's text kept."""
+"""Output for entries that belong to a grammar: the lexicon, edited, and its new types."""
 
 import os
+from collections.abc import Callable, Collection
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
 
 from lexconv.errors import LexconvError, Problem
+from lexconv.formats import Format
 from lexconv.formats.common.form_lists import with_lists
-from lexconv.formats.common.grammar import Grammar
 from lexconv.formats.common.inlining import monotonic
+from lexconv.formats.common.options import Options
+from lexconv.formats.common.refactoring import Change, Refactoring, Task
 from lexconv.formats.common.source import Source
-from lexconv.induction.settings import Progress, Settings
+from lexconv.induction import induce
+from lexconv.induction.settings import BY_CONVENTION, Settings
+from lexconv.induction.steering import steering
+from lexconv.induction.word_paths import word_paths
 from lexconv.model import ROOT, TYPE, Hierarchy, Layout, Node
-from lexconv.pipeline import writing
-from lexconv.pipeline.change import Change, change_of, without_reviewed
+from lexconv.pipeline.analysing import Analysis, Run, analysed
 from lexconv.pipeline.files import STREAM, File
 from lexconv.pipeline.formats import find_format
-from lexconv.pipeline.options import Keywords, ReadOptions
-from lexconv.pipeline.proposals import Proposals, for_lexical_types, propose
+from lexconv.pipeline.options import Keywords
 from lexconv.pipeline.reading import Input, read_sources
-from lexconv.pipeline.writing import Output
+from lexconv.pipeline.writing import Output, render, verify_bytes
 from lexconv.verification import verify
-
-if TYPE_CHECKING:
-    from lexconv.formats.tdl.refactoring import Refactoring
-
-
-_Written = tuple["Refactoring", dict[str, bytes], Change]
-
-
-class Rendered(NamedTuple):
-    """The verified files, what the user must do with them, and what they change."""
-
-    files: dict[str, bytes]
-    notes: list[Problem]
-    change: Change
 
 
 def extra_files(keywords: Keywords, outputs: list[Output]) -> list[str]:
@@ -48,189 +38,152 @@ def extra_files(keywords: Keywords, outputs: list[Output]) -> list[str]:
     return extras
 
 
-class Refactorer:
-    """Writes a refactored lexicon, with its new types and the table of old and new types.
+def is_refactoring(run: Run) -> bool:
+    """Tell whether the run writes entries of a grammar's types, or asks for new types apart."""
+    kind = next((output.format for output in run.outputs if output.format.has_grammars), None)
+    if not kind or extra_files(run.keywords, run.outputs):
+        return bool(kind)
+    is_typed = any(TYPE in entry.features for entry in run.lexicon.entries)
+    if not is_typed or run.options.formats.expand:
+        return False
+    # Where the start file is the only one in this format, it is the one to edit.
+    edits_start = run.start and run.start.format == kind and not run.grammar
+    return not edits_start or any(each.format == kind for each in run.inputs)
 
-    With a grammar, the new types are proposals that it works out itself. Without one, they are the
-    classes of the hierarchy that it is given.
-    """
 
-    def __init__(
-        self,
-        inputs: list[Input],
-        lexicon: Hierarchy,
-        outputs: list[Output],
-        options: ReadOptions,
-        keywords: Keywords,
-    ) -> None:
-        self._inputs, self._lexicon, self._options = inputs, lexicon, options
-        self._types, self._type_map_file = keywords.get("types"), keywords.get("type_map")
-        #: The outputs that it writes.
-        self.outputs = [o for o in outputs if o.format.has_grammars and self._has_work()]
-        self._writes_all = all(o in self.outputs or not o.format.read for o in outputs)
-        self._changes_values = bool(options.formats.expand or options.forms or keywords.get("stem"))
-        self._proposals: Proposals | None = None
-        self._views = [
-            output for output in outputs if not (output.format.read or output.format.folder)
-        ]
+def refactored(run: Run) -> tuple[Analysis, Change]:
+    """With a grammar, its format proposes the new types. Else they are the induced classes."""
+    own = [output for output in run.outputs if output.format.has_grammars]
+    others = run._replace(outputs=[output for output in run.outputs if output not in own])
+    kind, name = own[0].format, own[0].name
+    assert kind.grammars
+    task = _task(run, kind)
+    finds_types = run.settings.method not in ("keep", "flat")
+    keeps_values = not (task.options.expand or run.options.forms or run.keywords.get("stem"))
+    start_fits = not run.start or run.start.format == kind
 
-    def _has_work(self) -> bool:
-        if self._types or self._type_map_file:
-            return True
-        is_typed = any(TYPE in entry.features for entry in self._lexicon.entries)
-        return is_typed and not self._options.formats.expand
+    if finds_types and keeps_values and run.grammar and start_fits:
+        wants_more = bool(run.settings.effort or run.settings.max_classes)
+        start = run.start.source if run.start else None
+        hierarchy, done = kind.grammars.propose(task, start, partial(_induced, run), wants_more)
+        # The proposals leave out what the grammar gives, which other formats must state.
+        has_others = not all(output.format.is_view for output in others.outputs)
+        found = analysed(others) if has_others else Analysis(hierarchy, run.settings, {})
+    else:
+        if finds_types and keeps_values and TYPE in run.lexicon.paths():
+            others = others._replace(settings=_for_lexical_types(run.settings, run.lexicon))
+        found = analysed(others)
+        done = kind.grammars.refactor(
+            task, with_lists(monotonic(found.hierarchy)), run.settings.method == "keep"
+        )
+        _verify(task, kind, done, name)
+        done = done._replace(change=_without_reviewed(done.change, found.settings.reviewed))
 
-    def prepare(
-        self,
-        grammar: Grammar | None,
-        start: Input | None,
-        settings: Settings,
-        progress: Progress | None,
-    ) -> Settings:
-        """Work out the proposals if there is a grammar, and give the settings for induction."""
-        if not self.outputs or self._changes_values:
-            return settings
-        if grammar and (not start or start.format.has_grammars):
-            self._proposals = self._propose(start and start.source, settings, progress)
-        elif TYPE in self._lexicon.paths():
-            return for_lexical_types(settings, self._lexicon)
+    files = dict.fromkeys((output.name for output in own), done.lexicon)
+    extras = _types_and_map(run, task, done)
+    model, notes = _ranking_model(done, task.types_file or name)
+    if run.settings.method != "keep" and TYPE in run.lexicon.paths():
+        views = [output for output in run.outputs if output.format.is_view]
+        shown = kind.grammars.as_written(task, done, name) if views else found.hierarchy
+        files |= {view.name: render(shown, view, task.options) for view in views}
+    other_files = tuple((file, file in extras) for file in extras | model)
+    change = done.change._replace(other_files=other_files)
+    files = found.files | extras | files | model
+    return found._replace(files=files, notes=(*found.notes, *notes, *done.notes)), change
+
+
+def _task(run: Run, kind: Format) -> Task:
+    options = run.options
+    sources = [each.source for each in run.inputs if each.format == kind]
+    is_cut = bool(options.only or options.drop or options.formats.expand)
+    is_whole = len(sources) == len(run.inputs) and not is_cut
+    types_file = os.fspath(run.keywords.get("types") or "")
+    return Task(run.lexicon, sources, is_whole, types_file, options.formats, partial(_edited, kind))
+
+
+def _edited(kind: Format, source: Source, change: Callable[[Hierarchy], Hierarchy]) -> bytes:
+    """Edit a file without its grammar, which does not have the new types yet."""
+    from lexconv.pipeline.editing import edit
+    from lexconv.pipeline.originals import read_for_editing
+
+    inputs, options = [Input(kind, source)], Options()
+    old = read_for_editing(inputs, options)
+    return edit(inputs, old, change(old), options).files[source.name]
+
+
+def _for_lexical_types(settings: Settings, lexicon: Hierarchy) -> Settings:
+    """Leave a word's own properties in its entry unless --prefer names them, and name by type."""
+    if settings.method != "cohesive":
         return settings
+    own = word_paths(lexicon, settings.required_local) - {*steering(settings, lexicon).prefer}
+    names = settings.names or BY_CONVENTION
+    return replace(settings, word_paths=frozenset(own), names=names)
 
-    def hierarchy(self) -> Hierarchy | None:
-        """Give the proposals' hierarchy, unless an output must state each entry's own pairs."""
-        return self._proposals.hierarchy if self._proposals and self._writes_all else None
 
-    def render(self, hierarchy: Hierarchy, settings: Settings, output: Output) -> Rendered:
-        """Write the proposals, or else the hierarchy's classes, as types, and any views of them."""
-        if self._proposals:
-            done, files, change = self._render_proposals(self._proposals, output)
-        else:
-            done, files, change = self._render_classes(hierarchy, settings, output)
-        verified = {os.fspath(file) for file in (self._types, self._type_map_file) if file}
-        others = tuple((name, name in verified) for name in files if name != output.name)
-        if self._views and settings.method != "keep" and TYPE in self._lexicon.paths():
-            files |= self._rendered_views(done, output)
-        return Rendered(files, self._notes(done), change._replace(other_files=others))
+def _induced(
+    run: Run, lexicon: Hierarchy, fixed: Collection[int], reserved: frozenset[str]
+) -> Hierarchy:
+    """Induce classes for the other entries, and leave the `fixed` ones under an empty root."""
+    settings = replace(run.settings, reserved_names=run.settings.reserved_names | reserved)
+    settings = _for_lexical_types(settings, lexicon)
+    free = [entry for place, entry in enumerate(lexicon.entries) if place not in fixed]
+    found = induce(lexicon.with_nodes(lexicon.classes, free), settings, run.progress)
+    classes = found.classes
+    if fixed and classes[0].features:
+        top = Node(f"any-{ROOT}", (), {})
+        classes = [top, classes[0].stating(classes[0].features, (top.name,)), *classes[1:]]
+    placed, root = iter(found.entries), (classes[0].name,)
+    entries = [
+        entry.stating(entry.features, root) if place in fixed else next(placed)
+        for place, entry in enumerate(lexicon.entries)
+    ]
+    return replace(found, classes=classes, entries=entries, path_order=tuple(lexicon.paths()))
 
-    def _rendered_views(self, done: "Refactoring", output: Output) -> dict[str, bytes]:
-        from lexconv.formats.tdl import grammar_for
-        from lexconv.formats.tdl.as_written import hierarchy_as_written
 
-        options = self._options.formats
-        grammar = grammar_for([i.source for i in self._inputs if i.format.has_grammars], options)
-        shown = hierarchy_as_written(done, output.name, grammar.inventory.types if grammar else {})
-        return {view.name: writing.render(shown, view, options) for view in self._views}
+def _verify(task: Task, kind: Format, done: Refactoring, name: str) -> None:
+    """Each entry must get from the files the pairs that it had."""
+    files = {task.types_file: done.types or b""} if task.types_file else {}
+    files[name] = done.lexicon
+    if done.has_grammar_types:
+        # Without the grammar, those types would be read as classes.
+        written = [Source(*file) for file in files.items()]
+        verify(task.lexicon, read_sources(kind, written, task.options), name)
+    else:
+        verify_bytes(task.lexicon, kind, files, task.options)
 
-    def _propose(
-        self,
-        start: Source | None,
-        settings: Settings,
-        progress: Progress | None,
-    ) -> Proposals:
-        """Work out the new types, and the addenda, for a lexicon that belongs to this grammar."""
-        from lexconv.formats.tdl import grammar_for
-        from lexconv.formats.tdl.reviewed import Review
 
-        tdl = [item.source for item in self._inputs if item.format.has_grammars]
-        grammar = grammar_for(tdl, self._options.formats)
-        assert grammar
-        sources = self._with_kept_text()
-        if grammar_for(sources, replace(self._options.formats, grammar=None)):
-            sources = []
-        review = Review(self._lexicon, sources, grammar, start, os.fspath(self._types or ""))
-        return propose(review, sources, settings, bool(self._types), progress)
+def _without_reviewed(change: Change, reviewed: Hierarchy | None) -> Change:
+    """Count the types that a reviewed hierarchy has too as kept, and not as proposed."""
+    names = {node.name for node in reviewed.classes} if reviewed else set()
+    new = [proposal for proposal in change.proposals if proposal.name not in names]
+    return change._replace(proposals=new, kept=change.kept + len(change.proposals) - len(new))
 
-    def _render_classes(self, hierarchy: Hierarchy, settings: Settings, output: Output) -> _Written:
-        """Write the hierarchy's classes as types. Each entry must state the pairs that it did."""
-        from lexconv.formats.tdl import refactor
 
-        options = self._options.formats
-        hierarchy = with_lists(monotonic(hierarchy))
-        # The old text does not say which lists are word forms.
-        sources = [] if hierarchy.form_lists else self._with_kept_text()
-        types = os.fspath(self._types) if self._types else None
-        done = refactor(sources, hierarchy, options, types, as_read=settings.method == "keep")
-        files = self._files(done, output)
-        if done.has_grammar_types:
-            # Without the grammar, those types would be read as classes.
-            written = [Source(*file) for file in files.items()]
-            verify(self._lexicon, read_sources(output.format, written, options), output.name)
-        else:
-            writing.verify_bytes(self._lexicon, output.format, files, options)
-        change = change_of(done, None, 0, [source.text for source in sources])
-        change = without_reviewed(change, settings.reviewed)
-        return done, files | self._type_map(done), change
-
-    def _render_proposals(self, found: Proposals, output: Output) -> _Written:
-        """Write the proposals. Each entry must expand in the grammar as it did."""
-        from lexconv.formats.tdl.revising import revised
-
-        review, types = found.review, os.fspath(self._types or "")
-        done = revised(found.sources, review, monotonic(found.hierarchy), found.addenda, types)
-        files = self._files(done, output) | self._type_map(done)
-        files |= _ranking_model(done, found, types or output.name)
-        texts = [source.text for source in found.sources]
-        if texts and review.replaced and review.replaced.text not in texts:
-            texts.append(review.replaced.text)
-        change = change_of(done, found.addenda, len(review.kept_names()), texts)
-        return done, files, change
-
-    def _with_kept_text(self) -> list[Source]:
-        whole = not (self._options.only or self._options.drop or self._options.formats.expand)
-        all_tdl = all(item.format.has_grammars for item in self._inputs)
-        return [item.source for item in self._inputs] if whole and all_tdl else []
-
-    def _files(self, done: "Refactoring", output: Output) -> dict[str, bytes]:
-        types = {os.fspath(self._types): done.types or b""} if self._types else {}
-        return types | {output.name: done.lexicon}
-
-    def _type_map(self, done: "Refactoring") -> dict[str, bytes]:
-        if not self._type_map_file:
-            return {}
-        rows = [Node(name, (ROOT,), {"old": a, "new": b}) for name, a, b in done.type_map]
+def _types_and_map(run: Run, task: Task, done: Refactoring) -> dict[str, bytes]:
+    files = {task.types_file: done.types or b""} if task.types_file else {}
+    if type_map := run.keywords.get("type_map"):
+        rows = [Node(name, (ROOT,), {"old": old, "new": new}) for name, old, new in done.type_map]
         table = Hierarchy.flat(rows, Layout("entry", ("old", "new")))
-        output = _table_output(self._type_map_file)
-        return {output.name: writing.render(table, output, self._options.formats)}
-
-    def _notes(self, done: "Refactoring") -> list[Problem]:
-        from_tdl = [item.source for item in self._inputs if item.format.has_grammars]
-        if from_tdl and not (done.keeps_text or self._options.formats.expand):
-            message = "its entries are written anew, without their comments"
-            return [Problem(message, from_tdl[0].name, severity="warning"), *done.notes]
-        if len(from_tdl) > 1:
-            message = (
-                "the output has the entries of all the inputs: include it in place of them all"
-            )
-            return [*done.notes, Problem(message, severity="note")]
-        return done.notes
+        output = _table_output(type_map)
+        files[output.name] = render(table, output, task.options)
+    return files
 
 
-def _ranking_model(done: "Refactoring", found: Proposals, beside: str) -> dict[str, bytes]:
-    """Give the copy of the grammar's ranking model that knows the new types, and note its use."""
-    from lexconv.formats.tdl.grammar import ranking_model_copy
-    from lexconv.formats.tdl.reviewed import type_key
-
-    grammar = found.review.given
-    old_type_of = {
-        new: type_key(entry.features)
-        for entry, (_, _, new) in zip(found.review.unfolded().entries, done.type_map, strict=True)
-        if new.lower() not in grammar.inventory.types and " & " not in new
-    }
-    if not old_type_of or not (model := ranking_model_copy(grammar, old_type_of)):
-        return {}
-    original, data = model
+def _ranking_model(done: Refactoring, beside: str) -> tuple[dict[str, bytes], list[Problem]]:
+    """Find a place for the copy of the grammar's ranking model, and say how to use it."""
+    if not done.model:
+        return {}, []
+    original, data = done.model
     if beside == STREAM:
         message = f"{original} has no weights for the new types; name a file to get a copy that has"
-        done.notes.insert(0, Problem(message, severity="warning"))
-        return {}
+        return {}, [Problem(message, severity="warning")]
     copy = Path(beside).with_name(original.name)
     if copy.resolve() == original.resolve():
         copy = copy.with_name(f"new-{original.name}")
     message = (
         f"replace {os.path.normpath(original)} with {copy}, which has weights for the new types"
     )
-    done.notes.insert(0, Problem(message, severity="note"))
-    return {os.fspath(copy): data}
+    return {os.fspath(copy): data}, [Problem(message, severity="note")]
 
 
 def _table_output(file: File) -> Output:

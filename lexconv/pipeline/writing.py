@@ -72,10 +72,7 @@ def render(
     original = original or hierarchy
     if folder := output.format.folder:
         return _folder_files(hierarchy, output, folder, options, original)[output.part]
-    if output.format.holds == "entries":
-        hierarchy = expand(original)
-    elif output.format.holds == "monotonic":
-        hierarchy = with_lists(monotonic(hierarchy))
+    hierarchy = _as_held(output.format, hierarchy, original)
     assert output.format.write
     own = replace(options, format=output.format.name)
     # Nothing else holds the bytes, so that they can give way to their text.
@@ -85,15 +82,22 @@ def render(
     return written.data
 
 
+def _as_held(kind: Format, hierarchy: Hierarchy, original: Hierarchy) -> Hierarchy:
+    if kind.holds == "entries":
+        return expand(original)
+    return with_lists(monotonic(hierarchy)) if kind.holds == "monotonic" else hierarchy
+
+
 def _folder_files(
     hierarchy: Hierarchy, output: Output, folder: Folder, options: Options, original: Hierarchy
 ) -> dict[str, bytes]:
     """Write and verify all the files of the output's folder, once in a call."""
     if folder not in options.loaded:
-        written = folder.write(with_lists(monotonic(hierarchy)), options)
-        place = output.name.removesuffix(output.part)
-        lexicon = {place + part: written[part] for part in folder.verified}
-        verify_bytes(original, folder.read_as, lexicon, options)
+        written = folder.write(_as_held(output.format, hierarchy, original), options)
+        if folder.read_as:
+            place = output.name.removesuffix(output.part)
+            lexicon = {place + part: written[part] for part in folder.verified}
+            verify_bytes(original, folder.read_as, lexicon, options)
         options.loaded[folder] = written
     files: dict[str, bytes] = options.loaded[folder]
     return files

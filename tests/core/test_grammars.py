@@ -10,11 +10,10 @@ from lexconv.formats.avm import words
 from lexconv.formats.common import syntax
 from lexconv.formats.datr import parser, splitter
 from lexconv.formats.tdl import syntax as tdl_syntax
-from lexconv.formats.tdl import trimming
 
 COMPILED = [
     *(module.grammar for module in (parser, tdl_syntax)),
-    *(fcfg.grammar, words.grammar, words._terminal, splitter._cuts, trimming._token),
+    *(fcfg.grammar, words.grammar, words._terminal, splitter._cuts),
 ]
 FILES = {"tdl": ("tdl", "file"), "datr": ("dtr", "theory"), "avm": ("avm", "start")}
 TERM = "?term: NAME "

@@ -12,6 +12,7 @@ from lexconv.model.inheritance import expand
 from lexconv.model.values import atom
 from lexconv.verification import verify
 from tests.ace import compile_grammar, needs_ace, parses
+from tests.tdl.refactoring import refactor_under
 
 
 def moving(text, *moved, types_file="types.tdl", encoding="utf-8"):
@@ -23,7 +24,7 @@ def moving(text, *moved, types_file="types.tdl", encoding="utf-8"):
     rest = {path: value for path, value in first.features.items() if path not in stated}
     classes = [*lexicon.classes, Node("new", ("entry",), stated)]
     hierarchy = Hierarchy(classes, [first.stating(rest, ("new",)), *others])
-    done = tdl.refactor([source], hierarchy, Options(), types_file)
+    done = refactor_under(hierarchy, [source], types_file)
     files = [Source("types.tdl", done.types or b""), Source("out.tdl", done.lexicon)]
     verify(lexicon, tdl.read_together(files, Options()))
     return done
@@ -102,7 +103,7 @@ def test_new_types_that_change_an_entry_are_refused(grammar, extra, message):
     classes = [*lexicon.classes, Node("new", ("entry",), moved | {"HEAD|COUNT": atom(extra)})]
     hierarchy = Hierarchy(classes, [first.stating(rest, ("new",)), *others])
     with pytest.raises(VerificationError, match=message):
-        tdl.refactor([source], hierarchy, options, "types.tdl")
+        refactor_under(hierarchy, [source], "types.tdl", options)
 
 
 def test_an_entry_that_the_grammar_refuses_is_located(grammar, tmp_path):

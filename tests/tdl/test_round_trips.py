@@ -20,6 +20,7 @@ from lexconv.model.values import spelling
 from lexconv.verification import verify
 from tests.ace import compile_lexicon, needs_ace
 from tests.strategies import lexica, tables
+from tests.tdl.refactoring import refactor_under
 
 TABLES = ["smor-affix.tsv", "whitaker-inflects.tsv", "mte-sl.tsv", "phoible.tsv"]
 methods = st.sampled_from(
@@ -43,7 +44,7 @@ def test_any_lexicon_comes_back(lexicon, method):
 
 @given(lexica, methods)
 def test_any_lexicon_comes_back_from_a_types_file_and_a_lexicon_file(lexicon, method):
-    done = tdl.refactor([], written(lexicon, method)[0], Options(), "types.tdl")
+    done = refactor_under(written(lexicon, method)[0], [], "types.tdl")
     verify(lexicon, read(done.types, done.lexicon))
 
 
@@ -59,7 +60,7 @@ def test_a_table_comes_back_with_unmarked_cells(table, method):
 def test_any_written_lexicon_can_be_refactored_in_place(lexicon, first, second):
     source = Source("in.tdl", written(lexicon, first and None)[1])
     as_read = expand(tdl.read_file(source, Options()))
-    done = tdl.refactor([source], written(as_read, second)[0], Options(), first and "types.tdl")
+    done = refactor_under(written(as_read, second)[0], [source], first and "types.tdl")
     verify(lexicon, read(done.types or b"", done.lexicon))
 
 

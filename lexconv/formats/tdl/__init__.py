@@ -11,6 +11,7 @@ from weakref import WeakSet
 from lexconv.errors import Problem, raise_errors
 from lexconv.formats import Format, Grammars
 from lexconv.formats.common.options import Options, Requirements
+from lexconv.formats.common.refactoring import Induce, Refactoring, Task
 from lexconv.formats.common.source import Source
 from lexconv.model import Hierarchy, Node
 
@@ -18,7 +19,6 @@ if TYPE_CHECKING:
     from lexconv.formats.common.editor import Editor
     from lexconv.formats.tdl.grammar import Grammar
     from lexconv.formats.tdl.lexicon_grammar import LexiconGrammar
-    from lexconv.formats.tdl.refactoring import Refactoring
 
 _RULES = re.compile(rb":begin\s+:instance\s+:status\s+(lex-)?rule\b")
 
@@ -66,22 +66,40 @@ def requirements(lexicon: Hierarchy, options: Options) -> Requirements:
     return requirements_of(lexicon, grammar_for([], options))
 
 
-def refactor(
-    sources: Sequence[Source],
-    hierarchy: Hierarchy,
-    options: Options,
-    types_file: str | None,
-    as_read: bool = False,
-) -> "Refactoring":
-    """Write the lexicon under new types, keeping the text of the TDL `sources`, if any.
-
-    With `as_read`, the entries keep the types that they have.
-    """
+def refactor(task: Task, hierarchy: Hierarchy, as_read: bool) -> Refactoring:
+    """Write the hierarchy's classes as the new types of the lexicon."""
     from lexconv.formats.tdl.refactoring import refactored
 
-    kept = [] if _own_grammar(sources, options) else sources
-    grammar = grammar_for(sources, options)
-    return refactored(kept, hierarchy, grammar, options, types_file or "", as_read)
+    # The old text does not say which lists are word forms.
+    sources = [] if hierarchy.form_lists else _to_edit(task)
+    return refactored(task, sources, hierarchy, grammar_for(task.inputs, task.options), as_read)
+
+
+def propose(
+    task: Task, start: Source | None, induce: Induce, wants_more: bool
+) -> tuple[Hierarchy, Refactoring]:
+    """Work out and write new types and addenda for a lexicon that has a grammar."""
+    from lexconv.formats.tdl.reviewed import Review
+    from lexconv.formats.tdl.revising import proposed, revised
+
+    sources, grammar = _to_edit(task), grammar_for(task.inputs, task.options)
+    assert grammar
+    review = Review(task.lexicon, sources, grammar, start, task.types_file)
+    hierarchy, addenda = proposed(review, induce, wants_more, bool(task.types_file))
+    return hierarchy, revised(task, sources, review, hierarchy, addenda)
+
+
+def read_back(task: Task, done: Refactoring, name: str) -> Hierarchy:
+    """Read a refactoring's files back, below the types of the grammar that they name."""
+    from lexconv.formats.tdl.as_written import hierarchy_as_written
+
+    grammar = grammar_for(task.inputs, task.options)
+    return hierarchy_as_written(done, name, grammar.inventory.types if grammar else {})
+
+
+def _to_edit(task: Task) -> list[Source]:
+    """A whole grammar is no lexicon file, so the output cannot be an edit of it."""
+    return task.inputs if task.is_whole and not _own_grammar(task.inputs, task.options) else []
 
 
 def editor(source: Source, hierarchy: Hierarchy, options: Options) -> "Editor":
@@ -151,5 +169,5 @@ FORMAT = Format(
     check=check,
     requirements=requirements,
     editor=editor,
-    grammars=Grammars(_lexicon_grammar, _name_problems),
+    grammars=Grammars(_lexicon_grammar, _name_problems, refactor, propose, read_back),
 )

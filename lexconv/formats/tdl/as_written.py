@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 
+from lexconv.formats.common.refactoring import Refactoring
 from lexconv.formats.common.source import Source
 from lexconv.formats.tdl.includes import load
 from lexconv.formats.tdl.read import added_pairs, hierarchy_of
-from lexconv.formats.tdl.refactoring import Refactoring
 from lexconv.formats.tdl.spelling import TOP, type_text
 from lexconv.formats.tdl.tree import Begin, Definition
 from lexconv.formats.tdl.types_or_entries import divide_definitions

@@ -14,6 +14,9 @@ from lexconv.model import About
 
 #: A line about the whole file, or one that ends a block comment.
 _OTHER_LINE = re.compile(rf"-\*-|\bcoding[:=]|\|#|{KEEP_CASE.lstrip(';')}", re.IGNORECASE)
+_REST_OF_LINE = re.compile(r"[ \t]*(?:;.*)?(?:\s*\n)?")
+#: Not a heading, which has several semicolons, nor a coding comment or the end of a block.
+_COMMENT_LINE = re.compile(r"[ \t]*;(?!;|.*(?:-\*-|coding[:=]|\|#))", re.IGNORECASE)
 
 
 def comment_above(definition: Definition) -> list[str]:
@@ -52,3 +55,15 @@ def leading_comments(text: str) -> str:
     '; Nouns\n'
     """
     return cast(re.Match[str], grammar().gap.match(text))[0]
+
+
+def span_with_comments(definition: Definition) -> tuple[int, int]:
+    """Return the span from the comments directly above a definition to the empty lines after it."""
+    text, start = definition.source.text, definition.start
+    line = text.rfind("\n", 0, start) + 1
+    if not text[line:start].strip():
+        start = line
+        while start and _COMMENT_LINE.match(text, line := text.rfind("\n", 0, start - 1) + 1):
+            start = line
+    after = _REST_OF_LINE.match(text, definition.end)
+    return start, after.end() if after else definition.end

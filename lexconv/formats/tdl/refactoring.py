@@ -1,210 +1,232 @@
 """Refactors a TDL lexicon: gives its entries new lexical types that drop into their grammar.
 
-The text of the input is kept where it can be. If there is a grammar, the entries must expand in it
-as they did before.
+The lexicon's own text is edited. Entries from any other input are written. If there is a grammar,
+the entries must expand in it as they did before.
 """
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
+from functools import partial
+from itertools import chain
 from pathlib import PurePath
 from typing import TYPE_CHECKING, NamedTuple
 
-from lexconv.errors import Problem, VerificationError, raise_errors
-from lexconv.formats.common.options import Options
+from lexconv.errors import LexconvError, Problem, VerificationError, raise_errors
+from lexconv.formats.common.edit import line_end_of
+from lexconv.formats.common.refactoring import Change, Proposal, Refactoring, Task
 from lexconv.formats.common.source import Source
-from lexconv.formats.tdl.definitions import Definitions
-from lexconv.formats.tdl.encoding import encoded
-from lexconv.formats.tdl.in_place import EditedLexicon, Revision
+from lexconv.formats.tdl.definitions import Definitions, declared_definitions, without_bare_classes
+from lexconv.formats.tdl.encoding import common_encoding, encoded
 from lexconv.formats.tdl.includes import Loaded, load
+from lexconv.formats.tdl.joining import JoinedLexicon
 from lexconv.formats.tdl.memo import Memo
-from lexconv.formats.tdl.spelling import TOP, type_text
+from lexconv.formats.tdl.moving import moved, moving_places, with_only
+from lexconv.formats.tdl.spelling import TOP, type_text, unquoted
 from lexconv.formats.tdl.tree import Definition
 from lexconv.formats.tdl.types_or_entries import PLAIN_LEXICA, TypesAndEntries, divide_definitions
-from lexconv.formats.tdl.write import definitions_of, with_orthography_in_entries
-from lexconv.model import TYPE, Hierarchy, Node
+from lexconv.formats.tdl.write import (
+    definitions_of,
+    has_declared_types,
+    with_orthography_in_entries,
+)
+from lexconv.model import TYPE, Hierarchy, Value
 from lexconv.model.inheritance import expand
 
 if TYPE_CHECKING:
     from lexconv.formats.tdl.grammar import Grammar
 
-_MOST_REPORTED = 20
+MOST_REPORTED = 20
+NOT_TAKEN = "verification failed: the grammar does not take the new types"
 
 
-class Refactoring(NamedTuple):
-    """The files of a refactored lexicon, and what the user needs to know about them."""
+class Text(NamedTuple):
+    """The files that are to be edited, and their definitions."""
 
-    lexicon: bytes
-    types: bytes | None
-    #: What the user has to do with the files.
-    notes: list[Problem]
-    #: Each entry with its old and its new type.
-    type_map: list[tuple[str, str, str]]
-    keeps_text: bool = True
-    #: Whether the lexicon still has the definitions of some of the grammar's types.
-    has_grammar_types: bool = False
-    #: The new types, as they are written.
-    definitions: Definitions | None = None
-    #: The number of entries whose text has changed.
-    changed: int = 0
+    sources: Sequence[Source]
+    loaded: Loaded
+    divided: TypesAndEntries
 
 
 def refactored(
+    task: Task,
     sources: Sequence[Source],
     hierarchy: Hierarchy,
     grammar: "Grammar | None",
-    options: Options,
-    types_file: str,
     as_read: bool,
 ) -> Refactoring:
-    """Write the hierarchy's classes as types, and the entries of `sources` below them.
+    """Write the hierarchy's classes as types, and the entries of `sources`, if any, below them.
 
-    The types go in the lexicon's file unless `types_file` is named. With `as_read`, the hierarchy
-    is the input's own, so a single file is passed on unchanged.
+    With `as_read`, the hierarchy is the input's own, so a single file is passed on unchanged.
     """
     is_flat = len(hierarchy.classes) == 1 and not hierarchy.classes[0].features
-    is_plain = len(sources) == 1 and sources[0] in options.loaded.get(PLAIN_LEXICA, ())
-    if is_flat and is_plain and not (grammar or types_file):
-        return _unchanged(sources[0], hierarchy)
+    is_plain = len(sources) == 1 and sources[0] in task.options.loaded.get(PLAIN_LEXICA, ())
+    if is_flat and is_plain and not (grammar or task.types_file):
+        return _unchanged(sources[0], task.lexicon)
     loaded = load(sources)
     divided = divide_definitions(loaded.definitions, grammar.inventory.types if grammar else None)
-    in_place = bool(sources) and can_keep_text(loaded, divided, hierarchy, grammar)
+    text = Text(sources, loaded, divided)
+    # A file that defines all its own types belongs to no grammar, and is converted like any other.
+    is_edit = sources and (has_declared_types(hierarchy) or not divided.types.definitions)
     before = divided
-    if grammar and (divided.types.definitions or divided.parent_entries or not in_place):
-        flat = definitions_of(expand(hierarchy, keep_references=True), grammar).lexicon_file(
-            with_types=True
-        )
-        before = _divided_output([flat], grammar)
+    if grammar and (divided.types.definitions or divided.parent_entries or not is_edit):
+        flat = definitions_of(expand(hierarchy, keep_references=True), grammar)
+        before = _divided_output([flat.lexicon_file(with_types=True)], grammar)
     elif grammar:
         raise_errors(grammar.check_entries(divided.entries.definitions.values()))
-    if as_read and len(sources) == 1 and not (types_file or loaded.includes):
-        has_types = bool(_with_grammar_types(loaded, divided, grammar))
-        return _unchanged(sources[0], hierarchy)._replace(has_grammar_types=has_types)
-    if in_place:
-        done = in_place_files(sources, loaded, divided, hierarchy, grammar, types_file)
+    if as_read and len(sources) == 1 and not (task.types_file or loaded.includes):
+        has_types = bool(_with_grammar_types(text, grammar))
+        return _unchanged(sources[0], task.lexicon)._replace(has_grammar_types=has_types)
+    if is_edit:
+        done, _ = edited(task, text, hierarchy, grammar)
     else:
-        done = written_anew(hierarchy, grammar, types_file)
+        done, _ = written(task, hierarchy, grammar)
     if any(old != new for _, old, new in done.type_map):
         if grammar:
             _verify(before, _divided_output([done.types or b"", done.lexicon], grammar), grammar)
-        done.notes.append(Problem(advice(grammar, types_file), severity="note"))
-    elif types_file and done.types and b":=" not in done.types:
-        note = f"no entry gets a new type, so {types_file} defines none"
+        done.notes.append(Problem(advice(grammar, task.types_file), severity="note"))
+    elif done.types and b":=" not in done.types:
+        note = f"no entry gets a new type, so {task.types_file} defines none"
         done.notes.append(Problem(note, severity="note"))
-    return done
+    return with_lines_saved(done, sources) if is_edit else done
 
 
-def can_keep_text(
-    loaded: Loaded, divided: TypesAndEntries, hierarchy: Hierarchy, grammar: "Grammar | None"
-) -> bool:
-    """Say no if the input's own types are all that it has, or if it includes the grammar's."""
-    included = {source for *_, source in loaded.includes}
-    if included and not included.isdisjoint(_with_grammar_types(loaded, divided, grammar)):
-        return False
-    own = {*divided.types.definitions, *divided.parent_entries}
-    return not own or (
-        not (divided.types.definitions and TOP in _declared_types(hierarchy))
-        and all(own.isdisjoint(divided.entries.supertypes(key)) for key in divided.entries.addenda)
-    )
-
-
-def _with_grammar_types(
-    loaded: Loaded, divided: TypesAndEntries, grammar: "Grammar | None"
-) -> set[Source]:
-    """Return the sources that define a type which the grammar has too."""
-    types = grammar.inventory.types if grammar else ()
-    namesakes = {d for d, _ in loaded.definitions if d.name.lower() in types} if types else set()
-    return {definition.source for definition in namesakes.difference(divided.entries.all_parts())}
-
-
-def _unchanged(source: Source, hierarchy: Hierarchy) -> Refactoring:
-    types = zip(hierarchy.entries, _declared_types(hierarchy), strict=True)
-    data = encoded(source.text, [source])
-    return Refactoring(data, None, [], [(entry.name, name, name) for entry, name in types])
-
-
-def in_place_files(
-    sources: Sequence[Source],
-    loaded: Loaded,
-    divided: TypesAndEntries,
+def edited(
+    task: Task,
+    text: Text,
     hierarchy: Hierarchy,
     grammar: "Grammar | None",
-    types_file: str,
-    revision: Revision | None = None,
+    outdated: Collection[str] = (),
     preamble: str = "",
-) -> Refactoring:
-    """Edit the sources' text. The `preamble` is written before the new types."""
-    hierarchy = with_orthography_in_entries(hierarchy, grammar)
-    with_types = _with_grammar_types(loaded, divided, grammar)
+) -> tuple[Refactoring, str]:
+    """Edit the entries that move. Also give the text of the new types, which follow `preamble`."""
+    old, entries = task.lexicon.entries, text.divided.entries
+    old_types = _declared_types(task.lexicon)
+    with_types = _with_grammar_types(text, grammar)
+    _refuse_included_types(text, with_types)
     # A file of types that the grammar has taken in is no part of the lexicon.
-    spare = with_types - {
-        d.source for part in (divided.types, divided.entries) for d in part.all_parts()
-    }
-    sources = [source for source in sources if source not in spare]
-    reserved = grammar.names if grammar else ()
-    text = EditedLexicon(sources, loaded, divided, hierarchy, reserved, revision)
-    types = "\n".join(filter(None, [preamble, text.definitions.types()]))
-    notes = []
-    if text.replaced:
-        message = (
-            f"types of the input that are replaced, with their comments: {len(text.replaced):,}"
-        )
-        notes.append(Problem(message, severity="note"))
-    old = _old_types(hierarchy, revision)
-    new = text.new_supertypes()
-    hides_a_type = not divided.entries.definitions.keys().isdisjoint(map(str.lower, set(old)))
-    return Refactoring(
-        text.lexicon_file("" if types_file else types, hides_a_type and bool(grammar)),
-        text.types_file(types) if types_file else None,
-        notes,
-        [(e.name, old[n], new.get(n, old[n])) for n, e in enumerate(hierarchy.entries)],
-        has_grammar_types=bool(with_types - spare),
-        definitions=text.definitions,
-        changed=len(new),
-    )
+    own = chain(text.divided.types.all_parts(), entries.all_parts())
+    spare = with_types and with_types - {definition.source for definition in own}
+    sources = [source for source in text.sources if source not in spare]
+    hides_a_type = not entries.definitions.keys().isdisjoint(map(str.lower, set(old_types)))
+    wraps = bool(text.divided.parent_entries or (grammar and hides_a_type))
+    joined = JoinedLexicon(sources, text.loaded, text.divided, wraps)
+
+    hierarchy = without_bare_classes(with_orthography_in_entries(hierarchy, grammar))
+    places = moving_places(hierarchy, old, text.divided, outdated)
+    names = {definition.name.lower() for definition, _ in text.loaded.definitions}
+    reserved = [*(grammar.names if grammar else ()), *(names - joined.replaced)]
+    literals = _literals(text.divided, places)
+    definitions = declared_definitions(with_only(hierarchy, places), reserved, literals)
+    data = task.edit(joined.entries, partial(moved, definitions)) if places else joined.entries.data
+
+    new = definitions.types()
+    types, types_data = "\n".join(filter(None, [preamble, new])), None
+    if task.types_file:
+        encoding = common_encoding(joined.sources)
+        whole = f"{definitions.heading(encoding)}\n{types}"
+        types, types_data = "", whole.replace("\n", line_end_of(sources[0])).encode(encoding)
+    new_types = list(old_types)
+    for place, entry in zip(places, definitions.hierarchy.entries, strict=True):
+        new_types[place] = definitions.supertypes(entry)
+    type_map = list(zip((entry.name for entry in old), old_types, new_types, strict=True))
+    change = _change(definitions, len(places))
+    notes = list(_notes_on_joining(len(joined.replaced), len(text.sources)))
+    lexicon, has_types = joined.file(data, types), bool(with_types - spare)
+    return Refactoring(lexicon, types_data, type_map, change, notes, has_types), new
 
 
-def written_anew(
-    hierarchy: Hierarchy,
-    grammar: "Grammar | None",
-    types_file: str,
-    revision: Revision | None = None,
-    preamble: str = "",
-) -> Refactoring:
-    """Write all entries in lexconv's own layout. The `preamble` is written before the new types."""
+def written(
+    task: Task, hierarchy: Hierarchy, grammar: "Grammar | None", preamble: str = ""
+) -> tuple[Refactoring, str]:
+    """Write entries that have no text to edit. Also give the text of the new types."""
     definitions = definitions_of(hierarchy, grammar)
+    new = definitions.types()
     definitions.preamble = preamble
-    old = _old_types(hierarchy, revision)
-    entries = zip(definitions.hierarchy.entries, old, strict=True)
-    type_map = [(entry.name, was, definitions.supertypes(entry)) for entry, was in entries]
-    read = revision.entries if revision else definitions.hierarchy.entries
-    versions = zip(type_map, read, definitions.hierarchy.entries, strict=True)
-    return Refactoring(
-        definitions.lexicon_file(with_types=not types_file),
-        f"{definitions.heading()}\n{definitions.types()}".encode() if types_file else None,
-        [],
-        type_map,
-        keeps_text=False,
-        definitions=definitions,
-        changed=sum(was != now or a.features != b.features for (_, was, now), a, b in versions),
-    )
+    old = task.lexicon.entries
+    type_map, changed = [], 0
+    versions = zip(old, _declared_types(task.lexicon), definitions.hierarchy.entries, strict=True)
+    for was, old_type, now in versions:
+        type_map.append((now.name, old_type, definitions.supertypes(now)))
+        changed += old_type != type_map[-1][2] or was.features != now.features
+    types = f"{definitions.heading()}\n{definitions.types()}".encode() if task.types_file else None
+    notes = []
+    if task.inputs and not task.options.expand:
+        message = "its entries are written anew, without their comments"
+        notes.append(Problem(message, task.inputs[0].name, severity="warning"))
+    lexicon = definitions.lexicon_file(with_types=not task.types_file)
+    return Refactoring(lexicon, types, type_map, _change(definitions, changed), notes), new
 
 
-def _old_types(hierarchy: Hierarchy, revision: Revision | None) -> list[str]:
-    return _declared_types(Hierarchy.flat(list(revision.entries)) if revision else hierarchy)
+def _unchanged(source: Source, lexicon: Hierarchy) -> Refactoring:
+    types = zip(lexicon.entries, _declared_types(lexicon), strict=True)
+    type_map = [(entry.name, name, name) for entry, name in types]
+    return Refactoring(encoded(source.text, [source]), None, type_map, Change([], 0, 0, 0), [])
 
 
-def _declared_types(hierarchy: Hierarchy) -> list[str]:
-    """Return the type that each entry had in the input."""
-    inherited: dict[str, str] = {}
-    names = Memo(type_text)
+def _with_grammar_types(text: Text, grammar: "Grammar | None") -> set[Source]:
+    """Return the sources that define a type which the grammar has too."""
+    if not grammar:
+        return set()
+    types = grammar.inventory.types
+    namesakes = {d for d, _ in text.loaded.definitions if d.name.lower() in types}
+    return {each.source for each in namesakes.difference(text.divided.entries.all_parts())}
 
-    def declared(node: Node) -> str:
-        if TYPE in node.features:
-            return names[node.features[TYPE]]
-        return next((inherited[p] for p in node.parents if inherited[p] != TOP), TOP)
 
+def _refuse_included_types(text: Text, with_grammar_types: set[Source]) -> None:
+    """The output takes in what is included, and would so define those types a second time."""
+    for include, _, included in text.loaded.includes:
+        if included in with_grammar_types:
+            message = (
+                f"this includes types of the grammar, in {included.name}; "
+                "refactor the files that hold the entries, and not this one"
+            )
+            raise LexconvError(include.source.problem_at(message, include.start))
+
+
+def _literals(divided: TypesAndEntries, places: list[int]) -> dict[Value, str]:
+    """Say how strings were typed, since a compiler may tell 'a from "a", and escapes apart."""
+    entries = list(divided.entries.definitions.values())
+    typed = chain(divided.types.all_parts(), (entries[place] for place in places))
+    words = (word for definition in typed for word in definition.strings)
+    return {unquoted(word): word for word in words if word[0] == "'" or "\\" in word}
+
+
+def _notes_on_joining(replaced: int, files: int) -> Iterator[Problem]:
+    if replaced:
+        message = f"types of the input that are replaced, with their comments: {replaced:,}"
+        yield Problem(message, severity="note")
+    if files > 1:
+        message = "the output has the entries of all the inputs: include it in place of them all"
+        yield Problem(message, severity="note")
+
+
+def _change(definitions: Definitions, changed: int) -> Change:
+    proposals = proposals_of(definitions.hierarchy, definitions.class_names, False)
+    return Change(sorted(proposals, key=lambda each: -each.saved), 0, changed, None)
+
+
+def proposals_of(
+    hierarchy: Hierarchy, names: Mapping[str, str], are_addenda: bool
+) -> Iterator[Proposal]:
+    """Measure the classes that have one of these TDL names."""
+    members = hierarchy.members()
     for node in hierarchy.classes:
-        inherited[node.name] = declared(node)
-    return list(map(declared, hierarchy.entries))
+        if node.name in names:
+            count, pairs = len(members[node.name]), len(node.features.keys() - {TYPE})
+            yield Proposal(names[node.name], are_addenda, count, (count - 1) * pairs)
+
+
+def with_lines_saved(done: Refactoring, before: Sequence[Source]) -> Refactoring:
+    """Count the lines that the files have fewer than those which they take the place of."""
+    has_types = bool(done.change.proposals or done.change.kept)
+    after = done.lexicon.count(b"\n") + has_types * (done.types or b"").count(b"\n")
+    lines = sum(source.text.count("\n") for source in before) - after
+    return done._replace(change=done.change._replace(lines_saved=lines))
+
+
+def _declared_types(lexicon: Hierarchy) -> list[str]:
+    """Return the type that each entry of a flat lexicon declares."""
+    names = Memo(type_text)
+    return [names[e.features[TYPE]] if TYPE in e.features else TOP for e in lexicon.entries]
 
 
 def _divided_output(files: list[bytes], grammar: "Grammar") -> TypesAndEntries:
@@ -228,8 +250,7 @@ def _verify(before: TypesAndEntries, after: TypesAndEntries, grammar: "Grammar")
         if difference := extended.difference(old, new):
             problems.append(old.problem(f"{old.name} would expand differently: {difference}"))
     if errors := [problem for problem in problems if problem.severity == "error"]:
-        failure = "verification failed: the grammar does not take the new types"
-        raise VerificationError(failure, *errors[:_MOST_REPORTED])
+        raise VerificationError(NOT_TAKEN, *errors[:MOST_REPORTED])
 
 
 def advice(grammar: "Grammar | None", types_file: str) -> str:

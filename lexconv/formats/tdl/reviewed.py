@@ -13,14 +13,13 @@ from typing import NamedTuple
 from lexconv.errors import LexconvError, Problem, raise_errors
 from lexconv.formats.common.comments import MEMBERS_LINE
 from lexconv.formats.common.source import Source
-from lexconv.formats.tdl.comments import about_type, comment_above
+from lexconv.formats.tdl.comments import about_type, comment_above, span_with_comments
 from lexconv.formats.tdl.grammar import Grammar
 from lexconv.formats.tdl.grammar.inventory import LEXICAL_STATUS
 from lexconv.formats.tdl.includes import load
 from lexconv.formats.tdl.read import hierarchy_of, stated_pairs
 from lexconv.formats.tdl.spelling import type_text
 from lexconv.formats.tdl.tree import Begin, Definition, used_as_values
-from lexconv.formats.tdl.trimming import span_with_comments
 from lexconv.formats.tdl.types_or_entries import divide_definitions
 from lexconv.model import DOC, TYPE, Hierarchy, Node, Pairs
 from lexconv.model.definitions import Condition

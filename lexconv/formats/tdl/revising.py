@@ -1,25 +1,41 @@
-"""Writes proposals for a grammar's lexicon, and checks the entries in the grammar as it will be."""
+"""Proposes types for a grammar's lexicon, and checks the entries in the grammar as it will be."""
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
+from pathlib import Path
 
 from lexconv.errors import LexconvError, Problem, VerificationError, raise_errors
 from lexconv.formats.common.edit import line_end_of
+from lexconv.formats.common.inlining import monotonic
+from lexconv.formats.common.refactoring import Induce, Refactoring, Task
 from lexconv.formats.common.source import Source
-from lexconv.formats.tdl.addenda import addenda_text, leniently_stated, other_instances
+from lexconv.formats.tdl.addenda import (
+    addenda_text,
+    leniently_stated,
+    other_instances,
+    with_addenda,
+)
 from lexconv.formats.tdl.encoding import encoded
-from lexconv.formats.tdl.grammar import Grammar
+from lexconv.formats.tdl.grammar import (
+    Grammar,
+    entries_that_keep_their_type,
+    ranking_model_copy,
+    under_existing_types,
+)
 from lexconv.formats.tdl.grammar.demands import root_type
 from lexconv.formats.tdl.grammar.rows import body_of
-from lexconv.formats.tdl.in_place import Revision
 from lexconv.formats.tdl.includes import load
 from lexconv.formats.tdl.read import hierarchy_of
 from lexconv.formats.tdl.refactoring import (
-    Refactoring,
+    MOST_REPORTED,
+    NOT_TAKEN,
+    Text,
     advice,
-    can_keep_text,
-    in_place_files,
-    written_anew,
+    edited,
+    proposals_of,
+    with_lines_saved,
+    written,
 )
 from lexconv.formats.tdl.reviewed import Review, type_key
 from lexconv.formats.tdl.types_or_entries import divide_definitions
@@ -27,43 +43,85 @@ from lexconv.model import DOC, TYPE, Hierarchy, Node, Pairs
 from lexconv.model.inheritance import expand
 from lexconv.model.notation import display
 
-_MOST_REPORTED = 20
+_NOTHING_NEW = "no types are added to those that were reviewed; --effort 10 looks for more"
+
+
+def proposed(
+    review: Review, induce: Induce, wants_more: bool, may_add: bool
+) -> tuple[Hierarchy, Hierarchy]:
+    """Use the grammar's types first, then the reviewed ones, and only then make any.
+
+    Give the new types as classes over the entries, and a hierarchy whose classes are the addenda.
+    """
+    if not review.divided.parent_entries:
+        raise_errors(review.before.check_entries(review.divided.entries.definitions.values()))
+    grammar = review.grammar
+    lexicon = under_existing_types(review.unfolded(), review.bare)
+    fixed = entries_that_keep_their_type(lexicon, grammar)
+    filed = review.filed(lexicon, fixed)
+    if (review.start or review.is_applied()) and not wants_more:
+        return replace(filed, notes=[Problem(_NOTHING_NEW, severity="note")]), Hierarchy.flat([])
+    if filed is not lexicon:
+        fixed = entries_that_keep_their_type(filed, grammar)
+    hierarchy = induce(filed, fixed, grammar.names)
+    if fixed:
+        note = f"entries that keep their type, as the grammar may ask for a subtype: {len(fixed):,}"
+        hierarchy.notes.append(Problem(note, severity="note"))
+    return with_addenda(hierarchy, grammar, may_add)
 
 
 def revised(
-    sources: Sequence[Source],
-    review: Review,
-    hierarchy: Hierarchy,
-    addenda: Hierarchy,
-    types_file: str,
+    task: Task, sources: Sequence[Source], review: Review, hierarchy: Hierarchy, addenda: Hierarchy
 ) -> Refactoring:
     """Write the reviewed types, the addenda and the hierarchy's classes, and the entries.
 
     Raises VerificationError unless each entry of the grammar then expands as it did.
     """
-    grammar, loaded, divided = review.grammar, review.loaded, review.divided
-    revision = Revision(review.lexicon.entries, review.outdated)
+    task, hierarchy = task._replace(lexicon=review.lexicon), monotonic(hierarchy)
     kept, added = review.kept_text(), addenda_text(addenda)
-    preamble = added if types_file else kept.replace("\r\n", "\n")
-    if sources and can_keep_text(loaded, divided, hierarchy, review.known):
+    preamble = added if task.types_file else kept.replace("\r\n", "\n")
+    if sources:
         # The earlier types decide which of the inputs are no part of the lexicon.
-        both = grammar.extended(review.dropped) if review.dropped else grammar
-        files = sources, loaded, divided, hierarchy, both, types_file
-        done = in_place_files(*files, revision, preamble)
+        both = review.grammar.extended(review.dropped) if review.dropped else review.grammar
+        text = Text(sources, review.loaded, review.divided)
+        done, new = edited(task, text, hierarchy, both, review.outdated, preamble)
     else:
-        done = written_anew(hierarchy, grammar, types_file, revision, preamble)
-    new = done.definitions.types() if done.definitions else ""
-    if done.keeps_text:
-        new = "\n".join(filter(None, [added, new]))
-    if types_file and (source := review.start or review.replaced):
+        done, new = written(task, hierarchy, review.grammar, preamble)
+    new = "\n".join(filter(None, [added, new]))
+    if task.types_file and (source := review.start or review.replaced):
         more = ("\n" * (1 + (not kept.endswith("\n"))) + new) if new else ""
-        done = done._replace(
-            types=encoded(kept + more.replace("\n", line_end_of(source)), [source])
-        )
+        types = encoded(kept + more.replace("\n", line_end_of(source)), [source])
+        done = done._replace(types=types)
     _verify(review, done, bool(addenda.entries))
-    if note := _what_to_do(review, types_file, bool(new)):
+    if note := _what_to_do(review, task.types_file, bool(new)):
         done.notes.append(Problem(note, severity="note"))
-    return done
+    done = done._replace(model=_ranking_model(review, done))
+    return _measured(done, sources, review, addenda)
+
+
+def _measured(
+    done: Refactoring, sources: Sequence[Source], review: Review, addenda: Hierarchy
+) -> Refactoring:
+    """Count the addenda and the reviewed types in the change too."""
+    names = {node.name: node.name for node in addenda.classes[1:]}
+    proposals = [*done.change.proposals, *proposals_of(addenda, names, True)]
+    proposals.sort(key=lambda each: -each.saved)
+    change = done.change._replace(proposals=proposals, kept=len(review.kept_names()))
+    done, earlier = done._replace(change=change), review.replaced
+    if not sources:
+        return done
+    if earlier and all(earlier.text != source.text for source in sources):
+        sources = [*sources, earlier]
+    return with_lines_saved(done, sources)
+
+
+def _ranking_model(review: Review, done: Refactoring) -> tuple[Path, bytes] | None:
+    old_type_of = {
+        new: type_key(entry.features)
+        for entry, (_, _, new) in zip(review.unfolded().entries, done.type_map, strict=True)
+        if new.lower() not in review.given.inventory.types and " & " not in new
+    }
+    return ranking_model_copy(review.given, old_type_of) if old_type_of else None
 
 
 def _what_to_do(review: Review, types_file: str, has_new: bool) -> str:
@@ -89,23 +147,22 @@ def _verify(review: Review, done: Refactoring, has_addenda: bool) -> None:
     ]
     after = review.with_types([d for d, _ in typed])
     divided = divide_definitions(loaded.definitions, after.inventory.types)
-    written = expand(hierarchy_of(divided, sources)).entries
+    new = expand(hierarchy_of(divided, sources)).entries
     old, unfolded = review.lexicon.entries, review.unfolded().entries
     problems = [p for p in after.inventory.problems if p.severity == "error"]
-    if [entry.name for entry in written] != [entry.name for entry in old]:
+    if [entry.name for entry in new] != [entry.name for entry in old]:
         problems.append(Problem("the output has other entries than the input"))
     else:
-        cases = list(zip(old, unfolded, written, strict=True))
+        cases = list(zip(old, unfolded, new, strict=True))
         if has_addenda or review.start:
             cases += ((entry, entry, entry) for entry in _other_entries(review))
         revises = {d.name.lower() for d, _ in typed} | review.outdated
         due = (
             c for c in cases if c[0].features != c[2].features or _is_below(c[0], revises, review)
         )
-        problems += islice(_differences(due, review.before, after), _MOST_REPORTED)
+        problems += islice(_differences(due, review.before, after), MOST_REPORTED)
     if problems:
-        failure = "verification failed: the grammar does not take the new types"
-        raise VerificationError(failure, *problems)
+        raise VerificationError(NOT_TAKEN, *problems)
 
 
 def _is_below(entry: Node, names: set[str], review: Review) -> bool:

@@ -193,5 +193,5 @@ FORMAT = Format(
     "grammar",
     "monotonic",
     requirements=tdl.requirements,
-    folder=Folder((_TYPES, _LEXICON, *_TEMPLATES), (_TYPES, _LEXICON), write_folder, tdl.FORMAT),
+    folder=Folder((_TYPES, _LEXICON, *_TEMPLATES), write_folder, (_TYPES, _LEXICON), tdl.FORMAT),
 )
