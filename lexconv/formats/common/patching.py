@@ -89,7 +89,11 @@ def patch(notation: Notation, typed: Parted, before: str, after: str) -> list[Ed
     """Return the edits that change `typed` as `before` changes to `after`, or None if none do."""
     old, new = (Parted(text, notation.parts(text, (0, len(text)))) for text in (before, after))
     olds, news, present = old.values(), new.values(), typed.values()
-    changed = [k for k in olds | news if old.value_of(olds.get(k)) != new.value_of(news.get(k))]
+    changed = [
+        key
+        for key in olds | news
+        if _differ(notation.token, old.value_of(olds.get(key)), new.value_of(news.get(key)))
+    ]
     going = {key for key in changed if key not in news}
     edits = list(_cuts(typed.text, typed.parts, going))
     for key in changed:
@@ -107,6 +111,13 @@ def patch(notation: Notation, typed: Parted, before: str, after: str) -> list[Ed
         else:
             return None
     return list(dict.fromkeys(edits))
+
+
+def _differ(token: re.Pattern[str], one: str | None, other: str | None) -> bool:
+    """A value of several lines is laid out by what stands before it, which is no change to it."""
+    if one and other and "\n" in one + other:
+        return token.findall(one) != token.findall(other)
+    return one != other
 
 
 def _replacement(token: re.Pattern[str], text: str, span: Span, value: str) -> list[Edit]:
@@ -138,10 +149,17 @@ def _cuts(text: str, siblings: Sequence[Part], going: set[str]) -> Iterator[Edit
 
 
 def _cut_with_gap(text: str, part: Part, gap: Span) -> list[Edit]:
-    found = _BARE_GAP.fullmatch(text, *gap)
-    if not found and (separator := _SEPARATOR.match(text, *gap)) and separator[0].strip():
-        return [Edit(part.start, part.end), Edit(gap[0], gap[0] + len(separator[0].rstrip()))]
-    return [Edit(part.start, part.end), *([Edit(*gap)] if found else [])]
+    """Of a gap that has comments, only the separator and the blanks beside the part go."""
+    if _BARE_GAP.fullmatch(text, *gap):
+        return [Edit(part.start, part.end), Edit(*gap)]
+    separator = _SEPARATOR.match(text, *gap)
+    if not (separator and separator[0].strip()):
+        return [Edit(part.start, part.end)]
+    if gap[0] == part.end:
+        return [Edit(part.start, separator.end())]
+    before = text[slice(*gap)].rstrip(" \t")
+    start = part.start if before.endswith("\n") else gap[0] + len(before)
+    return [Edit(start, part.end), Edit(gap[0], gap[0] + len(separator[0].rstrip()))]
 
 
 def beside(text: str, siblings: Sequence[Part], statement: str, separator: str = "") -> Edit | None:
