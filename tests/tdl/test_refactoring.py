@@ -40,6 +40,7 @@ def moving(text, *moved, types_file="types.tdl", encoding="utf-8"):
         ("t & [ A u & [ B x ], C y ]", "A|B", "new & [ A u, C y ]"),
         ("t & [ A u & [ B x ] ]", "A", "new & [ A [ B x ] ]"),
         ("t & [ A < x, y >, B z ]", "A|FIRST B", "new & [ A < x, y > ]"),
+        ("t & [ A.B x, A.C <[D y,E z]> ]", "A|B", "new & [ A.C <[D y,E z]> ]"),
         ("t & [ A #1, B #1, C x ]", "B", "new & [ C x ]"),
         ("t & [ A #1, B #1 & x, C x ]", "B C", "new & [ A #1, B #1 & x ]"),
         ("t & [ A #1, B #1, B.D x, C x ]", "B C", "new & [ A #1, B #1, B.D x ]"),
@@ -200,8 +201,8 @@ def test_types_that_are_values_stay_and_included_entries_come_in(tmp_path):
     lexconv.convert(tmp_path / "in.tdl", tmp_path / "out.tdl", method="flat")
     assert (tmp_path / "out.tdl").read_bytes().decode().split("\r\n") == [
         *[";;; Title", ":begin :type.", "rare := usage.", ":end :type.", ":begin :instance."],
-        *["e := t &", "  [ A 'x ]", '  """doc""". ; after', "; more", "; why", "f := t &"],
-        *["  [ A 'x,", "    B rare ].", "", ":end :instance.", ""],
+        *['e := t & [ A "x" ] """doc""". ; after', "; more", 'f := t & [ B rare, A "x" ; why'],
+        *[" ].", "", ":end :instance.", ""],
     ]
 
 
@@ -260,3 +261,44 @@ def test_a_type_that_stays_gets_an_environment_with_its_comment(tmp_path):
     (tmp_path / "in.tdl").write_text(OWN_TYPES)
     lexconv.convert(tmp_path / "in.tdl", tmp_path / "out.tdl", method="flat")
     assert ":begin :type.\n; rare\nv := u.\n:end :type.\n" in (tmp_path / "out.tdl").read_text()
+
+
+def test_a_file_that_includes_the_grammars_types_is_refused(grammar, tmp_path):
+    both = grammar / "both.tdl"
+    both.write_text(':begin :type.\n:include "types".\n:end :type.\n:include "lexicon".\n')
+    with pytest.raises(LexconvError, match=r"both.tdl:2:1: this includes types of the grammar"):
+        refactor(grammar, both, tmp_path / "out.tdl")
+    assert not (tmp_path / "out.tdl").exists()
+
+
+def test_an_entry_below_another_states_all_itself(tmp_path):
+    (tmp_path / "in.tdl").write_text('a := t & [ ORTH "a", B x ].\n; b\nb := a & [ C y ].\n')
+    lexconv.convert(tmp_path / "in.tdl", tmp_path / "out.tdl", types=tmp_path / "t.tdl")
+    assert "; b\nb := " in (text := (tmp_path / "out.tdl").read_text()) and "b := a" not in text
+    assert not lexconv.diff(tmp_path / "in.tdl", tmp_path / "out.tdl", types=tmp_path / "t.tdl")
+
+
+def test_an_addendum_stays_with_an_entry_whose_type_is_replaced(tmp_path):
+    (tmp_path / "in.tdl").write_text(
+        'mine := t & [ A x ].\ne := mine & [ ORTH "e" ].\n; later\ne :+ [ B y ].\n'
+    )
+    lexconv.convert(tmp_path / "in.tdl", tmp_path / "out.tdl", method="flat")
+    expected = 'e := t & [ ORTH "e" ].\n; later\ne :+ [ B y, A x ].\n'
+    assert (tmp_path / "out.tdl").read_text() == expected
+
+
+def test_an_entry_added_to_a_one_file_output_relies_on_its_types(grammar, tmp_path):
+    once, _ = refactor(grammar, grammar / "lexicon.tdl", tmp_path / "once.tdl")
+    ran = 'ran_v := intransitive-word & [ ORTH < "ran" >, HEAD.AUX -, HEAD.TENSE past ].\n'
+    (tmp_path / "more.tdl").write_text(once.replace(":end :instance", f"{ran}:end :instance"))
+    twice, _ = refactor(grammar, tmp_path / "more.tdl", tmp_path / "twice.tdl")
+    filed = 'ran_v := past-intransitive-word & [ ORTH < "ran" > ].\n'
+    assert twice == once.replace(":end :instance", f"{filed}:end :instance")
+
+
+def test_start_is_edited_where_it_is_the_only_tdl_and_there_is_no_grammar(tmp_path):
+    start = '; mine\na := t & [ ORTH "a" ].\n'
+    (tmp_path / "start.tdl").write_text(start)
+    (tmp_path / "in.csv").write_text("id,{type},ORTH {string}\na,t,a\nb,t,b\n")
+    done = lexconv.convert(tmp_path / "in.csv", tmp_path / "out.tdl", start=tmp_path / "start.tdl")
+    assert (tmp_path / "out.tdl").read_text().startswith(start) and done.change is None

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 
 from lexconv.formats.tdl.definitions import Definitions
-from lexconv.formats.tdl.spelling import NAMES, TOP
+from lexconv.formats.tdl.spelling import NAMES, TOP, type_text
 from lexconv.formats.tdl.types_or_entries import TypesAndEntries
 from lexconv.model import DOC, TYPE, Group, Hierarchy, Node, Pairs, Path, Value, paths
 from lexconv.model.values import atom, is_shared, same_value
@@ -47,12 +47,15 @@ def moved(definitions: Definitions, typed: Hierarchy) -> Hierarchy:
     entries = list(typed.entries)
     for place, entry in enumerate(entries):
         if wanted := new.get(entry.name):
-            declared = _declared(definitions.supertypes(wanted))
+            declared = _declared(definitions.supertypes(wanted), entry.features.get(TYPE))
             entries[place] = entry.stating(declared | _stated(entry.features, wanted.features))
     return typed.with_nodes(typed.classes, entries)
 
 
-def _declared(supertypes: str) -> Pairs:
+def _declared(supertypes: str, old: Value | None) -> Pairs:
+    """Give the pair for these supertypes. One that stays keeps its upper and lower case."""
+    if old and type_text(old).lower() == supertypes.lower():
+        return {TYPE: old}
     types: list[Value] = [atom(NAMES.unescape(n)) for n in supertypes.split(" & ") if n != TOP]
     if not types:
         return {}
