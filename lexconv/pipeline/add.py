@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple, Unpack
 
-from lexconv.errors import LexconvError, Problem
+from lexconv.errors import LexconvError, Problem, raise_errors
 from lexconv.filing.completion import values_of
 from lexconv.filing.filer import overrides_anything, widened, with_entries
 from lexconv.filing.new_entries import homograph_warnings, in_terms_of
@@ -80,9 +80,9 @@ def add(
         notes = [*old.notes, *additions.notes, *homograph_warnings(old, entries), *warnings]
         keeping_type: set[str] = set()
         if grammar := grammar_of_inputs([given], options.formats):
-            grammars.refuse_known_names(entries, grammar)
-            entries = grammars.under_grammar_types(entries, grammar)
-            keeping_type = grammars.names_that_keep_their_type(entries, grammar)
+            raise_errors(grammar.name_clashes(entries))
+            entries = grammar.under_lowest_types(entries)
+            keeping_type = grammar.keeping_their_type(entries)
 
         editor = editor_of(given, old, options.formats) if given.format.editor else None
         alike = [target for target in targets if editor and target.format == given.format]
@@ -108,7 +108,7 @@ def add(
     # Old entries are a fair measure of the new only if they inherit as much.
     measure = adder.lexicon
     if grammar:
-        measure = Hierarchy.flat(grammars.under_grammar_types(measure.entries, grammar))
+        measure = Hierarchy.flat(grammar.under_lowest_types(measure.entries))
     judgements = judged(
         old, measure, placements, adder.old_costs, adder.forms_to_compare(placements)
     )

@@ -1,11 +1,11 @@
 """Finds the grammar that a lexicon's types belong to, whatever the lexicon's format."""
 
-from lexconv.errors import LexconvError, raise_errors
+from lexconv.errors import LexconvError
 from lexconv.formats import Format
 from lexconv.formats.common.grammar import Grammar
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
-from lexconv.model import Hierarchy, Node
+from lexconv.model import Hierarchy
 from lexconv.pipeline.formats import find_format
 
 #: The format of the grammar that --grammar names.
@@ -28,15 +28,3 @@ def find_grammar(inputs: list[tuple[Format, Source]], options: Options) -> Gramm
 def own_types(hierarchy: Hierarchy) -> set[str]:
     """Name the classes that a lexicon's text defines, unlike a root that is supplied."""
     return {node.name for node in hierarchy.classes if node.file}
-
-
-def refuse_known_names(entries: list[Node], grammar: Grammar) -> None:
-    raise_errors(grammar.name_clashes(entries))
-
-
-def under_grammar_types(entries: list[Node], grammar: Grammar) -> list[Node]:
-    return grammar.under_lowest_types(entries)
-
-
-def names_that_keep_their_type(entries: list[Node], grammar: Grammar) -> set[str]:
-    return set(grammar.keeping_their_type(entries))

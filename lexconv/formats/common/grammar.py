@@ -1,6 +1,6 @@
 """What the pipeline may ask of the grammar that defines a lexicon's types."""
 
-from collections.abc import Collection, Container
+from collections.abc import Container
 from typing import Protocol
 
 from lexconv.errors import Problem
@@ -37,5 +37,5 @@ class Grammar(Protocol):
     def under_lowest_types(self, entries: list[Node]) -> list[Node]:
         """Move each entry to the type of the grammar that leaves it least to state."""
 
-    def keeping_their_type(self, entries: list[Node]) -> Collection[str]:
+    def keeping_their_type(self, entries: list[Node]) -> set[str]:
         """Name the entries that would lose unifications under a type that the grammar lacks."""
