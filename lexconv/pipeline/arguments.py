@@ -9,8 +9,9 @@ from types import UnionType
 from typing import Any, Literal, Union, get_args, get_origin
 
 from lexconv.errors import LexconvError
-from lexconv.model import Hierarchy, Node, Value
+from lexconv.model import Group, Hierarchy, Node, Value
 from lexconv.model.alike import separate
+from lexconv.model.values import GroupKind
 
 _NUMBERS: dict[type, type] = {int: Integral, float: Real, bool: Integral}
 _WORDS = {
@@ -97,8 +98,10 @@ def _check_nodes(hierarchy: Hierarchy) -> None:
         if isinstance(node.parents, str) or not isinstance(node.features, dict):
             raise LexconvError(f"{node.name}: parents must be a tuple, and features a dictionary")
         for path, value in node.features.items():
-            if not isinstance(path, str) or not isinstance(value, Value):
+            is_unknown = isinstance(value, Group) and value.kind not in get_args(GroupKind)
+            if not isinstance(path, str) or not isinstance(value, Value) or is_unknown:
                 expected = (
-                    "a path must be a string, and its value a string, a Leaf, a Group or a Form"
+                    "a path must be a string, and its value a string, a Leaf, a Form "
+                    "or a Group of a known kind"
                 )
                 raise LexconvError(f"{node.name}: {expected}, not {path!r}: {value!r:.60}")

@@ -4,7 +4,7 @@ import random
 import pytest
 
 import lexconv
-from lexconv.model import Form, Group, Reference
+from lexconv.model import ROOT, Form, Group, Hierarchy, Node, Reference
 from lexconv.model.notation import from_text, to_text
 from lexconv.model.references import evaluate, inlined
 from lexconv.model.values import ABSENCE, string
@@ -71,3 +71,9 @@ def test_json_keeps_its_spelling(tmp_path):
 def test_json_refuses_a_part_that_is_no_text(tmp_path):
     with pytest.raises(lexconv.LexconvError, match="Baum: the parts of a form"):
         with_plural(tmp_path, [{"alt": ["a", "b"]}])
+
+
+def test_a_form_given_as_a_group_is_refused():
+    entry = Node("Tag", (ROOT,), {"pl": Group("concat", ("Tag", "e"))})
+    with pytest.raises(lexconv.LexconvError, match=r"Tag: .* a Form or a Group of a known kind"):
+        lexconv.flatten(Hierarchy.flat([entry]))
