@@ -108,7 +108,7 @@ class HierarchyBuilder:
             return
         used = {declared.name if declared else "" for declared, _, _ in self._statements}
         # A base type of every entry tells none apart.
-        named -= named.intersection(*(self._lineage.get(n, set()) - {n} for n in used))
+        named -= named.intersection(*map(self._bases, used))
         nearest: dict[str, str] = {}
         for name, declaration in self._types.items():
             above = {nearest[base] for base in declaration.bases if base in nearest}
@@ -119,6 +119,12 @@ class HierarchyBuilder:
                 type_ = atom(nearest[name])
                 outside = declaration.required.pairs.get(TYPE)
                 yield name, Group("and", (type_, outside)) if outside else type_
+
+    def _bases(self, name: str) -> set[str]:
+        """Give the types above a type. A class that was induced below one counts as that one."""
+        lineage = self._lineage.get(name, set())
+        by_hand = (n for n in lineage if self._types[n].element.get("rend") != CLASS)
+        return {base for n in by_hand for base in self._lineage[n] - {n}}
 
     def _class_pairs(self, declaration: Declaration) -> Pairs:
         defaults = self._defaults[declaration.name]

@@ -26,12 +26,13 @@ from lexconv.formats.tei.parts import TeiNotation
 from lexconv.formats.tei.places import INSTRUCTION, Place, locate
 from lexconv.formats.tei.pointers import Pointers
 from lexconv.formats.tei.references import id_at, ids_in, pointers_in, redirected
+from lexconv.formats.tei.vocabulary import plain_name
 from lexconv.formats.tei.write import Writer, open_feature, structure_lines
 from lexconv.formats.tei.xml_tree import POINTERS, is_xml_id
-from lexconv.model import DOC, TYPE, Hierarchy, Node
+from lexconv.model import DOC, TYPE, Hierarchy, Node, paths
 from lexconv.model.hierarchy import Span
 from lexconv.model.placement import Placement
-from lexconv.model.values import is_string, settled, spelling
+from lexconv.model.values import is_string, same_value, settled, spelling
 
 
 class TeiEditor(Editor):
@@ -89,15 +90,23 @@ class TeiEditor(Editor):
         place = self._place(old)
         if placement.entry is not old:
             self._written.append((placement, old))
+            self._refuse_if_borrowed(place, old, placement.entry)
         edited = spelling(placement.stated.get(DOC))
         if edited and is_string(settled(edited)) and isinstance(old.features.get(DOC), str):
             # A comment stays one, unless it would not read back as the string that a table gives.
             placement = placement._replace(stated=placement.stated | {DOC: edited})
-        if place.tag != "fs":
-            lines = self._dictionary_entry(placement, old)
-        else:
-            lines = self._structure(placement, by_id=_is_named_by_id(place, old))
+        lines = (self._structure if place.tag == "fs" else self._dictionary_entry)(placement, old)
         return f"\n{indentation_at(self.source.text, place.start)}".join(prefixed(lines, place))
+
+    def _refuse_if_borrowed(self, place: Place, old: Node, new: Node) -> None:
+        """Refuse a change to a value that an entry has from a pointer."""
+        spelt = {plain_name(child.attributes.get("name", "")) for child in place.children}
+        for pointer in place.attributes.keys() & POINTERS:
+            for path, value in old.features.items():
+                is_kept = path in new.features and same_value(value, new.features[path])
+                if not (is_kept or path.partition("|")[0] in spelt or path.startswith("@")):
+                    cause = f"{old.name} has {paths.label(path)} from its {pointer} pointer"
+                    raise self._refusal(f"{cause}; change that pointer in the XML", new, old)
 
     def rewritten(self, placement: Placement, old: Node) -> str:
         place, text = self._place(old), self.definition(placement, old)
@@ -112,8 +121,19 @@ class TeiEditor(Editor):
     def mentions(self, names: Sequence[tuple[Node, str | None]]) -> list[Edit]:
         """Only an id can be pointed to, so only a name that is one has references."""
         own = [(old, new) for old, new in names if old.file == self.source.name and self.spans(old)]
+        self._refuse_gaps_in_groups({self._place(old) for old, new in own if new is None})
         ids = {old.name: new for old, new in own if new and _is_named_by_id(self._place(old), old)}
         return list(redirected(self.source.text, self._outline.root, ids)) if ids else []
+
+    def _refuse_gaps_in_groups(self, removed: set[Place]) -> None:
+        """The number that an entry has in its `superEntry` is one of its values."""
+        for place in sorted(removed, key=lambda each: each.start):
+            if place.tag != "fs" and place.parent and place.parent.tag == "superEntry":
+                members = [child for child in place.parent.children if child.is_element]
+                if removed >= set(members) or not removed >= set(members[members.index(place) :]):
+                    message = "removing this entry would renumber or empty its <superEntry>"
+                    message += "; remove it in the XML"
+                    raise LexconvError(self.source.problem_at(message, place.start))
 
     def add_entries(self, placements: list[Placement], removed: int = 0) -> list[Edit]:
         self._written += [(placement, None) for placement in placements]
@@ -172,15 +192,27 @@ class TeiEditor(Editor):
         name = placement.candidate.name
         return "" if name is None or TYPE in placement.stated else self._types.get(name, "")
 
-    def _structure(self, placement: Placement, by_id: bool = False) -> Lines:
-        name, own = placement.entry.name, placement.stems | placement.stated
-        first, *rest = structure_lines(name, self._type(placement), own)
-        if by_id and not is_xml_id(name):
-            message = f"this entry is named by its xml:id, which {name} cannot be; choose another"
-            raise self._refusal(f"{message}, or give its <fs> an n", placement.entry)
+    def _structure(self, placement: Placement, old: Node | None = None) -> Lines:
+        """Write an `fs`. What the old one had as attributes of its own stays so."""
+        entry, candidate, stems, stated = placement
+        own, typed = stems | stated, self._place(old).attributes if old else {}
+        kept = {}
+        for name in typed:
+            feature = f"@{name.removeprefix('xml:')}"
+            if value := spelling(own.get(feature, candidate.pairs.get(feature))):
+                kept[name] = value
+                own.pop(feature, None)
+        by_id = old and _is_named_by_id(self._place(old), old)
         if by_id:
-            first = first.replace(attribute("n", name), attribute("xml:id", name))
-        return [first, *rest]
+            kept["xml:id" if "xml:id" in typed else "id"] = entry.name
+        if old and by_id and entry.name != old.name and not is_xml_id(entry.name):
+            message = f"{old.name} is also its xml:id, which {entry.name} cannot be"
+            raise self._refusal(f"{message}; choose a name without spaces or signs", entry, old)
+        first, *rest = structure_lines(entry.name, self._type(placement), own)
+        named = attribute("n", entry.name)
+        others = "".join(attribute(name, value) for name, value in kept.items())
+        has_n = "n" in typed or not by_id
+        return [first.replace(named, named + others if has_n else others), *rest]
 
     def _dictionary_entry(self, placement: Placement, old: Node | None = None) -> Lines:
         """Write an `entry`, or refuse: as an `fs` it would lose its markup and its id."""
@@ -216,7 +248,7 @@ class TeiEditor(Editor):
 
 
 def _is_named_by_id(place: Place, entry: Node) -> bool:
-    return place.tag == "fs" and "n" not in place.attributes and id_at(place) == entry.name
+    return place.tag == "fs" and id_at(place) == entry.name
 
 
 def _not_written(entry: Place, text: str) -> Iterator[str]:
@@ -227,5 +259,6 @@ def _not_written(entry: Place, text: str) -> Iterator[str]:
         yield from (f"its {name} pointer" for name in POINTERS if name in place.attributes)
     if entity := re.search(r"&(?!#|(?:amp|lt|gt|quot|apos);)[\w.-]+;", text[slice(*entry.span)]):
         yield f"the entity {entity[0]}"
-    if (name := id_at(entry)) and entry.tag == "fs" and name == entry.attributes.get("n"):
-        yield "its xml:id"
+    if entry.tag == "fs":
+        foreign = (n for n in entry.attributes if ":" in n and not n.startswith("xml:"))
+        yield from (f"its attribute {name}" for name in foreign)

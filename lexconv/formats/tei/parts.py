@@ -47,7 +47,7 @@ class TeiNotation:
         place = siblings.index(missing)
         first = place - len(list(takewhile(lambda s: s.key not in staying, siblings[:place][::-1])))
         run = list(takewhile(lambda each: each.key not in staying, siblings[first:]))
-        markup = [new.text[each.start : each.end] for each in run]
+        markup = [new.text[each.start : each.end].lstrip() for each in run]
         previous = staying[siblings[first - 1].key] if first else None
         return _inside(typed.text, element, previous, markup)
 
@@ -71,21 +71,27 @@ def _step(place: Place) -> str:
 
 
 def _part(text: str, element: Place, key: str) -> Part:
-    """Running text is one value. So is a comment, an empty element, and an `f` without an `fs`."""
+    """Running text is one value. So is a comment, an empty element, and an `f` without an `fs`.
+
+    A part starts with the space before it, which thus goes when it does.
+    """
     is_leaf = element.tag == "f" and all(child.tag != "fs" for child in element.children)
     is_empty = key and not (element.children or element.has_text or element.attributes)
+    start = element.start
+    while element.parent and text[start - 1].isspace():
+        start -= 1
     if is_leaf or is_empty or not element.is_element:
-        return Part(*element.span, key, element.span)
+        return Part(start, element.end, key, element.span)
     parts = [
         Part(*found.span(), f"{key}/@{found[1]}", found.span(), label=_ATTRIBUTE)
         for found in element.written_attributes(text)
     ]
     if element.has_text:
         content = element.content_start, element.content_end
-        return Part(*element.span, key, children=[*parts, Part(*content, f"{key}/text", content)])
+        parts.append(Part(*content, f"{key}/text", content))
     seen: Counter[str] = Counter()
-    for child in element.children:
+    for child in () if element.has_text else element.children:
         if child.is_element or (child.name == COMMENT and not key):
             seen[step := _step(child)] += 1
             parts.append(_part(text, child, f"{key}/{step} {seen[step]}"))
-    return Part(*element.span, key, children=parts)
+    return Part(start, element.end, key, children=parts)

@@ -137,19 +137,24 @@ class Writer:
         values.update(e.features[TYPE] for e in self._hierarchy.entries if TYPE in e.features)
         return set(self._grammar_types).intersection(map(type_name, values))
 
-    def _open_features(self) -> list[str]:
-        """Return the features that an entry states and none of its classes does."""
+    def _open_features(self) -> dict[str, list[str]]:
+        """Give for each top class the features that an entry below states, and no class for it."""
         stated: dict[str, set[Path]] = {}
         for entry in distinct(self._hierarchy.entries):
             stated.setdefault(entry.parents[0], set()).update(entry.features)
         inherited = class_pairs(self._hierarchy)
-        left: set[str] = set()
-        for name, used in stated.items():
-            declared = (path for path, value in inherited[name].items() if not is_shared(value))
-            left |= set(map(_first_feature, used)).difference(map(_first_feature, declared))
-        values = self._hierarchy.values()
-        left.update(_first_feature(value.text) for value in values if is_shared(value))
-        return sorted(left - {TYPE})
+        shared = {_first_feature(v.text) for v in self._hierarchy.values() if is_shared(v)}
+        tops: dict[str, str] = {}
+        left: dict[str, set[str]] = {}
+        for node in self._hierarchy.classes:
+            above = (tops[name] for name in node.parents if name in self._class_names)
+            tops[node.name] = next(above, node.name)
+            declared = (p for p, value in inherited[node.name].items() if not is_shared(value))
+            used = set(map(_first_feature, stated.get(node.name, ())))
+            left.setdefault(tops[node.name], set(shared)).update(
+                used.difference(map(_first_feature, declared))
+            )
+        return {top: sorted(features - {TYPE}) for top, features in left.items()}
 
     def declarations(self, classes: list[Node], declared: Collection[str] = ()) -> Lines:
         """Write these classes, after the grammar's types that are not yet `declared`."""
@@ -160,15 +165,17 @@ class Writer:
             lines += element("fsDecl", names + attribute("rend", vocabulary.EXTERNAL), content)
         comments = class_comments(self._hierarchy, docstrings=False)
         ranges = value_ranges(self._hierarchy)
+        left_open = self._open_features()
         for node in classes:
             lines += map(markup.comment, comments[node.name])
-            lines += self._class(node, ranges.get(node.name, {}))
+            lines += self._class(node, ranges.get(node.name, {}), left_open.get(node.name, []))
         return lines
 
-    def _class(self, node: Node, ranges: dict[Path, tuple[Value, ...]]) -> Lines:
+    def _class(
+        self, node: Node, ranges: dict[Path, tuple[Value, ...]], left_open: list[str]
+    ) -> Lines:
         """Write a class as an `fsDecl`, with an `fDecl` for each feature."""
         bases = list(filter(None, map(self._class_names.get, node.parents)))
-        is_top = not bases
         stated = {path: value for path, value in node.features.items() if not is_shared(value)}
         if name := type_name(stated.get(TYPE)):
             bases.append(NAMES.escape(name))
@@ -181,9 +188,8 @@ class Writer:
             attributes += attribute("baseTypes", " ".join(bases))
         attributes += attribute("rend", vocabulary.CLASS)
         content = self._feature_declarations(stated)
-        if is_top:
-            declared = set(map(_first_feature, stated))
-            content += [open_feature(f) for f in self._open_features() if f not in declared]
+        declared = set(map(_first_feature, stated))
+        content += [open_feature(feature) for feature in left_open if feature not in declared]
         content = content or [_NO_FEATURE]
         if node.about and node.about.docstring is not None:
             described = markup.text(FORBIDDEN.sub(" ", node.about.docstring))
