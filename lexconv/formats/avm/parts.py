@@ -18,7 +18,10 @@ class AvmNotation(TokenNotation):
 
     def parts(self, text: str, span: Span) -> list[Part]:
         *_, name, body = grammar().locate(text, span, "start").children[0].children
-        return [Part(*name.span, NAME, name.span), *_parts(text, [body], [])]
+        *signs, matrix = _parts(text, [body], [])
+        # The entry's own bracket is a part that never goes, even if all its values do.
+        children = [Part(matrix.start, matrix.start + 1), *matrix.children]
+        return [Part(*name.span, NAME, name.span), *signs, matrix._replace(children=children)]
 
     def insertion(self, typed: Parted, going: set[str], new: Parted, part: Part) -> Edit | None:
         matrix, value = typed.parts[-1], new.value_of(part)
@@ -27,7 +30,7 @@ class AvmNotation(TokenNotation):
                 return Edit(flag.start, flag.end, f"{flag.label}{value}")
         if part.key == TYPE:
             return Edit(matrix.start + 1, matrix.start + 1, f" {value}")
-        staying = [child for child in matrix.children if not goes(child, going)]
+        staying = [child for child in matrix.children[1:] if not goes(child, going)]
         return beside(typed.text, staying, f"{part.label}{value}")
 
 
