@@ -185,7 +185,7 @@ class Writer:
                 stated[path] = Group("alt", values)
         attributes = markup.name_attributes("type", node.name, self._class_names[node.name])
         if bases:
-            attributes += attribute("baseTypes", " ".join(bases))
+            attributes += attribute("baseTypes", " ".join(dict.fromkeys(bases)))
         attributes += attribute("rend", vocabulary.CLASS)
         content = self._feature_declarations(stated)
         declared = set(map(_first_feature, stated))
