@@ -58,13 +58,17 @@ def test_an_entry_changes_only_where_its_row_does(edit, row, was, now):
 @pytest.mark.parametrize(
     ("rows", "place", "remedy"),
     [
-        ([DOG_ROW.replace("tame wolf", "tame wolf or hound"), CAT_ROW], "a.xml:2", "sense|def|{text}"),
-        ([DOG_ROW, "puss,c1,cat,feline,,,,"], "a.xml:3", "put puss in form|orth"),
+        (
+            [DOG_ROW.replace("tame wolf", "tame wolf or hound"), CAT_ROW],
+            "a.xml:2",
+            "sense|def|{text}",
+        ),
+        ([DOG_ROW, "puss,c1,cat,feline,,,,"], "t.csv:3", "put puss in form|orth"),
         ([DOG_ROW, CAT_ROW, "cow,,,bovine,,,,"], "t.csv:4", "put cow in form|orth"),
         ([DOG_ROW, CAT_ROW, "cow,c1,cow,bovine,,,,"], "t.csv:4", "the xml:id c1 is taken"),
     ],
 )
-def test_a_row_that_makes_no_entry_is_refused(edit, rows, place, remedy):
+def test_a_row_that_makes_no_entry_is_refused_there(edit, rows, place, remedy):
     refusal = edit("update", document(DOG, CAT), COLUMNS, *rows)
     assert f"{place}:" in refusal
     assert remedy in refusal

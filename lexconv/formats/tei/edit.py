@@ -151,7 +151,7 @@ class TeiEditor(Editor):
         """Refuse edits after which an id recurs, or a pointer points to nothing."""
         edits = list(edits)
         text = apply_edits(self.source, edits)
-        if "id" in text:
+        if re.search(r"\bid\s*=", text):
             self._check_ids(locate(text, (0, len(text))), edits)
         return self.source.encode(text)
 

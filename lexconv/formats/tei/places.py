@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from weakref import WeakKeyDictionary
 from xml.parsers import expat
 
 from lexconv.errors import LexconvError
@@ -60,6 +61,10 @@ class Place:
         return _ATTRIBUTE.finditer(text, self.start, self.content_start)
 
 
+#: A file's reader and its editors share one pass.
+_ROOTS: WeakKeyDictionary[Source, Place] = WeakKeyDictionary()
+
+
 def locate(text: str, span: Span, doctype: str = "") -> Place:
     """Parse a stretch of text that holds one element, and place it and all that is inside it.
 
@@ -76,7 +81,9 @@ def locate(text: str, span: Span, doctype: str = "") -> Place:
 def locate_document(source: Source) -> Place:
     """Place the root element of a file, and all that is inside it."""
     try:
-        return locate(source.text, (0, len(source.text)))
+        if source not in _ROOTS:
+            _ROOTS[source] = locate(source.text, (0, len(source.text)))
+        return _ROOTS[source]
     except expat.ExpatError as error:
         message = f"this XML can be converted, but not edited: {expat.ErrorString(error.code)}"
         raise LexconvError(source.problem(message, error.lineno, error.offset + 1)) from error
@@ -98,6 +105,7 @@ class _Locator:
         parser.ProcessingInstructionHandler = lambda *_: self._aside(INSTRUCTION)
         parser.DefaultHandlerExpand = lambda _: self._advance()
         parser.Parse(self._data, True)
+        del self._parser  # its handlers refer to this object
         if self._in_end_tag:
             self._in_end_tag.end = offset + len(text)
 
