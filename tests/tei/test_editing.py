@@ -60,7 +60,7 @@ def test_an_entry_changes_only_where_its_row_does(edit, row, was, now):
     [
         (
             [DOG_ROW.replace("tame wolf", "tame wolf or hound"), CAT_ROW],
-            "a.xml:2",
+            "t.csv:2",
             "sense|def|{text}",
         ),
         ([DOG_ROW, "puss,c1,cat,feline,,,,"], "t.csv:3", "put puss in form|orth"),
@@ -78,6 +78,11 @@ def test_a_new_row_is_an_entry_even_with_a_column_that_is_no_element(edit, valid
     text = edit("add", document(DOG, CAT), "id,form|orth,Checked by", "cow,cow,JS")
     assert text.count("<entry") == 3
     validate(text.encode())
+
+
+def test_a_new_entry_has_the_language_of_its_dictionary(edit):
+    text = document(CAT).replace("<text>", '<text xml:lang="en">')
+    assert '<entry xml:lang="en">' in edit("add", text, "id,form|orth", "cow,cow")
 
 
 def test_entries_in_a_group_are_edited_in_it(edit):

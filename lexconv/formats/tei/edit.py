@@ -72,6 +72,19 @@ class TeiEditor(Editor):
         present = own.keys() | placement.candidate.pairs.keys()
         return not extension.violations and present >= {*extension.pairs, *declaration.open_paths}
 
+    def as_spelt(self, entries: list[Node]) -> list[Node]:
+        """Give a dictionary's entry the language that it will have from the elements around it."""
+        places = {entry.name: self._place(entry) for entry in self._entries if self.spans(entry)}
+        last = max(places.values(), key=lambda place: place.start, default=None)
+        spelt = []
+        for entry in entries:
+            language = _inherited_language(places.get(entry.name, last))
+            is_missing = language and "@lang" not in entry.features
+            spelt.append(
+                entry.stating(entry.features | {"@lang": language}) if is_missing else entry
+            )
+        return spelt
+
     def declare(self, new: Hierarchy, classes: list[Node]) -> list[Edit]:
         if not classes:
             return []
@@ -249,6 +262,11 @@ class TeiEditor(Editor):
 
 def _is_named_by_id(place: Place, entry: Node) -> bool:
     return place.tag == "fs" and id_at(place) == entry.name
+
+
+def _inherited_language(entry: Place | None) -> str:
+    around = entry.ancestors() if entry and entry.tag != "fs" else ()
+    return next((p.attributes["xml:lang"] for p in around if "xml:lang" in p.attributes), "")
 
 
 def _not_written(entry: Place, text: str) -> Iterator[str]:
