@@ -126,10 +126,13 @@ class _Changes:
         for before, after, _ in self._changed.values():
             if before.entry.name != after.entry.name:
                 names.append((before.entry, after.entry.name))
-        editors = [editor_of(each, self._old, self._options) for each in self._inputs]
+        sources = tuple(each.source for each in self._inputs)
+        shared = replace(self._options, edited_together=sources, loaded=dict(self._options.loaded))
+        editors = [editor_of(each, self._old, shared) for each in self._inputs]
+        planned = list(map(self._edits, editors))
         inputs, mentioning = [], set[int]()
-        for (kind, source), editor in zip(self._inputs, editors, strict=True):
-            edits = self._edits(editor)
+        for (kind, source), editor, own in zip(self._inputs, editors, planned, strict=True):
+            edits = [*editor.declarations(), *own]
             mentions = outside(editor.mentions(names), edits) if names else []
             mentioning.update(self._entries_with(mentions, editor))
             inputs.append(Input(kind, source.with_data(_applied(editor, [*edits, *mentions]))))

@@ -205,7 +205,8 @@ def test_a_missing_form_is_suggested_whole(run, samples):
 
 def test_text_that_is_no_identifier_joins_a_column_of_types(add):
     add("Fall,Fall,n,+,m,umlaut + e\nRad,Rad,n,+,m or n,er\n", "tdl")
-    assert is_kept("nouns.tdl", "out.tdl")
+    text = Path("out.tdl").read_text()
+    assert "\nstring := *plural*." in text and "\nstring :+ *gender*." in text
 
 
 @pytest.mark.parametrize("feature", ["type", "a@b", "007"])

@@ -66,6 +66,10 @@ class Editor(ABC):
         count of the entries, of which `removed` are gone.
         """
 
+    def declarations(self) -> list[Edit]:
+        """Return the edits that declare here what is new in any file, once all are planned."""
+        return []
+
     def apply(self, edits: Iterable[Edit]) -> bytes:
         """Return the edited file in its own encoding. A format may also check it, and raise."""
         return self.source.encode(apply_edits(self.source, edits))

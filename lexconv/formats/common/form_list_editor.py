@@ -46,6 +46,9 @@ class _FormListEditor(Editor):
     def mentions(self, names: Sequence[tuple[Node, str | None]]) -> list[Edit]:
         return self._editor.mentions(names)
 
+    def declarations(self) -> list[Edit]:
+        return self._editor.declarations()
+
     def apply(self, edits: Iterable[Edit]) -> bytes:
         return self._editor.apply(edits)
 

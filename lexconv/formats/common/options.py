@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path as FilePath
 from typing import Any, NamedTuple
 
+from lexconv.formats.common.source import Source
 from lexconv.model import Path
 
 
@@ -21,6 +22,8 @@ class Options:
     for_classes: bool = False
     #: The file is to be edited, so each entry must get its span, even where that takes time.
     for_editing: bool = False
+    #: All the files of one edit. Their editors share what they plan through `loaded`.
+    edited_together: tuple[Source, ...] = ()
 
     #: What a format has loaded during this call, such as a grammar. Copies of the options share it.
     loaded: dict[Hashable, Any] = field(default_factory=dict, compare=False, repr=False)

@@ -62,6 +62,8 @@ class Source:
         self.folder = folder or Path()
         #: A format whose values may hold a CR sets this before it asks for `text`.
         self.keeps_cr = False
+        #: A format in which a lone CR ends a line even among other line ends sets this.
+        self.cr_ends_line = False
 
     @classmethod
     def open(cls, path: Path, encoding: str | None = None) -> "Source":
@@ -100,6 +102,12 @@ class Source:
             self._plain_text = text
             del self.data
         return text.replace("\r", "\n") if has_only_cr(text) and not self.keeps_cr else text
+
+    @cached_property
+    def lined_text(self) -> str:
+        """The text with LF for each CR that ends a line by itself, and so the same offsets."""
+        has_any = self.cr_ends_line and "\r" in self.text
+        return re.sub(r"\r(?!\n)", "\n", self.text) if has_any else self.text
 
     def _refuse_if_utf8(self) -> None:
         """Most encodings accept any bytes, so one that is meant for another file would garble."""
@@ -155,7 +163,7 @@ class Source:
 
     @cached_property
     def _line_starts(self) -> Sequence[int]:
-        ends = map(re.Match.end, re.finditer("\n", self.text))
+        ends = map(re.Match.end, re.finditer("\n", self.lined_text))
         return array("q", chain([0], ends, [len(self.text) + 1]))
 
     def line_of(self, offset: int) -> int:
@@ -173,7 +181,7 @@ class Source:
 
     def comment_above(self, offset: int, sign: str) -> list[str]:
         """Give the comment lines directly above what starts a line at `offset`, without signs."""
-        text, lines = self.text, []
+        text, lines = self.lined_text, []
         start = text.rfind("\n", 0, offset) + 1
         if text[start:offset].strip():
             return []

@@ -32,7 +32,7 @@ def entry_edits(
     """Return the edits that make these changes, and leave all other text as it is."""
     text = editor.source.text
     edits = [edit for each in changed for edit in _restated(editor, each)]
-    edits += (_removal(text, span) for entry in removed for span in _spans(editor, entry))
+    edits += (removal(text, span) for entry in removed for span in _spans(editor, entry))
     return [*edits, *editor.add_entries(added, len(removed))]
 
 
@@ -77,10 +77,10 @@ def _rewritten(editor: Editor, spans: list[Span], definition: str) -> Iterator[E
     above = "".join(f"{comment.rstrip()}\n" for comment in comments).replace("\r\n", "\n")
     margin = indentation_at(text, spans[0][0])
     yield Edit(*spans[0], above.replace("\n", f"\n{margin}") + definition)
-    yield from (_removal(text, span) for span in spans[1:])
+    yield from (removal(text, span) for span in spans[1:])
 
 
-def _removal(text: str, span: Span) -> Edit:
+def removal(text: str, span: Span) -> Edit:
     """Remove a definition with the space before it, and a comment that ends its last line."""
     start, end = span
     rest = _REST_OF_LINE.match(text, end)

@@ -1,8 +1,8 @@
 """Gives a hierarchy's classes, entries and values their TDL names, and writes the definitions."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain
 from operator import add
 
@@ -87,21 +87,24 @@ class Definitions:
 
     def types(self) -> str:
         """Write the declarations of values and features, if any, and then the classes."""
-        comments = class_comments(self.hierarchy, docstrings=False) if self.class_names else {}
-        classes = [
+        named = [node for node in self.hierarchy.classes if node.name in self.class_names]
+        before = [self.declarations, ";;; Classes\n"] if self.declarations else []
+        return "\n".join([*before, *filter(None, [self.preamble]), *self.classes(named)])
+
+    def classes(self, nodes: list[Node]) -> list[str]:
+        """Write each of these classes below its comment."""
+        comments = class_comments(self.hierarchy, docstrings=False) if nodes else {}
+        return [
             "".join(f"{comment(line)}\n" for line in comments[node.name])
             + self.layout.definition(
-                name,
+                self.class_names[node.name],
                 self.supertypes(node),
                 node.features,
                 self.ranges.get(node.name),
                 node.about.docstring if node.about else None,
             )
-            for node in self.hierarchy.classes
-            if (name := self.class_names.get(node.name))
+            for node in nodes
         ]
-        before = [self.declarations, ";;; Classes\n"] if self.declarations else []
-        return "\n".join([*before, *filter(None, [self.preamble]), *classes])
 
     def entries(self) -> Iterator[str]:
         """Write the definition of each entry."""
@@ -153,19 +156,8 @@ def declared_definitions(
             atoms[text] = types.claim(text)
         return atoms[text]
 
-    def supertype(value: Value) -> str:
-        members = _conjuncts(value)
-        names = map(name_of, members if all(map(is_atom, members)) else [value])
-        return " & ".join(OWN_TYPES.escape(n) if n.lower() == TOP else n for n in names)
-
-    def spell(value: Value) -> str:
-        if is_atom(value):
-            return name_of(value)
-        if len(members := _conjuncts(value)) > 1:
-            return " & ".join(LIST_ENDS.get(member) or spell(member) for member in members)
-        return (literals or {}).get(value) or quoted(value)
-
-    declared = {value: supertype(value) for value in by_path.get(TYPE, ())}
+    spell = partial(spelt_value, name_of=name_of, literals=literals or {})
+    declared = {value: spelt_supertypes(value, name_of) for value in by_path.get(TYPE, ())}
     for values in by_path.values():
         for value in values:
             if is_atom(value) or isinstance(value, Group):
@@ -182,6 +174,24 @@ def declared_definitions(
     features = feature_spellings(used, Namespace(NAMES, ignore_case=True, taken=[SELF]))
     layout = Layout(writing_order(hierarchy), features, spell)
     return Definitions(hierarchy, layout, class_names, entry_names, declared)
+
+
+def spelt_supertypes(declared: Value, name_of: Callable[[Value], str]) -> str:
+    """Write a declared type, which may be a conjunction of a grammar's types."""
+    members = _conjuncts(declared)
+    names = map(name_of, members if all(map(is_atom, members)) else [declared])
+    return " & ".join(OWN_TYPES.escape(n) if n.lower() == TOP else n for n in names)
+
+
+def spelt_value(
+    value: Value, name_of: Callable[[Value], str], literals: Mapping[Value, str]
+) -> str:
+    """Write a value in a grammar's types. `literals` say how the input spelt some strings."""
+    if is_atom(value):
+        return name_of(value)
+    if len(members := _conjuncts(value)) > 1:
+        return " & ".join(LIST_ENDS.get(m) or spelt_value(m, name_of, literals) for m in members)
+    return literals.get(value) or quoted(value)
 
 
 def _conjuncts(value: Value) -> tuple[Value, ...]:

@@ -39,8 +39,8 @@ class Layout:
         self, order: Sequence[Path], features: Mapping[str, str], spell: Callable[[Value], str]
     ) -> None:
         self._ranks = {path: rank for rank, path in enumerate(order)}
-        self.features = {k: v.replace("{", "{{").replace("}", "}}") for k, v in features.items()}
-        self._spellings = Memo[Value, str](lambda v: "" if _is_structural(v) else spell(v))
+        self.features = features
+        self._spellings = Memo[Value, str](lambda v: "" if is_structural(v) else spell(v))
         self._formats: dict[tuple[object, ...], str] = {}
 
     def definition(
@@ -76,9 +76,14 @@ class Layout:
             text = self._formats[key] = self._format(pairs)
         return f"{name} := {supertypes}{text.format(*words)}{ending}.\n"
 
+    def addendum(self, name: str, supertypes: Sequence[str], ranges: Mapping[str, str]) -> str:
+        """Write what a type gains in supertypes and features, if anything."""
+        terms = [*supertypes, *(f"[ {self.features[f]} {type_} ]" for f, type_ in ranges.items())]
+        return f"{name} :+ {' & '.join(terms)}.\n" if terms else ""
+
     def _format(self, pairs: Pairs) -> str:
         slots: Pairs = {
-            path: value if _is_structural(value) else f"{{{slot}}}"
+            path: value if is_structural(value) else f"{{{slot}}}"
             for slot, (path, value) in enumerate(pairs.items())
             if path != TYPE
         }
@@ -119,7 +124,8 @@ class _Brackets:
                 path += "." + self._features[feature]
             # A root and its pieces, at `root.whole` or `root.1`, are tagged `#root` or `#root1`.
             name = above + feature.removesuffix(WHOLE) if _PIECE.fullmatch(feature) else feature
-            lines.append(f"{path} {self._value(child, name, column + 3 + len(path))}")
+            value = self._value(child, name, column + 3 + len(path))
+            lines.append(f"{path.replace('{', '{{').replace('}', '}}')} {value}")
         return "[ " + f",\n{' ' * (column + 2)}".join(lines) + " ]"
 
     def _value(self, node: Structure, feature: str, column: int) -> str:
@@ -168,5 +174,6 @@ class _Brackets:
         return gap.join([self._value(item, "FIRST", column) for item in items])
 
 
-def _is_structural(value: Value) -> bool:
+def is_structural(value: Value) -> bool:
+    """Say whether a value is written by brackets or tags, and not by a word."""
     return isinstance(value, Leaf) and value.kind in _STRUCTURAL

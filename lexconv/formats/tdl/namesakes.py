@@ -1,12 +1,15 @@
-"""Finds the other places at which an entry's name is defined, of which the last is in force."""
+"""Finds where else an entry's name stands: in other definitions of it, and in references to it."""
 
 from collections.abc import Collection, Iterable, Iterator
-from pathlib import Path as FilePath
 
-from lexconv.errors import Problem
+from lexconv.formats.common.syntax import Located
+from lexconv.formats.tdl.parts import located, within
 from lexconv.formats.tdl.spelling import NAMES
-from lexconv.formats.tdl.tree import Begin, Definition
+from lexconv.formats.tdl.tree import Begin, Definition, string_text
 from lexconv.model import Node
+
+#: The feature at which a trigger rule names an entry by a string.
+_TRIGGER = "TRIGGER"
 
 
 class Namesakes:
@@ -14,55 +17,44 @@ class Namesakes:
 
     def __init__(self, definitions: Iterable[tuple[Definition, Begin | None]]) -> None:
         self._by_name: dict[str, list[tuple[Definition, str]]] = {}
-        for definition, within in definitions:
-            if not within or within.kind == "instance":
+        for definition, environment in definitions:
+            if not environment or environment.kind == "instance":
                 found = self._by_name.setdefault(NAMES.unescape(definition.name).lower(), [])
-                found.append((definition, within.status if within else ""))
+                found.append((definition, environment.status if environment else ""))
 
     def around(self, entry: Node) -> tuple[list[Definition], list[Definition]]:
-        """Give those that come before the entry's own definition, and those that come after.
+        """Give those before the entry's own definition, and that one with those after it.
 
         Both are empty if the entry is not from these files.
         """
         found = self._by_name.get(entry.name.lower(), [])
-        own = [
-            place
-            for place, (definition, _) in enumerate(found if found[1:] else ())
-            if definition.line == entry.line and is_in(definition, entry.file)
-            if definition.operator != ":+"
-        ]
-        if not own:
-            return [], []
-        # A rule may have an entry's name, but a file that is read alone has no status.
-        statuses = {found[own[-1]][1], ""}
-        before, after = found[: own[-1]], found[own[-1] + 1 :]
-        return [d for d, s in before if s in statuses], [d for d, s in after if s in statuses]
+        for place, (own, status) in reversed(list(enumerate(found))):
+            if (own.start, own.end) == entry.span and own.is_in(entry.file):
+                # A rule may have an entry's name, but a file that is read alone has no status.
+                same = {
+                    d for d, s in found if d.name.lower() == own.name.lower() and s in (status, "")
+                }
+                before, after = found[:place], found[place:]
+                return [d for d, _ in before if d in same], [d for d, _ in after if d in same]
+        return [], []
 
 
-def is_in(definition: Definition, file: str) -> bool:
-    """Tell whether a definition stands in this file, however its path is spelt."""
-    return FilePath(definition.source.name).resolve() == FilePath(file).resolve()
+def references(
+    definition: Definition, names: Collection[str], as_types: Collection[str]
+) -> Iterator[tuple[str, Located]]:
+    """Yield each of the entries' `names`, in lower case, that a definition's body refers to.
 
-
-def warnings_on_other_definitions(
-    entry: Node, is_edited: bool, ours: Namesakes, grammar: Namesakes | None, files: Collection[str]
-) -> Iterator[Problem]:
-    """Warn of each other definition of an entry that is edited, or else removed or renamed.
-
-    `ours` are those of the `files` that are being edited, which go or are renamed with the entry.
+    Only those `as_types` are known to be no type's too, and so count where they stand as one.
     """
-    name, here = entry.name, f"{entry.file}:{entry.line}"
-    for other in ours.around(entry)[0]:
-        if other.operator != ":+":
-            fate = "stays as it is" if is_edited else "is removed or renamed with it"
-            message = f"this definition of {name} is shadowed by the one at {here}, and {fate}"
-            yield other.problem(message, severity="warning")
-    earlier, later = grammar.around(entry) if grammar else ([], [])
-    for other in later if is_edited else (*earlier, *later):
-        if other.operator != ":+" and not any(is_in(other, file) for file in files):
-            effect = "the edit has no effect" if is_edited else "the grammar still has it"
-            message = (
-                f"{name} is defined at {other.source.name}:{other.line} too, so {effect}; "
-                "name that file as an original as well"
-            )
-            yield Problem(message, entry.file, entry.line, severity="warning")
+    text = definition.source.text
+    has_trigger = _TRIGGER in definition.text.upper()
+    if not has_trigger and not any(word.lower() in as_types for word in definition.words):
+        return
+    for node in within(located(text, (definition.start, definition.end))):
+        if node.type == "type" and (name := text[slice(*node.span)].lower()) in as_types:
+            yield name, node
+        elif node.type == "feature" and text[slice(*node.children[-2].span)].upper() == _TRIGGER:
+            for term in node.children[-1].children:
+                name = string_text(text[slice(*term.span)]).lower()
+                if term.type == "string" and name in names:
+                    yield name, term

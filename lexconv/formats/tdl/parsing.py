@@ -33,8 +33,6 @@ from lexconv.formats.tdl.tree import (
     string_text,
 )
 
-#: It ends a line, and so a comment, as it does on the screen.
-_LONE_CR = re.compile(r"\r(?!\n)")
 _LINE_START = re.compile(r"\n[ \t]*")
 #: A name that stands for a word which is left out. No text holds a lone surrogate.
 _BLANK = "\ud800"
@@ -55,8 +53,7 @@ def parse_leniently(source: Source) -> tuple[list[Statement], list[Problem]]:
     ('dog', ['noun', '"dog"'], 36)
     """
     obey_coding_comment(source)
-    if "\r" in source.text:
-        source.text = _LONE_CR.sub("\n", source.text)
+    source.cr_ends_line = True
     parser = _FileParser(source)
     parsed = parser.statements(), parser.problems
     # The parser and its caches refer to each other, so nothing else would free them soon.
@@ -157,7 +154,7 @@ class _FileParser:
         return statements
 
     def _line_at(self, start: int) -> int:
-        self._line += self._source.text.count("\n", self._counted, start)
+        self._line += self._source.lined_text.count("\n", self._counted, start)
         self._counted = start
         return self._line
 
@@ -307,7 +304,7 @@ class _FileParser:
 
     def _next_statement(self, start: int, error_place: int) -> int:
         """Find what looks like the opening of a statement, after a dot or first in its line."""
-        text = self._source.text
+        text = self._source.lined_text
         tokens = self._token.finditer(text, start)
         previous = next(tokens)
         for token in tokens:

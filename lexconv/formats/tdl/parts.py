@@ -1,15 +1,15 @@
 """Finds where a TDL entry's text has its name, types, values and docstring."""
 
-import re
+from collections.abc import Iterator
 
 from lexconv.formats.common.edit import Edit
 from lexconv.formats.common.patching import NAME, Part, Parted, TokenNotation, beside, goes
+from lexconv.formats.common.syntax import Located
+from lexconv.formats.tdl.spelling import NAMES
 from lexconv.formats.tdl.syntax import grammar
-from lexconv.formats.tdl.tree import QUOTES
 from lexconv.model import DOC
 from lexconv.model.hierarchy import Span
 
-_DOCSTRING = '"""'
 _BRACKETS = "["
 
 
@@ -20,12 +20,11 @@ class TdlNotation(TokenNotation):
         super().__init__(grammar().any_word(), ";", "#|")
 
     def parts(self, text: str, span: Span) -> list[Part]:
-        tokens = list(self.tokens(text, span))
-        docstrings = [Part(*t.span(), DOC, t.span()) for t in tokens if t[0].startswith(_DOCSTRING)]
-        name, _, *body = (token for token in tokens if not token[0].startswith(_DOCSTRING))
-        terms = _terms(body[::-1], "") if body[1:] else []
-        whole = Part(body[0].start(), terms[-1].end if terms else body[0].start(), children=terms)
-        parts = [Part(*name.span(), NAME, name.span()), whole, *docstrings]
+        name, _, body = located(text, span).children
+        terms = [t for c in body.children if c.type == "conjunction" for t in _terms(text, c, "")]
+        start, end = (terms[0].start, terms[-1].end) if terms else (body.start, body.start)
+        docstrings = [Part(*d.span, DOC, d.span) for d in within(body) if d.type == "_DOCSTRING"]
+        parts = [Part(*name.span, NAME, name.span), Part(start, end, children=terms), *docstrings]
         return sorted(parts, key=lambda part: part.start)
 
     def insertion(self, typed: Parted, going: set[str], new: Parted, part: Part) -> Edit | None:
@@ -42,44 +41,40 @@ class TdlNotation(TokenNotation):
         return beside(typed.text, staying, f"{part.label}{value}", ",")
 
 
-def _terms(tokens: list[re.Match[str]], path: str) -> list[Part]:
-    """Take a conjunction off the tokens, which are in reverse. Adjacent types are one value."""
+def located(text: str, span: Span) -> Located:
+    """Parse the definition that stands at `span`."""
+    return grammar().locate(text, span, "file").children[0]
+
+
+def within(node: Located) -> Iterator[Located]:
+    """Yield a node of a parse and all that is inside it."""
+    yield node
+    for child in node.children:
+        yield from within(child)
+
+
+def _terms(text: str, conjunction: Located, path: str) -> list[Part]:
+    """Divide a conjunction. Adjacent types are one value."""
     terms: list[Part] = []
-    while True:
-        term = _term(tokens, path)
-        if terms and term.value and terms[-1].key == term.key:
-            start = terms.pop().start
-            term = term._replace(start=start, value=(start, term.end))
-        terms.append(term)
-        if tokens[-1][0] != "&":
-            return terms
-        tokens.pop()
+    for child in conjunction.children:
+        if child.type not in ("AMPERSAND", "_DOCSTRING"):
+            term = _term(text, child, path)
+            if terms and term.value and terms[-1].key == term.key:
+                start = terms.pop().start
+                term = term._replace(start=start, value=(start, term.end))
+            terms.append(term)
+    return terms
 
 
-def _term(tokens: list[re.Match[str]], path: str) -> Part:
-    first = last = tokens.pop()
-    if first[0] == "[" and tokens[-1][0] != "]":
-        features = []
-        while tokens[-1][0] != "]":
-            features.append(_feature(tokens, path))
-            if tokens[-1][0] == ",":
-                tokens.pop()
-        return Part(first.start(), tokens.pop().end(), _BRACKETS, children=features)
-    depth = int(first[0][0] in "<[")
-    while depth:
-        last = tokens.pop()
-        depth += (last[0] in ("<", "<!", "[")) - (last[0] in (">", "!>", "]"))
-    key = path.upper() + "#" * first[0].startswith("#")
-    if not path and first[0][0] in QUOTES:
-        key = DOC
-    span = first.start(), last.end()
-    return Part(*span, key, span, label=path and f"{path} ")
+def _term(text: str, term: Located, path: str) -> Part:
+    if features := [_feature(text, f, path) for f in term.children if f.type == "feature"]:
+        return Part(*term.span, _BRACKETS, children=features)
+    key = NAMES.unescape(path).upper() + "#" * (term.type == "coreference")
+    is_docstring = not path and term.type == "string"
+    return Part(*term.span, DOC if is_docstring else key, term.span, label=path and f"{path} ")
 
 
-def _feature(tokens: list[re.Match[str]], above: str) -> Part:
-    start = tokens[-1].start()
-    path = f"{above}.{tokens.pop()[0]}" if above else tokens.pop()[0]
-    while tokens[-1][0] == ".":
-        path += tokens.pop()[0] + tokens.pop()[0]
-    terms = _terms(tokens, path)
-    return Part(start, terms[-1].end, children=terms)
+def _feature(text: str, feature: Located, above: str) -> Part:
+    *words, value = feature.children
+    path = "".join(text[slice(*word.span)] for word in words)
+    return Part(*feature.span, children=_terms(text, value, f"{above}.{path}" if above else path))

@@ -92,6 +92,18 @@ def added_pairs(addenda: Collection[Definition]) -> dict[str, Pairs]:
     return added
 
 
+def type_constraints(types: DefinitionTable, subtypes: Subtypes) -> dict[str, Pairs]:
+    """Give the pairs that each type states, parents first, with the ranges that a class drops."""
+    vocabulary = Vocabulary(types, subtypes, keep_case=False)
+    words = WordValues(vocabulary, ())
+    stated: dict[str, Pairs] = {key: {} for key in subtypes.parents}
+    for key in stated:
+        for part in types.parts(key):
+            fill = ShapePairs(part.shape, vocabulary).filler(part.outline, words, {})
+            stated[key] |= fill(part.strings)
+    return stated
+
+
 def _apply_addenda(addenda: list[Definition], hierarchy: Hierarchy) -> None:
     """Give each node that declares a type the pairs of the addenda to that type."""
     added = added_pairs(addenda)

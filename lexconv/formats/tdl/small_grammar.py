@@ -146,21 +146,22 @@ def _own_orthography(hierarchy: Hierarchy) -> str | None:
 
 
 def _with_words(hierarchy: Hierarchy) -> Hierarchy:
-    """Give each entry a list of the words in its ORTH, or else in its name."""
     if any(path.partition("|")[0].upper() == WORDS for path in hierarchy.paths()):
         raise LexconvError(f"--to grammar needs the name {WORDS} for itself; rename that feature")
+    entries = [entry.stating(entry.features | added_words(entry)) for entry in hierarchy.entries]
+    return hierarchy.with_nodes(hierarchy.classes, entries)
 
-    def with_words(entry: Node) -> Node:
-        text = spelling(entry.features.get("ORTH"))
-        words = (entry.name if text is None else text).split(maxsplit=_MOST_WORDS - 1)
-        pairs: Pairs = {}
-        path = WORDS
-        for word in words or ["_"]:
-            pairs[f"{path}|{FIRST}"] = string(word)
-            path += f"|{REST}"
-        return entry.stating(entry.features | pairs | {path: EMPTY_LIST})
 
-    return hierarchy.with_nodes(hierarchy.classes, list(map(with_words, hierarchy.entries)))
+def added_words(entry: Node) -> Pairs:
+    """Give the list of the words in an entry's ORTH, or else in its name."""
+    text = spelling(entry.features.get("ORTH"))
+    words = (entry.name if text is None else text).split(maxsplit=_MOST_WORDS - 1)
+    pairs: Pairs = {}
+    path = WORDS
+    for word in words or ["_"]:
+        pairs[f"{path}|{FIRST}"] = string(word)
+        path += f"|{REST}"
+    return pairs | {path: EMPTY_LIST}
 
 
 def _with_class_docstrings_as_comments(hierarchy: Hierarchy) -> Hierarchy:

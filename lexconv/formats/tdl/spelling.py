@@ -138,7 +138,9 @@ def docstring_text(word: str) -> str:
     """Return the characters of a docstring of either kind, with LF for each line end."""
     if not word.startswith(_DOCSTRING_QUOTES):
         return string_text(word)
-    return _decoded(_DOCSTRING_ESCAPE.sub(r"\1", word[3:-3].replace("\r\n", "\n")))
+    return _decoded(
+        _DOCSTRING_ESCAPE.sub(r"\1", word[3:-3].replace("\r\n", "\n").replace("\r", "\n"))
+    )
 
 
 def with_brackets_escaped(literal: str) -> str:

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import Literal
 
 from lexconv.errors import Problem, Severity
@@ -152,6 +153,10 @@ class Definition:
     def text(self) -> str:
         return self.source.text[self.start : self.end]
 
+    def is_in(self, file: str) -> bool:
+        """Tell whether it stands in this file, however the path is spelt."""
+        return self.source.name == file or Path(self.source.name).resolve() == Path(file).resolve()
+
     def problem(self, message: str, near: str = "", severity: Severity = "error") -> Problem:
         """A problem at the word `near` in the body, or else at the name."""
         word = re.compile(rf"(?<![\w+*?-]){re.escape(near)}(?![\w+*?-])", re.IGNORECASE)
@@ -223,6 +228,16 @@ def used_as_values(definitions: Iterable[Definition]) -> Iterator[str]:
         yield from _type_names(
             tuple(t for t in definition.terms if not isinstance(t, TypeIdentifier))
         )
+
+
+def used_features(terms: Conjunction) -> Iterator[str]:
+    """Give the features at any depth, as they are spelt."""
+    for term in terms:
+        if isinstance(term, Avm):
+            for path, value in term.features:
+                yield from (*path, *used_features(value))
+        elif isinstance(term, ConsList | DiffList):
+            yield from (feature for item in term.items for feature in used_features(item))
 
 
 def _type_names(terms: Conjunction) -> Iterator[str]:

@@ -172,8 +172,7 @@ def _declaration(declaration: Declaration, layout: Layout, borrowed: Mapping[str
         return layout.definition(name, supertypes, {}, ranges)
     parents = [parent for parent in parents if parent != ANY_VALUE and parent not in borrowed]
     ranges = {path: type_ for path, type_ in ranges.items() if path not in _LIST_FEATURES}
-    terms = [*parents, *(f"[ {layout.features[path]} {type_} ]" for path, type_ in ranges.items())]
-    return f"{borrowed[name]} :+ {' & '.join(terms)}.\n" if terms else ""
+    return layout.addendum(borrowed[name], parents, ranges)
 
 
 def _as_string(path: Path, value: Value) -> tuple[Path, Value]:
