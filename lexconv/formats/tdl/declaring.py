@@ -75,6 +75,9 @@ class Declarations:
         for key, pairs in self._stated.items():
             for path in pairs:
                 self._introducers.setdefault(path.partition("|")[0], key)
+        stating = {key for key, pairs in self._stated.items() if pairs}
+        below = (key for key in self._parents if not stating.isdisjoint(self.above([key])))
+        self._about_features = {*self.above(stating), *below}
         self._foreign_features = {f.upper() for f in used} - self._introducers.keys()
         self._ranges = {
             feature: self._range_above(self._stated[key].get(feature))
@@ -118,7 +121,9 @@ class Declarations:
         ancestors = self.above(parents)
         features = (path.partition("|")[0].upper() for path in pairs)
         introducers = {self._introducers.get(feature, TOP) for feature in features}
-        may_move = bool(parents) and (is_sketch or bool(self._generated))
+        # A type that has nothing to do with features is more likely a value that is not yet used.
+        is_class = not self._about_features.isdisjoint(parents)
+        may_move = bool(self._generated and parents) or (is_sketch and is_class)
         return (may_move or introducers <= ancestors) and all(
             self._allows(path, constraint, value)
             for path, value in pairs.items()

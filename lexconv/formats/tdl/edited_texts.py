@@ -122,12 +122,15 @@ class EditedTexts:
                 self.declarations.declare(self._keys([node.name]), node.features)
         if not classes:
             return
-        self._class_names |= {node.name: self._type_names.claim(node.name) for node in classes}
         literals = _literals(definition for definition, _ in self.definitions)
         self._new = new
         for node in classes:
+            if node.features.keys() == {TYPE} and not self._keys(node.parents):
+                # A class that only names a declared type is that type.
+                self._class_names[node.name] = self._writer.supertypes(node)
+                continue
+            name = self._class_names[node.name] = self._type_names.claim(node.name)
             if self.declarations:
-                name = self._class_names[node.name]
                 self.declarations.add_class(name, self._keys(node.parents), node.features)
             self._classes.append(node.stating(self._spelt(node.features, literals)))
 
