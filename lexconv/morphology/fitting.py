@@ -72,7 +72,9 @@ class Words:
         A form is also right if the entry lacks it and it comes out absent. One of the
         `open_helpers` is overridden where that leaves less to state.
         """
-        own = self.stems(rules.built_on())
+        guessed = self.stems(rules.built_on())
+        # Forms may be built on a cell that the class leaves to the entry, which then has its own.
+        own = {path: self._pairs.get(path, stem) for path, stem in guessed.items()}
         # A referral takes the form that the entry has, whether by rule or as an exception.
         visible = {path: self._pairs.get(path, ABSENCE) for path in rules.forms}
         around = rules.pairs | self._pairs | visible

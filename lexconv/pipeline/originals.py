@@ -12,6 +12,7 @@ from lexconv.induction.settings import Shape
 from lexconv.model import Hierarchy, Node
 from lexconv.model.placement import Allowance, Placement
 from lexconv.pipeline.reading import Input, read_sources
+from lexconv.verification import verify
 
 
 class Home(NamedTuple):
@@ -76,4 +77,7 @@ def refiled(inputs: list[Input], old: Hierarchy, wanted: list[Node], options: Op
     in_order = [
         placements.get(n) or refiler.place(wanted[n], home.position) for n, home in enumerate(homes)
     ]
-    return with_entries(old.with_nodes(old.classes, []), in_order)
+    filed = with_entries(old.with_nodes(old.classes, []), in_order)
+    # The edit is compared with this hierarchy, so it must hold what was asked for.
+    verify(Hierarchy.flat([each.entry for each in in_order]), filed, "the filed entries")
+    return filed
