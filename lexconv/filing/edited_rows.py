@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from lexconv.errors import Problem
 from lexconv.model import Hierarchy, Node, Pairs, Path, Value, paths
-from lexconv.model.values import EMPTY_NODE, is_shared, same_value, spelling
+from lexconv.model.values import EMPTY_NODE, is_shared, same_pairs, same_value, spelling
 
 
 class Rows:
@@ -83,11 +83,12 @@ class Matching(NamedTuple):
 def match(table: Rows, row: Node, entries: list[Node], place: int) -> Match:
     """Take a row for the edited form of the entry at `place`."""
     old = entries[place]
-    if row.features == old.features and row.name == old.name:
-        return Match(row, place, old.features)
+    shown = table.shown(old.features)
+    found = Match(row, place, _edited(old.features, row.features, shown))
+    if found.keeps(old):
+        return found
     row, respelt = table.restored(row, old)
-    pairs = _edited(old.features, row.features, table.shown(old.features))
-    return Match(row, place, pairs, tuple(respelt))
+    return Match(row, place, _edited(old.features, row.features, shown), tuple(respelt))
 
 
 def shown_pairs(table: Rows, entry: Node) -> Pairs:
@@ -118,6 +119,8 @@ def _same(one: Value | None, other: Value | None) -> bool:
 
 def _edited(old: Pairs, row: Pairs, shown: Collection[Path]) -> Pairs:
     """Give the old pairs with the row's cells in them, or `old` itself if they are the same."""
+    if same_pairs(row, old):
+        return old
     cells: dict[Path, Value | None] = {path: None for path in old if path in shown}
     cells.update(row)
     if any(map(is_shared, old.values())) and not all(
