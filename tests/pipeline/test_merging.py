@@ -263,6 +263,14 @@ def test_a_text_cell_of_a_workbook_means_what_it_says():
     assert Path("new.tdl").read_text() == Path("b.tdl").read_text()
 
 
+def test_a_table_that_was_opened_in_the_wrong_encoding_is_refused():
+    text = BANKS.replace("race", "Größe")
+    rows = exported(text)
+    rows[3]["GLOSS"] = "Größe".encode().decode("cp1252")
+    with pytest.raises(lexconv.LexconvError, match=r"edited.csv:5:7: .* Größe in the wrong encod"):
+        merged(rows, text)
+
+
 def test_an_error_code_is_no_value_for_a_new_entry():
     with pytest.raises(lexconv.LexconvError, match=r"edited.csv:6:5: the cell shows #NAME"):
         merged([*exported(), {"id": "cat", "POS": "#NAME?"}])

@@ -1,20 +1,26 @@
 """Reads a table that was made from a lexicon and then edited, in the light of that lexicon."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 from itertools import chain, count
 
-from lexconv.errors import Problem
+from lexconv.errors import LexconvError, Problem
 from lexconv.filing.edited_rows import Rows
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
 from lexconv.formats.table import delimited, workbook
 from lexconv.formats.table.columns import Column, list_columns
-from lexconv.formats.table.grid import Grid
+from lexconv.formats.table.grid import Grid, Row
 from lexconv.formats.table.header import Table, find_name_column
 from lexconv.formats.table.quoting import cells_of_any_size
 from lexconv.formats.table.read import layout_of, read, read_alone
-from lexconv.formats.table.respelling import is_error, is_respelling, is_unreadable, plain_spelling
+from lexconv.formats.table.respelling import (
+    is_error,
+    is_respelling,
+    is_unreadable,
+    plain_spelling,
+    ungarbled,
+)
 from lexconv.model import Hierarchy, Node, Pairs, Path, paths
 from lexconv.model.notation import to_text
 from lexconv.model.values import spelling
@@ -117,10 +123,12 @@ def read_edited(source: Source, options: Options, original: Hierarchy) -> Rows:
         grid = workbook.read(source, options, keeps_errors=True)
     else:
         grid = delimited.read(source, options)
+    rows = list(grid.rows)
+    _refuse_garbled(grid, rows, original)
     guards: list[Problem] = []
     if options.format != "csv" and options.apostrophes != "text":
-        grid, guards = _without_guards(grid, original, options.apostrophes == "guards")
-    table = Table(grid, options.header_row, options.no_header)
+        rows, guards = _without_guards(grid.file, rows, original, options.apostrophes == "guards")
+    table = Table(grid._replace(rows=iter(rows)), options.header_row, options.no_header)
     if layout_of(table, options) != "wide":
         return Rows(read(source, options))
     _mark_lists(table, original)
@@ -131,29 +139,41 @@ def read_edited(source: Source, options: Options, original: Hierarchy) -> Rows:
     return edited
 
 
-def _without_guards(grid: Grid, original: Hierarchy, told: bool) -> tuple[Grid, list[Problem]]:
-    """Take the guards off a CSV export that was saved in another format.
-
-    It shows by a cell that the original has only without its apostrophe.
-    """
-    rows = list(grid.rows)
-    cells = set(chain.from_iterable(cells for _, cells in rows))
-    bare = {cell: text for cell in cells if (text := delimited.unguarded(cell)) != cell}
-    if not bare or not (told or _shows_guards(bare, original)):
-        return grid._replace(rows=iter(rows)), []
-    number = sum(cell in bare for _, cells in rows for cell in cells)
-    message = f"took the guarding apostrophe off cells such as {min(bare)}, {number:,} in all"
-    note = Problem(f"{message}; --apostrophes text keeps it", grid.file, severity="note")
-    unguarded = ((line, list(map(bare.get, cells, cells))) for line, cells in rows)
-    return grid._replace(rows=unguarded), [note]
+def _refuse_garbled(grid: Grid, rows: list[Row], original: Hierarchy) -> None:
+    """Raise if a spreadsheet has opened the export in the wrong encoding."""
+    if not (found := _altered(rows, ungarbled, original)):
+        return
+    line, cells = next(row for row in rows if found in row[1])
+    message = (
+        f"{found} is {ungarbled(found)} in the wrong encoding, so the table was not opened as "
+        "UTF-8; open it so, or export an .xlsx file"
+    )
+    raise LexconvError(grid.locate(message, line, cells.index(found)))
 
 
-def _shows_guards(bare: dict[str, str], original: Hierarchy) -> bool:
+def _without_guards(
+    file: str, rows: list[Row], original: Hierarchy, told: bool
+) -> tuple[list[Row], list[Problem]]:
+    """Take the guards off a CSV export that was saved in another format."""
+    example = _altered(rows, delimited.unguarded, original)
+    if not example and not told:
+        return rows, []
+    message = f"took the guarding apostrophe off cells such as {example}"
+    note = Problem(f"{message}; --apostrophes text keeps it", file, severity="note")
+    bare = [(line, list(map(delimited.unguarded, cells))) for line, cells in rows]
+    return bare, [note] if example else []
+
+
+def _altered(rows: list[Row], undo: Callable[[str], str], original: Hierarchy) -> str | None:
+    """Find the first cell that the original has only once some change to it is undone."""
+    distinct = dict.fromkeys(chain.from_iterable(cells for _, cells in rows))
+    if not (suspects := [cell for cell in distinct if undo(cell) != cell]):
+        return None
     texts = {*map(spelling, original.values()), *original.paths()}
     texts.update(entry.name for entry in original.entries)
     for column in _list_columns(original):
         texts.update(_cell(column, entry.features)[0] for entry in original.entries)
-    return any(text in texts and cell not in texts for cell, text in bare.items())
+    return next((cell for cell in suspects if undo(cell) in texts and cell not in texts), None)
 
 
 def _list_columns(original: Hierarchy) -> Iterator[Column]:

@@ -20,6 +20,13 @@ _NUMBER = re.compile(r"([-+]?)[$€£]?([\d.,]*\d[.]?)([eE][-+]?\d{1,3})? ?(%?)"
 _WITH_POINT = re.compile(r"(\d*|[1-9]\d{0,2}(,\d{3})+)(\.\d*)?")
 _WITH_COMMA = re.compile(r"\d+,\d+")
 
+#: The signs that Windows-1252 has where Latin-1 has control characters.
+_WINDOWS_SIGNS = {
+    ord(sign): byte
+    for byte in range(0x80, 0xA0)
+    for sign in bytes([byte]).decode("cp1252", "ignore")
+}
+
 
 def is_respelling(old: str, new: str) -> bool:
     """Tell whether a spreadsheet may have made `new` of `old` unasked.
@@ -58,6 +65,18 @@ def plain_spelling(cell: str) -> str:
     if (number := _number(cell)) is not None:
         return str(Context(_PRECISION, ROUND_HALF_UP).normalize(number))
     return cell.lower() if cell.lower() in _TRUTH_VALUES else cell
+
+
+def ungarbled(cell: str) -> str:
+    """Give the text whose UTF-8 reads as this cell in Windows-1252, or else the cell itself.
+
+    >>> ungarbled("GrÃ¶ÃŸe"), ungarbled("Größe")
+    ('Größe', 'Größe')
+    """
+    try:
+        return cell.translate(_WINDOWS_SIGNS).encode("latin-1").decode()
+    except UnicodeError:
+        return cell
 
 
 def _number(cell: str) -> Decimal | None:
