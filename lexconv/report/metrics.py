@@ -6,7 +6,7 @@ from typing import NamedTuple
 from lexconv.model import Hierarchy, Pairs, Path, Value
 from lexconv.model.alike import likenesses
 from lexconv.model.inheritance import distinct_entries
-from lexconv.model.references import evaluate
+from lexconv.model.references import Unresolved, evaluate
 from lexconv.model.values import ABSENCE
 
 
@@ -40,7 +40,15 @@ def present_pairs(pairs: Pairs) -> Pairs:
     """Leave out an entry's absences, and the forms that are built on them."""
     if ABSENCE not in pairs.values():
         return pairs
-    return {path: value for path, value in pairs.items() if evaluate(value, pairs) != ABSENCE}
+    return {path: value for path, value in pairs.items() if _is_present(value, pairs)}
+
+
+def _is_present(value: Value, pairs: Pairs) -> bool:
+    try:
+        return evaluate(value, pairs) != ABSENCE
+    except Unresolved:
+        # An entry that states all its forms needs no root for the stems that it inherits.
+        return False
 
 
 def baseline(hierarchy: Hierarchy) -> Baseline:
