@@ -20,7 +20,7 @@ from lexconv.induction.cohesive.limits import Limits, limits_for, look_like_sign
 from lexconv.induction.cohesive.main_line import MainLine
 from lexconv.induction.cohesive.names import name_classes
 from lexconv.induction.cohesive.profiles import Indices, Profiles, profiles_of
-from lexconv.induction.cohesive.start import filed_under_start, notes_on_start
+from lexconv.induction.cohesive.start import filed_under_start, notes_on_start, without_idle_classes
 from lexconv.induction.cohesive.statements import Values, homes_of
 from lexconv.induction.settings import Settings
 from lexconv.induction.steering import root_paths, steering
@@ -93,6 +93,8 @@ def induce(lexicon: Hierarchy, settings: Settings) -> Hierarchy:
             cross.add_dimensions(recurring_dimensions(line, tops))
         cross.add_bundles(tops)
     found = _hierarchy(line, lexicon, settings, filed)
+    if filed:
+        found = without_idle_classes(found, filed)
     if lexicon.hidden:
         new = {node.name for node in found.classes} - {
             n.name for n in (filed.classes if filed else ())

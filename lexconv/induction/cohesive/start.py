@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from lexconv.errors import Problem
 from lexconv.induction.settings import Settings
 from lexconv.model import Hierarchy
+from lexconv.model.inheritance import class_pairs
 from lexconv.model.placement import Allowance
 
 
@@ -20,6 +21,24 @@ def filed_under_start(lexicon: Hierarchy, settings: Settings) -> Hierarchy | Non
     overriding = has_defaults or overrides_anything(start)
     allowance = settings.allowance or Allowance(overriding)
     return filed_under(start, lexicon, allowance, joining=settings.effort != 0)
+
+
+def without_idle_classes(found: Hierarchy, filed: Hierarchy) -> Hierarchy:
+    """Drop each new class that gives only what its parent does, so that its entries stay put."""
+    held, needed = class_pairs(found), {node.name for node in filed.classes}
+    for node in reversed(found.classes):
+        if node.name in needed or [held[parent] for parent in node.parents] != [held[node.name]]:
+            needed.update((node.name, *node.parents))
+    homes: dict[str, str] = {}
+    for node in found.classes:
+        homes[node.name] = node.name if node.name in needed else homes[node.parents[0]]
+    entries = []
+    for entry, as_filed in zip(found.entries, filed.entries, strict=True):
+        home = (homes[entry.parents[0]],)
+        entries.append(
+            as_filed if as_filed.parents == home else entry.stating(entry.features, home)
+        )
+    return found.with_nodes([node for node in found.classes if node.name in needed], entries)
 
 
 def notes_on_start(hierarchy: Hierarchy, settings: Settings) -> Iterator[Problem]:
