@@ -14,6 +14,7 @@ from lexconv.model.placement import Allowance
 from lexconv.pipeline.editing import check_elsewhere, edit
 from lexconv.pipeline.originals import editor_of, may_override, read_for_editing
 from lexconv.pipeline.reading import Input
+from lexconv.verification import verify
 
 
 def edited_start(
@@ -53,6 +54,8 @@ def edited_start(
         new = induce(wanted, replace(settings, reviewed=reviewed, allowance=allowance), progress)
     else:
         new = filed_under(reviewed, wanted, allowance, joining=False)
+    # The edit is compared with this hierarchy, so it must hold what was asked for.
+    verify(wanted, new, "the filed entries")
     edited = edit([start], old, new, options)
     check_elsewhere(edited.inputs[0], outputs, replace(options, for_classes=False))
 
