@@ -84,10 +84,8 @@ def test_an_entry_that_another_refers_to_goes_only_with_it(edited):
 
 
 def test_a_value_that_a_shorter_equation_gives_is_changed_beside_it(edited):
-    theory = (
-        "N: <a x> == 1 <a y> == 2.\nW: <> == N <a> == 3 % mine\n.\n#hide N.\n"
-    theory += "#show <a x> <a y>.\n"
-    )
+    theory = "N: <a x> == 1 <a y> == 2.\nW: <> == N <a> == 3 % mine\n.\n"
+    theory += "#hide N.\n#show <a x> <a y>.\n"
     text = edited("update", theory, "id,a|x,a|y\nW,1,3\n")
     assert "<a> == 3" in text and "% mine" in text
     assert answers("W:<a x>", "W:<a y>", "W:<a z>") == ["1", "3", "3"]
@@ -109,6 +107,21 @@ def test_a_whole_word_is_divided_by_the_rules(edited):
     theory = 'NOUN: <sg> == "<root>" a  <pl> == "<root>" ae.\nRosa: <> == NOUN <root> == ros.\n'
     text = edited("add", theory + "#hide NOUN.\n#show <sg> <pl>.\n", "id,sg,pl\nVia,via,viae\n")
     assert "Via: <> == NOUN <root> == vi ." in flat(text)
+
+
+def test_whole_words_are_divided_by_a_class_that_has_no_entry_yet(edited):
+    theory = 'N: <pl> == "<sg>" s.\n#hide N.\n#show <sg> <pl>.\n'
+    text = edited("start", theory, "id,sg,pl\nDog,dog,dogs\nFox,fox,foxes\n")
+    assert "Dog: <> == N <sg> == dog ." in flat(text)
+    assert answers("Dog:<pl>", "Fox:<pl>") == ["dog s", "foxes"]
+
+
+def test_a_word_that_others_inherit_from_is_renamed_and_changed(edited):
+    theory = "Go: <cat> == v <past> == went.\nUndergo: <> == Go <pre> == under.\n"
+    theory += "#show <cat> <past> <pre>.\n"
+    text = edited("update", theory, lambda t: t.replace("Go,v,went", "Wend,v,wended"))
+    assert text.startswith("Wend: <cat> == v <past> == wended.\nUndergo: <> == Wend ")
+    assert answers("Undergo:<past>") == ["went"]
 
 
 def test_an_irregular_word_leaves_the_others_as_they_are(edited):

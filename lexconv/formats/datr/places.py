@@ -9,11 +9,12 @@ from lexconv.formats.datr.models import Model, ModelFinder, pattern
 from lexconv.formats.datr.own_columns import OwnColumns
 from lexconv.formats.datr.theory import Theory
 from lexconv.formats.datr.values import Column
-from lexconv.model import Form, Hierarchy, Node, Path, paths
-from lexconv.model.inheritance import expand
+from lexconv.model import Form, Hierarchy, Node, Pairs, Path, Reference, paths
+from lexconv.model.inheritance import class_pairs, expand
 from lexconv.model.placement import Candidate, Placement
 from lexconv.model.references import referenced_paths
 from lexconv.model.values import is_shared, spelling
+from lexconv.morphology.fitting import ClassRules
 
 
 class Places:
@@ -95,9 +96,16 @@ class Places:
 
     @cached_property
     def _paradigms(self) -> list[dict[Path, Form]]:
+        paradigms = [candidate.pairs for candidate in self.candidates()]
+        # A class that has no entry has no model either.
+        held = class_pairs(self._hierarchy) if self._spaced_paths and not self.calls else {}
+        for pairs in held.values():
+            rules = ClassRules(pairs, self._hierarchy.hidden)
+            roots: Pairs = {path: Form.of([Reference(path)]) for path in rules.roots}
+            paradigms.append(roots | rules.built_on())
         return [
-            {p: v for p, v in each.pairs.items() if isinstance(v, Form) and p in self._spaced_paths}
-            for each in self.candidates()
+            {p: v for p, v in pairs.items() if isinstance(v, Form) and p in self._spaced_paths}
+            for pairs in paradigms
         ]
 
     @cached_property
