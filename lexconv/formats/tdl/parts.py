@@ -1,10 +1,12 @@
 """Finds where a TDL entry's text has its name, types, values and docstring."""
 
-from collections.abc import Iterator
+from bisect import bisect_right
+from collections.abc import Callable, Iterator
 
 from lexconv.formats.common.edit import Edit
 from lexconv.formats.common.patching import NAME, Part, Parted, TokenNotation, beside, goes
 from lexconv.formats.common.syntax import Located
+from lexconv.formats.tdl.memo import Memo
 from lexconv.formats.tdl.spelling import NAMES
 from lexconv.formats.tdl.syntax import grammar
 from lexconv.model import DOC
@@ -18,14 +20,26 @@ class TdlNotation(TokenNotation):
 
     def __init__(self) -> None:
         super().__init__(grammar().any_word(), ";", "#|")
+        self._parts_of_shape = Memo(_parts)
 
     def parts(self, text: str, span: Span) -> list[Part]:
-        name, _, body = located(text, span).children
-        terms = [t for c in body.children if c.type == "conjunction" for t in _terms(text, c, "")]
-        start, end = (terms[0].start, terms[-1].end) if terms else (body.start, body.start)
-        docstrings = [Part(*d.span, DOC, d.span) for d in within(body) if d.type == "_DOCSTRING"]
-        parts = [Part(*name.span, NAME, name.span), Part(start, end, children=terms), *docstrings]
-        return sorted(parts, key=lambda part: part.start)
+        """Definitions that differ only in their name and strings share one parse."""
+        shape, position = "", span[0]
+        # From each of these places in the shape on, the text lies further by the shift beside it.
+        places, shifts = [0], [position]
+        for token in self.token.finditer(text, *span):
+            is_name = token.start() == span[0]
+            if is_name or (token[0].startswith('"') and not token[0].startswith('"""')):
+                shape += text[position : token.start()] + ("name" if is_name else '"string"')
+                position = token.end()
+                places.append(len(shape))
+                shifts.append(position - len(shape))
+
+        def in_text(place: int) -> int:
+            return place + shifts[bisect_right(places, place) - 1]
+
+        parts = self._parts_of_shape[shape + text[position : span[1]]]
+        return [_moved(part, in_text) for part in parts]
 
     def insertion(self, typed: Parted, going: set[str], new: Parted, part: Part) -> Edit | None:
         value = new.value_of(part)
@@ -39,6 +53,22 @@ class TdlNotation(TokenNotation):
             return Edit(body.end, body.end, f" & [ {part.label}{value} ]")
         staying = [feature for feature in brackets[-1].children if not goes(feature, going)]
         return beside(typed.text, staying, f"{part.label}{value}", ",")
+
+
+def _parts(definition: str) -> list[Part]:
+    name, _, body = located(definition, (0, len(definition))).children
+    conjunctions = [child for child in body.children if child.type == "conjunction"]
+    terms = [term for each in conjunctions for term in _terms(definition, each, "")]
+    start, end = (terms[0].start, terms[-1].end) if terms else (body.start, body.start)
+    docstrings = [Part(*d.span, DOC, d.span) for d in within(body) if d.type == "_DOCSTRING"]
+    parts = [Part(*name.span, NAME, name.span), Part(start, end, children=terms), *docstrings]
+    return sorted(parts, key=lambda part: part.start)
+
+
+def _moved(part: Part, move: Callable[[int], int]) -> Part:
+    value = part.value and (move(part.value[0]), move(part.value[1]))
+    children = [_moved(child, move) for child in part.children]
+    return Part(move(part.start), move(part.end), part.key, value, children, part.label)
 
 
 def located(text: str, span: Span) -> Located:
