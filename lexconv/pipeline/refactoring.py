@@ -101,12 +101,13 @@ def _task(run: Run, kind: Format) -> Task:
     return Task(run.lexicon, sources, is_whole, types_file, options.formats, partial(_edited, kind))
 
 
-def _edited(kind: Format, source: Source, change: Callable[[Hierarchy], Hierarchy]) -> bytes:
-    """Edit a file without its grammar, which does not have the new types yet."""
+def _edited(
+    kind: Format, source: Source, change: Callable[[Hierarchy], Hierarchy], options: Options
+) -> bytes:
     from lexconv.pipeline.editing import edit
     from lexconv.pipeline.originals import read_for_editing
 
-    inputs, options = [Input(kind, source)], Options()
+    inputs = [Input(kind, source)]
     old = read_for_editing(inputs, options)
     return edit(inputs, old, change(old), options).files[source.name]
 

@@ -201,7 +201,7 @@ def test_types_that_are_values_stay_and_included_entries_come_in(tmp_path):
     lexconv.convert(tmp_path / "in.tdl", tmp_path / "out.tdl", method="flat")
     assert (tmp_path / "out.tdl").read_bytes().decode().split("\r\n") == [
         *[";;; Title", ":begin :type.", "rare := usage.", ":end :type.", ":begin :instance."],
-        *['e := t & [ A "x" ] """doc""". ; after', "; more", 'f := t & [ B rare, A "x" ; why'],
+        *['e := t & [ A \'x ] """doc""". ; after', "; more", "f := t & [ B rare, A 'x ; why"],
         *[" ].", "", ":end :instance.", ""],
     ]
 

@@ -6,7 +6,7 @@ from pathlib import Path as FilePath
 from typing import Any, NamedTuple
 
 from lexconv.formats.common.source import Source
-from lexconv.model import Path
+from lexconv.model import Path, Value
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,8 @@ class Options:
     # TDL
     grammar: FilePath | None = None
     expand: bool = False
+    #: How the strings were typed that an edit copies from types into entries.
+    literals: dict[Value, str] = field(default_factory=dict, compare=False, repr=False)
 
     # Tables
     name_column: str | None = None

@@ -22,7 +22,7 @@ class Task(NamedTuple):
     types_file: str
     options: Options
     #: Gives a file's bytes, edited to hold what the function makes of the file's hierarchy.
-    edit: Callable[[Source, Callable[[Hierarchy], Hierarchy]], bytes]
+    edit: Callable[[Source, Callable[[Hierarchy], Hierarchy], Options], bytes]
 
 
 class Induce(Protocol):

@@ -23,7 +23,9 @@ from lexconv.formats.tdl.spelling import (
     is_atom,
     quoted,
     type_text,
+    unquoted,
 )
+from lexconv.formats.tdl.tree import Definition
 from lexconv.model import DOC, TYPE, Group, Hierarchy, Leaf, Node, Pairs, Path, Value, paths
 from lexconv.model.alike import map_alike
 from lexconv.model.definitions import Condition
@@ -192,6 +194,12 @@ def spelt_value(
     if len(members := _conjuncts(value)) > 1:
         return " & ".join(LIST_ENDS.get(m) or spelt_value(m, name_of, literals) for m in members)
     return literals.get(value) or quoted(value)
+
+
+def literals_of(definitions: Iterable[Definition]) -> dict[Value, str]:
+    """Say how strings were typed, since a compiler may tell 'a from "a", and escapes apart."""
+    words = (word for definition in definitions for word in definition.strings)
+    return {unquoted(word): word for word in words if word[0] == "'" or "\\" in word}
 
 
 def _conjuncts(value: Value) -> tuple[Value, ...]:

@@ -9,7 +9,7 @@ from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
 from lexconv.formats.tdl import grammar_for
 from lexconv.formats.tdl.declaring import Declarations
-from lexconv.formats.tdl.definitions import Definitions, spelt_supertypes, spelt_value
+from lexconv.formats.tdl.definitions import Definitions, literals_of, spelt_supertypes, spelt_value
 from lexconv.formats.tdl.includes import load
 from lexconv.formats.tdl.layout import Layout, is_structural
 from lexconv.formats.tdl.memo import Memo
@@ -26,7 +26,6 @@ from lexconv.formats.tdl.spelling import (
     OwnNames,
     quoted,
     type_text,
-    unquoted,
     with_brackets_escaped,
 )
 from lexconv.formats.tdl.tree import Definition, used_features
@@ -43,7 +42,7 @@ class EditedTexts:
     """Serves all the files of one edit, since one may define the types that another uses."""
 
     def __init__(self, sources: Sequence[Source], hierarchy: Hierarchy, options: Options) -> None:
-        self._sources, self._hierarchy = sources, hierarchy
+        self._sources, self._hierarchy, self._literals = sources, hierarchy, options.literals
         self.definitions = load(sources).definitions
         self.namesakes = Namesakes(self.definitions)
         self.grammar = grammar_for([], options)
@@ -122,7 +121,7 @@ class EditedTexts:
                 self.declarations.declare(self._keys([node.name]), node.features)
         if not classes:
             return
-        literals = _literals(definition for definition, _ in self.definitions)
+        literals = literals_of(definition for definition, _ in self.definitions)
         self._new = new
         for node in classes:
             if node.features.keys() == {TYPE} and not self._keys(node.parents):
@@ -137,7 +136,9 @@ class EditedTexts:
     def entry(self, name: str, placement: Placement, old: Iterable[Definition] = ()) -> str:
         """Write an entry. Its strings are spelt as in its `old` text."""
         words = added_words(placement.entry) if WORDS.lower() in self._features else {}
-        pairs = self._spelt(placement.stems | placement.stated | words, _literals(old))
+        pairs = self._spelt(
+            placement.stems | placement.stated | words, self._literals | literals_of(old)
+        )
         return self._writer.layout.definition(name, self.supertypes(placement), pairs)
 
     def supertypes(self, placement: Placement) -> str:
@@ -238,12 +239,6 @@ def _supertype_spans(definition: Definition, keys: set[str]) -> list[Span]:
     parse = within(located(text, (definition.start, definition.end)))
     terms = next((node.children for node in parse if node.type == "conjunction"), ())
     return [term.span for term in terms if text[slice(*term.span)].lower() in keys]
-
-
-def _literals(definitions: Iterable[Definition]) -> dict[Value, str]:
-    """A compiler may tell 'a from "a", and one way of escaping from another."""
-    words = (word for definition in definitions for word in definition.strings)
-    return {unquoted(word): word for word in words if word[0] == "'" or "\\" in word}
 
 
 def _type_name(value: Value) -> str:

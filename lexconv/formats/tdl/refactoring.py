@@ -12,15 +12,21 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from lexconv.errors import LexconvError, Problem, VerificationError, raise_errors
 from lexconv.formats.common.edit import line_end_of
+from lexconv.formats.common.options import Options
 from lexconv.formats.common.refactoring import Change, Proposal, Refactoring, Task
 from lexconv.formats.common.source import Source
-from lexconv.formats.tdl.definitions import Definitions, declared_definitions, without_bare_classes
+from lexconv.formats.tdl.definitions import (
+    Definitions,
+    declared_definitions,
+    literals_of,
+    without_bare_classes,
+)
 from lexconv.formats.tdl.encoding import common_encoding, encoded
 from lexconv.formats.tdl.includes import Loaded, load
 from lexconv.formats.tdl.joining import JoinedLexicon
 from lexconv.formats.tdl.memo import Memo
 from lexconv.formats.tdl.moving import moved, moving_places, with_only
-from lexconv.formats.tdl.spelling import TOP, type_text, unquoted
+from lexconv.formats.tdl.spelling import TOP, type_text
 from lexconv.formats.tdl.tree import Definition
 from lexconv.formats.tdl.types_or_entries import PLAIN_LEXICA, TypesAndEntries, divide_definitions
 from lexconv.formats.tdl.write import (
@@ -28,7 +34,7 @@ from lexconv.formats.tdl.write import (
     has_declared_types,
     with_orthography_in_entries,
 )
-from lexconv.model import TYPE, Hierarchy, Value
+from lexconv.model import TYPE, Hierarchy
 from lexconv.model.inheritance import expand
 
 if TYPE_CHECKING:
@@ -114,9 +120,14 @@ def edited(
     places = moving_places(hierarchy, old, text.divided, outdated)
     names = {definition.name.lower() for definition, _ in text.loaded.definitions}
     reserved = [*(grammar.names if grammar else ()), *(names - joined.replaced)]
-    literals = _literals(text.divided, places)
+    types_read, originals = list(text.divided.types.all_parts()), list(entries.definitions.values())
+    literals = literals_of([*types_read, *(originals[place] for place in places)])
     definitions = declared_definitions(with_only(hierarchy, places), reserved, literals)
-    data = task.edit(joined.entries, partial(moved, definitions)) if places else joined.entries.data
+    data = joined.entries.data
+    if places:
+        # The grammar is left out, as it does not have the new types yet.
+        options = Options(literals=literals_of(types_read))
+        data = task.edit(joined.entries, partial(moved, definitions), options)
 
     new = definitions.types()
     types, types_data = "\n".join(filter(None, [preamble, new])), None
@@ -180,14 +191,6 @@ def _refuse_included_types(text: Text, with_grammar_types: set[Source]) -> None:
                 "refactor the files that hold the entries, and not this one"
             )
             raise LexconvError(include.source.problem_at(message, include.start))
-
-
-def _literals(divided: TypesAndEntries, places: list[int]) -> dict[Value, str]:
-    """Say how strings were typed, since a compiler may tell 'a from "a", and escapes apart."""
-    entries = list(divided.entries.definitions.values())
-    typed = chain(divided.types.all_parts(), (entries[place] for place in places))
-    words = (word for definition in typed for word in definition.strings)
-    return {unquoted(word): word for word in words if word[0] == "'" or "\\" in word}
 
 
 def _notes_on_joining(replaced: int, files: int) -> Iterator[Problem]:
