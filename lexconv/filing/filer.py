@@ -228,6 +228,11 @@ def with_entries(hierarchy: Hierarchy, placements: list[Placement]) -> Hierarchy
                 for path, value in entry.features.items()
                 if path not in inherited or not same_value(value, settled(inherited[path]))
             }
+            # The model may lack what the class gives its other members.
+            lacking = (
+                p for p in inherited if p not in entry.features and p not in hierarchy.hidden
+            )
+            own |= dict.fromkeys(lacking, ABSENCE)
         else:
             own = stems | stated if stems else stated
         parent = top if candidate.name is None else candidate.name
