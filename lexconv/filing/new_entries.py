@@ -16,7 +16,7 @@ from lexconv.morphology.fitting import Words, spells
 
 def in_terms_of(old: Hierarchy, new: Hierarchy) -> tuple[list[Node], list[Problem]]:
     """Give the entries of the flat lexicon `new` as `old` would spell them, and any warnings."""
-    renamed = _by_letter_case(old.paths(), new.paths())
+    renamed = by_letter_case(old.paths(), new.paths())
     entries = [entry.stating(_renamed(entry.features, renamed)) for entry in new.entries]
     warnings = []
     for path, known in renamed.items():
@@ -52,7 +52,7 @@ def _cut_forms(entry: Node, spellings: list[tuple[dict[Path, Form], dict[Path, F
     return {} if any(" " in (spelling(pairs[path]) or "") for path in best) else best
 
 
-def _by_letter_case(known: list[Path], given: list[Path]) -> dict[Path, Path]:
+def by_letter_case(known: list[Path], given: list[Path]) -> dict[Path, Path]:
     """The paths that differ from a known one in case alone, where neither side tells case apart."""
     uses = Counter(path.casefold() for path in (*known, *given))
     by_key = {path.casefold(): path for path in known}

@@ -217,6 +217,11 @@ def test_a_new_word_in_a_filtered_table_renames_nothing():
     assert merged([dog | {"id": "cur"}]).startswith(BANKS)
 
 
+def test_headers_in_another_letter_case_are_the_same_columns():
+    rows = [{header.lower(): cell for header, cell in row.items()} for row in exported()]
+    assert merged(rows) == BANKS
+
+
 def test_without_keys_the_names_need_not_be_the_first_column():
     assert merged(exported(), columns=["POS", "id", "FREQ"]) == BANKS
 

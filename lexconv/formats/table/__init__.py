@@ -1,9 +1,9 @@
 """Text tables and workbooks: a row is an entry, one column names it, a header is a path."""
 
+from lexconv.filing.edited_rows import Rows
 from lexconv.formats import Format
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
-from lexconv.formats.table.edited import read_edited as read_edited
 from lexconv.formats.table.read import read, read_each, read_package, resources_of
 from lexconv.formats.table.write import write
 from lexconv.model import Hierarchy
@@ -13,6 +13,13 @@ def read_if_package(source: Source, options: Options) -> Hierarchy | None:
     """Read the tables that a JSON file lists, if it describes a Paralex package."""
     resources = resources_of(source)
     return None if resources is None else read_package(source, resources, options)
+
+
+def read_edited(source: Source, options: Options, original: Hierarchy) -> Rows:
+    """Read a table for `update`, with a module that no other command needs to load."""
+    from lexconv.formats.table import edited
+
+    return edited.read_edited(source, options, original)
 
 
 CSV = Format("csv", "entries", read, write, read_each=read_each)

@@ -6,10 +6,11 @@ from itertools import chain, count
 
 from lexconv.errors import LexconvError, Problem
 from lexconv.filing.edited_rows import Rows
+from lexconv.filing.new_entries import by_letter_case
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
 from lexconv.formats.table import delimited, workbook
-from lexconv.formats.table.columns import Column, list_columns
+from lexconv.formats.table.columns import Column, is_name_header, list_columns
 from lexconv.formats.table.grid import Grid, Row
 from lexconv.formats.table.header import Table, find_name_column
 from lexconv.formats.table.quoting import cells_of_any_size
@@ -131,6 +132,7 @@ def read_edited(source: Source, options: Options, original: Hierarchy) -> Rows:
     table = Table(grid._replace(rows=iter(rows)), options.header_row, options.no_header)
     if layout_of(table, options) != "wide":
         return Rows(read(source, options))
+    _restore_letter_case(table, original)
     _mark_lists(table, original)
     naming = options.name_column or _moved_name_column(table, original)
     has_guards = bool(guards) or options.apostrophes == "guards"
@@ -182,6 +184,21 @@ def _list_columns(original: Hierarchy) -> Iterator[Column]:
             yield column
 
 
+def _column_paths(original: Hierarchy) -> list[Path]:
+    lists = (column.path for column in _list_columns(original))
+    return list(dict.fromkeys((*original.paths(), *lists)))
+
+
+def _restore_letter_case(table: Table, original: Hierarchy) -> None:
+    """Take a header for the original's path, as `add` does, if only their letter case differs."""
+    columns = list(map(Column.parse, table.headers))
+    given = list(dict.fromkeys(column.path for column in columns))
+    renamed = by_letter_case(_column_paths(original), given)
+    for position, column in enumerate(columns):
+        if column.path in renamed and not is_name_header(column.path):
+            table.headers[position] = column._replace(path=renamed[column.path]).header()
+
+
 def _mark_lists(table: Table, original: Hierarchy) -> None:
     """Give a header its `{words}` mark back, where the original has only lists at its path."""
     columns = list(map(Column.parse, table.headers))
@@ -194,7 +211,7 @@ def _mark_lists(table: Table, original: Hierarchy) -> None:
 
 def _moved_name_column(table: Table, original: Hierarchy) -> str | None:
     """Find the exported names, where another exported column has been moved before them."""
-    stated = {*original.paths(), *(column.path for column in _list_columns(original))}
+    stated = set(_column_paths(original))
     candidates = chain(["id"], (f"id{number}" for number in count(2)))
     header = next(header for header in candidates if header not in stated)
     first = Column.parse(next(filter(None, table.headers), ""))
