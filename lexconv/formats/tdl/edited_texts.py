@@ -100,6 +100,10 @@ class EditedTexts:
     def _keys(self, parents: Iterable[str | None]) -> list[str]:
         return [self._class_names[p].lower() for p in parents if p and p in self._class_names]
 
+    def _stated(self, placement: Placement) -> Pairs:
+        words = added_words(placement.entry) if WORDS.lower() in self._features else {}
+        return placement.stems | placement.stated | words
+
     def admits(self, placement: Placement) -> bool:
         """Say whether the declarations allow an entry in this place."""
         parents, pairs = self._keys([placement.candidate.name]), placement.stems | placement.stated
@@ -109,7 +113,7 @@ class EditedTexts:
         """Plan the declarations that an entry needs in this place."""
         if self.declarations:
             parents = self._keys([placement.candidate.name])
-            self.declarations.declare(parents, placement.stems | placement.stated)
+            self.declarations.declare(parents, self._stated(placement))
 
     def add_classes(self, new: Hierarchy, classes: list[Node]) -> None:
         """Name and write these classes of `new`, and plan the declarations that they need."""
@@ -135,10 +139,7 @@ class EditedTexts:
 
     def entry(self, name: str, placement: Placement, old: Iterable[Definition] = ()) -> str:
         """Write an entry. Its strings are spelt as in its `old` text."""
-        words = added_words(placement.entry) if WORDS.lower() in self._features else {}
-        pairs = self._spelt(
-            placement.stems | placement.stated | words, self._literals | literals_of(old)
-        )
+        pairs = self._spelt(self._stated(placement), self._literals | literals_of(old))
         return self._writer.layout.definition(name, self.supertypes(placement), pairs)
 
     def supertypes(self, placement: Placement) -> str:
