@@ -115,6 +115,33 @@ def test_what_is_new_inside_a_feature_is_declared(entry, tmp_path):
         assert (compiled.lexemes, compiled.warnings) == (6, [])
 
 
+def test_a_string_beside_features_and_a_feature_that_a_path_introduced():
+    Path("old.csv").write_text("id,AGR|CASE,NUM\na,nom,sg\nb,nom,pl\n")
+    lexconv.convert("old.csv", "old.tdl")
+    Path("new.csv").write_text("id,AGR|CASE,AGR|PER,NUM,NUM|OF\nx,nom,3,a few,b\n")
+    lexconv.add("old.tdl", "new.csv", "out.tdl")
+    assert '*SELF* "a few"' in Path("out.tdl").read_text() and not errors("out.tdl")
+
+
+def with_first_item(text, item):
+    """Give the text after its last entry has got another item in its list L."""
+    inputs = [Input(tdl.FORMAT, Source("a.tdl", text.encode()))]
+    old = read_for_editing(inputs, Options())
+    *others, last = old.entries
+    entries = [*others, last.stating(last.features | {"L|FIRST": item})]
+    return (
+        edit(inputs, old, old.with_nodes(old.classes, entries), Options()).files["a.tdl"].decode()
+    )
+
+
+def test_an_entry_is_rewritten_only_with_all_that_it_held():
+    body = "[ S 'sym, ; why\n L.FIRST a, L.REST < > ]"
+    text = with_first_item(f'e := t & {body} """Doc.""".', "b")
+    assert text == """; why\ne := t &\n  [ S 'sym,\n    L < b > ]\n  \"""Doc.\"""."""
+    with pytest.raises(LexconvError, match="rewriting it would lose color"):
+        with_first_item(f"{COLOR}e := color & {body}.", "b")
+
+
 @pytest.mark.parametrize("seed", range(6))
 def test_a_chain_of_additions_stays_well_typed(seed):
     Path("old.csv").write_text(NOUNS)
@@ -154,12 +181,15 @@ def test_start_writes_the_new_classes_into_the_file(entries):
 
 
 def test_a_grammar_folder_gets_its_new_types_where_it_has_the_old(tmp_path):
-    Path("old.csv").write_text(NOUNS)
+    # The root states KIND, so that the new entry stands below no class.
+    table = NOUNS.replace("\n", ",word\n").replace("word", "KIND", 1)
+    Path("old.csv").write_text(table)
     lexconv.convert("old.csv", "g", to_format="grammar")
-    Path("new.csv").write_text(NOUNS.replace("b,n,pl,acc", "b,n,du,dat") + "f,adj,sg,nom\n")
+    Path("new.csv").write_text(table.replace("b,n,pl,acc", "b,n,du,dat") + "f,adj,sg,nom,affix\n")
     lexconv.update(["g/types.tdl", "g/lexicon.tdl"], "new.csv", "out")
     shutil.copytree("out", "g", dirs_exist_ok=True)
     assert "du := " in Path("g/types.tdl").read_text()
+    assert "f := *entry-features* &" in Path("g/lexicon.tdl").read_text()
     assert '*WORDS* < "f" >' in Path("g/lexicon.tdl").read_text()
     assert not errors("g/ace/config.tdl")
     if shutil.which("ace"):

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
+from lexconv.errors import LexconvError
 from lexconv.formats.tdl.read import type_constraints
 from lexconv.formats.tdl.signature import last_feature
 from lexconv.formats.tdl.spelling import (
@@ -23,12 +24,15 @@ from lexconv.formats.tdl.spelling import (
 from lexconv.formats.tdl.types_or_entries import DefinitionTable
 from lexconv.formats.tdl.value_types import GeneratedNames
 from lexconv.formats.tdl.vocabulary import Subtypes
+from lexconv.formats.tdl.write import MAX_VALUE_TYPES
 from lexconv.model import DOC, Leaf, Pairs, Path, Value
 from lexconv.model.order import reachable
 from lexconv.model.pairs import unflatten
-from lexconv.model.paths import FIRST, REST
+from lexconv.model.paths import FIRST, REST, split
 from lexconv.model.structure import Structure
 from lexconv.model.values import EMPTY_NODE, is_shared, same_value, spelling
+
+_CELL = (FIRST, REST)
 
 
 @dataclass
@@ -83,13 +87,22 @@ class Declarations:
             feature: self._range_above(self._stated[key].get(feature))
             for feature, key in self._introducers.items()
         }
-        #: By range, the type below it that carries the features of its values.
+        #: By range or else by feature, the type that carries the features of its values.
         self._carriers = {
             parent: key
             for key in self._introducers.values()
             if key in self._generated
             for parent in self.above([key]) - {ANY_VALUE, TOP}
         }
+        # A feature that is introduced by a longer path has no range, but that path's carrier.
+        for key, pairs in self._stated.items():
+            for outer, inner, *_ in (split(path) for path in pairs if "|" in path):
+                if (
+                    self._introducers[outer] == key
+                    and inner in self._introducers
+                    and inner not in _CELL
+                ):
+                    self._carriers[outer] = self._introducers[inner]
 
     def name(self, key: str) -> str:
         """Give a type's name as its definition spells it."""
@@ -144,7 +157,10 @@ class Declarations:
         """Give the name of a value's type, or None if it is written as a string."""
         if not is_atom(value) or self.range_of(path) in (TEXT, STRING):
             return None
-        return self._spellings.get(self._key(value) or "", type_text(value))
+        if key := self._key(value):
+            return self._spellings[key]
+        is_one_too_many = isinstance(value, str) and len(self._values) >= MAX_VALUE_TYPES
+        return None if is_one_too_many else type_text(value)
 
     def add_class(self, name: str, parents: list[str], pairs: Pairs) -> None:
         """Note a class that is being defined, and declare all that is new in it."""
@@ -165,6 +181,15 @@ class Declarations:
             for kind in self._kinds(feature, node) or self._to_meet(ranges[node]):
                 self._put_in_range(kind, self.range_of(feature))
 
+    def top_for(self, pairs: Pairs) -> str:
+        """Name the supertype of a node below no class. PET does not infer it from the features."""
+        features = {path.partition("|")[0].upper() for path in pairs}
+        carriers = {self._introducers.get(f) for f in features} & {*self._carriers.values()}
+        return self.name(max(filter(None, carriers), key=self._depth, default=TOP))
+
+    def _depth(self, key: str) -> tuple[int, str]:
+        return len(self.above([key])), key
+
     def _to_meet(self, ranges: list[str]) -> list[str]:
         """A node without a value is shared only if its features' ranges have a common subtype."""
         if not ranges[1:] or any({*ranges} <= self.above([key]) for key in self._parents):
@@ -178,7 +203,7 @@ class Declarations:
         roots = ancestors - self._generated - {TOP}
         if introducer and introducer not in self._generated:
             roots &= self.above([introducer])
-        highest_first = sorted(roots, key=lambda key: (len(self.above([key])), key))
+        highest_first = sorted(roots, key=self._depth)
         if roots and introducer in self._generated:
             self._put_below(highest_first[0], introducer)
         elif roots:
@@ -201,27 +226,33 @@ class Declarations:
         known = [self._introducers[f.upper()] for f in inner if f.upper() in self._introducers]
         if not inner or (not self._generated and len(known) == len(inner)):
             return
-        if not inner.keys().isdisjoint((FIRST, REST)):
+        if not inner.keys().isdisjoint(_CELL):
             carrier = self._cons()
         elif inner.keys() == {"LIST", "LAST"} and not known:
             carrier = self._basic(DIFF_LIST, self._any_value)
             for each in inner:
                 self._introduce(carrier, each, node, self._list())
         else:
-            carrier = next((key for key in known if key in self._generated), "")
+            carrier = next(filter(self._is_carrier, known), "")
             carrier = carrier or self._carrier(feature, self.range_of(feature))
         for each, child in inner.items():
             introducer = self._introducers.get(each.upper())
-            if introducer in self._generated or introducer == CONS:
+            if not introducer or not self._is_carrier(introducer):
+                if introducer not in self.above([carrier]):
+                    self._introduce(carrier, each, child)
+            elif carrier in self.above([introducer]):
+                carrier = introducer
+            else:
                 self._put_below(carrier, introducer)
-            elif introducer not in self.above([carrier]):
-                self._introduce(carrier, each, child)
+
+    def _is_carrier(self, key: str) -> bool:
+        return key in self._generated or key == CONS
 
     def _carrier(self, feature: str, range_: str) -> str:
         """Give the type that new features of a value in this range go to."""
         if not self._generated and range_ != TOP:
             return range_
-        known_as = feature if range_ in (TOP, ANY_VALUE) else range_
+        known_as = feature.upper() if range_ in (TOP, ANY_VALUE) else range_
         if known_as not in self._carriers:
             name = self._generated_names.claim(f"{feature}-features")
             self._carriers[known_as] = self._define(name, self._any_value, is_range=True)
@@ -306,6 +337,12 @@ class Declarations:
         parents = self._parents.setdefault(key, [])
         if key == parent or (parents and parent in self.above(parents)):
             return
+        if key in self.above([parent]):
+            raise LexconvError(
+                f"the new values would put the types {self.name(key)} and {self.name(parent)} "
+                "below each other; first widen the range of their feature, or convert the old and "
+                "the new entries together"
+            )
         parents.append(parent)
         self._with_subtypes.add(parent)
         self.additions.setdefault(key, Addition()).parents.append(parent)

@@ -21,9 +21,11 @@ from lexconv.formats.tdl.spelling import (
     NAMES,
     OWN_NAMES,
     OWN_TYPES,
+    SELF,
     TOP,
     WORDS,
     OwnNames,
+    is_atom,
     quoted,
     type_text,
     with_brackets_escaped,
@@ -34,6 +36,7 @@ from lexconv.formats.tdl.write import BUILT_IN_NAMES, has_declared_types
 from lexconv.model import DOC, TYPE, Hierarchy, Node, Pairs, Value
 from lexconv.model.hierarchy import Span
 from lexconv.model.order import parents_first
+from lexconv.model.paths import paths_above
 from lexconv.model.placement import Placement
 from lexconv.model.values import atom, spelling
 
@@ -102,7 +105,13 @@ class EditedTexts:
 
     def _stated(self, placement: Placement) -> Pairs:
         words = added_words(placement.entry) if WORDS.lower() in self._features else {}
-        return placement.stems | placement.stated | words
+        pairs = placement.stems | placement.stated | words
+        # Only a type can have features, so another value beside features needs one of its own.
+        inner = paths_above([*pairs, *placement.candidate.pairs]) if self.declarations else ()
+        awkward = {
+            p for p in inner if p in pairs and not (is_structural(pairs[p]) or is_atom(pairs[p]))
+        }
+        return {f"{path}|{SELF}" if path in awkward else path: v for path, v in pairs.items()}
 
     def admits(self, placement: Placement) -> bool:
         """Say whether the declarations allow an entry in this place."""
@@ -145,6 +154,8 @@ class EditedTexts:
     def supertypes(self, placement: Placement) -> str:
         """Write the conjunction of types that an entry in this place is defined from."""
         parents = (placement.candidate.name,) if placement.candidate.name else ()
+        if self.declarations and not self._keys(parents):
+            return self.declarations.top_for(self._stated(placement))
         return self._writer.supertypes(Node("", parents, placement.stated))
 
     @cached_property
@@ -190,8 +201,8 @@ class EditedTexts:
         own = [d.source for d in self.divided.types.all_parts() if d.source in self._sources]
         home = max(own, key=self._sources.index, default=self._sources[0])
         declared = self._declared(self.declarations) if self.declarations else _Declared()
-        writer = replace(self._writer, hierarchy=self._new, ranges=declared.class_ranges)
-        classes = writer.classes(self._classes)
+        writer = replace(self._writer, hierarchy=self._new, top=declared.top)
+        classes = replace(writer, ranges=declared.class_ranges).classes(self._classes)
         texts = ["".join(declared.definitions), "".join(declared.addenda), *classes]
         texts.append("".join(declared.class_addenda))
         text = "\n".join(filter(None, texts)) if source is home else ""
@@ -211,6 +222,8 @@ class EditedTexts:
             if node := classes.get(key):
                 stated = {path.partition("|")[0] for path in node.features}
                 found.class_ranges[node.name] = {f: r for f, r in ranges.items() if f not in stated}
+                if parents and not self._keys(node.parents):
+                    found.top = parents.pop()
                 found.class_addenda.append(layout.addendum(name, parents, {}))
                 continue
             if redundant and key in self.divided.types.definitions:
@@ -229,6 +242,8 @@ class _Declared:
     definitions: list[str] = field(default_factory=list)
     class_ranges: dict[str, dict[str, str]] = field(default_factory=dict)
     addenda: list[str] = field(default_factory=list)
+    #: The supertype of the new classes that have no other.
+    top: str = TOP
     class_addenda: list[str] = field(default_factory=list)
     #: Each gives an old type a new parent in place of one that would be redundant.
     edits: list[tuple[Source, Edit]] = field(default_factory=list)

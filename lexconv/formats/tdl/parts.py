@@ -46,7 +46,7 @@ class TdlNotation(TokenNotation):
         body = next(each for each in typed.parts if not each.value)
         if part.key == DOC:
             return Edit(body.end, body.end, f"\n  {value}")
-        if not part.label:
+        if not part.label or any(_may_hold(key, part.key) for key in typed.values().keys() - going):
             return None
         brackets = [term for term in body.children if term.key == _BRACKETS]
         if not brackets:
@@ -69,6 +69,15 @@ def _moved(part: Part, move: Callable[[int], int]) -> Part:
     value = part.value and (move(part.value[0]), move(part.value[1]))
     children = [_moved(child, move) for child in part.children]
     return Part(move(part.start), move(part.end), part.key, value, children, part.label)
+
+
+def _may_hold(typed: str, new: str) -> bool:
+    """Tell whether a typed part may already state a path's value, through a tag or a list."""
+    outer, inner = sorted((f"{typed.removesuffix('#')}.", f"{new}."), key=len)
+    if not inner.startswith(outer):
+        return False
+    is_shared = typed.endswith("#") and len(typed) <= len(new) + 1
+    return is_shared or inner.removeprefix(outer).startswith(("FIRST.", "REST.", "LIST."))
 
 
 def located(text: str, span: Span) -> Located:
