@@ -17,7 +17,7 @@ from lexconv.morphology.fitting import Words, spells
 def in_terms_of(old: Hierarchy, new: Hierarchy) -> tuple[list[Node], list[Problem]]:
     """Give the entries of the flat lexicon `new` as `old` would spell them, and any warnings."""
     renamed = by_letter_case(old.paths(), new.paths())
-    entries = [entry.stating(_renamed(entry.features, renamed)) for entry in new.entries]
+    entries = [entry.stating(with_paths_renamed(entry.features, renamed)) for entry in new.entries]
     warnings = []
     for path, known in renamed.items():
         first = next(entry for entry in new.entries if path in entry.features)
@@ -63,7 +63,8 @@ def by_letter_case(known: list[Path], given: list[Path]) -> dict[Path, Path]:
     }
 
 
-def _renamed(pairs: Pairs, renamed: dict[Path, Path]) -> Pairs:
+def with_paths_renamed(pairs: Pairs, renamed: dict[Path, Path]) -> Pairs:
+    """Give the pairs with other paths of the same length."""
     if renamed.keys().isdisjoint(pairs):
         return pairs
     # A reentrancy may name any node on the way to a renamed path.

@@ -4,10 +4,11 @@ from functools import cache
 from typing import NamedTuple
 
 from lexconv.errors import Problem, raise_errors
+from lexconv.filing.new_entries import with_paths_renamed
 from lexconv.formats import Grammars
 from lexconv.formats.common.grammar import Grammar
 from lexconv.formats.common.options import Options
-from lexconv.model import TYPE, Hierarchy, Node, Path
+from lexconv.model import DOC, TYPE, Hierarchy, Node, Path
 from lexconv.model.notation import column_kind
 from lexconv.model.pairs import reflatten
 from lexconv.model.values import is_string, string
@@ -35,6 +36,7 @@ def checked_edits(
     rows = [edit.entry for edit in edits] if grammar else _with_strings(edits, entries)
     rows = [row.stating(reflatten(row.features)) for row in rows]
     if grammars := inputs[0].format.grammars:
+        rows = _in_upper_case(rows, entries)
         _refuse_untyped(rows, entries)
         if any(TYPE in row.features for row in rows):
             _refuse_faulty_names(edits, entries, removed, grammars)
@@ -63,6 +65,15 @@ def _with_strings(edits: list[RowEdit], entries: list[Node]) -> list[Node]:
                 pairs[path] = string(value)
         rows.append(row.stating(pairs))
     return rows
+
+
+def _in_upper_case(rows: list[Node], entries: list[Node]) -> list[Node]:
+    """A grammar ignores letter case, so a new column is spelt like the features that it has."""
+    if any(path not in (DOC, path.upper()) for path in Hierarchy.flat(entries).paths()):
+        return rows
+    given = Hierarchy.flat(rows).paths()
+    upper = {path: path.upper() for path in given if path != DOC and path.upper() not in given}
+    return [row.stating(with_paths_renamed(row.features, upper)) for row in rows]
 
 
 def _refuse_untyped(rows: list[Node], entries: list[Node]) -> None:

@@ -222,6 +222,13 @@ def test_headers_in_another_letter_case_are_the_same_columns():
     assert merged(rows) == BANKS
 
 
+def test_a_new_column_becomes_a_tdl_feature():
+    rows = [row | {"Remarks": ""} for row in table_of(LEXICON)]
+    rows[0]["Remarks"] = "checked"
+    [change] = lexconv.update(LEXICON, save(rows), "new.tdl").changes
+    assert change.describe() == "changed the_det: REMARKS (none) -> checked"
+
+
 def test_without_keys_the_names_need_not_be_the_first_column():
     assert merged(exported(), columns=["POS", "id", "FREQ"]) == BANKS
 
