@@ -68,7 +68,7 @@ class Refiler:
             return placement
         # A file may already have an entry where no new one would be put.
         as_it_was = self._under_parent(earlier, earlier.stating(pairs), earlier.features)
-        return None if ABSENCE in own.values() or admits(as_it_was) else placement
+        return None if admits(as_it_was) else placement
 
     def _own_pairs(self, earlier: Node, old: Pairs, new: Pairs) -> Pairs | None:
         """Carry the change from `old` to `new` into the pairs that the entry states itself."""
