@@ -103,6 +103,15 @@ def test_a_form_that_a_referral_would_get_wrong_is_stated(edited):
     assert answers("B:<nom>", "B:<acc>", "B:<dat>") == ["ba", "bu", "b e"]
 
 
+def test_an_emptied_cell_is_a_gap_and_the_entry_stays(edited, samples):
+    theory = (samples / "english-verbs.dtr").read_text("utf-8")
+    text = edited(
+        "update", theory, lambda t: t.replace("dr i nk ing", "").replace("Walk,verb", "Walk,")
+    )
+    assert keeps_lines(theory, text)
+    assert answers("Drink:<mor present participle>", "Walk:<syn cat>") == [None, None]
+
+
 def test_a_whole_word_is_divided_by_the_rules(edited):
     theory = 'NOUN: <sg> == "<root>" a  <pl> == "<root>" ae.\nRosa: <> == NOUN <root> == ros.\n'
     text = edited("add", theory + "#hide NOUN.\n#show <sg> <pl>.\n", "id,sg,pl\nVia,via,viae\n")

@@ -1,5 +1,6 @@
 """Finds where a DATR sentence has its node's name and the right side of each equation."""
 
+import re
 from collections.abc import Iterator
 
 from lexconv.formats.common.edit import Edit
@@ -7,6 +8,8 @@ from lexconv.formats.common.patching import NAME, Part, Parted, TokenNotation, b
 from lexconv.formats.common.syntax import Located
 from lexconv.formats.datr.parser import grammar, text_of
 from lexconv.model.hierarchy import Span
+
+_SPACE = re.compile(r"\s+")
 
 
 class DatrNotation(TokenNotation):
@@ -33,10 +36,11 @@ class DatrNotation(TokenNotation):
     def insertion(self, typed: Parted, going: set[str], new: Parted, part: Part) -> Edit | None:
         equation = f"{part.label}{new.value_of(part)}"
         staying = [each for each in typed.parts if each.label and not goes(each, going)]
-        after_colon = typed.values()[NAME].end
-        return beside(typed.text, staying, equation) or Edit(
-            after_colon, after_colon, f" {equation}"
-        )
+        if edit := beside(typed.text, staying, equation):
+            return edit
+        colon = typed.values()[NAME].end
+        space = _SPACE.match(typed.text, colon)
+        return Edit(colon, colon, (space[0].replace("\r", "") if space else " ") + equation)
 
 
 def words_in(tree: Located) -> Iterator[Located]:

@@ -74,7 +74,7 @@ class Places:
         helpers = referenced_paths(pairs.values()) & self._hierarchy.hidden
         if not helpers.isdisjoint(self.calls):
             return False
-        present = pairs | entry.features if helpers else entry.features
+        present = (pairs if helpers else stated) | entry.features
         shared = {path for path, value in present.items() if is_shared(value)}
         free, contextual = self._dump.inheritable(self._classes[candidate.name])
         given = (self._columns[position].path for position in (*free, *contextual))
