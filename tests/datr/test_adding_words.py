@@ -14,10 +14,11 @@ TABLES = (
 )
 
 
-def add_held_out(table, size, seed=0):
+def add_held_out(table, cells):
     """Hold out a third of some words, so that most irregular ones have no like in the theory."""
     entries = lexconv.flatten(lexconv.read(table)).entries
-    words = random.Random(seed).sample(entries, min(size, len(entries)))
+    size = max(12, cells // max(len(entry.features) for entry in entries))
+    words = random.Random(0).sample(entries, min(size, len(entries)))
     known, new = words[len(words) // 3 :], words[: len(words) // 3]
     lexconv.write(Hierarchy.flat(known), "known.csv")
     lexconv.write(Hierarchy.flat(new), "new.csv")
@@ -34,4 +35,4 @@ def add_held_out(table, size, seed=0):
 
 @pytest.mark.parametrize("name", TABLES.split())
 def test_held_out_words_are_added(run, corpus, name):
-    add_held_out(corpus / f"paradigms/{name}.tsv", 60)
+    add_held_out(corpus / f"paradigms/{name}.tsv", cells=1000)

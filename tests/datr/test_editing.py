@@ -1,5 +1,6 @@
 """An edit of a person's theory changes only what was edited. The cases are model-written."""
 
+import csv
 import random
 from pathlib import Path
 
@@ -191,4 +192,23 @@ def test_sussex_gives_the_table(edited, command, seed):
     edited(command, theory, table)
     assert {(n, p): " ".join(v) for n, (p,), v in theorems(Path("new.dtr").absolute())} == {
         (name, cell): form for name, row in rows.items() for cell, form in row.items()
+    }
+
+
+@needs_sussex
+@pytest.mark.parametrize(
+    ("command", "case"), [("start", "start"), ("start", "refuse72"), ("update", "refuse129")]
+)
+def test_sussex_gives_the_table_of_a_stored_case(edited, command, case):
+    files = (Path(__file__).parent / f"cases/{case}.{suffix}" for suffix in ("dtr", "csv"))
+    theory, table = (file.read_text("utf-8") for file in files)
+    edited(command, theory, table, remove_missing=True)
+    (_, *paths), *rows = csv.reader(table.splitlines())
+    joint = " " if case == "start" else ""
+    found = theorems(Path("new.dtr").absolute())
+    assert {(node, "|".join(path)): joint.join(value) for node, path, value in found} == {
+        (name, path): cell
+        for name, *cells in rows
+        for path, cell in zip(paths, cells, strict=True)
+        if cell
     }

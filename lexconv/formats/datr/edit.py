@@ -68,7 +68,7 @@ class DatrEditor(Editor):
         self._writer = NodeWriter(self._columns)
 
         self._new = hierarchy
-        self._dropped: set[Path] = set()
+        self._dropped: frozenset[Path] = frozenset()
         self._renamed: dict[str, str] = {}
         #: The sentences that are added besides those of entries and gaps, and the new classes.
         self._sentences: list[str] = []

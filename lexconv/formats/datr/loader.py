@@ -97,8 +97,8 @@ class _Loader:
     def theory(self, source: Source) -> Theory:
         variables = Variables(self._variables)
         shown = None if self._shown is None else self._expand(self._shown, variables)
-        sentences, hidden, parser = self._sentences, self._hidden, self._splitter.parser
-        theory = Theory(source, {}, sentences, {}, variables, shown, hidden, [], [], parser)
+        hidden, parser = self._hidden, self._splitter.parser
+        theory = Theory(source, {}, self._sentences, {}, variables, shown, hidden, [], [], parser)
         shapes: dict[tuple[Rule, ...], Shape] = {}
         for node, sentences in self._sentences.items():
             rules, runs = sentences[0].body
