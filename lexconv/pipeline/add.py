@@ -28,6 +28,7 @@ from lexconv.pipeline.reading import (
 )
 from lexconv.pipeline.writing import Output, plan_outputs, render
 from lexconv.report.advice import Filed, Sample, judged, with_predictions
+from lexconv.verification import verify
 
 #: How many old entries are filed again, to learn what an entry usually has to state.
 _SAMPLE_SIZE = 300
@@ -99,6 +100,7 @@ def add(
 
         files = {t.name: render(grown, t, options.formats, adder.lexicon) for t in others}
         if alike:
+            verify(adder.lexicon, grown, "the filed entries")
             edited = edit([given], old, grown, options.formats)
             check_elsewhere(edited.inputs[0], [target.name for target in alike], options.formats)
             files |= {target.name: edited.files[given.source.name] for target in alike}
