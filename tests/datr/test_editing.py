@@ -77,6 +77,14 @@ def test_a_renamed_entry_keeps_its_equations_and_the_references_follow(edited):
     assert text == expected
 
 
+def test_two_entries_swap_their_names(edited):
+    theory = "{0}: <x> == 1 <r> == {1}:<x>.\n{1}: <x> == 2 <r> == {0}:<x>.\n#show <x>.\n"
+    text = edited(
+        "update", theory.format("A", "B"), lambda t: t.replace("A,1", "B,1").replace("B,2", "A,2")
+    )
+    assert text == theory.format("B", "A")
+
+
 def test_an_entry_that_another_refers_to_goes_only_with_it(edited):
     with pytest.raises(lexconv.LexconvError, match=r"old.dtr:4:33: Bill refers to Reciept"):
         edited("update", NOUNS, "id,sg,pl\nBill,bill,bill s\n", remove_missing=True)

@@ -57,8 +57,7 @@ class DatrEditor(Editor):
         self._nodes = {(s.source.name, (s.offset, s.end)): s.node for s in firsts}
         self._entries = dict.fromkeys(filter(None, map(self._node_of, hierarchy.entries)))
         self._classes = {c.name: node for c in hierarchy.classes if (node := self._node_of(c))}
-        self._names = Namespace(NODE_NAMES, taken=[*self._theory.sentences, KINDS_NODE])
-        self._columns = OwnColumns(self._theory, self._shown, self._names)
+        self._columns = OwnColumns(self._theory, self._shown, lambda name: self._names.claim(name))
         self._old_gaps = set(self._columns.gap_nodes)
         self._places = Places(
             self._theory, hierarchy, self._columns, dict(self._classes), list(self._entries)
@@ -80,6 +79,14 @@ class DatrEditor(Editor):
 
     def _node_of(self, node: Node) -> str:
         return self._nodes.get((node.file, node.span or (0, 0)), "")
+
+    @cached_property
+    def _names(self) -> Namespace:
+        """The name of an entry that is removed or renamed is free, unless it is a class's too."""
+        kept = {(self._node_of(entry), entry.name) for entry in self._new.entries}
+        old = {(self._node_of(entry), entry.name) for entry in self.hierarchy.entries}
+        freed = {node for node, _ in old - kept} - self._word_classes
+        return Namespace(NODE_NAMES, taken=[*self._theory.sentences.keys() - freed, KINDS_NODE])
 
     def has_plain_rules(self) -> bool:
         return not self._places.calls

@@ -1,8 +1,7 @@
 """Spells paths and values as a theory that is edited already does."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
-from lexconv.formats.common.names import Namespace
 from lexconv.formats.datr.gaps import GAP_NODES, gap_node_name, gap_nodes
 from lexconv.formats.datr.spelling import spell_node, spell_terms
 from lexconv.formats.datr.terms import Atoms, Term
@@ -16,8 +15,8 @@ from lexconv.model.values import spelling
 class OwnColumns:
     """The theory's vocabulary for the writer. It grows by the paths and gaps of the edit."""
 
-    def __init__(self, theory: Theory, shown: list[Atoms], names: Namespace) -> None:
-        self._theory, self._names = theory, names
+    def __init__(self, theory: Theory, shown: list[Atoms], claim: Callable[[str], str]) -> None:
+        self._theory, self._claim = theory, claim
         self._lefts = {left for shape in theory.shapes for left in shape.slots}
         #: The paths that are shown, or are to be.
         self.shown = kinds_of(theory, shown)
@@ -60,7 +59,7 @@ class OwnColumns:
 
     def gap_node(self, gap: Value) -> str:
         if gap not in self.gap_nodes:
-            self.gap_nodes[gap] = self._names.claim(gap_node_name(gap))
+            self.gap_nodes[gap] = self._claim(gap_node_name(gap))
         return spell_node(self.gap_nodes[gap])
 
     def stem_atoms(self, stem: Value) -> Atoms:
