@@ -23,14 +23,15 @@ class TdlNotation(TokenNotation):
         self._parts_of_shape = Memo(_parts)
 
     def parts(self, text: str, span: Span) -> list[Part]:
-        """Definitions that differ only in their name and strings share one parse."""
+        """Definitions that differ only in their name, types and strings share one parse."""
         shape, position = "", span[0]
         # From each of these places in the shape on, the text lies further by the shift beside it.
         places, shifts = [0], [position]
-        for token in self.token.finditer(text, *span):
-            is_name = token.start() == span[0]
-            if is_name or (token[0].startswith('"') and not token[0].startswith('"""')):
-                shape += text[position : token.start()] + ("name" if is_name else '"string"')
+        previous = ""
+        for token in self.tokens(text, span):
+            stand_in, previous = _stand_in(token[0], previous), token[0]
+            if stand_in:
+                shape += text[position : token.start()] + stand_in
                 position = token.end()
                 places.append(len(shape))
                 shifts.append(position - len(shape))
@@ -53,6 +54,14 @@ class TdlNotation(TokenNotation):
             return Edit(body.end, body.end, f" & [ {part.label}{value} ]")
         staying = [feature for feature in brackets[-1].children if not goes(feature, going)]
         return beside(typed.text, staying, f"{part.label}{value}", ",")
+
+
+def _stand_in(word: str, previous: str) -> str:
+    """Give a word that parses alike for a name, a type or a string. A feature has none."""
+    if word.startswith('"') and not word.startswith('"""'):
+        return '"string"'
+    is_value = word[0].isalnum() and (previous in ("=", ":=", "&") or previous[-1:].isalnum())
+    return "name" if is_value or not previous else ""
 
 
 def _parts(definition: str) -> list[Part]:
