@@ -70,7 +70,10 @@ def _read_start(start: Input, lexicon: Hierarchy, options: Options) -> tuple[Hie
     """Read the file for its classes, unless the lexicon shows that its lowest nodes are entries."""
     for_classes = replace(options, for_classes=True)
     old = read_for_editing([start], for_classes)
-    names = {entry.name for entry in lexicon.entries}
-    if not old.entries and 2 * sum(node.name in names for node in old.classes) >= len(old.classes):
+    names = {entry.name for entry in lexicon.entries} - {entry.name for entry in old.entries}
+    empty = [name for name, members in old.members().items() if not members]
+    # In a file of classes alone, some may be named after a word.
+    enough = 1 if old.entries else len(empty) / 2
+    if sum(name in names for name in empty) >= enough:
         return read_for_editing([start], options), options
     return old, for_classes
