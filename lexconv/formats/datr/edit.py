@@ -89,7 +89,8 @@ class DatrEditor(Editor):
         return Namespace(NODE_NAMES, taken=[*self._theory.sentences.keys() - freed, KINDS_NODE])
 
     def has_plain_rules(self) -> bool:
-        return not self._places.calls
+        # A word that is a class too could come to stand below itself.
+        return not (self._places.calls or self._word_classes)
 
     def candidates(self) -> Iterator[Candidate]:
         return self._places.candidates()
