@@ -7,7 +7,7 @@ from functools import cached_property
 from lexconv.errors import Problem, raise_errors
 from lexconv.model import Hierarchy, Node, Pairs, Path, paths
 from lexconv.model.inheritance import expand
-from lexconv.model.values import same_pairs, spelling
+from lexconv.model.values import same_pairs
 from lexconv.verification import Difference, lost_values, verify
 
 
@@ -51,33 +51,20 @@ class EditCheck:
 
     @cached_property
     def _due(self) -> list[Node]:
-        """The expected entries, with what follows from renaming an entry or showing a path."""
+        """The expected entries, with the values that they had at a path which is now shown."""
         if len(self.expected) != len(self._found):
             return [entry for _, entry in self.expected]
         return [
-            entry if position is None else self._with_consequences(position, entry, found.features)
+            entry if position is None else self._with_newly_shown(position, entry, found.features)
             for (position, entry), found in zip(self.expected, self._found, strict=True)
         ]
 
-    def _with_consequences(self, position: int, entry: Node, found: Pairs) -> Node:
+    def _with_newly_shown(self, position: int, entry: Node, found: Pairs) -> Node:
         if entry.features == found:
             return entry
-        due = dict(entry.features)
-        for path, value in found.items():
-            if path in due:
-                names = (spelling(due[path]) or "").lower(), (spelling(value) or "").lower()
-                due[path] = value if names in self._renamings else due[path]
-            elif self.unshown and path in self.unshown[position]:
-                due[path] = value
-        return entry.stating(due)
-
-    @cached_property
-    def _renamings(self) -> set[tuple[str, str]]:
-        """The old and new name of each renamed entry, in a format whose values can be entries."""
-        if self.unshown:
-            return set()
-        kept = ((self.old.entries[n], entry) for n, entry in self.expected if n is not None)
-        return {(old.name.lower(), new.name.lower()) for old, new in kept if old.name != new.name}
+        unshown = self.unshown[position] if self.unshown else {}
+        now_shown = {path: value for path, value in found.items() if path in unshown}
+        return entry.stating(now_shown | entry.features)
 
     def _changes_out_of_sight(self) -> Iterator[Problem]:
         """Find the values that the files do not show, and that the edit would change or lose."""

@@ -18,7 +18,7 @@ from lexconv.formats.common.updating import Restatement, entry_edits, outside
 from lexconv.model import Hierarchy, Node, Pairs, paths
 from lexconv.model.inheritance import class_pairs, expand
 from lexconv.model.placement import OUTSIDE, Candidate, Placement, placement_under
-from lexconv.model.values import ABSENCE, same_pairs
+from lexconv.model.values import ABSENCE, same_pairs, same_value
 from lexconv.pipeline.edit_checks import EditCheck
 from lexconv.pipeline.files import STREAM
 from lexconv.pipeline.originals import editor_of, homes_of, read_for_editing
@@ -97,6 +97,35 @@ class _Changes:
         self._removed = [n for n in range(len(old.entries)) if n not in self._kept]
         for position in (*self._changed, *self._removed):
             self._refuse_if_elsewhere(old.entries[position])
+        if renamed := self._renamed():
+            self._follow(renamed)
+
+    def _renamed(self) -> list[tuple[Node, str]]:
+        names = ((before.entry, after.entry.name) for before, after, _ in self._changed.values())
+        return [(entry, name) for entry, name in names if name != entry.name]
+
+    def _follow(self, renamed: list[tuple[Node, str]]) -> None:
+        """Have the references that are not themselves edited name the renamed entries."""
+        followers = {editor.source.name: editor.follower(renamed) for editor in self._editors()}
+        for position, old in enumerate(expand(self._old).entries):
+            follow, full = followers.get(old.file), self._kept.get(position)
+            if not (follow and full):
+                continue
+            values: Pairs = {}
+            for path, value in old.features.items():
+                new = follow(path, value)
+                if new is not None and same_value(value, full.features.get(path, ABSENCE)):
+                    values[path] = new
+            self._kept[position] = full = full.stating(full.features | values)
+            if values and (change := self._changed.get(position)):
+                stated = {path: values.get(path, own) for path, own in change.after.stated.items()}
+                after = change.after._replace(entry=full, stated=stated)
+                self._changed[position] = change._replace(after=after)
+
+    def _editors(self) -> list[Editor]:
+        sources = tuple(each.source for each in self._inputs)
+        shared = replace(self._options, edited_together=sources, loaded=dict(self._options.loaded))
+        return [editor_of(each, self._old, shared) for each in self._inputs]
 
     def is_empty(self) -> bool:
         is_hiding = bool(self._new.hidden - self._old.hidden)
@@ -122,13 +151,8 @@ class _Changes:
 
     def attempt(self) -> tuple[Edited, EditCheck]:
         """Edit each file, and read them all back."""
-        names: list[tuple[Node, str | None]] = [(self._old.entries[n], None) for n in self._removed]
-        for before, after, _ in self._changed.values():
-            if before.entry.name != after.entry.name:
-                names.append((before.entry, after.entry.name))
-        sources = tuple(each.source for each in self._inputs)
-        shared = replace(self._options, edited_together=sources, loaded=dict(self._options.loaded))
-        editors = [editor_of(each, self._old, shared) for each in self._inputs]
+        names = [*((self._old.entries[n], None) for n in self._removed), *self._renamed()]
+        editors = self._editors()
         planned = list(map(self._edits, editors))
         inputs, mentioning = [], set[int]()
         for (kind, source), editor, own in zip(self._inputs, editors, planned, strict=True):

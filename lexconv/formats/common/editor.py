@@ -4,16 +4,19 @@ An editor serves for one edit of one file. `declare` is called first and `add_en
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 
 from lexconv.errors import Problem
 from lexconv.formats.common.edit import Edit, apply_edits
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.patching import Notation
 from lexconv.formats.common.source import Source
-from lexconv.model import Hierarchy, Node
+from lexconv.model import Hierarchy, Node, Path, Value
 from lexconv.model.hierarchy import Span
 from lexconv.model.placement import Candidate, Placement
+
+#: Gives what the value at a path becomes if it names a renamed entry, and else None.
+Follower = Callable[[Path, Value], Value | None]
 
 
 class Editor(ABC):
@@ -57,6 +60,10 @@ class Editor(ABC):
         Each entry, of any file, comes with its new name, or with None if it goes.
         """
         return []
+
+    def follower(self, renamed: Sequence[tuple[Node, str]]) -> Follower | None:
+        """Tell how values follow these entries' new names, in a format whose values can refer."""
+        return None
 
     @abstractmethod
     def add_entries(self, placements: list[Placement], removed: int = 0) -> list[Edit]:

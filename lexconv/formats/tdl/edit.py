@@ -1,19 +1,19 @@
 """Edits a TDL file's text in place."""
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import takewhile
 
 from lexconv.errors import LexconvError, Problem, raise_errors
 from lexconv.formats.common.edit import Edit
-from lexconv.formats.common.editor import Editor, comment_above
+from lexconv.formats.common.editor import Editor, Follower, comment_above
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
 from lexconv.formats.common.updating import removal
 from lexconv.formats.tdl.edited_texts import EditedTexts
 from lexconv.formats.tdl.grammar import check
 from lexconv.formats.tdl.insertions import Insertions
-from lexconv.formats.tdl.namesakes import Namesakes, references
+from lexconv.formats.tdl.namesakes import Namesakes, references, renamed_value
 from lexconv.formats.tdl.parts import TdlNotation
 from lexconv.formats.tdl.spelling import TOP, quoted
 from lexconv.formats.tdl.tree import QUOTES, Definition
@@ -98,6 +98,13 @@ class TdlEditor(Editor):
                     edits.append(removal(self.source.text, (other.start, other.end)))
             going.update(() if spelt else (*earlier, *later))
         return [*edits, *self._references(spellings, going)]
+
+    def follower(self, renamed: Sequence[tuple[Node, str]]) -> Follower | None:
+        names = {entry.name.lower(): name for entry, name in renamed}
+        as_types = self._texts.without_type_names(names)
+        # A value may only be spelt like an entry, as `dog_value` is.
+        found = (references(d, (), as_types) for d, _ in self._texts.definitions)
+        return partial(renamed_value, names, {name for each in found for name, _ in each})
 
     def _references(self, spellings: dict[str, str | None], going: set[Definition]) -> list[Edit]:
         edits, problems = [], []

@@ -1,12 +1,13 @@
 """Finds where else an entry's name stands: in other definitions of it, and in references to it."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from lexconv.formats.common.syntax import Located
 from lexconv.formats.tdl.parts import located, within
 from lexconv.formats.tdl.spelling import NAMES
 from lexconv.formats.tdl.tree import Begin, Definition, string_text
-from lexconv.model import Node
+from lexconv.model import Node, Path, Value, paths
+from lexconv.model.values import is_string, spelling, string
 
 #: The feature at which a trigger rule names an entry by a string.
 _TRIGGER = "TRIGGER"
@@ -58,3 +59,15 @@ def references(
                 name = string_text(text[slice(*term.span)]).lower()
                 if term.type == "string" and name in names:
                     yield name, term
+
+
+def renamed_value(
+    names: Mapping[str, str], as_types: Collection[str], path: Path, value: Value
+) -> Value | None:
+    """Give the new name for a value that is one of the `references` to an entry in `names`."""
+    old = (spelling(value) or "").lower()
+    if old not in names:
+        return None
+    if is_string(value):
+        return string(names[old]) if paths.split(path)[-1].upper() == _TRIGGER else None
+    return names[old] if old in as_types else None

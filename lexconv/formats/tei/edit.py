@@ -5,10 +5,11 @@ New entries go after the last one, and their new features are added to their cla
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 
 from lexconv.errors import LexconvError, Problem
 from lexconv.formats.common.edit import Edit, apply_edits, indentation_at
-from lexconv.formats.common.editor import Editor, comment_above
+from lexconv.formats.common.editor import Editor, Follower, comment_above
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
 from lexconv.formats.tei.annotation_markup import AttributeMarkup
@@ -25,7 +26,7 @@ from lexconv.formats.tei.outline import Outline, prefixed
 from lexconv.formats.tei.parts import TeiNotation
 from lexconv.formats.tei.places import INSTRUCTION, Place, locate
 from lexconv.formats.tei.pointers import Pointers
-from lexconv.formats.tei.references import id_at, ids_in, pointers_in, redirected
+from lexconv.formats.tei.references import id_at, ids_in, pointers_in, redirected, redirected_value
 from lexconv.formats.tei.vocabulary import plain_name
 from lexconv.formats.tei.write import Writer, open_feature, structure_lines
 from lexconv.formats.tei.xml_tree import POINTERS, is_xml_id
@@ -135,8 +136,16 @@ class TeiEditor(Editor):
         """Only an id can be pointed to, so only a name that is one has references."""
         own = [(old, new) for old, new in names if old.file == self.source.name and self.spans(old)]
         self._refuse_gaps_in_groups({self._place(old) for old, new in own if new is None})
-        ids = {old.name: new for old, new in own if new and _is_named_by_id(self._place(old), old)}
+        ids = self._new_ids(names)
         return list(redirected(self.source.text, self._outline.root, ids)) if ids else []
+
+    def follower(self, renamed: Sequence[tuple[Node, str]]) -> Follower | None:
+        ids = self._new_ids(renamed)
+        return partial(redirected_value, ids) if ids else None
+
+    def _new_ids(self, names: Sequence[tuple[Node, str | None]]) -> dict[str, str]:
+        own = [(old, new) for old, new in names if old.file == self.source.name and self.spans(old)]
+        return {old.name: new for old, new in own if new and _is_named_by_id(self._place(old), old)}
 
     def _refuse_gaps_in_groups(self, removed: set[Place]) -> None:
         """The number that an entry has in its `superEntry` is one of its values."""

@@ -8,6 +8,8 @@ from urllib.parse import unquote
 from lexconv.formats.common.edit import Edit
 from lexconv.formats.tei.places import Place
 from lexconv.formats.tei.xml_tree import POINTERS
+from lexconv.model import Path, Value, paths
+from lexconv.model.values import spelling
 
 #: These point to an id even without a `#`, as in TEI P4.
 _POINTING = {*POINTERS, "ana", "target", "corresp", "sameAs"}
@@ -38,6 +40,16 @@ def redirected(text: str, root: Place, ids: Mapping[str, str]) -> Iterator[Edit]
             for word in re.compile(r"""[^\s"']+""").finditer(text, *attribute.span(2)):
                 if new := ids.get(_target(attribute[1], word[0])):
                     yield Edit(word.start() + word[0].startswith("#"), word.end(), new)
+
+
+def redirected_value(ids: Mapping[str, str], path: Path, value: Value) -> Value | None:
+    """Give an attribute's value with the new ids, if it points to any of the old ones."""
+    attribute, words = paths.split(path)[-1] if path else "", (spelling(value) or "").split()
+    targets = [ids.get(_target(attribute.removeprefix("@"), word)) for word in words]
+    if not (attribute.startswith("@") and any(targets)):
+        return None
+    pointers = zip(words, targets, strict=True)
+    return " ".join("#" * word.startswith("#") + new if new else word for word, new in pointers)
 
 
 def _target(attribute: str, word: str) -> str:
