@@ -1,0 +1,49 @@
+"""Edits that the chains meet too seldom for a quick run."""
+
+from pathlib import Path
+
+from tests.editing.evaluators import read
+
+NOUNS = """\
+NOUN: <cat> == n <sg> == "<root>" <pl> == "<root>" s.
+Dog: <> == NOUN <root> == dog <gender> == m.
+{}
+#hide NOUN.
+#show <gender> <sg> <pl>.
+"""
+
+
+def edited(run, name, text, *replacements, start=False):
+    """Make the replacements in the file's table, and give the entries after the edit."""
+    file, table, output = Path(name), Path("table.csv"), Path(f"new-{name}")
+    file.write_text(text)
+    assert run("convert" if start else "export", file, "-o", table).exit_code == 0
+    for old, new in replacements:
+        assert old in table.read_text()
+        table.write_text(table.read_text().replace(old, new, 1))
+    arguments = ("convert", table, "--start", file) if start else ("update", file, table)
+    result = run(*arguments, "-o", output)
+    assert result.exit_code == 0, result.stderr
+    return {entry.name: entry.values for entry in read(output).entries}
+
+
+def test_a_pointer_follows_a_rename_in_an_entry_that_is_edited_too(run):
+    text = """<div><fvLib>
+    <fs xml:id="dog"><f name="POS"><symbol value="n"/></f></fs>
+    <fs xml:id="pup" corresp="#dog"><f name="POS"><symbol value="v"/></f></fs>
+    </fvLib></div>"""
+    entries = edited(run, "a.xml", text, ("dog,n", "hound,n"), ("pup,v", "pup,n"))
+    assert entries == {"hound": {"POS": "n"}, "pup": {"POS": "n", "@corresp": "#hound"}}
+
+
+def test_a_word_whose_last_built_form_is_emptied_keeps_its_class(run):
+    text = NOUNS.format("Ox: <> == NOUN <root> == ox <pl> == oxen.")
+    entries = edited(run, "a.dtr", text, ("ox,oxen", ",oxen"))
+    assert entries["Ox"] == {"cat": "n", "root": "ox", "pl": "oxen"}
+
+
+def test_start_does_not_take_an_entry_without_orthography_for_a_type(run):
+    text = 'dog := noun & [ STEM < "dog" >, NUM sg ].\npro := noun & [ NUM pl ].\n'
+    entries = edited(run, "a.tdl", text, (",sg", ",du"), start=True)
+    assert list(entries) == ["dog", "pro"]
+    assert Path("new-a.tdl").read_text() == text.replace("sg", "du")
