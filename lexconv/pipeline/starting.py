@@ -46,7 +46,8 @@ def edited_start(
     if start.format.knows_hidden:
         # A column that the lexicon lacks is only hidden, so that every query answers as it did.
         shown = (expand(old) if old.entries else old).paths()
-        reviewed = replace(old, hidden=old.hidden | (set(shown) - set(wanted.paths())))
+        columns = {*wanted.paths(), *(lexicon.layout.columns if lexicon.layout else ())}
+        reviewed = replace(old, hidden=old.hidden | (set(shown) - columns))
 
     overriding = may_override(start.format, old, settings.shape if old.hidden else None)
     allowance = Allowance(overriding, editor.candidates, editor.admits)
@@ -70,10 +71,20 @@ def _read_start(start: Input, lexicon: Hierarchy, options: Options) -> tuple[Hie
     """Read the file for its classes, unless the lexicon shows that its lowest nodes are entries."""
     for_classes = replace(options, for_classes=True)
     old = read_for_editing([start], for_classes)
-    names = {entry.name for entry in lexicon.entries} - {entry.name for entry in old.entries}
-    empty = [name for name, members in old.members().items() if not members]
-    # In a file of classes alone, some may be named after a word.
-    enough = 1 if old.entries else len(empty) / 2
-    if sum(name in names for name in empty) >= enough:
-        return read_for_editing([start], options), options
+    if _may_be_entries(old, lexicon):
+        plain = read_for_editing([start], options)
+        if len(plain.entries) > len(old.entries):
+            return plain, options
     return old, for_classes
+
+
+def _may_be_entries(old: Hierarchy, lexicon: Hierarchy) -> bool:
+    """Tell whether the classes without members are likely to be entries."""
+    members = old.members()
+    names = {entry.name for entry in lexicon.entries} - {entry.name for entry in old.entries}
+    empty = [node.name for node in old.classes if not members[node.name]]
+    named = sum(name in names for name in empty)
+    if not old.entries:
+        return 2 * named >= len(empty)
+    is_flat = not any(members[node.name] for node in old.classes if node.span)
+    return bool(named or (empty and is_flat))
