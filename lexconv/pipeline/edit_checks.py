@@ -26,20 +26,18 @@ class EditCheck:
     mentioning: Collection[int]
 
     def wrong_values(self) -> dict[int, list[Difference]]:
-        """List by its position how each old entry differs from what it is to be."""
+        """List how entries differ from what they are to be, by their numbers in `expected`."""
         if [entry.name for _, entry in self.expected] != [entry.name for entry in self._found]:
             return {}
-        wrong = {}
-        for (position, _), due, found in zip(self.expected, self._due, self._found, strict=True):
-            if position is not None and (lost := lost_values(due, found)):
-                wrong[position] = lost
-        return wrong
+        differences = map(lost_values, self._due, self._found)
+        return {number: lost for number, lost in enumerate(differences) if lost}
 
     def verified(self) -> list[Problem]:
-        """Raise unless every entry is as it should be, and warn of values that now show."""
+        """Raise unless every entry is as it should be, and warn of what follows from the edit."""
         verify(Hierarchy.flat(self._due), Hierarchy.flat(self._found), "the edited text")
-        raise_errors(self._changes_out_of_sight())
-        return list(self._newly_shown())
+        problems = list(self._changes_out_of_sight())
+        raise_errors(problems)
+        return [*problems, *self._newly_shown()]
 
     @cached_property
     def _found(self) -> list[Node]:
@@ -82,6 +80,12 @@ class EditCheck:
                         "does not show; show that path, or make this edit in the file itself"
                     )
                     yield Problem(message, entry.file, entry.line)
+                elif path not in self.old.hidden:
+                    message = (
+                        f"{entry.name}'s {paths.label(path)}, which the file does not show, "
+                        "follows the edit"
+                    )
+                    yield Problem(message, entry.file, entry.line, severity="warning")
 
     def _keeps_values(self, position: int, entry: Node) -> bool:
         before = self._before[position].features

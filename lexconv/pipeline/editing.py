@@ -209,16 +209,26 @@ class _Changes:
                 yield from ((None, each.entry) for each in placements)
 
     def mend(self, wrong: dict[int, list[Difference]]) -> bool:
-        """Restate the old entries that did not read back rightly, and tell whether any could be."""
+        """Restate the entries that did not read back rightly, and tell whether any could be."""
+        expected = list(self._expected()) if wrong else []
+        old = {n: wrong[number] for number in wrong if (n := expected[number][0]) is not None}
         if self._inputs[0].format.holds == "defaults":
-            for position, differences in wrong.items():
+            for position, differences in old.items():
                 self._state_values(position, differences)
+            self._state_in_added({id(expected[number][1]): wrong[number] for number in wrong})
             return bool(wrong)
         # A patch cannot follow every way of typing an entry.
-        patched = wrong.keys() & self._changed.keys()
+        patched = old.keys() & self._changed.keys()
         for position in patched:
             self._changed[position] = self._changed[position]._replace(is_rewritten=True)
         return bool(patched)
+
+    def _state_in_added(self, wrong: dict[int, list[Difference]]) -> None:
+        """A new entry may have copied a rule that refers to an edited one. Keys are `id`s."""
+        for placements in self._added.values():
+            for number, each in enumerate(placements):
+                values = _due_values(wrong.get(id(each.entry), []))
+                placements[number] = each._replace(stated=each.stated | values)
 
     def _state_values(self, position: int, differences: list[Difference]) -> None:
         """Have an entry state the values that would otherwise follow an edited one."""
@@ -226,9 +236,7 @@ class _Changes:
         self._refuse_if_elsewhere(as_read.entry)
         unchanged = Restatement(as_read, as_read._replace(entry=full))
         before, after, _ = self._changed.get(position, unchanged)
-        values: Pairs = {
-            d.path: ABSENCE if d.left is None else d.left for d in differences if d.path
-        }
+        values = _due_values(differences)
         others = {path: value for path, value in before.stated.items() if path not in values}
         self._changed[position] = Restatement(
             before._replace(stated=others), after._replace(stated=after.stated | values)
@@ -236,6 +244,10 @@ class _Changes:
         named = ", ".join(map(paths.label, values))
         message = f"{full.name} now states {named}, which would have followed the edit"
         self._notes.append(Problem(message, full.file, full.line, severity="warning"))
+
+
+def _due_values(differences: list[Difference]) -> Pairs:
+    return {d.path: ABSENCE if d.left is None else d.left for d in differences if d.path}
 
 
 def _is_same(entry: Node, old: Node) -> bool:

@@ -47,3 +47,20 @@ def test_start_does_not_take_an_entry_without_orthography_for_a_type(run):
     entries = edited(run, "a.tdl", text, (",sg", ",du"), start=True)
     assert list(entries) == ["dog", "pro"]
     assert Path("new-a.tdl").read_text() == text.replace("sg", "du")
+
+
+def test_start_renames_an_entry_without_orthography(run):
+    text = 'dog := noun & [ STEM < "dog" >, NUM sg ].\npro := noun & [ NUM pl ].\n'
+    edited(run, "a.tdl", text, ("pro,", "they,"), start=True)
+    assert Path("new-a.tdl").read_text() == text.replace("pro", "they")
+
+
+def test_start_cuts_the_last_value_of_a_column(run):
+    entries = edited(run, "a.dtr", NOUNS.format(""), (",m,", ",,"), start=True)
+    assert "gender" not in entries["Dog"]
+
+
+def test_a_new_word_does_not_follow_an_edit_through_a_rule_that_it_copies(run):
+    text = NOUNS.format("Pup: <> == NOUN <root> == pup <gender> == Dog:<gender>.")
+    entries = edited(run, "a.dtr", text, (",m,", ",f,"), ("Pup,", "Cub,m,cub,cub s,\nPup,"))
+    assert [entries[name]["gender"] for name in ("Dog", "Pup", "Cub")] == ["f", "m", "m"]

@@ -160,7 +160,7 @@ class Step:
         return found
 
 
-def check_values(step, after):
+def check_values(step, after, warnings):
     """Each entry has the values that were asked for, and all the others that it had."""
     rows, is_datr = step.expected(), step.file.suffix == ".dtr"
     assert [entry.name for entry in after.entries] == [row.name for row in rows]
@@ -169,8 +169,9 @@ def check_values(step, after):
     for row, entry in zip(rows, after.entries, strict=True):
         due = dict(row.old.values) if row.old else {}
         if is_datr and row.edits:
-            # An edited word may get another root, and with it other stems.
-            due = {path: due[path] for path in due if path in step.headers or path in NOTES}
+            # An edited word may get other stems. No other unshown value changes without a warning.
+            notes = {path for path in NOTES if f"{row.name}'s {path}, which" not in warnings}
+            due = {path: due[path] for path in due if path in step.headers or path in notes}
         for path, sign in (("TRIGGER", ""), ("@corresp", "#")):
             if (target := due.get(path, "").removeprefix(sign)) and target in renamed:
                 due[path] = sign + renamed[target]
@@ -272,7 +273,7 @@ def refusals_in_chain(run, suffix, author, seed):
             refusals += 1
         else:
             after = read(output, step.before)
-            check_values(step, after)
+            check_values(step, after, result.stderr)
             check_text(step, after)
             file = output
     return refusals
