@@ -9,6 +9,7 @@ from lexconv.errors import LexconvError
 from lexconv.induction.methods import METHODS
 from lexconv.model import Hierarchy
 from lexconv.model.placement import Allowance
+from lexconv.model.sound_rules import Phonology
 
 if TYPE_CHECKING:
     Method = str
@@ -54,6 +55,9 @@ class Settings:
     reviewed_has_defaults: bool = False
     #: What its file allows an entry, if that file is to be edited.
     allowance: Allowance | None = field(default=None, compare=False, repr=False)
+
+    #: The sound rules that --rules names, which take the place of those that would be found.
+    phonology: Phonology | None = field(default=None, compare=False, repr=False)
 
     #: What the output formats ask for: exact paths, and case-folded names.
     required_local: frozenset[str] = frozenset()

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from lexconv.model.paths import Path
+from lexconv.model.sound_rules import Phonology
 
 #: The ways to match a text grow as a power of the stems.
 _MOST_STEMS_MATCHED = 6
@@ -41,11 +42,13 @@ class Form(NamedTuple):
     """
 
     parts: tuple[Part, ...]
+    #: The sound rules that the joined parts pass through. Each part is then a morph.
+    phonology: Phonology | None = None
 
     @classmethod
-    def of(cls, parts: Iterable[Part]) -> "Form":
+    def of(cls, parts: Iterable[Part], phonology: Phonology | None = None) -> "Form":
         """Make a form in which no text is empty or follows another."""
-        return cls(_merged(parts))
+        return cls(_merged(parts), phonology)
 
     @classmethod
     def parse(cls, text: str) -> "Form":
@@ -62,6 +65,9 @@ class Form(NamedTuple):
 
     def evaluate(self, stems: Mapping[Path, str]) -> str:
         """Give the word, from the text at each of the paths."""
+        if self.phonology:
+            morphs = [part if isinstance(part, str) else stems[part.path] for part in self.parts]
+            return self.phonology.spell(morphs)
         word = ""
         for part in self.parts:
             word += part if isinstance(part, str) else stems[part.path]

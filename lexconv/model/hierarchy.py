@@ -119,6 +119,10 @@ class Hierarchy:
     #: The hidden paths that hold what a DATR descriptor gives, each with what that consults, such
     #: as the node `SPELLING`. No node of the theory states them.
     calls: dict[Path, str] = field(default_factory=dict, compare=False, repr=False)
+    #: The natural classes of the input's table of sounds, each with its segments.
+    natural_classes: dict[str, frozenset[str]] = field(
+        default_factory=dict, compare=False, repr=False
+    )
     tei_frame: TeiFrame = field(default=TeiFrame(), compare=False, repr=False)
     #: What the comment of the file that is read or written says about its word forms.
     form_lists: FormLists | None = field(default=None, compare=False, repr=False)

@@ -12,6 +12,7 @@ from lexconv.model.alike import distinct, map_alike, restated
 from lexconv.model.pairs import flatten, unflatten
 from lexconv.model.references import Unresolved, evaluate, referenced_paths
 from lexconv.model.structure import Clash, Combine, Structure, refuse
+from lexconv.model.unrecorded import unrecorded_cells
 from lexconv.model.values import ABSENCE, EMPTY_NODE, is_shared
 
 
@@ -180,8 +181,10 @@ def without_absences(pairs: Pairs) -> Pairs:
 
 
 def _evaluated(hidden: frozenset[Path], entry: Node, pairs: Pairs) -> Pairs:
+    gaps = unrecorded_cells(pairs.get(paths.UNRECORDED))
+    shown = ((path, value) for path, value in (pairs | gaps).items() if path not in hidden)
     try:
-        values = ((path, evaluate(v, pairs)) for path, v in pairs.items() if path not in hidden)
+        values = ((path, evaluate(value, pairs)) for path, value in shown)
         return {path: value for path, value in values if value != ABSENCE}
     except Unresolved as error:
         raise LexconvError(Problem(f"{entry.name}: {error}", entry.file, entry.line)) from error

@@ -10,6 +10,8 @@ TYPE: Path = ""
 TYPE_LABEL = "{type}"
 #: The path of an entry's docstring. No class states it.
 DOC: Path = "{doc}"
+#: A hidden path, whose value lists the cells in which an entry's form was not recorded.
+UNRECORDED: Path = "{unrecorded}"
 #: The most features in a path. Each item of a list counts as one.
 MAX_DEPTH = 100
 

@@ -76,7 +76,7 @@ def factor_forms(lexicon: Hierarchy, cells: Sequence[Path], *, with_stems: bool)
     >>> words = [Node(w, ("entry",), {"sg": w, "pl": w + "e"}) for w in ("Tag", "Hund")]
     >>> analysis = factor_forms(Hierarchy.flat(words), ["sg", "pl"], with_stems=True)
     >>> analysis.lexicon.entries[0].features["root"], analysis.lexicon.entries[0].features["pl"]
-    ('Tag', Form(parts=(Reference(path='root'), 'e')))
+    ('Tag', Form(parts=(Reference(path='root'), 'e'), phonology=None))
     """
     return _Factoring(lexicon, FormTable(lexicon, cells), with_stems).analysis()
 
