@@ -18,6 +18,7 @@ from lexconv.induction.cohesive.dimensions import (
 from lexconv.induction.cohesive.lattice import Class
 from lexconv.induction.cohesive.limits import Limits, Merit
 from lexconv.induction.cohesive.profiles import FIRST_VALUE, INNER, RARE, Indices, Profiles, Test
+from lexconv.model import TYPE
 
 #: A lone subclass with this share of the members is just its parent again.
 _NEARLY_ALL = 0.9
@@ -67,7 +68,8 @@ class MainLine:
             for parent in above:
                 groups = self._groups(self.profiles.as_rows(parent.members), column)
                 # The root stands above the declared types, even if there is only one.
-                is_bare = typed and column == columns[0] and not parent.parents
+                is_typed = parent.reviewed and TYPE in parent.reviewed.features
+                is_bare = typed and column == columns[0] and not (parent.parents or is_typed)
                 if groups and len(groups[0].rows) == parent.members.bit_count() and not is_bare:
                     level.append(parent)
                 else:
