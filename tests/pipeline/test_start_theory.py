@@ -93,10 +93,12 @@ def test_the_theory_keeps_its_own_order(started, seed, line_end):
     assert started(theory, HEADER + "".join(rows)) == theory
 
 
-def test_an_entry_that_another_needs_is_not_removed(started):
+def test_an_entry_that_another_needs_is_hidden(started):
     assert "House:" not in started(NOUNS, HEADER + DOG)
-    with pytest.raises(lexconv.LexconvError, match=r"old.dtr:7:22: Doghouse refers to House"):
-        started(NOUNS, HEADER + DOG + DOGHOUSE)
+    text = started(NOUNS, HEADER + DOGHOUSE)
+    assert text.startswith(NOUNS.partition("#hide")[0])
+    assert [entry.name for entry in lexconv.read("new.dtr").entries] == ["Doghouse"]
+    assert answer("Doghouse:<pl>") == "dog house s"
 
 
 def test_columns_come_and_go_without_changing_a_query(started):

@@ -54,6 +54,10 @@ class Editor(ABC):
         """Return the text that replaces all of `old`, or raise if that would lose anything."""
         return self.definition(placement, old)
 
+    def to_cut(self, removed: list[Node]) -> list[Node]:
+        """Return those of the removed entries whose text goes. The others are only hidden."""
+        return removed
+
     def mentions(self, names: Sequence[tuple[Node, str | None]]) -> list[Edit]:
         """Return the edits to the file's references to entries that are renamed or removed.
 

@@ -32,7 +32,9 @@ def entry_edits(
     """Return the edits that make these changes, and leave all other text as it is."""
     text = editor.source.text
     edits = [edit for each in changed for edit in _restated(editor, each)]
-    edits += (removal(text, span) for entry in removed for span in _spans(editor, entry))
+    edits += (
+        removal(text, span) for entry in editor.to_cut(removed) for span in _spans(editor, entry)
+    )
     return [*edits, *editor.add_entries(added, len(removed))]
 
 

@@ -160,9 +160,24 @@ class DatrEditor(Editor):
         message = f"the equations of {old.name} cannot be changed one by one; edit it by hand"
         raise LexconvError(Problem(message, old.file, old.line))
 
+    def to_cut(self, removed: list[Node]) -> list[Node]:
+        """A start file is to hold just the input, so an entry that another needs is hidden."""
+        going = {self._node_of(entry): entry for entry in removed}
+        while self.options.for_classes and (
+            needed := dict(dangling(self._theory, going, self._replaced))
+        ):
+            self._has_directives = True
+            for node in needed:
+                del self._entries[node]
+                entry = going.pop(node)
+                message = f"the input lacks {node}, but another node refers to it, so it is hidden"
+                self.notes.append(Problem(message, entry.file, entry.line, severity="warning"))
+        return list(going.values())
+
     def mentions(self, names: Sequence[tuple[Node, str | None]]) -> list[Edit]:
         removed = {self._node_of(entry) for entry, name in names if name is None}
-        raise_errors(dangling(self._theory, removed, self._replaced))
+        cited = dangling(self._theory, removed & self._entries.keys(), self._replaced)
+        raise_errors(problem for _, problem in cited)
         return list(renamings(self._theory, self._renamed))
 
     def add_entries(self, placements: list[Placement], removed: int = 0) -> list[Edit]:

@@ -26,8 +26,8 @@ def renamings(theory: Theory, names: Mapping[str, str]) -> Iterator[Edit]:
 
 def dangling(
     theory: Theory, removed: Collection[str], replaced: Collection[tuple[str, Pattern]]
-) -> Iterator[Problem]:
-    """Report each equation that stays, and refers to a node that is removed."""
+) -> Iterator[tuple[str, Problem]]:
+    """Yield each removed node that an equation which stays refers to, with an error there."""
     citing = _citing_rules(theory, removed)
     for node, (shape, _) in theory.nodes.items() if citing else ():
         for rule in filter(citing.__contains__, shape.links):
@@ -36,7 +36,7 @@ def dangling(
                     f"{node} refers to {citing[rule]}, which would be removed; keep that entry, or "
                     "change this equation first"
                 )
-                yield theory.find(node, rule)[1].problem(message)
+                yield citing[rule], theory.find(node, rule)[1].problem(message)
 
 
 def _citing_rules(theory: Theory, nodes: Collection[str]) -> dict[Rule, str]:
