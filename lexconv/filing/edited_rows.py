@@ -104,12 +104,14 @@ def changed_cells(old: Pairs, new: Pairs) -> dict[Path, tuple[Value | None, Valu
 
 
 def with_headword(found: Match, old: Node) -> Match:
-    """Rename a dictionary's entry whose headword is edited, since that is what names it."""
+    """A dictionary's entry is named by its headword, so an edit of either changes both."""
     for path, value in old.features.items():
         is_headword = path.rpartition("|")[2] == "orth" and spelling(value) == old.name
         word = spelling(found.pairs.get(path))
         if is_headword and word and found.row.name == old.name:
             return found._replace(row=replace(found.row, name=word))
+        if is_headword and word == old.name:
+            return found._replace(pairs=found.pairs | {path: found.row.name})
     return found
 
 

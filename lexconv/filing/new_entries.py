@@ -5,16 +5,18 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from lexconv.errors import LexconvError, Problem
-from lexconv.model import ROOT, TYPE, Form, Hierarchy, Leaf, Node, Pairs, Path, Value, paths
+from lexconv.model import DOC, ROOT, TYPE, Form, Hierarchy, Leaf, Node, Pairs, Path, Value, paths
 from lexconv.model.inheritance import class_pairs, expand
 from lexconv.model.notation import column_kind
 from lexconv.model.pairs import reflatten
 from lexconv.model.references import evaluate
-from lexconv.model.values import is_shared, spelling, string
+from lexconv.model.values import atom, is_shared, spelling, string
 from lexconv.morphology.fitting import Words, spells
 
 
-def in_terms_of(old: Hierarchy, new: Hierarchy) -> tuple[list[Node], list[Problem]]:
+def in_terms_of(
+    old: Hierarchy, new: Hierarchy, *, is_grammar: bool = False
+) -> tuple[list[Node], list[Problem]]:
     """Give the entries of the flat lexicon `new` as `old` would spell them, and any warnings."""
     renamed = by_letter_case(old.paths(), new.paths())
     entries = [entry.stating(with_paths_renamed(entry.features, renamed)) for entry in new.entries]
@@ -23,7 +25,41 @@ def in_terms_of(old: Hierarchy, new: Hierarchy) -> tuple[list[Node], list[Proble
         first = next(entry for entry in new.entries if path in entry.features)
         message = f"{paths.label(path)} is taken for the hierarchy's {paths.label(known)}"
         warnings.append(Problem(message, first.file, severity="warning"))
-    return _adapted(old, entries), warnings
+    entries = _adapted(old, entries)
+    if is_grammar:
+        entries = in_grammar_case(entries, old.paths(), [*old.classes, *old.entries], warnings)
+    return entries, warnings
+
+
+def in_grammar_case(
+    rows: list[Node], known: list[Path], others: list[Node], notes: list[Problem]
+) -> list[Node]:
+    """A grammar ignores letter case, so spell features and types as the `others` have them."""
+    if all(path in (DOC, path.upper()) for path in known):
+        given = Hierarchy.flat(rows).paths()
+        upper = {path: path.upper() for path in given if path != DOC and path.upper() not in given}
+        rows = [row.stating(with_paths_renamed(row.features, upper)) for row in rows]
+    # A file that declares its own types can tell two spellings apart by numbering one.
+    pairs = {pair for node in others for pair in node.features.items()}
+    if not any(path == TYPE for path, _ in pairs):
+        return rows
+    types = {(path, name.lower()): value for path, value in pairs if (name := _type_name(value))}
+    spelt = []
+    for row in rows:
+        features = dict(row.features)
+        for path, value in row.features.items():
+            name = _type_name(value)
+            if name != (usual := _type_name(found := types.get((path, name.lower()), value))):
+                features[path] = found
+                message = f"{name} is taken for {usual}, since a grammar ignores letter case"
+                notes.append(Problem(message, row.file, row.line, severity="warning"))
+        spelt.append(row.stating(features))
+    return spelt
+
+
+def _type_name(value: Value) -> str:
+    name = spelling(value) or ""
+    return name if value in (name, atom(name)) else ""
 
 
 def with_atoms_apart(entries: list[Node], paradigms: Iterable[dict[Path, Form]]) -> list[Node]:

@@ -77,7 +77,8 @@ def add(
         [given] = open_inputs(hierarchy, options)
         old = read_inputs([given], replace(options.formats, for_editing=True))
         additions = read_lexicon(new, replace(options, encodings=encodings))
-        entries, warnings = in_terms_of(old, additions)
+        is_grammar = bool(given.format.grammars) and any(t.format == given.format for t in targets)
+        entries, warnings = in_terms_of(old, additions, is_grammar=is_grammar)
         notes = [*old.notes, *additions.notes, *homograph_warnings(old, entries), *warnings]
         keeping_type: set[str] = set()
         if grammar := grammar_of_inputs([given], options.formats):

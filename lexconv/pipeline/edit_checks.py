@@ -3,12 +3,16 @@
 from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 
 from lexconv.errors import Problem, raise_errors
 from lexconv.model import Hierarchy, Node, Pairs, Path, paths
 from lexconv.model.inheritance import expand
+from lexconv.model.notation import display
 from lexconv.model.values import same_pairs
 from lexconv.verification import Difference, lost_values, verify
+
+_MOST_REPORTED = 20
 
 
 @dataclass
@@ -34,10 +38,24 @@ class EditCheck:
 
     def verified(self) -> list[Problem]:
         """Raise unless every entry is as it should be, and warn of what follows from the edit."""
+        raise_errors(islice(self._refusals(), _MOST_REPORTED))
+        # This compares the names and their order too.
         verify(Hierarchy.flat(self._due), Hierarchy.flat(self._found), "the edited text")
         problems = list(self._changes_out_of_sight())
         raise_errors(problems)
         return [*problems, *self._newly_shown()]
+
+    def _refusals(self) -> Iterator[Problem]:
+        for number, differences in self.wrong_values().items():
+            entry = self._due[number]
+            for _, path, *values in differences:
+                due, found = ("empty" if value is None else display(value) for value in values)
+                message = (
+                    f"{entry.name}'s {paths.label(path or '')} would read as {found}, not {due}, "
+                    "since a default, a declaration or another entry decides it; undo this edit, "
+                    "or first change that in the file itself"
+                )
+                yield Problem(message, entry.file, entry.line)
 
     @cached_property
     def _found(self) -> list[Node]:
@@ -69,7 +87,8 @@ class EditCheck:
         for number, (position, entry) in enumerate(self.expected if self.unshown else ()):
             if position is None:
                 continue
-            now, shown = self.unshown_now[number], self._found[number].features
+            now = self.unshown_now[number] if self.unshown_now else {}
+            shown = self._found[number].features
             is_edited = position in self.mentioning or not self._keeps_values(position, entry)
             for path, value in self.unshown[position].items():
                 if path in shown or now.get(path) == value:

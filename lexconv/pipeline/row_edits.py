@@ -4,11 +4,11 @@ from functools import cache
 from typing import NamedTuple
 
 from lexconv.errors import Problem, raise_errors
-from lexconv.filing.new_entries import with_paths_renamed
+from lexconv.filing.new_entries import in_grammar_case
 from lexconv.formats import Grammars
 from lexconv.formats.common.grammar import Grammar
 from lexconv.formats.common.options import Options
-from lexconv.model import DOC, TYPE, Hierarchy, Node, Path
+from lexconv.model import TYPE, Hierarchy, Node, Path
 from lexconv.model.notation import column_kind
 from lexconv.model.pairs import reflatten
 from lexconv.model.values import is_string, string
@@ -30,13 +30,16 @@ def checked_edits(
     removed: list[int],
     inputs: list[Input],
     options: Options,
+    notes: list[Problem],
 ) -> list[RowEdit]:
     """Raise for each row that the originals or their grammar do not allow."""
     grammar = grammar_of_inputs(inputs, options)
     rows = [edit.entry for edit in edits] if grammar else _with_strings(edits, entries)
     rows = [row.stating(reflatten(row.features)) for row in rows]
     if grammars := inputs[0].format.grammars:
-        rows = _in_upper_case(rows, entries)
+        edited = {edit.place for edit in edits if not edit.is_new}
+        others = [entry for place, entry in enumerate(entries) if place not in edited]
+        rows = in_grammar_case(rows, Hierarchy.flat(entries).paths(), others, notes)
         _refuse_untyped(rows, entries)
         if any(TYPE in row.features for row in rows):
             _refuse_faulty_names(edits, entries, removed, grammars)
@@ -45,7 +48,12 @@ def checked_edits(
         raise_errors(grammar.name_clashes([row for row in rows if row.name.lower() not in own]))
         raise_errors(grammar.problems(Hierarchy.flat(rows)))
         rows = [_resolved(row, grammar) for row in rows]
-    return [edit._replace(entry=row) for edit, row in zip(edits, rows, strict=True)]
+    checked = (edit._replace(entry=row) for edit, row in zip(edits, rows, strict=True))
+    return [edit for edit in checked if edit.is_new or _differs(edit.entry, entries[edit.place])]
+
+
+def _differs(row: Node, old: Node) -> bool:
+    return row.name != old.name or row.features != old.features
 
 
 def _with_strings(edits: list[RowEdit], entries: list[Node]) -> list[Node]:
@@ -65,15 +73,6 @@ def _with_strings(edits: list[RowEdit], entries: list[Node]) -> list[Node]:
                 pairs[path] = string(value)
         rows.append(row.stating(pairs))
     return rows
-
-
-def _in_upper_case(rows: list[Node], entries: list[Node]) -> list[Node]:
-    """A grammar ignores letter case, so a new column is spelt like the features that it has."""
-    if any(path not in (DOC, path.upper()) for path in Hierarchy.flat(entries).paths()):
-        return rows
-    given = Hierarchy.flat(rows).paths()
-    upper = {path: path.upper() for path in given if path != DOC and path.upper() not in given}
-    return [row.stating(with_paths_renamed(row.features, upper)) for row in rows]
 
 
 def _refuse_untyped(rows: list[Node], entries: list[Node]) -> None:

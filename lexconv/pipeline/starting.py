@@ -7,6 +7,7 @@ from lexconv.filing.new_entries import in_terms_of
 from lexconv.filing.reviewed import filed_under
 from lexconv.formats.common.options import Options
 from lexconv.induction import induce
+from lexconv.induction.cohesive.start import notes_on_start
 from lexconv.induction.settings import Progress, Settings
 from lexconv.model import Hierarchy
 from lexconv.model.inheritance import expand
@@ -40,7 +41,7 @@ def edited_start(
         )
         raise LexconvError(Problem(message, start.source.name))
     editor = editor_of(start, old, options)
-    entries, warnings = in_terms_of(old, lexicon)
+    entries, warnings = in_terms_of(old, lexicon, is_grammar=bool(start.format.grammars))
     wanted = lexicon.with_nodes(lexicon.classes, editor.as_spelt(entries))
     reviewed = old
     if start.format.knows_hidden:
@@ -51,8 +52,9 @@ def edited_start(
 
     overriding = may_override(start.format, old, settings.shape if old.hidden else None)
     allowance = Allowance(overriding, editor.candidates, editor.admits)
+    settings = replace(settings, reviewed=reviewed, allowance=allowance)
     if editor.has_plain_rules():
-        new = induce(wanted, replace(settings, reviewed=reviewed, allowance=allowance), progress)
+        new = induce(wanted, settings, progress)
     else:
         new = filed_under(reviewed, wanted, allowance, joining=False)
     # The edit is compared with this hierarchy, so it must hold what was asked for.
@@ -62,7 +64,10 @@ def edited_start(
 
     known = {note.message for note in old.notes}
     fresh = [n for n in edited.hierarchy.notes if n.severity != "note" and n.message not in known]
-    notes = [*warnings, *new.notes, *edited.notes, *fresh]
+    # The file may spell a new class otherwise, or need none for a type that it has.
+    planned = list(notes_on_start(new, settings))
+    notes = [*warnings, *(note for note in new.notes if note not in planned), *edited.notes, *fresh]
+    notes += notes_on_start(edited.hierarchy, settings)
     hierarchy = replace(edited.hierarchy, layout=lexicon.layout, notes=notes)
     return hierarchy, edited.files[start.source.name]
 

@@ -112,7 +112,7 @@ def update(
         notes = [*table.notes, *matching.notes, *respelt]
         is_dictionary = all(group.old.tei_frame.is_dictionary for group in groups)
         edits = _edits(matching, entries, table, is_dictionary)
-        edits = checked_edits(edits, entries, matching.removed, inputs, options.formats)
+        edits = checked_edits(edits, entries, matching.removed, inputs, options.formats, notes)
         with _errors_at_rows(edits, entries):
             changes, written = _carry_out(
                 groups, entries, edits, matching.removed, options.formats, notes

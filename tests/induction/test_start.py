@@ -172,3 +172,22 @@ def test_a_new_word_with_a_further_stem_is_filed_like_its_model(samples, tmp_pat
     done = lexconv.convert(tmp_path / "more.tsv", tmp_path / "m.dtr", start=tmp_path / "n.dtr")
     parents = {entry.name: entry.parents for entry in done.hierarchy.entries}
     assert parents["Knopf"] == parents["Kopf"]
+
+
+def test_no_class_restates_the_type_of_the_root(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    header, *rows = TABLE.splitlines()
+    Path("typed.csv").write_text("\n".join([f"{header},{{type}}", *(f"{r},word" for r in rows)]))
+    Path("start.avm").write_text("class Root: [ word ]\n")
+    lexconv.convert("typed.csv", "new.avm", start="start.avm")
+    text = Path("new.avm").read_text()
+    assert text.count("class ") > 2
+    assert "{type} = word" not in text
+
+
+def test_a_grammars_type_is_not_reported_as_a_new_class(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("start.tdl").write_text("dog := noun & [ NUM sg ].\ncat := noun & [ NUM sg ].\n")
+    Path("t.csv").write_text("id,{type},NUM\ndog,noun,sg\ncat,noun,sg\noats,noun,pl\n")
+    result = lexconv.convert("t.csv", "new.tdl", start="start.tdl")
+    assert "classes added to --start: none" in [note.message for note in result.notes]

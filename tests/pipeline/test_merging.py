@@ -329,17 +329,51 @@ def test_with_a_key_a_corrected_name_keeps_what_is_not_shown():
         assert kept in text
 
 
-@pytest.mark.parametrize(
-    ("original", "table", "line"),
-    [
-        ("dict.xml", "dict-mixed.csv", 2),
-        ("hd.xml", "hd-rename.csv", 4),
-        ("hd.xml", "hd-newrow.csv", 6),
-    ],
-)
-def test_a_row_that_no_dictionary_entry_can_hold_is_refused(original, table, line):
-    with pytest.raises(lexconv.LexconvError, match=f"{table}:{line}:1: .*as an <entry>"):
-        lexconv.update(CASES / original, CASES / table, "new.xml")
+def test_a_row_that_no_dictionary_entry_can_hold_is_refused():
+    with pytest.raises(lexconv.LexconvError, match=r"dict-mixed.csv:2:1: .*as an <entry>"):
+        lexconv.update(CASES / "dict.xml", CASES / "dict-mixed.csv", "new.xml")
+
+
+def test_a_name_gives_a_dictionary_entry_its_headword():
+    lexconv.update(CASES / "hd.xml", CASES / "hd-rename.csv", "new.xml")
+    expected = (CASES / "hd.xml").read_text().replace("<orth>dog", "<orth>hound")
+    assert Path("new.xml").read_text() == expected
+    lexconv.update(CASES / "hd.xml", CASES / "hd-newrow.csv", "new.xml")
+    text = Path("new.xml").read_text()
+    assert "<orth>cow</orth>" in text
+    assert re.findall(r'<entry(?: xml:id="(.*?)")?>', text) == ["bank1", "bank2", "dog", "", ""]
+
+
+def test_a_cell_that_a_default_fills_cannot_be_emptied():
+    Path("old.xml").write_text(
+        '<TEI><fsdDecl><fsDecl type="noun"><fDecl name="num"><vRange><string/></vRange>'
+        "<vDefault><string>sg</string></vDefault></fDecl></fsDecl></fsdDecl>\n"
+        '<fs n="dog" type="noun"/></TEI>'
+    )
+    Path("edited.csv").write_text("id,{type},num\ndog,noun,\n")
+    with pytest.raises(lexconv.LexconvError, match=r"edited.csv:2:1: dog's num .*sg.* a default"):
+        lexconv.update("old.xml", "edited.csv", "new.xml")
+
+
+def test_the_last_pointer_into_another_entry_can_go():
+    dog = '<fs n="dog"><f name="num" xml:id="sg"><symbol value="sg"/></f></fs>'
+    Path("old.xml").write_text(f'<TEI>\n{dog}\n<fs n="cat" feats="#sg"/>\n</TEI>')
+    Path("edited.csv").write_text("id,num\ndog,sg\n")
+    lexconv.update("old.xml", "edited.csv", "new.xml", remove_missing=True)
+    assert Path("new.xml").read_text() == f"<TEI>\n{dog}\n</TEI>"
+
+
+def test_letter_case_is_no_difference_in_a_grammar():
+    old = 'dog := noun & [ NUM sg, G "a" ].\ncat := noun & [ NUM sg, G "b" ].\n'
+    Path("old.tdl").write_text(old)
+    Path("edited.csv").write_text("id,{type},NUM,G\ndog,Noun,SG,a\ncat,noun,sg,b\n")
+    result = lexconv.update("old.tdl", "edited.csv", "new.tdl")
+    assert (result.changes, Path("new.tdl").read_text()) == ([], old)
+    assert "Noun is taken for noun" in str(result.notes)
+    Path("new.csv").write_text("id,{type},NUM,G,Remarks\nfox,Noun,SG,A,rare\n")
+    lexconv.add("old.tdl", "new.csv", "new.tdl")
+    added = Path("new.tdl").read_text().removeprefix(old).split()
+    assert " ".join(added) == 'fox := noun & [ NUM sg, G "A", REMARKS rare ].'
 
 
 def test_a_theory_takes_changed_new_and_missing_rows_at_once():

@@ -63,8 +63,8 @@ def test_an_entry_changes_only_where_its_row_does(edit, row, was, now):
             "t.csv:2",
             "sense|def|{text}",
         ),
-        ([DOG_ROW, "puss,c1,cat,feline,,,,"], "t.csv:3", "put puss in form|orth"),
-        ([DOG_ROW, CAT_ROW, "cow,,,bovine,,,,"], "t.csv:4", "put cow in form|orth"),
+        ([DOG_ROW, "puss,c1,kitty,feline,,,,"], "t.csv:3", "put puss in form|orth"),
+        ([DOG_ROW, CAT_ROW, "cow,,ox,bovine,,,,"], "t.csv:4", "put cow in form|orth"),
         ([DOG_ROW, CAT_ROW, "cow,c1,cow,bovine,,,,"], "t.csv:4", "the xml:id c1 is taken"),
     ],
 )

@@ -30,7 +30,7 @@ from lexconv.formats.tei.references import id_at, ids_in, pointers_in, redirecte
 from lexconv.formats.tei.vocabulary import plain_name
 from lexconv.formats.tei.write import Writer, open_feature, structure_lines
 from lexconv.formats.tei.xml_tree import POINTERS, is_xml_id
-from lexconv.model import DOC, TYPE, Hierarchy, Node, paths
+from lexconv.model import DOC, TYPE, Hierarchy, Node, Pairs, paths
 from lexconv.model.hierarchy import Span
 from lexconv.model.placement import Placement
 from lexconv.model.values import is_string, same_value, settled, spelling
@@ -74,17 +74,25 @@ class TeiEditor(Editor):
         return not extension.violations and present >= {*extension.pairs, *declaration.open_paths}
 
     def as_spelt(self, entries: list[Node]) -> list[Node]:
-        """Give a dictionary's entry the language that it will have from the elements around it."""
+        """Give a dictionary's entry the language of the elements around it, and a headword."""
         places = {entry.name: self._place(entry) for entry in self._entries if self.spans(entry)}
         last = max(places.values(), key=lambda place: place.start, default=None)
         spelt = []
         for entry in entries:
-            language = _inherited_language(places.get(entry.name, last))
-            is_missing = language and "@lang" not in entry.features
-            spelt.append(
-                entry.stating(entry.features | {"@lang": language}) if is_missing else entry
-            )
+            pairs = dict(entry.features)
+            if language := _inherited_language(places.get(entry.name, last)):
+                pairs.setdefault("@lang", language)
+            is_new = last and last.tag != "fs" and entry.name not in places
+            if is_new and not any(path.startswith("form") for path in pairs):
+                pairs = {"form|orth": entry.name} | pairs
+            spelt.append(entry.stating(pairs))
         return spelt
+
+    def unshown(self) -> list[Pairs]:
+        """An id inside an `fs` reads as a value only once nothing points to it."""
+        used = {name for _, pointer, name in pointers_in(self._outline.root) if pointer in POINTERS}
+        places = (self._outline.by_span.get(e.span or (0, 0)) for e in self.hierarchy.entries)
+        return [dict(_inner_ids(place, used)) if place else {} for place in places] if used else []
 
     def declare(self, new: Hierarchy, classes: list[Node]) -> list[Edit]:
         if not classes:
@@ -271,6 +279,15 @@ class TeiEditor(Editor):
 
 def _is_named_by_id(place: Place, entry: Node) -> bool:
     return place.tag == "fs" and id_at(place) == entry.name
+
+
+def _inner_ids(outer: Place, ids: set[str], path: str = "") -> Iterator[tuple[str, str]]:
+    for place in outer.children:
+        feature = plain_name(place.attributes.get("name", "")) if place.tag == "f" else ""
+        inner = paths.extend(path, feature) if feature else path
+        if (name := id_at(place)) and name in ids:
+            yield paths.extend(inner, "@id"), name
+        yield from _inner_ids(place, ids, inner)
 
 
 def _inherited_language(entry: Place | None) -> str:
