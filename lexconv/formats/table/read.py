@@ -17,13 +17,8 @@ from lexconv.formats.common.source import Source
 from lexconv.formats.table import delimited, wide, workbook
 from lexconv.formats.table.grid import Grid
 from lexconv.formats.table.header import Table
-from lexconv.formats.table.long import (
-    is_companion_table,
-    is_forms_table,
-    is_unimorph,
-    read_paralex,
-    read_unimorph,
-)
+from lexconv.formats.table.long import is_unimorph, read_unimorph
+from lexconv.formats.table.paralex import is_companion_table, is_forms_table, read_paralex
 from lexconv.formats.table.quoting import cells_of_any_size
 from lexconv.model import Hierarchy
 
