@@ -273,38 +273,45 @@ def read_tei(file, text):
             values |= tei_values(feature.find("{*}vRange/*"), feature.get("name"))
         classes[declaration.get("type")] = declaration.get("baseTypes", "").split(), values
     entries = []
-    elements = root.iterfind(".//{*}fvLib/{*}fs")
-    for element, span in zip(elements, tei_spans(tags, text.index("<fvLib")), strict=True):
-        parents, own = element.get("type", "").split(), tei_values(element, "")
+    elements = root.xpath("//*[local-name()='entry'] | //*[local-name()='fvLib']/*")
+    for element, span in zip(elements, tei_spans(tags), strict=True):
+        types = element.xpath("@type | *[local-name()='fs']/@type")
+        parents, own = list(types), tei_values(element, "")
         uses = set(parents)
         if target := element.get("corresp"):
             own["@corresp"] = target
             uses.add(target.removeprefix("#"))
         values = inherited("", classes | {"": (parents, own)})
         label = element.get(XML_ID, "")
-        entries.append(Entry(element.get("n", label), values, span, label, uses))
+        name = values.get("form|orth") or element.get("n", label)
+        entries.append(Entry(name, values, span, label, uses))
     summaries = [found.span() for found in re.finditer("<extent>.*</extent>", text)]
     return Lexicon(text, entries, set(classes), comments, summaries)
 
 
 def tei_values(element, path):
-    kind = etree.QName(element).localname
-    if kind != "fs":
-        return {path: element.get("value", element.text)} if kind in ("symbol", "string") else {}
+    """Give the values in an element. A dictionary's elements are features, as an `f` is."""
+    if etree.QName(element).localname in ("vAlt", "vNot"):
+        return {}
+    if element.find("*") is None:
+        value = element.get("value", element.text or "").strip()
+        return {path: value} if value else {}
     values = {}
-    for feature in element.iterfind("{*}f"):
-        inner = f"{path}|{feature.get('name')}".lstrip("|")
-        value = feature.find("*")
-        values |= {inner: feature.text} if value is None else tei_values(value, inner)
+    for child in element.iterfind("*"):
+        tag = etree.QName(child).localname
+        is_value = tag in ("fs", "symbol", "string")
+        inner = path if is_value else f"{path}|{child.get('name', tag)}".lstrip("|")
+        values |= tei_values(child, inner)
     return values
 
 
-def tei_spans(tags, library_start):
-    depth = 0
+def tei_spans(tags):
+    depth, in_text = 0, False
     for tag in tags:
-        if tag.start() > library_start and re.match(r"</?fs\b", tag[0]):
+        in_text |= tag[0] == "<text>"
+        if in_text and re.match(r"</?(fs|entry)\b", tag[0]):
             if not depth:
                 start = tag.start()
-            depth += -1 if tag[0] == "</fs>" else not tag[0].endswith("/>")
+            depth += -1 if tag[0].startswith("</") else not tag[0].endswith("/>")
             if not depth:
                 yield start, tag.end()

@@ -28,10 +28,10 @@ def edited(run, name, text, *replacements, start=False):
 
 
 def test_a_pointer_follows_a_rename_in_an_entry_that_is_edited_too(run):
-    text = """<div><fvLib>
+    text = """<text><fvLib>
     <fs xml:id="dog"><f name="POS"><symbol value="n"/></f></fs>
     <fs xml:id="pup" corresp="#dog"><f name="POS"><symbol value="v"/></f></fs>
-    </fvLib></div>"""
+    </fvLib></text>"""
     entries = edited(run, "a.xml", text, ("dog,n", "hound,n"), ("pup,v", "pup,n"))
     assert entries == {"hound": {"POS": "n"}, "pup": {"POS": "n", "@corresp": "#hound"}}
 

@@ -19,8 +19,9 @@ CHAINS = int(os.environ.get("LEXCONV_CHAINS", 10))
 STEPS = 4
 #: Paths that a DATR theory may leave out of `#show`, and that no form is built on.
 NOTES = {"gloss", "see", "cat"}
-#: Columns that no step edits.
-FIXED = {"id", "{key}", "{doc}", "@id", "@corresp", "TRIGGER"}
+HEADWORD = "form|orth"
+#: Columns whose cells are not edited at random.
+FIXED = {"id", HEADWORD, "{key}", "{doc}", "{order}", "@id", "@corresp", "TRIGGER"}
 
 
 @dataclass
@@ -81,7 +82,7 @@ class Step:
         """Give a word that is like an old one, and that may be its homograph."""
         models = [row for row in self.rows if row.old and not row.is_renamed]
         model, word = self.random.choice(models), self.typist.word()
-        stem = next((model.cells[c] for c in ("sg", "SG", "STEM") if model.cells.get(c)), "?")
+        stem = next(filter(None, map(model.cells.get, ["sg", "SG", "STEM", "form|pron"])), "?")
         cells = {column: model.cells.get(column, "").replace(stem, word) for column in self.columns}
         name = word.capitalize() if model.name[0].isupper() else word
         is_surely_new = self.command == "add" or self.has_keys
@@ -129,9 +130,10 @@ class Step:
 
     def carry_out(self, output):
         with open("edited.csv", "w", encoding="utf-8", newline="") as table:
-            writer = csv.DictWriter(table, self.headers)
+            writer = csv.DictWriter(table, self.headers, extrasaction="ignore")
             writer.writerow(self.headers)
-            writer.writerows(row.cells | row.edits | {"id": row.name} for row in self.rows)
+            for row in self.rows:
+                writer.writerow(row.cells | row.edits | {"id": row.name, HEADWORD: row.name})
         if self.command == "start":
             return self.run("convert", "edited.csv", "--start", self.file, "-o", output)
         if self.command == "add":
@@ -172,6 +174,8 @@ def check_values(step, after, warnings):
             # An edited word may get other stems. No other unshown value changes without a warning.
             notes = {path for path in NOTES if f"{row.name}'s {path}, which" not in warnings}
             due = {path: due[path] for path in due if path in step.headers or path in notes}
+        if HEADWORD in step.headers:
+            due[HEADWORD] = row.name
         for path, sign in (("TRIGGER", ""), ("@corresp", "#")):
             if (target := due.get(path, "").removeprefix(sign)) and target in renamed:
                 due[path] = sign + renamed[target]

@@ -162,7 +162,28 @@ def avm(typist):
     return typist.listed(definitions, "% {}")
 
 
+def dictionary(typist):
+    entries = []
+    for name, cells in typist.rows():
+        grammar = f"<pos>{cells['POS']}</pos> <gen>{cells['AGR|GEN']}</gen>"
+        parts = [f"<form><orth>{name}</orth><pron>{cells['SG']}</pron></form>"]
+        parts.append(f"<gramGrp>{grammar}</gramGrp>")
+        if "GLOSS" in cells:
+            parts.append(f"<sense><def>{cells['GLOSS']}</def></sense>")
+        entries.append(typist.joined(["<entry>", *parts, "</entry>"], "", "<!-- {} -->"))
+    return tei_document("", typist.listed(entries, "<!-- {} -->"))
+
+
+def tei_document(header, body):
+    return (
+        f'<TEI xmlns="http://www.tei-c.org/ns/1.0">\n<teiHeader>{header}</teiHeader>\n'
+        f"<text><body>\n{body}</body></text>\n</TEI>\n"
+    )
+
+
 def tei(typist):
+    if typist.chance(0.3):
+        return dictionary(typist)
     has_classes, has_ids = typist.chance(0.5), typist.chance(0.5)
     declarations, entries, names = [], [], []
     for kind in KINDS if has_classes else ():
@@ -189,10 +210,7 @@ def tei(typist):
         entries.append(typist.joined([f"<fs {attributes}>", *parts, "</fs>"], "", "<!-- {} -->"))
     declared, body = (typist.listed(each, "<!-- {} -->") for each in (declarations, entries))
     header = f"<encodingDesc><fsdDecl>\n{declared}</fsdDecl></encodingDesc>" if has_classes else ""
-    return (
-        f'<TEI xmlns="http://www.tei-c.org/ns/1.0">\n<teiHeader>{header}</teiHeader>\n'
-        f"<text><body><fvLib>\n{body}</fvLib></body></text>\n</TEI>\n"
-    )
+    return tei_document(header, f"<fvLib>\n{body}</fvLib>")
 
 
 TYPED = {"dtr": datr, "tdl": tdl, "avm": avm, "xml": tei}
