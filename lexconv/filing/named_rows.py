@@ -236,9 +236,11 @@ def _texts(cells: Pairs) -> frozenset[tuple[str, object]]:
     return frozenset((path, spelling(value) or value) for path, value in cells.items())
 
 
-def _with_and_without_name(cells: Pairs, name: str) -> tuple[Hashable, Hashable]:
+def _with_and_without_name(cells: Pairs, name: str) -> list[Hashable]:
+    """A rename may change no cell that spells the name, or all of them, or just a headword."""
     texts = _texts(cells)
-    return texts, frozenset(pair for pair in texts if pair[1] != name)
+    spelling_it = sorted(pair for pair in texts if pair[1] == name)
+    return [texts, texts.difference(spelling_it), *(texts - {pair} for pair in spelling_it)]
 
 
 def _are_similar(one: str, other: str) -> bool:
