@@ -1,6 +1,6 @@
 """Compares edited files with their originals."""
 
-from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -24,8 +24,8 @@ class EditCheck:
     expected: list[tuple[int | None, Node]]
     read_back: Hierarchy
     #: For each entry of `old`, and of `read_back`, the values that its hierarchy lacks.
-    unshown: Sequence[Mapping[str, Hashable]]
-    unshown_now: Sequence[Mapping[str, Hashable]]
+    unshown: Sequence[Pairs]
+    unshown_now: Sequence[Pairs]
     #: The positions of the old entries in which a reference to a renamed one was rewritten.
     mentioning: Collection[int]
 
@@ -79,7 +79,7 @@ class EditCheck:
         if entry.features == found:
             return entry
         unshown = self.unshown[position] if self.unshown else {}
-        now_shown = {path: value for path, value in found.items() if path in unshown}
+        now_shown = {path: unshown[path] for path in found if path in unshown}
         return entry.stating(now_shown | entry.features)
 
     def _changes_out_of_sight(self) -> Iterator[Problem]:

@@ -64,3 +64,17 @@ def test_a_new_word_does_not_follow_an_edit_through_a_rule_that_it_copies(run):
     text = NOUNS.format("Pup: <> == NOUN <root> == pup <gender> == Dog:<gender>.")
     entries = edited(run, "a.dtr", text, (",m,", ",f,"), ("Pup,", "Cub,m,cub,cub s,\nPup,"))
     assert [entries[name]["gender"] for name in ("Dog", "Pup", "Cub")] == ["f", "m", "m"]
+
+
+def test_a_value_that_a_new_column_shows_does_not_follow_an_edit(run):
+    text = NOUNS.format("Ox: <> == NOUN <root> == ox <use> == old.\nCow: <> == Ox <root> == cow.")
+    entries = edited(
+        run,
+        "a.dtr",
+        text,
+        ("id,", "id,use,"),
+        ("Dog,", "Dog,,"),
+        ("Ox,", "Ox,rare,"),
+        ("Cow,", "Cow,,"),
+    )
+    assert (entries["Ox"]["use"], entries["Cow"]["use"]) == ("rare", "old")

@@ -4,14 +4,14 @@ An editor serves for one edit of one file. `declare` is called first and `add_en
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from lexconv.errors import Problem
 from lexconv.formats.common.edit import Edit, apply_edits
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.patching import Notation
 from lexconv.formats.common.source import Source
-from lexconv.model import Hierarchy, Node, Path, Value
+from lexconv.model import Hierarchy, Node, Pairs, Path, Value
 from lexconv.model.hierarchy import Span
 from lexconv.model.placement import Candidate, Placement
 
@@ -85,7 +85,7 @@ class Editor(ABC):
         """Return the edited file in its own encoding. A format may also check it, and raise."""
         return self.source.encode(apply_edits(self.source, edits))
 
-    def unshown(self) -> Sequence[Mapping[str, Hashable]]:
+    def unshown(self) -> Sequence[Pairs]:
         """Give each entry's values that the hierarchy lacks, by path, or nothing if it has all."""
         return ()
 
