@@ -25,11 +25,13 @@ from lexconv.model.values import is_shared, is_string, spelling
 class Columns:
     """Translates the model's paths to DATR paths, and its values to right sides."""
 
-    def __init__(self, hierarchy: Hierarchy, all_pairs: list[Pairs], names: Namespace) -> None:
+    def __init__(
+        self, hierarchy: Hierarchy, all_pairs: list[Pairs], names: Namespace, unrecorded: set[Path]
+    ) -> None:
         stated: set[tuple[Path, Value]] = set()
         for pairs in all_pairs:
             stated.update(pairs.items())
-        values: dict[Path, list[Value]] = {}
+        values: dict[Path, list[Value]] = {path: [] for path in unrecorded}
         shared: dict[Path, set[Path]] = {}
         for path, value in stated:
             if is_shared(value):
@@ -48,7 +50,9 @@ class Columns:
         hidden = self._hidden = hierarchy.hidden
         known = hierarchy.paths()
         helpers = [path for path in known if path in hidden]
-        order = dict.fromkeys([TYPE, *helpers, *known, *sorted({*values, *shared})])
+        headers = hierarchy.layout.columns if hierarchy.layout else hierarchy.path_order
+        listed = filter({*known, *unrecorded}.__contains__, headers)
+        order = dict.fromkeys([TYPE, *helpers, *listed, *known, *sorted({*values, *shared})])
         self.rank = {path: rank for rank, path in enumerate(order)}
         self.has_sharing = bool(shared)
 

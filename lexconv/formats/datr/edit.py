@@ -27,6 +27,7 @@ from lexconv.formats.datr.read import selected
 from lexconv.formats.datr.selection import select
 from lexconv.formats.datr.spelling import NODE_NAMES, spell_node, spell_path, spell_terms
 from lexconv.formats.datr.terms import Atoms, Pattern
+from lexconv.formats.datr.unrecorded import has_lists, is_unrecorded, without_list
 from lexconv.formats.datr.unshown import Unshown
 from lexconv.formats.datr.values import KINDS_NODE, Column
 from lexconv.formats.datr.write import (
@@ -41,7 +42,9 @@ from lexconv.formats.datr.write import (
 from lexconv.model import Hierarchy, Node, Pairs, Path
 from lexconv.model.hierarchy import Span
 from lexconv.model.inheritance import class_pairs
+from lexconv.model.paths import UNRECORDED
 from lexconv.model.placement import Candidate, Placement
+from lexconv.model.unrecorded import unrecorded_cells
 from lexconv.model.values import ABSENCE, EMPTY_NODE, is_shared, same_value
 from lexconv.morphology.fitting import forms_of
 
@@ -121,7 +124,7 @@ class DatrEditor(Editor):
         self._classes |= {c.name: self._names.claim(capitalised(c.name)) for c in classes}
         comments = class_comments(new, names=self._classes) if classes else {}
         for each in classes:
-            node, pairs = self._classes[each.name], self._held[each.name]
+            node, pairs = self._classes[each.name], without_list(self._held[each.name])
             draft = self._written(pairs, each.parents, defining_paths(each)) or dict(EMPTY_CLASS)
             self._drafts.define(node, draft)
             self._new_classes.append(node)
@@ -228,7 +231,18 @@ class DatrEditor(Editor):
     def _called_for(self, placement: Placement) -> Draft:
         """Give the equations that put an entry in its place."""
         _, candidate, stems, stated = placement
-        pairs = candidate.pairs | stems | stated
+        gaps = unrecorded_cells((stems | stated).get(UNRECORDED))
+        if has_lists(self._theory):
+            cells = forms_of(candidate.pairs).keys() - self._new.hidden
+            gaps |= {p: value for p, value in stated.items() if p in cells and is_unrecorded(value)}
+        stated = {path: value for path, value in stated.items() if path not in gaps}
+        self._include(map(Column, gaps))
+        draft = self._placed(candidate, without_list(stems), without_list(stated))
+        self._drafts.set_unrecorded(draft, gaps)
+        return draft
+
+    def _placed(self, candidate: Candidate, stems: Pairs, stated: Pairs) -> Draft:
+        pairs = without_list(candidate.pairs) | stems | stated
         cells = forms_of(candidate.pairs).keys() - self._new.hidden
         self._columns.typed_gaps = typed_gaps(stated.items(), cells, [pairs])
         if candidate.model is None:
@@ -273,6 +287,9 @@ class DatrEditor(Editor):
     def _state_values(self, draft: Draft, entry: Node, node: str = "") -> None:
         """Add equations until the draft gives just the entry's values. `node` is the old one."""
         wanted = entry.features
+        listed = self._drafts.unrecorded(draft).items()
+        gaps = {cell: mark for cell, mark in listed if wanted.get(cell, ABSENCE) == mark}
+        self._drafts.set_unrecorded(draft, gaps)
         while True:
             found = self._drafts.pairs(draft)
             wrong = {}

@@ -17,6 +17,7 @@ from lexconv.formats.datr.gaps import with_gap_atoms
 from lexconv.formats.datr.loader import load, missing_nodes
 from lexconv.formats.datr.selection import Selection, select, select_for_classes
 from lexconv.formats.datr.theory import Theory
+from lexconv.formats.datr.unrecorded import with_unrecorded
 from lexconv.formats.datr.values import kinds_of
 from lexconv.model import Hierarchy
 
@@ -31,6 +32,7 @@ def read(source: Source, options: Options) -> Hierarchy:
     kinds = kinds_of(theory, shown)
     builder = HierarchyBuilder(with_gap_atoms(theory), entries, kinds)
     hierarchy = builder.with_rules() or builder.with_theorems()
+    hierarchy = with_unrecorded(hierarchy, theory, entries, shown)
     opening = _OPENING_COMMENTS.match(source.text)
     hierarchy.layout = find_layout(opening[0]) if opening else None
     hierarchy.notes = [*theory.warnings, *missing_nodes(theory, "warning"), *notes]

@@ -7,8 +7,8 @@ from lexconv.formats.common.names import Spelling
 from lexconv.formats.datr.terms import Equation, Term, Variable
 
 _RESERVED = r"""\s\x00-\x20\x7f-\x9f\ufeff:"=<>?#%.\\"""
-# Older implementations reserve the brackets, and no two agree on an apostrophe inside a word.
-_NEEDS_QUOTES = re.compile(rf"[{_RESERVED}'`(){{}}]|\A\$")
+# No two implementations agree on an apostrophe inside a word.
+_NEEDS_QUOTES = re.compile(rf"[{_RESERVED}'`]|\A\$")
 # Sussex DATR takes Ctrl-Z for the end of the file.
 _ESCAPES = str.maketrans({"\\": r"\\", "'": r"\'", "\n": r"\n", "\t": r"\t", "\x1a": "\\\x1a"})
 

@@ -15,10 +15,13 @@ from lexconv.formats.datr.columns import Columns
 from lexconv.formats.datr.gaps import MARK_PATH
 from lexconv.formats.datr.spelling import NODE_NAMES, spell_path, spell_terms
 from lexconv.formats.datr.terms import Atoms, Pattern
+from lexconv.formats.datr.unrecorded import CellLists, without_list
 from lexconv.formats.datr.values import CLASS_ATOM, KINDS_NODE, Column, feature_atoms
 from lexconv.model import ROOT, Hierarchy, Node, Pairs, Path, Value
 from lexconv.model.alike import map_alike
 from lexconv.model.inheritance import class_pairs, entry_pairs_in, not_inherited
+from lexconv.model.paths import UNRECORDED
+from lexconv.model.unrecorded import unrecorded_cells
 from lexconv.model.values import ABSENCE, is_shared
 
 _WIDTH = 100
@@ -50,16 +53,20 @@ class _Writer:
 
     def __init__(self, hierarchy: Hierarchy) -> None:
         self._hierarchy = hierarchy
-        self._class_pairs = class_pairs(hierarchy)
+        self._class_pairs = {name: without_list(p) for name, p in class_pairs(hierarchy).items()}
         #: One entry's full pairs for all that have the same parent and state the same.
         self._distinct: list[tuple[Node, Pairs]] = []
+        #: The cells that each of those did not record.
+        self._unrecorded: list[Pairs] = []
         seen: dict[object, int] = {}
         pairs_of = entry_pairs_in(hierarchy)
 
         def body_number(entry: Node) -> int:
             number = seen.setdefault((entry.parents, *entry.features.items()), len(seen))
             if number == len(self._distinct):
-                self._distinct.append((entry, pairs_of(entry)))
+                pairs = pairs_of(entry)
+                self._distinct.append((entry, without_list(pairs)))
+                self._unrecorded.append(unrecorded_cells(pairs.get(UNRECORDED)))
             return number
 
         self._body_numbers = list(map_alike(body_number, hierarchy.entries))
@@ -69,7 +76,7 @@ class _Writer:
         self._classes = [node for node in hierarchy.classes if node != Node(ROOT, (), {})]
         self._class_names = {n.name: names.claim(capitalised(n.name)) for n in self._classes}
 
-        self._columns = Columns(hierarchy, everything, names)
+        self._columns = Columns(hierarchy, everything, names, set().union(*self._unrecorded))
         self._nodes = NodeWriter(self._columns)
 
     def blocks(self) -> Iterator[str]:
@@ -81,7 +88,11 @@ class _Writer:
         for node in self._classes:
             body = self._body(node, self._class_pairs[node.name]) or lines(EMPTY_CLASS)
             yield sentence(self._class_names[node.name], body, comments[node.name])
-        bodies = [self._body(entry, pairs) for entry, pairs in self._distinct]
+        lists = CellLists(self._columns.shown)
+        bodies = [
+            self._body(entry, pairs) + lines(lists.equations(gaps))
+            for (entry, pairs), gaps in zip(self._distinct, self._unrecorded, strict=True)
+        ]
         for name, index in zip(self._entry_names, self._body_numbers, strict=True):
             yield sentence(name, bodies[index])
         hidden = [*self._class_names.values(), *self._columns.gap_nodes.values()]
