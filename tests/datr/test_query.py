@@ -15,7 +15,7 @@ Leaf:
 #show <label> <nothing> <odd>.
 #hide Base.
 """
-DUMP = "Leaf:<label> = the 'New Town' '{0}'.\nLeaf:<nothing> = .\n"
+DUMP = "Leaf:<label> = the 'New Town' {0}.\nLeaf:<nothing> = .\n"
 
 
 @pytest.fixture
@@ -67,8 +67,8 @@ def test_trace(run, theory):
     assert run("query", "t.dtr", "Leaf:<label>", "--trace").stdout.splitlines() == [
         "% Leaf:<label>  by t.dtr:5: Leaf:<> == Base",
         '%   Base:<label>  by t.dtr:2: Base:<label> == the "<name>"',
-        "%     Leaf:<name>  by t.dtr:6: Leaf:<name> == 'New Town' '{0}'",
-        "Leaf:<label> = the 'New Town' '{0}'.",
+        "%     Leaf:<name>  by t.dtr:6: Leaf:<name> == 'New Town' {0}",
+        "Leaf:<label> = the 'New Town' {0}.",
     ]
 
 
