@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from lexconv.formats.common.names import Namespace
 from lexconv.formats.datr.gaps import GAP_NODES, gap_node_name, typed_gaps
+from lexconv.formats.datr.sound_nodes import SoundNodes, morph_paths, phonologies_in
 from lexconv.formats.datr.spelling import spell_terms
 from lexconv.formats.datr.terms import Atoms, Descriptor
 from lexconv.formats.datr.values import (
@@ -18,7 +19,7 @@ from lexconv.formats.datr.values import (
 )
 from lexconv.model import TYPE, Hierarchy, Pairs, Path, Value, paths
 from lexconv.model.notation import column_kind
-from lexconv.model.references import referenced_paths
+from lexconv.model.references import forms_in, referenced_paths
 from lexconv.model.values import is_shared, is_string, spelling
 
 
@@ -76,9 +77,16 @@ class Columns:
         of_strings = any(is_string(value) for path in referred for value in values.get(path, ()))
         form = Kind("string" if of_strings else None, is_form=True)
         joined = {p: own for p, own in values.items() if p in forms or p in referred or p in hidden}
-        if self._are_segments(joined, segments := form._replace(has_segments=True)):
+        phonologies = phonologies_in(value for path in forms for value in values[path])
+        self.sound_nodes = SoundNodes(phonologies, names)
+        if phonologies:
+            has_segments = all(each.has_segments for each in phonologies)
+            form = form._replace(has_segments=has_segments, spellers=self.sound_nodes.spellers)
+        elif self._are_segments(joined, segments := form._replace(has_segments=True)):
             form = segments
         self.kinds = {p: form if p in joined else _kind_of(values[p]) for p in order if p in values}
+        for path in morph_paths(stated) & self.kinds.keys() if form.spellers else ():
+            self.kinds[path] = form._replace(in_sounds=True)
         if TYPE in values:
             self.kinds[TYPE] = Kind("atom")
         self._sides: dict[tuple[Kind, Value], str] = {}
@@ -100,6 +108,8 @@ class Columns:
         The rest of each path is appended to the references, where it must select nothing.
         """
         if path in self._hidden and spelling(value):
+            return False
+        if any(form.phonology and form.phonology.rules for form in forms_in(value)):
             return False
         following = (self.atoms[Column(p)][len(prefix) :][:1] for p in below)
         is_inert = all(map(self._continuations.isdisjoint, following))

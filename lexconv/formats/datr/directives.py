@@ -6,10 +6,9 @@ from collections.abc import Collection, Iterator, Sequence
 from lexconv.formats.common.edit import Edit, at_end
 from lexconv.formats.datr.parser import grammar
 from lexconv.formats.datr.parts import DatrNotation
-from lexconv.formats.datr.spelling import spell_node, spell_path
+from lexconv.formats.datr.spelling import directive, spell_node, spell_path
 from lexconv.formats.datr.terms import Atoms
 from lexconv.formats.datr.theory import Theory
-from lexconv.formats.datr.write import directive
 
 
 def after_sentences(theory: Theory, addition: str, keywords: str = "hide|show|eof") -> Edit:

@@ -25,7 +25,7 @@ from lexconv.formats.datr.parts import DatrNotation
 from lexconv.formats.datr.places import Places
 from lexconv.formats.datr.read import selected
 from lexconv.formats.datr.selection import select
-from lexconv.formats.datr.spelling import NODE_NAMES, spell_node, spell_path, spell_terms
+from lexconv.formats.datr.spelling import NODE_NAMES, sentence, spell_node, spell_path, spell_terms
 from lexconv.formats.datr.terms import Atoms, Pattern
 from lexconv.formats.datr.unrecorded import has_lists, is_unrecorded, without_list
 from lexconv.formats.datr.unshown import Unshown
@@ -37,7 +37,6 @@ from lexconv.formats.datr.write import (
     defining_paths,
     gap_sentence,
     lines,
-    sentence,
 )
 from lexconv.model import Hierarchy, Node, Pairs, Path
 from lexconv.model.hierarchy import Span

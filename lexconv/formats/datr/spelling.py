@@ -1,10 +1,13 @@
 """Atoms, paths and equations as DATR text."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from lexconv.formats.common.names import Spelling
 from lexconv.formats.datr.terms import Equation, Term, Variable
+
+INDENT = "    "
+_WIDTH = 100
 
 _RESERVED = r"""\s\x00-\x20\x7f-\x9f\ufeff:"=<>?#%.\\"""
 # No two implementations agree on an apostrophe inside a word.
@@ -44,6 +47,21 @@ def spell_query(node: str, path: Iterable[Term]) -> str:
 def spell_equation(node: str, equation: Equation) -> str:
     left = spell_query(node, equation.rule.path)
     return f"{left} {equation.rule.sign} {spell_terms(equation.terms())}".rstrip()
+
+
+def sentence(node: str, body: str, comment: Sequence[str] = ()) -> str:
+    above = "".join(f"% {line}\n" for line in comment) if comment else ""
+    return f"{above}{node}:\n{body}.\n"
+
+
+def directive(keyword: str, items: Iterable[str]) -> str:
+    lines = [f"#{keyword}"]
+    for item in items:
+        if len(lines[-1]) + len(item) < _WIDTH:
+            lines[-1] += f" {item}"
+        else:
+            lines.append(INDENT + item)
+    return "\n".join(lines) + ".\n"
 
 
 def _spell_term(term: Term) -> str:

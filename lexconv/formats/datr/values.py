@@ -15,6 +15,7 @@ from lexconv.formats.datr.theory import Theory
 from lexconv.model import MAX_DEPTH, TYPE, Form, Group, Leaf, Pairs, Path, Reference, Value, paths
 from lexconv.model.notation import from_text, to_text
 from lexconv.model.references import forms_in
+from lexconv.model.sound_rules import BOUNDARY, Phonology, SoundRule, sounds_of
 from lexconv.model.values import ABSENCE, EMPTY_NODE, LeafKind, is_shared, spelling
 
 #: The path of the declared type.
@@ -42,6 +43,23 @@ _RESERVED = "|".join((TYPE_ATOM, END_ATOM, SAME_ATOM, CLASS_ATOM))
 _FEATURES = Spelling(rf"\A(?={_ALTERED.pattern}|(?:{_RESERVED})\Z).")
 
 
+class Speller(NamedTuple):
+    """The node that applies a phonology to the sounds in its path."""
+
+    node: str
+    phonology: Phonology
+    #: Whether it wants BOUNDARY between the morphs.
+    has_boundaries: bool
+
+
+def names_boundary(rule: SoundRule) -> bool:
+    return any(
+        BOUNDARY in sounds
+        for target, _, left, right in rule.rewrites
+        for sounds in (target, *(place.members for place in (*left, *right)))
+    )
+
+
 class Kind(NamedTuple):
     """How the values of one path are read."""
 
@@ -52,6 +70,10 @@ class Kind(NamedTuple):
 
     #: Whether those parts are segments, with a space between each two.
     has_segments: bool = False
+
+    #: Whether sound rules will see the text, so that each sound must be an atom.
+    in_sounds: bool = False
+    spellers: tuple[Speller, ...] = ()
 
     @property
     def is_spaced(self) -> bool:
@@ -187,15 +209,17 @@ def _as_sequence(value: Value) -> Atoms | None:
 
 
 def _encode_form(value: Value, kind: Kind, stem_path: Callable[[Path], Atoms]) -> list[Term]:
-    if kind.has_segments and (text := spelling(value)) is not None:
-        return _segments(text)
+    if (kind.has_segments or kind.in_sounds) and (text := spelling(value)) is not None:
+        return _text_atoms(text, kind)
+    if isinstance(value, Form) and value.phonology:
+        return _encode_morphs(value, kind._replace(in_sounds=True), stem_path)
     terms: list[Term] = []
     if isinstance(value, Form):
         for part in value.parts:
             if isinstance(part, Reference):
                 terms.append(Descriptor(None, stem_path(part.path), quoted=True))
             else:
-                terms += _segments(part) if kind.has_segments else _form_atoms(part, None)
+                terms += _text_atoms(part, kind)
         return terms
     is_apart = kind.has_segments or forms_in(value)
     if isinstance(value, Group) and value.kind == "variants" and is_apart:
@@ -206,8 +230,24 @@ def _encode_form(value: Value, kind: Kind, stem_path: Callable[[Path], Atoms]) -
     return [] if is_empty else _form_atoms(value, kind.assumed)
 
 
-def _segments(text: str) -> list[Term]:
-    return [_atom(segment, None, in_form=True) for segment in text.split()]
+def _encode_morphs(form: Form, kind: Kind, stem_path: Callable[[Path], Atoms]) -> list[Term]:
+    speller = next((each for each in kind.spellers if each.phonology == form.phonology), None)
+    morphs = (_encode_form(Form((part,)), kind, stem_path) for part in form.parts)
+    terms: list[Term] = []
+    for morph in filter(None, morphs):
+        terms += [BOUNDARY] * bool(terms and speller and speller.has_boundaries)
+        terms += morph
+    return [Descriptor(speller.node, tuple(terms))] if speller else terms
+
+
+def _text_atoms(text: str, kind: Kind) -> list[Term]:
+    if kind.in_sounds:
+        return list(map(sound_atom, sounds_of(text, kind.has_segments)))
+    return list(map(sound_atom, text.split())) if kind.has_segments else _form_atoms(text, None)
+
+
+def sound_atom(sound: str) -> str:
+    return _atom(sound, None, in_form=True)
 
 
 def _form_atoms(value: Value, assumed: LeafKind | None) -> list[Term]:

@@ -1,7 +1,7 @@
 """Writes a hierarchy as a DATR theory, whose queries give back the lexicon."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import starmap
@@ -13,7 +13,14 @@ from lexconv.formats.common.names import Namespace
 from lexconv.formats.common.options import Options
 from lexconv.formats.datr.columns import Columns
 from lexconv.formats.datr.gaps import MARK_PATH
-from lexconv.formats.datr.spelling import NODE_NAMES, spell_path, spell_terms
+from lexconv.formats.datr.spelling import (
+    INDENT,
+    NODE_NAMES,
+    directive,
+    sentence,
+    spell_path,
+    spell_terms,
+)
 from lexconv.formats.datr.terms import Atoms, Pattern
 from lexconv.formats.datr.unrecorded import CellLists, without_list
 from lexconv.formats.datr.values import CLASS_ATOM, KINDS_NODE, Column, feature_atoms
@@ -24,8 +31,6 @@ from lexconv.model.paths import UNRECORDED
 from lexconv.model.unrecorded import unrecorded_cells
 from lexconv.model.values import ABSENCE, is_shared
 
-_WIDTH = 100
-_INDENT = "    "
 _MOST_LEFT_SIDES = 100_000
 #: Sussex DATR fails on a node without equations.
 EMPTY_CLASS = [((CLASS_ATOM,), "empty")]
@@ -84,6 +89,7 @@ class _Writer:
         yield "% Written by lexconv. The entries are the nodes that #hide does not name.\n" + (
             f"% {layout_comment(hierarchy.layout)}\n" if hierarchy.layout else ""
         )
+        yield from self._columns.sound_nodes.blocks()
         comments = class_comments(hierarchy, names=self._class_names) if self._classes else {}
         for node in self._classes:
             body = self._body(node, self._class_pairs[node.name]) or lines(EMPTY_CLASS)
@@ -96,6 +102,7 @@ class _Writer:
         for name, index in zip(self._entry_names, self._body_numbers, strict=True):
             yield sentence(name, bodies[index])
         hidden = [*self._class_names.values(), *self._columns.gap_nodes.values()]
+        hidden += self._columns.sound_nodes.sentences
         yield from starmap(gap_sentence, self._columns.gap_nodes.items())
         if kinds := lines(self._columns.declarations()):
             hidden.append(KINDS_NODE)
@@ -193,12 +200,7 @@ def lines(equations: Iterable[tuple[Pattern, str]]) -> str:
 
 @lru_cache(_MOST_LEFT_SIDES)
 def _opening(left: Pattern) -> str:
-    return f"{_INDENT}{spell_path(left)} =="
-
-
-def sentence(node: str, body: str, comment: Sequence[str] = ()) -> str:
-    above = "".join(f"% {line}\n" for line in comment) if comment else ""
-    return f"{above}{node}:\n{body}.\n"
+    return f"{INDENT}{spell_path(left)} =="
 
 
 def gap_sentence(gap: Value, node: str) -> str:
@@ -209,16 +211,6 @@ def gap_sentence(gap: Value, node: str) -> str:
 
 def capitalised(name: str) -> str:
     return name[0].upper() + name[1:] if "a" <= name[:1] <= "z" else name
-
-
-def directive(keyword: str, items: Iterable[str]) -> str:
-    lines = [f"#{keyword}"]
-    for item in items:
-        if len(lines[-1]) + len(item) < _WIDTH:
-            lines[-1] += f" {item}"
-        else:
-            lines.append(_INDENT + item)
-    return "\n".join(lines) + ".\n"
 
 
 @dataclass(eq=False)
