@@ -50,7 +50,12 @@ source_options = _all(
     encoding_option,
     click.option("--grammar", metavar="CONFIG", help="TDL: the grammar's ACE config or top file."),
     click.option("--name-column", metavar="HEADER", help="Tables: the column that names entries."),
-    click.option("--sheet", metavar="NAME", help="Workbooks: the sheet's name or number."),
+    click.option(
+        "--sheet",
+        metavar="NAME",
+        multiple=True,
+        help="Workbooks: a sheet's name or number, or '*' for all. Repeatable.",
+    ),
     click.option("--separator", metavar="CHAR", help="CSV: the character between cells."),
     _number("--header-row", 1, "Tables: the header's line, below any title."),
     click.option("--no-header", is_flag=True, help="Tables: the first row is an entry."),

@@ -25,6 +25,7 @@ def write(hierarchy: Hierarchy, options: Options) -> bytes:
     for _, data in graph.nodes(data=True):
         pairs = data["features"].items()
         data["features"] = "\n".join(f"{paths.label(path)} = {_shown(v)}" for path, v in pairs)
+        data["label"] = data["name"]  # what Gephi shows
         data.update({key: _escaped(text) for key, text in data.items()})
     file = io.BytesIO()
     write_graphml(relabel_nodes(graph, _escaped), file, named_key_ids=True)

@@ -67,6 +67,13 @@ class Layout(NamedTuple):
     name_header: str
     columns: tuple[Path, ...]
 
+    @classmethod
+    def joined(cls, layouts: Sequence["Layout | None"]) -> "Layout | None":
+        """Give the headers of several tables that are read as one."""
+        given = list(filter(None, layouts))
+        columns = dict.fromkeys(column for layout in given for column in layout.columns)
+        return cls(given[0].name_header, tuple(columns)) if given else None
+
 
 class FormLists(NamedTuple):
     """Names the paths at which a file spells word forms as lists that share the entry's roots."""

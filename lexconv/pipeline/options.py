@@ -13,7 +13,7 @@ from lexconv.induction.settings import Method, Selection, Settings, Shape
 from lexconv.pipeline.files import STREAM, File, Files, file_names, real_path
 
 _TDAS_ONLY = ("select", "n_best", "exceptions", "no_nil")
-_REPEATABLE = ("only", "drop", "prefer", "defer", "local", "encoding", "forms")
+_REPEATABLE = ("only", "drop", "prefer", "defer", "local", "encoding", "forms", "sheet")
 
 
 class InputKeywords(TypedDict, total=False):
@@ -24,7 +24,7 @@ class InputKeywords(TypedDict, total=False):
     grammar: File | None
     expand: bool
     name_column: str | None
-    sheet: str | int | None
+    sheet: str | int | Sequence[str | int] | None
     separator: str | None
     header_row: int | None
     no_header: bool
@@ -104,13 +104,12 @@ def read_options(keywords: Mapping[str, object]) -> ReadOptions:
 
     >>> options = read_options({"only": "gender", "sheet": 2, "max_classes": 5})
     >>> options.only, options.formats.sheet
-    (('gender',), '2')
+    (('gender',), ('2',))
     """
     given = _given(keywords)
     if "grammar" in given:
         given["grammar"] = Path(given["grammar"])
-    if "sheet" in given:
-        given["sheet"] = str(given["sheet"])
+    given["sheet"] = tuple(map(str, given.get("sheet", ())))
     encodings = given["encodings"] = _encodings(given.get("encoding", ()))
     # The formats open the grammar themselves.
     grammar = real_path(given["grammar"]) if "grammar" in given else None
@@ -164,7 +163,7 @@ def _given(keywords: Mapping[str, Any]) -> dict[str, Any]:
         if value is not None and value is not False and value not in ((), [])
     }
     for name in given.keys() & _REPEATABLE:
-        given[name] = (given[name],) if isinstance(given[name], str) else tuple(given[name])
+        given[name] = (given[name],) if isinstance(given[name], str | int) else tuple(given[name])
     return given
 
 

@@ -202,10 +202,9 @@ def _side_by_side(parts: list[Hierarchy]) -> Hierarchy:
         whole.notes += part.notes
         whole.hidden |= part.hidden
         whole.calls |= part.calls
+        whole.natural_classes |= part.natural_classes
     whole.tei_frame = TeiFrame.joined([part.tei_frame for part in parts])
-    if layouts := [part.layout for part in parts if part.layout]:
-        columns = dict.fromkeys(column for layout in layouts for column in layout.columns)
-        whole.layout = Layout(layouts[0].name_header, tuple(columns))
+    whole.layout = Layout.joined([part.layout for part in parts])
     return whole
 
 

@@ -62,8 +62,40 @@ def test_several_sheets_need_a_choice(entries_of):
     data = workbook(Nouns=[["id", "x"], ["Tag", "n"]], Verbs=[["id", "x"], ["tun", "v"]])
     with pytest.raises(lexconv.LexconvError, match="Nouns, Verbs; choose one with --sheet"):
         entries_of(data, "a.xlsx")
-    for sheet in ("verbs", "2"):
+    for sheet in ("verbs", "2", 2, ["verbs"]):
         assert entries_of(data, "a.xlsx", sheet=sheet) == [("tun", {"x": "v"})]
+
+
+@pytest.mark.parametrize("sheet", ["*", [1, 2], ["verbs", "*"]])
+def test_several_sheets_are_one_lexicon(sheet):
+    entries = lexconv.read(WORKBOOKS / "sheet-per-class.xlsx", sheet=sheet).entries
+    assert [entry.features["{sheet}"] for entry in entries] == ["verbs"] * 3 + ["nouns"] * 2
+
+
+def test_all_sheets_are_those_with_tables(run, tmp_path):
+    nouns, verbs = [["id", "pl"], ["Tag", "Tage"]], [["Verbs"], ["id", "pst"], ["tun", "tat"]]
+    data = workbook(About=[["A draft"]], N=nouns, Empty=[], V=verbs, Next=[["id", "x"]])
+    (tmp_path / "a.xlsx").write_bytes(data)
+    assert run("convert", "a.xlsx", "--sheet", "*", "-o", "b.xlsx").exit_code == 0
+    assert run("convert", "b.xlsx", "--to", "csv").stdout == (
+        "id,{sheet},pl,pst\nTag,N,Tage,\ntun,V,,tat\n"
+    )
+
+
+def test_a_fault_names_its_sheet(entries_of):
+    data = workbook(N=[["id", "x"], ["a", "b"]], V=[["id", "x"], ["a", "b"], ["c", "d", "e"]])
+    with pytest.raises(lexconv.LexconvError, match=r"a\.xlsx\[V\]:3:3"):
+        entries_of(data, "a.xlsx", sheet="*")
+
+
+def test_the_sheets_of_a_paralex_dataset_are_joined(entries_of):
+    forms = [["lexeme", "cell", "orth_form"], ["go", "pst", "went"]]
+    data = workbook(forms=forms, lexemes=[["lexeme_id", "POS"], ["go", "verb"]])
+    assert entries_of(data, "a.xlsx", sheet="*") == [("go", {"pst": "went", "POS": "verb"})]
+
+
+def test_an_empty_cell_with_a_format_takes_no_room():
+    assert len(lexconv.read(WORKBOOKS / "formatted-empty-cell.xlsx").entries) == 5
 
 
 def test_a_read_me_sheet_is_passed_over(run, tmp_path):
@@ -180,6 +212,20 @@ NUMBERS = [
     (1234567, "#,##0", "1,234,567"),
     (-2, "0.0;[Red]-0.0", "-2.0"),
     (43894, "dd.mm.yyyy", "2020-03-04"),
+    (43894.5, "d mmm", "2020-03-04 12:00:00"),
+    (-18258, "yyyy-mm-dd", "1850-01-03"),
+    (0.125, "h:mm", "03:00:00"),
+    (1.5, "[h]:mm", "36:00:00"),
+    (5, ";;;", "5"),
+    (1500, "0,", "1500"),
+    (0.5, "# ?/?", "0.5"),
+    (0.5, ".00", "0.50"),
+    (1.5, "[$-407]0.00", "1.50"),
+    (2, '[=1]"sg";[=2]"pl";00', "2"),
+    (-1234, "#,##0_);(#,##0)", "(1,234)"),
+    (1e-5, "General", "1e-05"),
+    (True, "General", "TRUE"),
+    ("x", '"-"@', "x"),
 ]
 
 
@@ -194,8 +240,7 @@ def formatted_numbers(numbers):
 
 
 def test_a_number_format_applies_where_no_digit_is_lost(entries_of):
-    numbers = [*NUMBERS, (-5, "yyyy-mm-dd", "-5"), (1.5, "[h]:mm", "36:00:00"), (5, ";;;", "5")]
-    numbers += [(1500, "0,", "1500"), (0.5, "# ?/?", "0.5")]
+    numbers = [*NUMBERS, (1, "yyyy-mm-dd", "1900-01-01"), (1e10, "yyyy-mm-dd", "10000000000")]
     texts = [pairs["x"] for _, pairs in entries_of(formatted_numbers(numbers), "a.xlsx")]
     assert texts == [shown for *_, shown in numbers]
 
@@ -204,6 +249,7 @@ def test_a_number_format_applies_where_no_digit_is_lost(entries_of):
     ("name", "entries"),
     [
         ("old.xls", [("weir", {"pos": "n"}), ("ford", {"pos": "v"})]),
+        ("old-date.xls", [("a", {"attested": "1850-01-03"})]),
         ("calc.ods", [("a", {"c": "x"}), ("b", {"c": "y"})]),
     ],
 )
@@ -243,15 +289,22 @@ def test_a_workbook_reads_the_same_after_libreoffice_saved_it(tmp_path, suffix):
                 sheet.write_string(line, column, cell)
         sheet.write_comment("B3", "doubtful")
 
+    def fill_columns(book, sheet):
+        sheet.set_column(1, 1, None, book.add_format({"num_format": "000"}))
+        for line, row in enumerate([["id", "x"], ["a", 7], ["b", 8]]):
+            sheet.write_row(line, 0, row)
+
     files = {"merged": one_sheet(fill), "numbers": formatted_numbers(NUMBERS)}
     files["failed"] = one_sheet(lambda _, sheet: sheet.write_formula("B2", "=1/0", None, ""))
+    files["formatted"] = (WORKBOOKS / "formatted-empty-cell.xlsx").read_bytes()
+    files["columns"] = one_sheet(fill_columns)
     for name, data in files.items():
         (tmp_path / f"{name}.xlsx").write_bytes(data)
     profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
     command = ["soffice", profile, "--headless", "--convert-to", suffix]
     inputs = [f"{name}.xlsx" for name in files]
     subprocess.run([*command, *inputs], cwd=tmp_path, check=True, capture_output=True)
-    for name in ("merged", "numbers"):
+    for name in ("merged", "numbers", "formatted", "columns"):
         assert lexconv.diff(tmp_path / f"{name}.xlsx", tmp_path / f"{name}.{suffix}") == []
     with pytest.raises(lexconv.LexconvError, match="B2 shows #DIV/0!"):
         lexconv.read(tmp_path / f"failed.{suffix}")

@@ -42,6 +42,7 @@ def test_networkx_reads_back_classes_and_entries_of_one_name(name, tmp_path):
     hierarchy = homographs(name, name)
     graph = read_back(hierarchy, tmp_path)
     assert len(graph) == 6
+    assert all(data["label"] == data["name"] for data in graph.nodes.values())
     assert set(graph.edges) == set(hierarchy.graph().edges)
     named = [data for _, data in graph.nodes(data=True) if data["name"] == name]
     assert [data["kind"] for data in named] == ["class", "entry", "entry"]

@@ -36,7 +36,7 @@ class Options:
 
     # Tables
     name_column: str | None = None
-    sheet: str | None = None
+    sheet: tuple[str, ...] = ()
     separator: str | None = None
     header_row: int | None = None
     no_header: bool = False

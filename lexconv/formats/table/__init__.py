@@ -4,7 +4,8 @@ from lexconv.filing.edited_rows import Rows
 from lexconv.formats import Format
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
-from lexconv.formats.table.read import read, read_each, read_package, resources_of
+from lexconv.formats.table.package import read_package, resources_of
+from lexconv.formats.table.read import read, read_each
 from lexconv.formats.table.write import write
 from lexconv.model import Hierarchy
 

@@ -7,28 +7,33 @@ from lexconv.errors import LexconvError, Problem, raise_errors
 from lexconv.formats.table.grid import Row, filled
 from lexconv.formats.table.header import Table
 from lexconv.formats.table.long import Form, cell_path, entries_of, note_layout
-from lexconv.model import ROOT, Hierarchy, Node, paths
+from lexconv.model import ROOT, Hierarchy, Node, Path, paths
 from lexconv.model.pairs import path_fault
 
-#: The key of each table that describes the dataset's notation, and no lexeme.
-_INVENTORIES = ("cell_id", "value_id", "sound_id", "grapheme_id", "tag_id")
-_KEYS = ("lexeme_id", "freq_id", *_INVENTORIES)
+#: The standard's name for the table that has each key.
+_ROLES = {
+    "lexeme_id": "lexemes",
+    "freq_id": "frequencies",
+    "flexeme_id": "flexemes",
+    "sound_id": "sounds",
+    "cell_id": "cells",
+    "value_id": "features-values",
+    "grapheme_id": "graphemes",
+    "tag_id": "tags",
+}
+#: The columns of a sounds table that are no features, besides those that end in `_id`.
+_ABOUT_SOUNDS = ("label", "comment", "source")
+_SIGNS = {"+": "", "-": "non-", "−": "non-"}
+_TRUTH_VALUES = dict.fromkeys(("1", "1.0", "true", "yes"), "")
+_TRUTH_VALUES |= dict.fromkeys(("0", "0.0", "false", "no"), "non-")
 
 
-def is_forms_table(table: Table) -> bool:
-    """Tell whether the table has the columns of a Paralex forms table."""
+def role_of(table: Table) -> str | None:
+    """Tell by its headers which table of a dataset this is, such as "forms" or "lexemes"."""
     headers = set(map(str.lower, table.headers))
-    return {"lexeme", "cell"} <= headers and not headers.isdisjoint(("orth_form", "phon_form"))
-
-
-def is_companion_table(table: Table) -> bool:
-    """Tell whether the table has the key of another Paralex table, such as `lexeme_id`."""
-    return _key(table) is not None
-
-
-def _key(table: Table) -> str | None:
-    headers = set(map(str.lower, table.headers))
-    return None if is_forms_table(table) else next((k for k in _KEYS if k in headers), None)
+    if {"lexeme", "cell"} <= headers and not headers.isdisjoint(("orth_form", "phon_form")):
+        return "forms"
+    return next((role for key, role in _ROLES.items() if key in headers), None)
 
 
 class _ParalexTable:
@@ -61,32 +66,41 @@ class _ParalexTable:
         return ((line, pick(cells)) for line, cells in self._rows)
 
 
-def read_paralex(tables: list[Table]) -> Hierarchy:
-    """Join the tables of a Paralex dataset into one entry for each lexeme."""
+def read(tables: dict[Table, str]) -> Hierarchy:
+    """Join the tables of a dataset, each given with its role, into one entry for each lexeme."""
     problems: list[Problem] = []
-    by_key: dict[str | None, list[_ParalexTable]] = {None: [], "lexeme_id": [], "freq_id": []}
-    for table in tables:
+    by_role: dict[str, list[_ParalexTable]] = {}
+    natural_classes = {}
+    for table, role in tables.items():
         table.warn_about_header()
-        if (key := _key(table)) in by_key:
-            by_key[key].append(_ParalexTable(table, problems))
+        if role == "sounds":
+            natural_classes |= _natural_classes(table)
+        elif role in ("forms", "lexemes", "frequencies") or "lexeme" in map(
+            str.lower, table.headers
+        ):
+            by_role.setdefault(role, []).append(_ParalexTable(table, problems))
         else:
-            table.note(f"passed over, since it explains each {key} and describes no lexeme")
-    forms = by_key[None]
-    entries = _paradigms(forms, problems)
-    _join(entries, _lexemes(by_key["lexeme_id"], problems), "lexeme")
-    if by_key["freq_id"]:
-        _join(entries, _frequencies(by_key["freq_id"], forms, problems), "frequencies")
+            table.note("passed over, since it describes no lexeme")
+    entries = _paradigms(by_role.pop("forms", []), by_role.get("frequencies", []), problems)
+    _join(entries, _lexemes(by_role.pop("lexemes", []), problems), "lexeme")
+    for role, parts in by_role.items():
+        _join(entries, _further_pairs(role, parts, problems), role)
     raise_errors(problems)
     if not entries:
-        raise LexconvError(Problem("there are no entries", tables[0].file, 1))
-    return Hierarchy.flat(list(entries.values()))
+        raise LexconvError(Problem("there are no entries", next(iter(tables)).file, 1))
+    lexicon = Hierarchy.flat(list(entries.values()))
+    lexicon.notes = [note for table in tables for note in table.notes]
+    lexicon.natural_classes = natural_classes
+    return lexicon
 
 
 def _data_headers(parts: list[_ParalexTable], *keys: str) -> list[str]:
     return list(dict.fromkeys(h for part in parts for h in part.used() if h not in keys))
 
 
-def _paradigms(parts: list[_ParalexTable], problems: list[Problem]) -> dict[str, Node]:
+def _paradigms(
+    parts: list[_ParalexTable], frequencies: list[_ParalexTable], problems: list[Problem]
+) -> dict[str, Node]:
     for part in parts:
         if not part.has("lexeme", "cell"):
             message = "a Paralex forms table has the columns lexeme and cell"
@@ -97,15 +111,39 @@ def _paradigms(parts: list[_ParalexTable], problems: list[Problem]) -> dict[str,
         parts[0].table.note("form_id numbers the table's rows, and is no part of an entry")
     note_layout(parts[0].table, "Paralex")
     data = _data_headers(parts, "form_id", "lexeme", "cell")
+    count_paths, counts = _counts_of_forms(frequencies, parts, problems)
 
     def forms() -> Iterator[Form]:
         for part in parts:
-            for line, cells in part.select("lexeme", "cell", *data):
-                if not (cell := cell_path(cells[1].split("."))):
+            for line, cells in part.select("form_id", "lexeme", "cell", *data):
+                if not (cell := cell_path(cells[2].split("."))):
                     problems.append(part.table.locate("the form has no cell", line, 0))
-                yield Form(part.table, line, cells[0], cell, cells[2:])
+                own = counts.get(cells[0], ())
+                values = cells[3:] + own + ("",) * (len(count_paths) - len(own))
+                yield Form(part.table, line, cells[1], cell, values)
 
-    return entries_of(forms(), data if len(data) > 1 else [""], problems)
+    return entries_of(forms(), [*([""] if len(data) == 1 else data), *count_paths], problems)
+
+
+def _counts_of_forms(
+    parts: list[_ParalexTable], forms: list[_ParalexTable], problems: list[Problem]
+) -> tuple[list[Path], dict[str, tuple[str, ...]]]:
+    """Give frequencies as further columns of the forms table, so that each stays with its variant.
+
+    A form's second row, such as that from another corpus, goes below `frequencies|2`.
+    """
+    data = _data_headers(parts, "freq_id", "lexeme", "cell", "form")
+    known = {ids[0] for part in forms for _, ids in part.select("form_id", "")} if data else set()
+    counts: dict[str, tuple[str, ...]] = {}
+    for part in parts if data else ():
+        for line, cells in part.select("form", *data):
+            if cells[0] and cells[0] not in known:
+                problems.append(part.table.locate(f"no form_id is {cells[0]}", line, 0))
+            elif cells[0]:
+                counts[cells[0]] = counts.get(cells[0], ()) + cells[1:]
+    most = max((len(cells) // len(data) for cells in counts.values()), default=0)
+    prefixes = ["frequencies" if n == 1 else f"frequencies|{n}" for n in range(1, most + 1)]
+    return [paths.extend(prefix, header) for prefix in prefixes for header in data], counts
 
 
 def _lexemes(parts: list[_ParalexTable], problems: list[Problem]) -> Collection[Node]:
@@ -128,28 +166,45 @@ def _lexemes(parts: list[_ParalexTable], problems: list[Problem]) -> Collection[
     return lexemes.values()
 
 
-def _frequencies(
-    parts: list[_ParalexTable], forms: list[_ParalexTable], problems: list[Problem]
+def _further_pairs(
+    role: str, parts: list[_ParalexTable], problems: list[Problem]
 ) -> Collection[Node]:
-    """What is counted for a lexeme or a form. A count for a cell alone is no lexeme's."""
-    owners = {
-        form: (lexeme, cell)
-        for part in forms
-        for _, (form, lexeme, cell) in part.select("form_id", "lexeme", "cell")
-        if form
-    }
-    data = _data_headers(parts, "freq_id", "lexeme", "cell", "form")
+    """What a table says of a lexeme or of its cell. A row for a cell alone is no lexeme's."""
+    form_key = "form" if role == "frequencies" else ""
+    data = _data_headers(parts, "freq_id", "lexeme", "cell", form_key)
 
-    def counts() -> Iterator[Form]:
+    def rows() -> Iterator[Form]:
         for part in parts:
-            for line, cells in part.select("form", "lexeme", "cell", *data):
-                lexeme, cell = owners.get(cells[0], cells[1:3])
-                if cells[0] and cells[0] not in owners:
-                    problems.append(part.table.locate(f"no form_id is {cells[0]}", line, 0))
-                elif lexeme:
-                    yield Form(part.table, line, lexeme, cell_path(cell.split(".")), cells[3:])
+            for line, (form, lexeme, cell, *cells) in part.select(
+                form_key, "lexeme", "cell", *data
+            ):
+                if lexeme and not form:
+                    yield Form(part.table, line, lexeme, cell_path(cell.split(".")), tuple(cells))
 
-    return entries_of(counts(), [paths.extend("frequencies", h) for h in data], problems).values()
+    return entries_of(rows(), [paths.extend(role, header) for header in data], problems).values()
+
+
+def _natural_classes(table: Table) -> dict[str, frozenset[str]]:
+    """The sounds that have each value of each feature. No entry depends on this table's faults."""
+    faults: list[Problem] = []
+    sounds = _ParalexTable(table, faults)
+    table.notes += [fault._replace(severity="warning") for fault in faults]
+    table.note("read for its natural classes")
+    classes: dict[str, set[str]] = {}
+    for feature in sounds.used():
+        if feature in _ABOUT_SOUNDS or feature.endswith("_id"):
+            continue
+        rows = [(s.strip(), v.strip()) for _, (s, v) in sounds.select("sound_id", feature)]
+        values = {value.lower() for _, value in rows if value}
+        # Beside + and -, a 0 says that the feature does not apply.
+        is_binary = values <= _TRUTH_VALUES.keys()
+        prefixes = _TRUTH_VALUES if is_binary else _SIGNS if values & _SIGNS.keys() else {}
+        for sound, value in filter(all, rows):
+            if value.lower() in prefixes:
+                classes.setdefault(prefixes[value.lower()] + feature, set()).add(sound)
+            elif not prefixes:
+                classes.setdefault(f"{feature}-{value}", set()).add(sound)
+    return {"-".join(name.split()): frozenset(members) for name, members in classes.items()}
 
 
 def _join(entries: dict[str, Node], more: Collection[Node], prefix: str) -> None:

@@ -1,30 +1,33 @@
-"""Reads CSV, TSV and workbook files, and the Paralex packages that list such files.
+"""Reads CSV, TSV and workbook files.
 
 A file becomes a `Grid` of text, then a `Table` with a header, and then entries: `wide` reads one
 entry a row, and `long` reads one word form a row.
 """
 
-import json
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from itertools import chain
-from pathlib import PurePosixPath, PureWindowsPath
-from typing import Any
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from lexconv.errors import LexconvError, Problem, raise_errors
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
-from lexconv.formats.table import delimited, wide, workbook
+from lexconv.formats.table import delimited, paralex, wide, workbook
 from lexconv.formats.table.grid import Grid
 from lexconv.formats.table.header import Table
 from lexconv.formats.table.long import is_unimorph, read_unimorph
-from lexconv.formats.table.paralex import is_companion_table, is_forms_table, read_paralex
 from lexconv.formats.table.quoting import cells_of_any_size
-from lexconv.model import Hierarchy
+from lexconv.model import Hierarchy, Layout, Path
 
-_TABLE_FORMATS = ("csv", "tsv", "xlsx", "xls", "ods")
-#: The standard's names for the resources that describe no lexeme.
-_INVENTORIES = ("cells", "features-values", "sounds", "graphemes", "tags")
+#: Where several sheets are read, each entry has the name of its own here.
+SHEET: Path = "{sheet}"
+
+
+class _Sheet(NamedTuple):
+    """The table of a text file or of one sheet, and the position of its file among the inputs."""
+
+    position: int
+    name: str
+    table: Table
+    options: Options
 
 
 def read(source: Source, options: Options) -> Hierarchy:
@@ -43,41 +46,75 @@ def read_each(inputs: Sequence[tuple[Source, Options]]) -> dict[int, Hierarchy]:
 
     The tables of a Paralex dataset make one lexicon, which has the position of the first.
     """
-    tables, problems = dict[int, Table](), list[Problem]()
+    sheets, problems = list[_Sheet](), list[Problem]()
     for position, (source, options) in enumerate(inputs):
         try:
-            grid = grid_of(source, options)
-            tables[position] = Table(grid, options.header_row, options.no_header)
+            for name, grid in _grids(source, options).items():
+                table = Table(grid, options.header_row, options.no_header)
+                sheets.append(_Sheet(position, name, table, options))
         except LexconvError as error:
             problems += error.problems
-    forms = [t for p, t in tables.items() if layout_of(t, inputs[p][1]) == "paralex"]
-    dataset = [t for t in tables.values() if forms and (t in forms or is_companion_table(t))]
-    parts = {}
-    for position, table in tables.items():
+    dataset = _paralex_tables(sheets)
+    parts: dict[int, list[Hierarchy]] = {}
+    for sheet in sheets:
         try:
-            if table not in dataset:
-                parts[position] = read_alone(table, inputs[position][1])
-                parts[position].notes = table.notes
-            elif table is dataset[0]:
-                parts[position] = read_paralex(dataset)
-                parts[position].notes = [note for joined in dataset for note in joined.notes]
+            if sheet.table not in dataset:
+                parts.setdefault(sheet.position, []).append(_read_sheet(sheet))
+            elif sheet.table is next(iter(dataset)):
+                parts.setdefault(sheet.position, []).append(paralex.read(dataset))
         except LexconvError as error:
             problems += error.problems
     raise_errors(problems)
-    return parts
+    return {position: _joined(lexica) for position, lexica in parts.items()}
 
 
-def grid_of(source: Source, options: Options) -> Grid:
-    """Split a text file or a workbook into rows of cells."""
-    read_grid = workbook.read if options.format in workbook.FORMATS else delimited.read
-    return read_grid(source, options)
+def _grids(source: Source, options: Options) -> dict[str, Grid]:
+    if options.format in workbook.FORMATS:
+        return workbook.read_sheets(source, options)
+    return {"": delimited.read(source, options)}
+
+
+def _paralex_tables(sheets: list[_Sheet]) -> dict[Table, str]:
+    """The role of each table that belongs to a dataset. Without forms, there is none."""
+    roles, has_forms = {}, False
+    for _, _, table, options in sheets:
+        if layout_of(table, options) == "paralex":
+            roles[table], has_forms = paralex.role_of(table) or "forms", True
+        elif (role := paralex.role_of(table)) and role != "forms":
+            roles[table] = role
+    return roles if has_forms else {}
+
+
+def _read_sheet(sheet: _Sheet) -> Hierarchy:
+    is_one_of_several = workbook.names_several(sheet.options)
+    if is_one_of_several and not sheet.table.sample:
+        sheet.table.warn("this sheet has one row, which is taken for a header")
+        lexicon = Hierarchy.flat([])
+    else:
+        lexicon = read_alone(sheet.table, sheet.options)
+    lexicon.notes = sheet.table.notes
+    for entry in lexicon.entries if is_one_of_several else ():
+        entry.features = {SHEET: sheet.name} | entry.features
+    if is_one_of_several and lexicon.layout:
+        lexicon.layout = Layout.joined([lexicon.layout._replace(columns=(SHEET,)), lexicon.layout])
+    return lexicon
+
+
+def _joined(lexica: list[Hierarchy]) -> Hierarchy:
+    whole, *others = lexica
+    for lexicon in others:
+        whole.entries += lexicon.entries
+        whole.notes += lexicon.notes
+        whole.natural_classes |= lexicon.natural_classes
+        whole.layout = Layout.joined([whole.layout, lexicon.layout])
+    return whole
 
 
 def layout_of(table: Table, options: Options) -> str:
     """Tell whether a table is "wide", "unimorph" or "paralex", unless the options say so."""
     if options.table_layout or table.marked is not None or table.key_column is not None:
         return options.table_layout or "wide"
-    if is_forms_table(table):
+    if paralex.role_of(table) == "forms":
         return "paralex"
     return "unimorph" if is_unimorph(table) else "wide"
 
@@ -90,81 +127,3 @@ def read_alone(table: Table, options: Options) -> Hierarchy:
         hint = "; if its one row is an entry, give --no-header"
         raise LexconvError(Problem(f"there are no entries{hint}", table.file, 1))
     return wide.read(table, options.name_column)
-
-
-def resources_of(source: Source) -> list[Any] | None:
-    """Give the resources that a Frictionless package lists, or None for any other JSON."""
-    try:
-        document = json.loads(source.text)
-    except (ValueError, RecursionError):
-        return None
-    if not isinstance(document, dict) or "entries" in document:
-        return None
-    return resources if isinstance(resources := document.get("resources"), list) else None
-
-
-@cells_of_any_size()
-def read_package(source: Source, resources: list[Any], options: Options) -> Hierarchy:
-    """Read the Paralex dataset whose tables a Frictionless package lists."""
-    tables, others = [], []
-    for resource in resources:
-        if not isinstance(resource, dict):
-            raise LexconvError(_at(source, "resources", "each resource is an object"))
-        name = str(resource.get("name", ""))
-        parts = [] if name in _INVENTORIES else list(_parts(source, resource, options))
-        if parts and (name == "forms" or is_forms_table(parts[0]) or is_companion_table(parts[0])):
-            tables += parts
-        elif parts and (name == "lexemes" or "lexeme" in map(str.lower, parts[0].headers)):
-            message = "this table describes lexemes, but has no column lexeme_id to be joined by"
-            raise LexconvError(parts[0].locate(message, parts[0].header_line, 0))
-        else:
-            others.append(name)
-    if all(map(is_companion_table, tables)):
-        message = "the package has no Paralex forms table; name the tables to read instead"
-        raise LexconvError(_at(source, "resources", message))
-    lexicon = read_paralex(tables)
-    lexicon.notes = [note for table in tables for note in table.notes]
-    if others:
-        message = f"passed over what describes no lexeme: {', '.join(others)}"
-        lexicon.notes.append(Problem(message, source.name, severity="note"))
-    return lexicon
-
-
-def _parts(package: Source, resource: dict[str, Any], options: Options) -> Iterator[Table]:
-    """The tables of a resource. Its later files may repeat the header, or go on without one."""
-    listed = resource.get("path")
-    if listed is None and resource.get("name") in ("forms", "lexemes", "frequencies"):
-        message = 'the resource has no "path"; put its table in a file, and name that'
-        raise LexconvError(_at(package, resource["name"], message))
-    dialect = resource.get("dialect")
-    dialect = dialect.get("csv", dialect) if isinstance(dialect, dict) else None
-    separator = dialect.get("delimiter") if isinstance(dialect, dict) else None
-    header: list[str] | None = None
-    for path in map(str, listed if isinstance(listed, list) else [listed] if listed else []):
-        suffix = PurePosixPath(path.lower().removesuffix(".gz")).suffix[1:]
-        kind = suffix if suffix in _TABLE_FORMATS else resource.get("format")
-        if kind not in _TABLE_FORMATS and resource.get("name") not in ("forms", "lexemes"):
-            continue
-        own = replace(
-            options, format=kind or "csv", separator=str(separator or "") or options.separator
-        )
-        source = _open(package, path, str(resource.get("encoding") or "") or package.encoding)
-        table = Table(grid_of(source, own))
-        if header and set(header).isdisjoint(filter(None, table.raw_headers)):
-            grid = grid_of(source, own)
-            table = Table(grid._replace(rows=chain([(1, header)], grid.rows)), header_line=1)
-        header = table.raw_headers
-        yield table
-
-
-def _open(package: Source, path: str, encoding: str | None) -> Source:
-    # The Data Package standard forbids absolute paths and `..`, and lexconv fetches nothing.
-    parsed = PureWindowsPath(path)
-    if "://" in path or "\0" in path or parsed.anchor or ".." in parsed.parts:
-        message = f"{path} is outside the package's folder; put the file there, and name it so"
-        raise LexconvError(_at(package, path, message))
-    return Source.open(package.folder / path, encoding)
-
-
-def _at(package: Source, text: str, message: str) -> Problem:
-    return package.problem_at(message, max(0, package.text.find(json.dumps(text))))

@@ -3,7 +3,7 @@
 import datetime
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from lexconv.errors import LexconvError, Problem, raise_errors, suggestion
@@ -12,9 +12,10 @@ from lexconv.formats.common.source import Source
 from lexconv.formats.table.grid import SAMPLE, Grid, Range, filled
 
 if TYPE_CHECKING:
-    from lexconv.formats.table.workbook.sheets import Workbook
+    from lexconv.formats.table.workbook.sheets import Cells, Workbook
 
 FORMATS = ("xlsx", "xls", "ods")
+ALL_SHEETS = "*"
 
 _READ_ME = re.compile(r"read[ _-]?me|about|info(rmation)?|notes?|remarks|licen[cs]e", re.IGNORECASE)
 #: Every workbook gets this date, so that the same input gives the same bytes. Saving changes it.
@@ -27,29 +28,48 @@ _EXCEL_LIMITS = {
 
 def read(source: Source, options: Options, keeps_errors: bool = False) -> Grid:
     """Give the rows of the sheet that the options name, or of the only one that holds a table."""
+    first, *others = read_sheets(source, options, keeps_errors).values()
+    if others:
+        raise LexconvError(Problem("only one sheet can be read here; name it", source.name))
+    return first
+
+
+def names_several(options: Options) -> bool:
+    """Tell whether the options ask for a workbook's sheets as one lexicon."""
+    return options.format in FORMATS and (len(options.sheet) > 1 or ALL_SHEETS in options.sheet)
+
+
+def read_sheets(source: Source, options: Options, keeps_errors: bool = False) -> dict[str, Grid]:
+    """Give the rows of each sheet that is to be read, by its name."""
     from lexconv.formats.table.workbook.sheets import Workbook
 
     try:
         book = Workbook(source)
-        name = _sheet_name(book, source.name, options.sheet)
-        rows, merged, not_text, problems = book.cells(name, keeps_errors)
+        names = _sheet_names(book, source.name, options.sheet)
+        sheets = {name: book.cells(name, keeps_errors) for name in names}
     except (LexconvError, MemoryError, KeyboardInterrupt):
         raise
     except BaseException as error:  # a damaged file fails in many ways, a Rust panic among them
         message = f"not an {options.format} workbook: {error}"
         raise LexconvError(Problem(message, source.name, 1)) from error
-    raise_errors(problems)
+    files = {name: f"{source.name}[{name}]" if names[1:] else source.name for name in names}
+    raise_errors(p._replace(file=files[name]) for name in names for p in sheets[name].problems)
+    grids = {name: _grid(book, files[name], cells) for name, cells in sheets.items()}
+    if others := ", ".join(other for other in book.with_data if other not in names):
+        message = f"read the sheet{'s' * (len(names) > 1)} {', '.join(names)}, and not {others}"
+        grids[names[0]].notes.append(Problem(message, source.name, severity="note"))
+    return grids
 
+
+def _grid(book: "Workbook", file: str, cells: "Cells") -> Grid:
     def locate(message: str, line: int, cell: int) -> Problem:
-        return Problem(message, source.name, line, cell + 1)
+        return Problem(message, file, line, cell + 1)
 
+    rows, merged, not_text, _ = cells
     _fill_merged(rows, merged)
-    others = ", ".join(other for other in book.with_data if other != name)
-    left_out = Problem(f"read the sheet {name}, and not {others}", source.name, severity="note")
-    notes = [left_out] if others else []
     has_date = f">{_STAMP.isoformat()}Z</dcterms:modified>".encode() in book.properties
     is_stamped = has_date and bool(rows) and all(rows[0][1:])
-    grid = Grid(source.name, enumerate(rows, 1), locate, notes, merged)
+    grid = Grid(file, enumerate(rows, 1), locate, [], merged)
     return grid._replace(is_stamped=is_stamped, not_text=not_text)
 
 
@@ -97,20 +117,30 @@ def _fill_merged(rows: list[list[str]], merged: list[Range]) -> None:
             row[left : right + 1] = [cell or rows[top][left] for cell in row[left : right + 1]]
 
 
-def _sheet_name(book: "Workbook", file: str, wanted: str | None) -> str:
-    if wanted is not None:
-        known = {str(number): name for number, name in enumerate(book.names, 1)}
-        known |= {name.casefold(): name for name in book.names}
-        if wanted.casefold() in known:
-            return known[wanted.casefold()]
-        hint = suggestion(wanted, book.names) or f"; there are {', '.join(book.names)}"
-        raise LexconvError(Problem(f"no sheet is called {wanted}{hint}", file))
+def _sheet_names(book: "Workbook", file: str, wanted: Sequence[str]) -> list[str]:
+    known = {str(number): name for number, name in enumerate(book.names, 1)}
+    known |= {name.casefold(): name for name in book.names}
+    names = []
+    for each in wanted or [ALL_SHEETS]:
+        if each == ALL_SHEETS:
+            names += _sheets_with_tables(book)
+        elif each.casefold() in known:
+            names.append(known[each.casefold()])
+        else:
+            hint = suggestion(each, book.names) or f"; there are {', '.join(book.names)}"
+            raise LexconvError(Problem(f"no sheet is called {each}{hint}", file))
+    if not names:
+        raise LexconvError(Problem("the workbook is empty", file, 1))
+    if len(names) > 1 and not wanted:
+        advice = f"choose one with --sheet, or all with --sheet '{ALL_SHEETS}'"
+        message = f"several sheets have data: {', '.join(names)}; {advice}"
+        raise LexconvError(Problem(message, file, 1))
+    return list(dict.fromkeys(names))
+
+
+def _sheets_with_tables(book: "Workbook") -> list[str]:
     names = [name for name in book.with_data if name in book.visible] or book.with_data
-    tables = names if len(names) < 2 else [name for name in names if not _is_read_me(book, name)]
-    if len(tables) == 1:
-        return tables[0]
-    several = f"several sheets have data: {', '.join(names)}; choose one with --sheet"
-    raise LexconvError(Problem(several if names else "the workbook is empty", file, 1))
+    return [name for name in names if not _is_read_me(book, name)] or names
 
 
 def _is_read_me(book: "Workbook", name: str) -> bool:

@@ -1,39 +1,79 @@
 """Spells numbers as a spreadsheet shows them, by the format codes of ECMA-376, part 1, 18.8.31."""
 
 import re
+from datetime import datetime, timedelta
 from decimal import Decimal
+from functools import lru_cache
 
 #: The codes that a file gives by number alone. Dates are all shown alike, so any date code will do.
-BUILT_IN_FORMATS = {"2": "0.00", "3": "#,##0", "4": "#,##0.00", "9": "0%", "10": "0.00%"}
-BUILT_IN_FORMATS |= dict.fromkeys(map(str, (*range(14, 23), 45, 46, 47)), "yyyy-mm-dd")
+BUILT_IN_FORMATS = {"1": "0", "2": "0.00", "3": "#,##0", "4": "#,##0.00", "9": "0%", "10": "0.00%"}
+BUILT_IN_FORMATS |= dict.fromkeys(("37", "38", "41"), "#,##0;(#,##0)")
+BUILT_IN_FORMATS |= dict.fromkeys(("39", "40", "43"), "#,##0.00;(#,##0.00)")
+BUILT_IN_FORMATS |= dict.fromkeys(map(str, (*range(14, 37), *range(50, 59))), "yyyy-mm-dd")
+BUILT_IN_FORMATS |= dict.fromkeys(map(str, (18, 19, 20, 21, 32, 33, 45, 46, 47)), "hh:mm:ss")
 
+#: Excel counts a 29 February 1900, so that the days before it have another day 0.
+_DAYS_BEFORE_LEAP_DAY = range(1, 60)
+_CONDITION = re.compile(r"\[[<=>]")
 _TOKEN = re.compile(r'"[^"]*"|[\\_*].|\[[^\]]*\]|general|.', re.IGNORECASE | re.DOTALL)
 _DIGITS = {"0", "#", "?"}
 _BARE_LITERALS = set("$€£¥-+():!^&'~{}<>= %")
 
 
+def shown_number(value: float, code: str, is_from_1904: bool = False) -> str:
+    """Spell a number with a format code, unless a digit would be lost. Dates are ISO.
+
+    >>> shown_number(7.0, "000"), shown_number(0.25, "0.0"), shown_number(-18258, "d.m.yy")
+    ('007', '0.25', '1850-01-03')
+    """
+    if not (kind := _date_kind(code)):
+        return _formatted(value, code) or plain_number(value)
+    try:
+        span = timedelta(milliseconds=round(value * 86_400_000))
+        if kind == "time":
+            return shown_time(span)
+        if is_from_1904:
+            return shown_date(datetime(1904, 1, 1) + span)
+        return shown_date(datetime(1899, 12, 30 + (span.days in _DAYS_BEFORE_LEAP_DAY)) + span)
+    except OverflowError:
+        return plain_number(value)
+
+
 def plain_number(value: float) -> str:
     """A whole number in full, and any other with the 15 digits that a spreadsheet shows."""
     if value.is_integer() and abs(value) < 1e21:
-        return str(int(Decimal(repr(value))))
+        return str(int(value if abs(value) < 2**53 else Decimal(f"{value:.15g}")))
     return f"{value:.15g}"
 
 
-def has_all_digits(shown: str, value: float) -> bool:
-    """Whether a formatted number still has the value's sign and significant digits."""
-    digits = re.sub(r"\D", "", plain_number(value).partition("e")[0]).strip("0")
-    signed = value >= 0 or any(sign in shown for sign in "-−(")
-    return bool(shown) and signed and re.sub(r"\D", "", shown).strip("0") == digits
+def shown_date(moment: datetime) -> str:
+    """The day, with the time if it has one. Programs differ in what is below a second."""
+    if moment.microsecond >= 500_000:
+        moment += timedelta(seconds=1)
+    return moment.isoformat(" ", "seconds").removesuffix(" 00:00:00")
 
 
-def formatted(value: float, code: str) -> str | None:
-    """Spell a number with a format code.
+def shown_time(span: timedelta) -> str:
+    """A time of day or a duration, to the millisecond."""
+    rounded = timedelta(seconds=round(abs(span).total_seconds(), 3))
+    hours, rest = divmod(rounded, timedelta(hours=1))
+    return f"{'-' * (span.days < 0)}{hours:02}{str(rest).removeprefix('0')}"
 
-    The result is None if a digit would be lost, or the code is for dates, fractions or powers.
 
-    >>> formatted(7.0, "000"), formatted(0.25, "0%"), formatted(0.25, "0.0")
-    ('007', '25%', None)
-    """
+@lru_cache
+def _date_kind(code: str) -> str | None:
+    """Whether the code is for a "date" or a "time". `m` is a month, except beside `h` or `s`."""
+    tokens = _TOKEN.findall(code.lower())
+    letters = {token.strip("[]")[0] for token in tokens if re.fullmatch(r"\[[hms]+\]|\w", token)}
+    if letters.isdisjoint("yd") and not letters.isdisjoint("hs"):
+        return "time"
+    return None if letters.isdisjoint("ymd") else "date"
+
+
+def _formatted(value: float, code: str) -> str | None:
+    """None if a digit would be lost, or the code has conditions, fractions or powers."""
+    if code.lower() in ("", "general") or _CONDITION.search(code):
+        return None
     sections: list[list[str]] = [[]]
     for token in _TOKEN.findall(code):
         if token == ";":
@@ -54,12 +94,14 @@ def formatted(value: float, code: str) -> str | None:
 def _fill(tokens: list[str], number: Decimal) -> str | None:
     whole, _, fraction = f"{number.normalize():f}".partition(".")
     point = tokens.index(".") if "." in tokens else len(tokens)
+    if point < len(tokens) and _DIGITS.isdisjoint(tokens[:point]):
+        return _fill([*tokens[:point], "#", *tokens[point:]], number)
     places = [n for n, token in enumerate(tokens) if token in _DIGITS]
     before, after = [n for n in places if n < point], [n for n in places if n > point]
     pieces = [_literal(token) for token in tokens]
     if general := [n for n, token in enumerate(tokens) if token.lower() == "general"]:
         pieces[general[0]] = f"{number.normalize():f}"
-    elif not before or len(fraction) > len(after):
+    elif not before or len(fraction) > len(after) or not (number or "0" in tokens):
         return None
     else:
         digits = whole.zfill(sum(tokens[n] == "0" for n in before))
@@ -85,6 +127,4 @@ def _literal(token: str) -> str | None:
         return token if token in _BARE_LITERALS else None
     if token.startswith("[$"):
         return token[2:-1].partition("-")[0]
-    if token[0] == "[":
-        return "" if re.fullmatch(r"\[[A-Za-z]{3,}\d*\]", token) else None  # a colour
-    return token[1:-1] if token[0] == '"' else token[1] if token[0] == "\\" else ""
+    return {'"': token[1:-1], "\\": token[1], "_": " "}.get(token[0], "")

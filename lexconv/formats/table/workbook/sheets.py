@@ -1,8 +1,6 @@
 """Reads a workbook's cells with the calamine library, as the text that a spreadsheet shows."""
 
-import datetime
 import io
-from collections.abc import Iterator
 from typing import NamedTuple, cast
 from zipfile import ZipFile
 
@@ -12,7 +10,7 @@ from lexconv.errors import LexconvError, Problem
 from lexconv.formats.common.source import Source, unpacked_limit
 from lexconv.formats.table.grid import CellCorrection, Place, Range, SheetInfo
 from lexconv.formats.table.workbook import ods, xls, xlsx
-from lexconv.formats.table.workbook.numbers import formatted, plain_number
+from lexconv.formats.table.workbook.numbers import plain_number
 
 #: Rows times columns of a sheet's used area, which calamine holds in memory whole.
 MAX_CELLS = 20_000_000
@@ -93,7 +91,8 @@ class Workbook:
             for place, cell in not_text.items()
             if isinstance(cell, CellError)
         ]
-        corrections += info.corrections() if info else self._xls_corrections(name, values)
+        if info or not_text:
+            corrections += info.corrections() if info else xls.corrections(self._data, name)
         faults = []
         for correction in corrections:
             row, column = correction.place
@@ -111,16 +110,6 @@ class Workbook:
         problems = [self._problem(fault) for fault in sorted(faults, key=lambda f: f.place)]
         merged = sheet.merged_cell_ranges if merged is None else merged
         return Cells(rows, list(merged), set(not_text), problems)
-
-    def _xls_corrections(self, name: str, values: list[list[object]]) -> Iterator[CellCorrection]:
-        if not any(type(cell) in (int, float) for cells in values for cell in cells):
-            return
-        for (row, column), code in xls.number_formats(self._data, self.names.index(name)):
-            value = values[row][column]
-            if isinstance(value, bool) or not isinstance(value, int | float):
-                continue
-            if shown := formatted(float(value), code):
-                yield CellCorrection((row, column), shown)
 
     def _problem(self, correction: CellCorrection) -> Problem:
         from xlsxwriter.utility import xl_rowcol_to_cell
@@ -141,7 +130,4 @@ def _text(value: object) -> str:
         return str(value).upper()
     if isinstance(value, float):
         return plain_number(value)
-    if isinstance(value, datetime.timedelta):
-        hours, rest = divmod(abs(value), datetime.timedelta(hours=1))
-        return f"{'-' * (value.days < 0)}{hours}{str(rest).removeprefix('0')}"
     return str(value)

@@ -10,9 +10,11 @@ from zipfile import ZipFile
 from lxml import etree
 
 from lexconv.formats.table.grid import CellCorrection, Place, SheetInfo
-from lexconv.formats.table.workbook.numbers import BUILT_IN_FORMATS, formatted, plain_number
+from lexconv.formats.table.workbook.numbers import BUILT_IN_FORMATS, shown_number
 
-_FILLED_CELL = re.compile(rb'<(?:\w+:)?c\s(?=[^>]*?\br="([A-Z]{1,9})([0-9]{1,12})")[^>]*(?<!/)>')
+_FILLED_CELL = re.compile(
+    rb'<(?:\w+:)?c\s(?=[^>]*?\br="([A-Z]{1,9})([0-9]{1,12})")[^>]*(?<!/)>\s*<(?!/)'
+)
 _VALUE = re.compile(rb"<(?:\w+:)?(?:v|is|f)[\s>/]")
 _FORMULA = re.compile(rb"f[\s>/](?<=[<:]f.)", re.DOTALL)
 _REFERENCE = re.compile(r"([A-Z]+)([0-9]+)")
@@ -38,6 +40,10 @@ def sheet_infos(archive: ZipFile) -> dict[str, SheetInfo]:
         settings.get("fullCalcOnLoad") in ("1", "true")
         for settings in elements("xl/workbook.xml", "calcPr")
     )
+    is_from_1904 = any(
+        settings.get("date1904") in ("1", "true")
+        for settings in elements("xl/workbook.xml", "workbookPr")
+    )
     infos = {}
     for sheet in elements("xl/workbook.xml", "sheet"):
         link = {etree.QName(key).localname: value for key, value in sheet.items()}["id"]
@@ -45,7 +51,7 @@ def sheet_infos(archive: ZipFile) -> dict[str, SheetInfo]:
         infos[sheet.get("name", "")] = SheetInfo(
             bool(_VALUE.search(xml)),
             partial(_extent, xml),
-            partial(_corrections, xml, codes, stale),
+            partial(_corrections, xml, codes, stale, is_from_1904),
         )
     return infos
 
@@ -70,16 +76,13 @@ def _extent(xml: bytes) -> tuple[int, int]:
     return height, max(map(_column_number, columns), default=0)
 
 
-def _corrections(xml: bytes, codes: dict[str, str], stale: bool) -> Iterator[CellCorrection]:
+def _corrections(
+    xml: bytes, codes: dict[str, str], stale: bool, is_from_1904: bool
+) -> Iterator[CellCorrection]:
     if not codes and not _FORMULA.search(xml):
         return
 
-    @cache
-    def show(stored: str, style: str) -> str | None:
-        number = float(stored)
-        # No date is negative, and calamine would give midnight for it.
-        return formatted(number, codes[style]) or (plain_number(number) if number < 0 else None)
-
+    show = cache(partial(shown_number, is_from_1904=is_from_1904))
     for place, cell in _cells(xml):
         kind, style = cell.get("t", "n"), cell.get("s", "0")
         parts = {str(part.tag).rpartition("}")[2]: part.text or "" for part in cell}
@@ -87,8 +90,8 @@ def _corrections(xml: bytes, codes: dict[str, str], stale: bool) -> Iterator[Cel
         computed = "is" in parts or bool(value) or (value == "" and kind == "str")
         if "f" in parts and (not computed or (stale and kind == "n" and value == "0")):
             yield CellCorrection(place, None)
-        elif kind == "n" and value and style in codes and (shown := show(value, style)):
-            yield CellCorrection(place, shown)
+        elif kind == "n" and value and style in codes:
+            yield CellCorrection(place, show(float(value), codes[style]))
 
 
 def _cells(xml: bytes) -> Iterator[tuple[Place, etree._Element]]:
