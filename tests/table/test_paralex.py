@@ -173,7 +173,7 @@ def test_a_dialect_may_be_a_file_of_its_own(entries_of, tmp_path):
     (tmp_path / "f.csv").write_text(HEADER + "f1,a,sg,'b\n")
     (tmp_path / "d.json").write_text(json.dumps({"quoteChar": "'"}))
     package = json.dumps({"resources": [{"name": "forms", "path": "f.csv", "dialect": "d.json"}]})
-    with pytest.raises(lexconv.LexconvError, match=r"f\.csv:2: cannot be read in the dialect"):
+    with pytest.raises(lexconv.LexconvError, match=r"f\.csv:2:1: cannot be read in the dialect"):
         entries_of(package, "a.json")
 
 

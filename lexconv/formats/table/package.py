@@ -72,8 +72,7 @@ def _role(name: str, table: Table) -> str | None:
     if not role and name == "lexemes":
         message = "this table describes lexemes, but has no column lexeme_id to be joined by"
         raise LexconvError(table.locate(message, table.header_line, 0))
-    is_joined = name == "frequencies" or "lexeme" in map(str.lower, table.headers)
-    return role or (name or "more" if is_joined else None)
+    return role or ((name or "more") if paralex.describes_lexemes(table, name) else None)
 
 
 class _Resource:
@@ -89,11 +88,7 @@ class _Resource:
 
     def tables(self, options: Options) -> Iterator[Table]:
         """A table for each file. A later one may repeat the header, or go on without one."""
-        if self._described.get("path") is None and self._name in (
-            "forms",
-            "lexemes",
-            "frequencies",
-        ):
+        if self._described.get("path") is None and self._name in paralex.OF_LEXEMES:
             raise self._fault('the resource has no "path"; put its table in a file, and name that')
         header = None
         if self._dialect.get("header") is False:
@@ -121,7 +116,7 @@ class _Resource:
         separator = str(self._dialect.get("delimiter") or "") or options.separator
         if all(self._dialect.get(name, usual) == usual for name, usual in _QUOTING.items()):
             own = replace(options, format=kind or "csv", separator=separator)
-            return delimited.read(source, own)
+            return delimited.read(source, replace(own, apostrophes=own.apostrophes or "text"))
         rows = self._split(source, separator or ("\t" if kind == "tsv" else ","))
         return Grid(source.name, rows, lambda message, line, _: source.problem(message, line), [])
 
@@ -156,9 +151,10 @@ class _Resource:
         for number, (line, cells) in enumerate(grid.rows, 1):
             if number in header_rows:
                 heads.append(cells)
-            elif any(cells) and number not in comments and not cells[0].startswith(sign):
-                if len(heads) == len(header_rows):
-                    rows.append((line, cells))
+            elif not any(cells) or number in comments or cells[0].startswith(sign):
+                continue
+            elif len(heads) == len(header_rows):
+                rows.append((line, cells))
         if heads:
             joiner = str(self._dialect.get("headerJoin", " "))
             known = [joiner.join(filter(None, cells)) for cells in zip(*heads, strict=False)]

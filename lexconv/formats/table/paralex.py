@@ -21,6 +21,7 @@ _ROLES = {
     "grapheme_id": "graphemes",
     "tag_id": "tags",
 }
+OF_LEXEMES = ("forms", "lexemes", "frequencies")
 #: The columns of a sounds table that are no features, besides those that end in `_id`.
 _ABOUT_SOUNDS = ("label", "comment", "source")
 _SIGNS = {"+": "", "-": "non-", "−": "non-"}
@@ -34,6 +35,11 @@ def role_of(table: Table) -> str | None:
     if {"lexeme", "cell"} <= headers and not headers.isdisjoint(("orth_form", "phon_form")):
         return "forms"
     return next((role for key, role in _ROLES.items() if key in headers), None)
+
+
+def describes_lexemes(table: Table, role: str) -> bool:
+    """Tell whether the table's rows belong to entries, and not to the dataset's notation."""
+    return role in OF_LEXEMES or "lexeme" in map(str.lower, table.headers)
 
 
 class _ParalexTable:
@@ -70,14 +76,12 @@ def read(tables: dict[Table, str]) -> Hierarchy:
     """Join the tables of a dataset, each given with its role, into one entry for each lexeme."""
     problems: list[Problem] = []
     by_role: dict[str, list[_ParalexTable]] = {}
-    natural_classes = {}
+    natural_classes: dict[str, frozenset[str]] = {}
     for table, role in tables.items():
         table.warn_about_header()
         if role == "sounds":
             natural_classes |= _natural_classes(table)
-        elif role in ("forms", "lexemes", "frequencies") or "lexeme" in map(
-            str.lower, table.headers
-        ):
+        elif describes_lexemes(table, role):
             by_role.setdefault(role, []).append(_ParalexTable(table, problems))
         else:
             table.note("passed over, since it describes no lexeme")
@@ -202,7 +206,7 @@ def _natural_classes(table: Table) -> dict[str, frozenset[str]]:
         for sound, value in filter(all, rows):
             if value.lower() in prefixes:
                 classes.setdefault(prefixes[value.lower()] + feature, set()).add(sound)
-            elif not prefixes:
+            elif not prefixes and value != sound:
                 classes.setdefault(f"{feature}-{value}", set()).add(sound)
     return {"-".join(name.split()): frozenset(members) for name, members in classes.items()}
 
