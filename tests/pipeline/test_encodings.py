@@ -5,7 +5,7 @@ import pytest
 import lexconv
 from lexconv.formats.common.source import Source
 
-MARKED = ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le"]
+MARKED = ["utf-8", "utf-16-le", "utf-16-be"]
 
 
 @pytest.mark.parametrize("named", [None, "cp1252", "utf-16"])
@@ -14,6 +14,11 @@ def test_a_byte_order_mark_decides(codec, named):
     source = Source("t", "\ufeffBär".encode(codec), named)
     assert source.text == "Bär"
     assert source.encode("Käse") == "\ufeffKäse".encode(codec)
+
+
+def test_utf_32_is_not_taken_for_utf_16():
+    with pytest.raises(lexconv.LexconvError, match="t:1:1: UTF-32 is not read"):
+        _ = Source("t", "\ufeffBär".encode("utf-32-le")).text
 
 
 @pytest.mark.parametrize("name", ["latin-1", "cp437", "mac_roman", "euc_jp", "utf-16-be"])

@@ -1,6 +1,5 @@
 """Open an input, decode its bytes, and point to lines and columns in its text."""
 
-import codecs
 import re
 import zlib
 from array import array
@@ -19,7 +18,6 @@ from lexconv.errors import LexconvError, Problem, Severity
 MAX_EXPANSION = 200
 _ALWAYS_ALLOWED = 64 << 20
 _NEVER_ALLOWED = 400 << 20
-_BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _LINE_END = re.compile(r"\r*\n|\r")
 
 STANDARD_INPUT = "<stdin>"
@@ -90,6 +88,16 @@ class Source:
         return self._plain_text.encode()
 
     @cached_property
+    def marked_encoding(self) -> str | None:
+        """The codec that a byte order mark declares. It wins over `encoding`."""
+        _, found = webencodings.decode(self.data[:3], "windows-1252")
+        return None if found.name == "windows-1252" else str(found.codec_info.name)
+
+    @property
+    def _codec(self) -> str:
+        return self.marked_encoding or self.encoding or "utf-8"
+
+    @cached_property
     def text(self) -> str:
         """The text without a byte order mark. Line ends are as in the file, unless all are CR.
 
@@ -97,8 +105,10 @@ class Source:
         """
         if isinstance(self.encoding, PresumedEncoding):
             self._refuse_if_utf8()
-        text, codec = self._decoded("strict")
-        if codec == "utf-8" and not self.data.startswith(_BYTE_ORDER_MARKS):
+        text = self._decoded("strict")
+        if text.startswith("\0") and self.marked_encoding:
+            raise LexconvError(Problem("UTF-32 is not read; save it as UTF-8", self.name, 1))
+        if self._codec == "utf-8" and not self.marked_encoding:
             self._plain_text = text
             del self.data
         return text.replace("\r", "\n") if has_only_cr(text) and not self.keeps_cr else text
@@ -115,7 +125,7 @@ class Source:
             plain = self.data.decode()
         except UnicodeDecodeError:
             return
-        if self.data.isascii() or self._decoded("replace")[0] == plain.removeprefix("\ufeff"):
+        if self.data.isascii() or self.marked_encoding or self._decoded("replace") == plain:
             return
         lines = enumerate(plain.splitlines(), 1)
         number, line = next(((n, line) for n, line in lines if not line.isascii()), (1, ""))
@@ -128,36 +138,26 @@ class Source:
 
     def encode(self, text: str) -> bytes:
         """Encode other text as this file is encoded, with its byte order mark if it has one."""
-        own, codec = self._decoded("strict")
-        if has_only_cr(own):
+        if has_only_cr(self._decoded("strict")):
             text = text.replace("\n", "\r")
-        mark = "\ufeff" if self.data.startswith(_BYTE_ORDER_MARKS) else ""
-        return (mark + text).encode(codec)
+        return ("\ufeff" + text if self.marked_encoding else text).encode(self._codec)
 
-    def _decoded(self, errors: str) -> tuple[str, str]:
-        """The text and its codec. A byte order mark wins over `encoding`."""
-        name = self.encoding or "utf-8"
+    def _decoded(self, errors: str) -> str:
         try:
-            "".encode(name)  # Python also has codecs that are not for text, such as hex.
-            if self.data.startswith(codecs.BOM_UTF32_LE):
-                # The web has no UTF-32, so the library would take this mark for UTF-16's.
-                return self.data.decode("utf-32", errors), "utf-32-le"
-            given = webencodings.Encoding(name, codecs.lookup(name))
-            text, used = webencodings.decode(self.data, given, errors)
+            return self.data.decode(self._codec, errors).removeprefix("\ufeff")
         except UnicodeDecodeError as error:
             raise LexconvError(self._undecodable(error)) from error
         except (LookupError, ValueError) as error:
-            raise LexconvError(Problem(f"unknown encoding {name}", self.name, 1)) from error
-        return text, used.codec_info.name
+            raise LexconvError(Problem(f"unknown encoding {self._codec}", self.name, 1)) from error
 
     def _undecodable(self, error: UnicodeDecodeError) -> Problem:
-        codec = self._decoded("replace")[1]
-        start = error.object[: error.start].decode(codec, "replace")
+        codec = self._codec
+        start = error.object[: error.start].decode(codec, "replace").removeprefix("\ufeff")
         before = _LINE_END.split(start)
         after = _LINE_END.split(error.object[error.start :][:80].decode(codec, "replace"))[0]
         option = f"--encoding {'-' if self.name == STANDARD_INPUT else self.name}=NAME"
-        message = f"not valid {self.encoding or codec}; name the file's encoding with {option}"
-        if self.data.startswith(_BYTE_ORDER_MARKS):
+        message = f"not valid {codec}; name the file's encoding with {option}"
+        if self.marked_encoding:
             message = f"not valid {codec}, which its byte order mark declares; save it again"
         return Problem(message, self.name, len(before), len(before[-1]) + 1, before[-1] + after)
 

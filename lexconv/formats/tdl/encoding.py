@@ -11,13 +11,12 @@ from lexconv.formats.common.source import Source
 _CODING = re.compile(
     rb"(?:[^\r\n]*(?:\r*\n|\r))??[ \t]*;([^\r\n]*?)coding[:=][ \t]*(\w[\w.-]*)", re.IGNORECASE
 )
-_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _EMACS_LINE_ENDS = re.compile(r"-(unix|dos|mac)\Z")
 
 
 def obey_coding_comment(source: Source) -> None:
     """A byte order mark wins over the comment, and the comment over --encoding."""
-    if source.data.startswith(_MARKS):
+    if source.marked_encoding:
         source.encoding = "utf-8"
     elif declared := _CODING.match(source.data[:1000]):
         name = _EMACS_LINE_ENDS.sub("", declared[2].decode().lower())
@@ -39,7 +38,7 @@ def coding_comment(encoding: str = "utf-8") -> str:
 def encoded(text: str, sources: Sequence[Source]) -> bytes:
     """In the sources' encoding, which a coding comment gives unless it is UTF-8."""
     first, encoding = sources[0], common_encoding(sources)
-    mark = codecs.BOM_UTF8 * first.data.startswith(codecs.BOM_UTF8)
+    mark = codecs.BOM_UTF8 * (first.marked_encoding == "utf-8")
     written = Source(first.name, mark + text.encode(encoding))
     obey_coding_comment(written)
     if _codec(written.encoding) == _codec(encoding):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import re
 from collections.abc import Iterator
 from functools import cached_property
@@ -71,11 +70,10 @@ class Document:
         self._headers = 0
         self._findings: dict[object, Finding] = {}
         data = source.data
-        wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
         declared = _DECLARED_ENCODING.match(data)
         if declared and (not source.encoding or isinstance(source.encoding, PresumedEncoding)):
             source.encoding = declared[1].decode()
-        source.encoding = "utf-16" if wide else source.encoding or "utf-8"
+        source.encoding = source.marked_encoding or source.encoding or "utf-8"
         # The parser counts lines by LF.
         is_plain = source.encoding.lower() == "utf-8" and not has_only_cr(data)
         self._data = data if is_plain else source.text.encode()
