@@ -19,6 +19,7 @@ from lexconv.model import MAX_DEPTH, ROOT, TYPE, Hierarchy, Layout, Node
 from lexconv.model.hierarchy import TeiFrame
 from lexconv.model.inheritance import expand
 from lexconv.model.selection import select
+from lexconv.morphology.headers import header_inflects
 from lexconv.pipeline import grammars
 from lexconv.pipeline.collector import collector_paused
 from lexconv.pipeline.files import STREAM, Files, file_names, standard_stream
@@ -152,7 +153,22 @@ def _read_batch(batch: list[Input], options: Options) -> dict[int, Hierarchy]:
     if not kind.read_each:
         return {0: read_sources(kind, [item.source for item in batch], options)}
     each = [(item.source, replace(options, format=item.format.name)) for item in batch]
-    return {position: _with_forms(kind, part) for position, part in kind.read_each(each).items()}
+    parts = kind.read_each(each)
+    if not options.header_row and not options.no_header:
+        for part in parts.values():
+            _warn_if_header_inflects(part)
+    return {position: _with_forms(kind, part) for position, part in parts.items()}
+
+
+def _warn_if_header_inflects(table: Hierarchy) -> None:
+    is_told = any("--no-header" in note.message for note in table.notes)
+    if table.layout and not is_told and header_inflects(table, table.layout):
+        first = table.entries[0]
+        message = (
+            f"the row of {table.layout.name_header} is taken for the header, though it inflects "
+            "like the others; if it is an entry, give --no-header"
+        )
+        table.notes.append(Problem(message, first.file, first.line - 1, severity="warning"))
 
 
 def read_sources(kind: Format, sources: list[Source], options: Options) -> Hierarchy:

@@ -58,9 +58,10 @@ def test_a_coding_comment_is_found_in_the_second_line_after_a_cr(tmp_path):
 
 
 @pytest.mark.parametrize("suffix", ["csv", "txt"])
-def test_a_cell_keeps_its_cr(tmp_path, suffix):
-    (table := tmp_path / f"a.{suffix}").write_bytes(b'id,note\rx,"p\rq"\r')
-    assert lexconv.read(table).entries[0].features == {"note": "p\rq"}
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_a_cell_has_the_same_lines_whatever_ends_them(tmp_path, suffix, end):
+    (table := tmp_path / f"a.{suffix}").write_text('id,note\nx,"p\nq"\n', newline=end)
+    assert lexconv.read(table).entries[0].features == {"note": "p\nq"}
 
 
 def test_an_edit_keeps_mixed_line_ends_in_tdl(tmp_path):

@@ -15,6 +15,18 @@ def entries_of(tmp_path):
 
 
 @pytest.fixture
+def warnings_of(tmp_path):
+    """The warnings about a file with this content, as one text."""
+
+    def read(content, name="a.csv", **options):
+        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        notes = lexconv.read(tmp_path / name, **options).notes
+        return "\n".join(str(note) for note in notes if note.severity == "warning")
+
+    return read
+
+
+@pytest.fixture
 def write_and_read(tmp_path):
     """The names and pairs that a lexicon has after it was written to a file of this name."""
 

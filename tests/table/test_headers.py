@@ -1,3 +1,4 @@
+import re
 import time
 
 import pytest
@@ -12,18 +13,30 @@ ENTRIES = [("Tag", {"pos": "n", "gender": "m"}), ("Frau", {"pos": "n", "gender":
 WORDS = ["Tag", "Hund", "Frau", "Zeit", "Kind", "Haus", "Baum", "na, und", "Wald", "See"]
 
 
-@pytest.mark.parametrize("text", [NOUNS, "Tag,m,Tage\nHund,m,Hunde\nFrau,f,Frauen\n"])
-def test_a_first_row_like_the_others_is_refused(entries_of, text):
-    with pytest.raises(lexconv.LexconvError, match=r"a\.csv:1:1: .*--no-header.*--header-row 1"):
-        entries_of(text)
-    assert [name for name, _ in entries_of(text, no_header=True)] == ["Tag", "Hund", "Frau"]
-    assert [name for name, _ in entries_of(text, header_row=1)] == ["Hund", "Frau"]
+@pytest.mark.parametrize(
+    "text",
+    [
+        NOUNS,
+        "Tag,m,Tage\nHund,m,Hunde\nFrau,f,Frauen\n",
+        "Tag,+,-\nHund,+,\nFrau,,-\n",
+        "Tag,masc,count\nHund,masc,\nFrau,,count\n",
+        "Tag,Tages,day\nHund,Hundes,dog\nFrau,Frau,woman\nWeg,Weges,way\n",
+        "soma,ninasoma,unasoma\nHund,ninaHund,unaHund\nFrau,ninaFrau,unaFrau\n",
+    ],
+)
+def test_a_header_like_the_rows_is_pointed_out(entries_of, warnings_of, text):
+    names = [line.partition(",")[0] for line in text.splitlines()]
+    assert [name for name, _ in entries_of(text)] == names[1:]
+    assert re.fullmatch(
+        r"(?s).*a\.csv:1:1: warning: [^\n]*--no-header(?!.*warning).*", warnings_of(text)
+    )
+    assert [name for name, _ in entries_of(text, no_header=True)] == names
+    assert not warnings_of(text, no_header=True) + warnings_of(text, header_row=1)
 
 
-def test_a_rare_value_of_a_column_with_few_is_no_header(entries_of):
-    rows = (f"w{n}\t{'N' if n % 50 else 'ADJ'}\tgloss {n}\n" for n in range(100))
-    with pytest.raises(lexconv.LexconvError, match="--no-header"):
-        entries_of("".join(rows), "a.tsv")
+@pytest.mark.parametrize("header", ["verb,present,participle", "form1,form2,form3", "inf,ind,imp"])
+def test_headers_of_word_forms_need_no_warning(warnings_of, header):
+    assert not warnings_of(f"{header}\nlaver,lave,lavé\ntirer,tire,tiré\nporter,porte,porté\n")
 
 
 def test_columns_without_a_header_are_numbered(run):
@@ -51,9 +64,25 @@ def test_a_header_may_start_like_a_comment(entries_of, first):
     assert entries_of(TABLE.replace("noun", first)) == ENTRIES
 
 
-def test_a_row_that_could_be_comment_or_header_is_refused(entries_of):
-    with pytest.raises(lexconv.LexconvError, match=r"a\.csv:1:1: .*comment.*--header-row"):
-        entries_of("# German nouns,draft,2020\n" + TABLE)
+def test_a_row_that_could_be_comment_or_header(entries_of, warnings_of):
+    text = "# German nouns,draft,2020\n" + TABLE
+    assert re.search(r"a\.csv:1:1: .*comment.*--header-row", warnings_of(text))
+    assert entries_of(text, header_row=2) == entries_of(text.replace("noun,", "lemma,")) == ENTRIES
+
+
+@pytest.mark.parametrize(
+    "title",
+    ["German nouns,,version 2", "German nouns,2020", "Nouns,2020\n", "# a\nNouns\nby me,,1"],
+)
+def test_a_title_may_have_a_second_cell(entries_of, warnings_of, title):
+    assert entries_of(f"{title}\n{TABLE}") == ENTRIES
+    assert "what is above it for a title" in warnings_of(f"{title}\n{TABLE}")
+
+
+@pytest.mark.parametrize("header", ["lemma,,gender", "Wort,,Genus", "Wort,Art"])
+def test_a_header_with_a_gap_is_no_title(entries_of, header):
+    with pytest.raises(lexconv.LexconvError, match=r"a\.csv:2:"):
+        entries_of(f"{header}\nTag,n,m\nFrau,n,f\nHund,n,m\n")
 
 
 @pytest.mark.parametrize("header", ["word", "Wort"])
@@ -64,12 +93,11 @@ def test_a_word_list_loses_no_word_to_a_title(entries_of, header):
         entries_of(text)
 
 
-def test_a_first_column_of_one_value_names_nothing(entries_of):
+def test_a_first_column_of_one_value_names_nothing(entries_of, warnings_of):
     text = "pos,lemma,gender\nn,Tag,m\nn,Frau,f\nn,Hund,m\n"
     assert entries_of(text)[:2] == ENTRIES
     assert [name for name, _ in entries_of(text.replace("pos", "id"))] == ["n"] * 3
-    with pytest.raises(lexconv.LexconvError, match="give --name-column 2 for Wort"):
-        entries_of(text.replace("lemma", "Wort"))
+    assert "for Wort, give --name-column 2" in warnings_of(text.replace("lemma", "Wort"))
 
 
 @pytest.mark.parametrize("suffix", ["csv", "tsv", "xlsx"])
@@ -147,22 +175,6 @@ def test_an_unusual_header_is_still_the_header(entries_of, text):
 @pytest.mark.parametrize(
     "text",
     [
-        "Tag,+,-\nHund,+,\nFrau,,-\n",
-        "Tag,+,-\nHund,-,-\nFrau,+,+\n",
-        "Tag,x\nHund,\nFrau,x\n",
-        "Tag,masc,count\nHund,masc,\nFrau,,count\n",
-        "Tag,+,day\nHund,,dog\nFrau,+,woman\n",
-    ],
-)
-def test_a_first_row_of_flags_is_refused(entries_of, text):
-    with pytest.raises(lexconv.LexconvError, match=r"a\.csv:1:1: .*--no-header"):
-        entries_of(text)
-    assert [name for name, _ in entries_of(text, no_header=True)] == ["Tag", "Hund", "Frau"]
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
         "#tag,x\n#a,1\nb,2\n",
         "#tag,x,y\n#a,,\n# b c,1,\nd,2,3\n",
         "# no,part of speech,plural form\n1,n,Tage\n2,v,\n",
@@ -185,9 +197,8 @@ def test_the_header_and_the_names_may_both_start_like_comments(entries_of, text)
         "#no\nword\nb\n",
     ],
 )
-def test_such_a_header_could_be_a_comment_unless_lexconv_wrote_it(entries_of, text):
-    with pytest.raises(lexconv.LexconvError, match=r"a\.csv:1:1: .*comment.*--header-row"):
-        entries_of(text.replace("\n", "\r\n"))
+def test_a_signed_row_of_the_tables_width_is_the_header(entries_of, text):
+    assert entries_of(text.replace("\n", "\r\n")) == entries_of(text)
     assert entries_of(text) == entries_of(text, header_row=1)
 
 

@@ -88,3 +88,33 @@ def test_derivations_keep_every_row(entries_of):
         ("bake", {"V:N": "baker", "affix|V:N": "-er"}),
         ("kind", {"ADJ:ADJ": "unkind", "affix|ADJ:ADJ": "un-"}),
     ]
+
+
+@pytest.mark.parametrize(
+    ("text", "more"),
+    [
+        ("go\twent\tV;PST\t12\n", {"count|V|PST": "12"}),
+        (
+            "Lemma\tInflected form\tMSD\tfreq\tipa\ngo\twent\tV;PST\t12\twEnt\n",
+            {"freq|V|PST": "12", "ipa|V|PST": "wEnt"},
+        ),
+        ("n\tform\ttags\tlemma\n12\twent\tV;PST\tgo\n", {"n|V|PST": "12"}),
+    ],
+)
+def test_further_columns_stand_beside_the_forms(entries_of, text, more):
+    assert entries_of(text, "eng.tsv") == [("go", {"V|PST": "went", **more})]
+
+
+def test_a_cell_without_a_header_is_not_dropped(entries_of):
+    with pytest.raises(LexconvError, match=r"a\.tsv:2:.*more cells"):
+        entries_of("lemma\tform\ttags\tn\ngo\twent\tV;PST\t1\t2\n", "a.tsv")
+
+
+def test_an_empty_form_keeps_its_cell(entries_of):
+    assert entries_of("go\t\tV;PST\ngo\tgoes\tV;PRS\n", "eng.tsv") == [
+        ("go", {"V|PST": "#MISSING#", "V|PRS": "goes"})
+    ]
+
+
+def test_the_first_row_may_lack_its_lemma(entries_of):
+    assert entries_of("\twent\tV;PST\ngo\tgoes\tV;PRS\n", "eng.tsv")[0] == ("", {"V|PST": "went"})

@@ -1,4 +1,6 @@
 import csv
+import io
+import re
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -170,60 +172,53 @@ def test_a_cell_whose_lines_could_be_short_rows_is_pointed_out(tmp_path):
         'id,gloss\nTag,"day\nHund\nGast,guest"\n',
     ],
 )
-def test_a_cell_whose_lines_each_have_the_width_of_rows_is_refused(entries_of, text):
-    with pytest.raises(lexconv.LexconvError, match=r"a\.csv:2:.*could be text.*first header"):
-        entries_of(text)
-    assert "\\n" in repr(entries_of(text.replace("id", '"id"', 1))[0])
+def test_a_cell_whose_lines_look_like_rows_is_one_cell(entries_of, warnings_of, text):
+    separator = text[2] if text[2] == ";" else ","
+    _, *rows = csv.reader(io.StringIO(text, newline=None), delimiter=separator)
+    assert [name for name, _ in entries_of(text)] == [cells[0] for cells in rows]
+    assert re.search(r"a\.csv:2:.*read as one row", warnings_of(text))
+    assert "one row" not in warnings_of(text.replace("id", '"id"', 1))
 
 
-@pytest.mark.parametrize(("separator", "name"), [(",", "a.csv"), (";", "a.csv"), ("\t", "a.tsv")])
+def test_a_warning_points_at_the_quote_that_stays_open(warnings_of):
+    assert "a.csv:2:15: " in warnings_of('id,gloss,sampa\nTag,"day,era","ta:k\nGast,guest,gast"')
+
+
+@pytest.mark.parametrize("title", ["", "Nouns\n"])
+def test_a_quoted_first_header_makes_quotes_count_in_tsv(entries_of, warnings_of, title):
+    text = title + SAMPA.replace("\tnote", "")
+    assert "is read as text" in warnings_of(text, "a.tsv")
+    assert len(entries_of(text.replace("lemma", '"lemma"'), "a.tsv")) == 2
+
+
 @pytest.mark.parametrize(
     "rows",
     [
-        'Tag,"ta:k,day\nHund,hUnt\nGast,gast",guest\n',
-        'Tag,"ta:k,day\nHund\nGast,gast",guest\n',
-        'Tag,"ta:k\nHund,hUnt,dog\nGast,gast",guest\n',
-        'Tag,"ta:k\nTagen,ta:k",day\nTags,ta:k,day\n',
+        'a,",n\nb,m,"',
+        'a,m,"\nb,m,"',
+        '",m,n\n",f,n',
+        'a,","\nb,m,n',
+        'a, ", n\nb, ", n',
+        'a,"\nb,"',
     ],
-    ids=["short row", "name alone", "short first row", "value of the column"],
 )
-def test_quotes_around_short_rows_are_refused(entries_of, separator, name, rows):
-    text = f"lemma,sampa,gloss\n{rows}".replace(",", separator)
-    with pytest.raises(lexconv.LexconvError, match=r':2:5: this " could be text.*lines up to'):
-        entries_of(text, name)
-    names = [row.partition(",")[0] for row in rows.splitlines()]
-    settled = text.replace('"ta:k', '"""ta:k"').replace('gast"', '"gast"""')
-    settled = settled.replace(f'{separator}ta:k"', f'{separator}"ta:k"""')
-    assert [name for name, _ in entries_of(settled, name)] == names
+def test_ditto_marks_in_any_column_are_refused(entries_of, rows):
+    with pytest.raises(lexconv.LexconvError, match=r'a\.csv:2:.*this " could be text'):
+        entries_of(f"lemma,gender,pos\n{rows}\n")
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        'id;gloss;pos\nTag;"day\nera;age";n\n',
-        'id,gloss,pos\r\nTag,"day\r\nera,age",n\r\n',
-        'id,gloss,pos\nTag,"day\nera,age",n',
-        'id,gloss,pos\nTag,"day\nera,age",n\n-ung,,n\n',
-    ],
-    ids=["semicolons", "CRLF", "no last line end", "no guard"],
-)
-def test_room_for_short_rows_is_enough_where_lexconv_did_not_write_the_file(entries_of, text):
-    with pytest.raises(lexconv.LexconvError, match=r'a\.csv:2:5: this " could be text'):
-        entries_of(text)
+def test_a_docstring_may_start_and_end_with_a_line_break(entries_of):
+    assert entries_of('id,{doc}\na,"\nb\n"\n') == [("a", {DOC: string("\nb\n")})]
 
 
-def test_a_docstring_may_have_lines_of_any_width(entries_of):
-    assert entries_of('id,{doc}\na,"b\nc,d"\n') == [("a", {DOC: string("b\nc,d")})]
+@given(st.lists(st.sampled_from([*'ab"",,\t\n\n #', "lemma", "N;PL"]), max_size=20).map("".join))
+def test_line_ends_change_nothing(tmp_path_factory, text):
+    def outcome(name, end):
+        (file := tmp_path_factory.getbasetemp() / name).write_text(text, newline=end)
+        try:
+            return [(entry.name, entry.features) for entry in lexconv.read(file).entries]
+        except lexconv.LexconvError as error:
+            return [problem.message for problem in error.problems]
 
-
-def test_a_spreadsheets_last_row_needs_no_line_end(entries_of):
-    assert entries_of('id,x\r\na,"b\nc,d"') == [("a", {"x": "b\nc,d"})]
-
-
-def test_the_line_ends_of_a_spreadsheet_show_its_cells(entries_of):
-    assert entries_of('id,x,y\r\na,",n\nb,",n\r\n') == [("a", {"x": ",n\nb,", "y": "n"})]
-
-
-def test_quotes_that_enclose_the_values_of_other_columns_are_refused(entries_of):
-    with pytest.raises(lexconv.LexconvError, match="could be text"):
-        entries_of(SAMPA.replace("\tnote", "").replace("\t", ","))
+    for name in ("ends.csv", "ends.tsv"):
+        assert outcome(name, "\n") == outcome(name, "\r\n") == outcome(name, "\r")

@@ -1,10 +1,10 @@
-"""Tables as version 0.1.0 wrote them, with no sign that their quotes and headers are meant."""
+"""Tables that earlier releases wrote. The folder `stored` has one of each format from each."""
 
 import csv
 import io
+from pathlib import Path
 
 import pytest
-import xlsxwriter
 
 import lexconv
 from lexconv.formats.common.options import Options
@@ -17,19 +17,17 @@ STORED = {
     "a short line": 'id,gloss,pos\nTag,"day\nera,age",n\n',
     "doubled quotes": 'id,gloss\nTag,"a ""day""\nb,c\nd,e"\n',
     "other cells of several lines": 'id,gloss\nTag,"a\nb,c\nd,e"\nFrau,"wife\nwoman"\n',
-    "a list under a comment sign": "# several words\nword\nTag\n",
     "a table under a comment sign": "# my nouns,plural form\nTag,Tage\n",
     "a copy of the header": "Eintrag,m\nTag,m\nEintrag,m\n",
     "flags": "Eintrag,mass,count\nSand,mass,\nTag,,count\nHund,,count\n",
     "no header for the names": ",m\nTag,m\nHund,m\n",
     "homographs": "Eintrag,gloss\nBank,bench\nBank,bank\nBank,shoal\n",
-    "homographs with lemmas": "Wort,lemma\nweiß,weiß\nweiß,wissen\nweiß,weißen\n",
+    "cells that recur": "Tag,m\nHund,m\nFrau,f\n",
     "tags under id": "id,form,V:N\nbake,baker,V:N\n",
     "tags in few rows": "Eintrag,form,V:N\nbake,baker,V:N\nrow,rower,\nkind,unkind,\n",
 }
 #: As text, these cannot be told from what a person types. Each has the options that open it.
 AMBIGUOUS = {
-    "Tag,m\nHund,m\nFrau,f\n": {"header_row": 1},
     "# nouns,2020\nlemma,pos\nTag,n\n": {"header_row": 1},
     "pos,lemma\nn,Tag\nn,Frau\n": {"name_column": "1"},
     "bake,baker,V:N\nrow,rower,V:N\n": {"table_layout": "wide", "header_row": 1},
@@ -58,32 +56,28 @@ def test_stored_csv_is_read_plainly(entries_of, text):
     [
         ('id\tx\ty\na\t"b\nc\td"\te\n', [("a", {"x": "b\nc\td", "y": "e"})]),
         ('# my nouns\tx y\t\na\t"b\nc\td"\n', [("a", {"x y": "b\nc\td"})]),
-        ("# several words\nword\nTag\n", [("word", {}), ("Tag", {})]),
     ],
 )
 def test_stored_tsv_is_read_plainly(entries_of, text, entries):
     assert entries_of(text, "a.tsv") == entries
 
 
-def test_a_header_that_could_be_a_comment_is_pointed_out(tmp_path):
-    (tmp_path / "a.csv").write_text("# several words\nword\nTag\n")
-    notes = lexconv.read(tmp_path / "a.csv").notes
-    assert any(note.line == 1 and "if it is a comment" in note.message for note in notes)
+@pytest.mark.parametrize("release", ["3c3e22d", "7acd7dc"])
+@pytest.mark.parametrize("suffix", ["csv", "tsv", "xlsx"])
+def test_a_file_of_each_release_reads_whole(release, suffix):
+    lexicon = lexconv.read(Path(__file__).with_name("stored") / f"{release}.{suffix}")
+    assert [(entry.name, entry.features) for entry in lexicon.entries] == [
+        ("Englisch", {"English": "English", "sg|nom": "007"}),
+        ("-ung", {"English": "=1+1", "sg|nom": 'a "b", c'}),
+        ("Zoll", {"English": "inch\tx\ngehen\tgo", "sg|nom": "a,b"}),
+        ("Tür", {"English": "English"}),
+    ]
 
 
 @pytest.mark.parametrize("text", [*STORED.values(), *AMBIGUOUS])
 def test_a_stored_workbook_is_never_doubted(entries_of, text):
     stored = workbook.write(iter(rows_of(text)), Options())
     assert entries_of(stored, "a.xlsx") == plainly(text)
-
-
-def test_a_workbook_of_another_date_is_doubted(entries_of):
-    with xlsxwriter.Workbook(saved := io.BytesIO()) as book:
-        sheet = book.add_worksheet("lexicon")
-        for line, row in enumerate(rows_of("Tag,m\nHund,m\n")):
-            sheet.write_row(line, 0, row)
-    with pytest.raises(lexconv.LexconvError, match="--no-header"):
-        entries_of(saved.getvalue(), "a.xlsx")
 
 
 def test_a_title_is_skipped_even_if_the_date_was_kept(entries_of):

@@ -16,10 +16,6 @@ KEY = "{key}"
 
 _MARK = re.compile(rf"\s\{{(atom|string|{WORDS}|{DIFF_LIST})\}}\Z")
 _NAME_HEADERS = {"id", "name", "entry", "lemma", "lexeme", "headword", "word"}
-_FIELD_HEADERS = {
-    *("pos", "cat", "category", "class", "type", "gender", "case", "tense", "declension"),
-    *("conjugation", "gloss", "meaning", "translation", "definition", "example", "note", "notes"),
-}
 _WORD = re.compile(r"(?:\\[\\ ]|[^ ])+")
 _VERBATIM = "{text "
 
@@ -97,9 +93,9 @@ def is_name_header(header: str) -> bool:
     return header.strip().lower().rstrip("0123456789") in _NAME_HEADERS
 
 
-def is_field_header(header: str) -> bool:
-    """Whether this is a usual header for a column other than the names."""
-    return header.strip().casefold() in _FIELD_HEADERS
+def marked_column(headers: list[str]) -> int | None:
+    """Find the header that has the mark of a table in the shared notation."""
+    return next((n for n, header in enumerate(headers) if header.rstrip().endswith(MARKED)), None)
 
 
 def list_columns(path: Path) -> list[Column]:

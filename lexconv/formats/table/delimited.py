@@ -9,21 +9,21 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache, partial
-from itertools import chain, filterfalse, islice
+from itertools import filterfalse, islice
 
 from lexconv.errors import LexconvError, Problem
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
 from lexconv.formats.table.columns import is_name_header
 from lexconv.formats.table.grid import Grid, Row
-from lexconv.formats.table.header import starts_like_comment
 from lexconv.formats.table.quoting import (
     QuotedText,
-    could_be_rows,
     first_rows,
     is_well_quoted,
     lines_of,
+    looks_like_rows,
 )
+from lexconv.formats.table.titles import starts_like_comment
 
 _SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab"}
 _DECLARED_SEPARATOR = re.compile(r"sep=([,;\t|])(?=[\r\n])")
@@ -47,18 +47,17 @@ def read(source: Source, options: Options) -> Grid:
     else:
         separator = declared[1] if declared else _find_separator(source, options)
     spaced = options.format == "csv" and _is_spaced(source, separator)
-    is_as_written = cache(partial(_is_as_written, source.text, separator, options))
     records: Iterator[Row]
     notes: list[Problem] = []
     if '"' in source.text:
-        quoted = QuotedText(source, separator, spaced, is_as_written)
+        quoted = QuotedText(source, separator, spaced, options.header_row)
         records, notes = quoted.rows(), quoted.notes
     else:
         lines = lines_of(source.text)
         records = enumerate(csv.reader(lines, delimiter=separator, skipinitialspace=spaced), 1)
     rows = islice(records, 1 if declared else 0, None)
     locate = partial(_locate, source, separator)
-    grid = Grid(source.name, rows, locate, notes, is_as_written=is_as_written)
+    grid = Grid(source.name, rows, locate, notes)
     if options.format == "csv":
         return _without_guards(grid, source.text, options.apostrophes)
     return grid
@@ -68,8 +67,9 @@ def write(rows: Iterator[list[str]], options: Options) -> bytes:
     """Join the header and the rows, with quotes wherever the reader needs them."""
     header = next(rows)
     is_csv, separator = options.format == "csv", _own_separator(options)
-    declaring = "^sep=" if is_csv or len(header) == 1 else "^sep=$"
-    special = re.compile(f"{_needing_quotes(header, options)}|{declaring}")
+    # Any separator is quoted where the reader could take it for the file's own.
+    could_be_csv = is_csv or len(header) == 1
+    special = re.compile('["\r\n\t\ufeff]|' + ("[,;]|^ |^sep=" if could_be_csv else "^sep=$"))
 
     @cache
     def field(cell: str) -> str:
@@ -88,38 +88,8 @@ def write(rows: Iterator[list[str]], options: Options) -> bytes:
     return "\n".join([*lines, ""]).encode()
 
 
-def _is_as_written(text: str, separator: str, options: Options) -> bool:
-    """Whether the text is a header and whole rows, with just the quotes and guards of `write`.
-
-    Version 0.1.0 did not show in such a file that its quotes and its header are meant as such.
-    """
-    records = csv.reader(lines_of(text), delimiter=separator)
-    header = next(records, [])
-    special = re.compile(_needing_quotes(header, options))
-    # That version ended a TSV header with a tab where every line had the same number of them.
-    named = header[:-1] if separator == "\t" and header[-1:] == [""] else header
-    is_header = all(named[1:]) and len(set(named)) == len(named)
-    if separator != _own_separator(options) or not is_header or named != [*map(str.strip, named)]:
-        return False
-    at = 0
-    for cells in chain([header], records):
-        line = separator.join(_quoted(c) if special.search(c) else c for c in cells) + "\n"
-        if not text.startswith(line, at) or (at and len(cells) != len(named)):
-            return False
-        if separator == "," and any(cell[0] != "'" for cell in filter(_FORMULA.match, cells)):
-            return False
-        at += len(line)
-    return True
-
-
 def _own_separator(options: Options) -> str:
     return "," if options.format == "csv" else "\t"
-
-
-def _needing_quotes(header: list[str], options: Options) -> str:
-    """Any separator is quoted where the reader could take it for the file's own."""
-    could_be_csv = options.format == "csv" or len(header) == 1
-    return '["\r\n\t\ufeff,;]|^ ' if could_be_csv else '["\r\n\t\ufeff]'
 
 
 def _quoted(cell: str) -> str:
@@ -128,7 +98,7 @@ def _quoted(cell: str) -> str:
 
 def _is_doubtful(record: str, cells: list[str], separator: str) -> bool:
     spans_lines = "\n" in record or "\r" in record
-    return spans_lines and could_be_rows(list(lines_of(record)), cells, separator, len(cells))
+    return spans_lines and looks_like_rows(cells, separator)
 
 
 def _named_separator(name: str) -> str:
@@ -162,7 +132,7 @@ def _fit(text: str, separator: str) -> tuple[int, int]:
     """Score how well the separator splits the rows. If few rows have it, it is just text."""
     if separator not in text:
         return 0, 0
-    sample = first_rows(lines_of(text), separator, separator != "\t")
+    sample = [cells for _, cells in first_rows(lines_of(text), separator, separator != "\t")]
     sample = [cells for cells in sample if not starts_like_comment(cells)] or sample
     widths = Counter(len(cells) for cells in sample if len(cells) > 1)
     if not sample or (2 * widths.total() < len(sample) and _is_list(sample)):

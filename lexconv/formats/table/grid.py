@@ -28,8 +28,6 @@ class Grid(NamedTuple):
     #: More are added while the rows are read.
     notes: list[Problem]
     merged: Sequence[Range] = ()
-    #: Tells whether the file is just what lexconv writes for these rows. A typed one may be too.
-    is_as_written: Callable[[], bool] = lambda: False
     #: Whether the file itself says that lexconv wrote it, and that nothing has saved it since.
     is_stamped: bool = False
     #: The places of a workbook's numbers, dates, truth values and errors. None for a text file.

@@ -7,7 +7,7 @@ from itertools import compress
 from lexconv.errors import LexconvError, Problem, raise_errors
 from lexconv.formats.common.repeats import Repeats
 from lexconv.formats.table.columns import Column, unwrap
-from lexconv.formats.table.header import Table, find_name_column
+from lexconv.formats.table.header import Table, better_name_columns, find_name_column
 from lexconv.model import DOC, ROOT, Hierarchy, Layout, Leaf, Node, Pairs, Path, Value
 from lexconv.model.notation import from_text
 from lexconv.model.pairs import path_fault, reflatten
@@ -38,6 +38,9 @@ def read(table: Table, name_column: str | None) -> Hierarchy:
     naming = find_name_column(table, name_column)
     table.warn_about_header()
     _note_names(table, naming)
+    if name_column is None and not marked and (better := better_name_columns(table, naming)):
+        hint = f"for {table.headers[better[0]]}, give --name-column {better[0] + 1}"
+        table.warn(f"column {naming + 1} gives every entry the same name; {hint}")
     columns = {
         position: Column.parse(header)
         for position, header in enumerate(table.headers)

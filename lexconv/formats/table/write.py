@@ -70,7 +70,7 @@ def _rows(hierarchy: Hierarchy, options: Options) -> Iterator[list[str]]:
 
 
 def _needs_mark(rows: Iterator[list[str]], options: Options) -> bool:
-    """Whether the reader would doubt the header or the names, or see another layout."""
+    """Whether the reader would take another header, other names or another layout."""
     assumed = Options(table_layout="wide" if options.table_layout == "wide" else None)
     try:
         table = Table(Grid("", enumerate(rows, 1), lambda message, *_: Problem(message), []))
