@@ -47,6 +47,11 @@ def test_a_later_part_may_go_on_without_a_header(dataset):
     assert dataset({"f2.csv": FILES["f2.csv"].removeprefix(HEADER)}) == ENTRIES
 
 
+def test_a_later_header_is_told_from_a_row(dataset):
+    assert dataset({"f2.csv": FILES["f2.csv"].replace(HEADER, HEADER.upper())}) == ENTRIES
+    assert dataset({"f2.csv": "f2,cell,sg,cell\n"})[1] == ("cell", {"sg": "cell"})
+
+
 def test_parts_may_have_other_columns(dataset):
     pairs = dataset({"f2.csv": "cell,lexeme,phon_form\nnom.pl,mensa,m eː n s aj\n"})[0][1]
     assert (pairs["orth_form|nom|sg"], pairs["phon_form|nom|pl"]) == ("mensa", "m eː n s aj")

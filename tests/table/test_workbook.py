@@ -94,8 +94,11 @@ def test_the_sheets_of_a_paralex_dataset_are_joined(entries_of):
     assert entries_of(data, "a.xlsx", sheet="*") == [("go", {"pst": "went", "POS": "verb"})]
 
 
-def test_an_empty_cell_with_a_format_takes_no_room():
-    assert len(lexconv.read(WORKBOOKS / "formatted-empty-cell.xlsx").entries) == 5
+@pytest.mark.parametrize("content", ["", "<v/>", "<v></v>"])
+def test_an_empty_cell_with_a_format_takes_no_room(entries_of, content):
+    data = (WORKBOOKS / "formatted-empty-cell.xlsx").read_bytes()
+    data = replaced(data, "xl/worksheets/sheet1.xml", '"n"></c>', f'"n">{content}</c>')
+    assert len(entries_of(data, "a.xlsx")) == 5
 
 
 def test_a_read_me_sheet_is_passed_over(run, tmp_path):

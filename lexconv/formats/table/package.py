@@ -99,7 +99,7 @@ class _Resource:
         for path in map(str, files):
             if grid := self._grid(path, options):
                 table = self._table(grid, header)
-                header = table.raw_headers
+                header = table.headers
                 table.rows = self._without_missing(table.rows, table.headers)
                 yield table
 
@@ -160,7 +160,7 @@ class _Resource:
             known = [joiner.join(filter(None, cells)) for cells in zip(*heads, strict=False)]
         elif has_header:
             table = Table(grid._replace(rows=iter(rows)))
-            if not known or not set(known).isdisjoint(filter(None, table.raw_headers)):
+            if not known or _repeats(table.headers, known):
                 return table
         return Table(grid._replace(rows=chain([(1, known or [])], rows)), header_line=1)
 
@@ -200,6 +200,12 @@ class _Resource:
 
     def _fault(self, message: str) -> LexconvError:
         return LexconvError(_at(self._package, self._name, message))
+
+
+def _repeats(row: list[str], header: list[str]) -> bool:
+    """Whether the row is the header again. One of its words alone could be a lexeme, as `cell`."""
+    words = set(map(str.lower, filter(None, header)))
+    return len(words.intersection(map(str.lower, row))) >= min(2, len(words))
 
 
 def _listed(value: object) -> list[Any]:

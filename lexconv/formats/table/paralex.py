@@ -158,7 +158,8 @@ def _lexemes(parts: list[_ParalexTable], problems: list[Problem]) -> Collection[
         problems += [table.locate(f, table.header_line, 0) for f in map(path_fault, data) if f]
         for line, (name, *cells) in part.select("lexeme_id", *data, ""):
             if not name.strip():
-                problems.append(table.locate("the row has no lexeme_id", line, 0))
+                unnamed = table.locate("the row has no lexeme_id", line, 0)
+                table.notes.append(unnamed._replace(severity="warning"))
             lexeme = lexemes.setdefault(name, Node(name, (ROOT,), {}, table.file, line))
             for header, cell in zip(data, cells, strict=False):
                 if cell and lexeme.features.setdefault(spelt[header], cell) != cell:

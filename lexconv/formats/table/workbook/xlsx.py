@@ -12,8 +12,10 @@ from lxml import etree
 from lexconv.formats.table.grid import CellCorrection, Place, SheetInfo
 from lexconv.formats.table.workbook.numbers import BUILT_IN_FORMATS, shown_number
 
+#: A cell that calamine makes room for: one with any content, or with an empty computed text.
 _FILLED_CELL = re.compile(
-    rb'<(?:\w+:)?c\s(?=[^>]*?\br="([A-Z]{1,9})([0-9]{1,12})")[^>]*(?<!/)>\s*<(?!/)'
+    rb'<(?:\w+:)?c\s(?=[^>]*?\br="([A-Z]{1,9})([0-9]{1,12})")'
+    rb'(?:[^>]*(?<!/)>\s*<(?!/|(?:\w+:)?v\s*(?:/>|></))|[^>]*\bt="str")'
 )
 _VALUE = re.compile(rb"<(?:\w+:)?(?:v|is|f)[\s>/]")
 _FORMULA = re.compile(rb"f[\s>/](?<=[<:]f.)", re.DOTALL)
