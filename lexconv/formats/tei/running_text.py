@@ -1,11 +1,11 @@
-"""Give the text of an element as a reader of the page would read it."""
+"""Give the text of an element as its editor would have it read."""
 
 from __future__ import annotations
 
 import re
 from typing import TYPE_CHECKING
 
-from lexconv.formats.tei.xml_tree import VALUE_TAGS, tag_of
+from lexconv.formats.tei.xml_tree import VALUE_TAGS, enclosing, tag_of
 
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element
@@ -13,19 +13,30 @@ if TYPE_CHECKING:
 #: A no-break space is content, so only XML's own white space is ever reduced.
 SPACE = " \t\r\n"
 _SPACES = re.compile(f"[{SPACE}]+")
+#: Marks a break inside a word. No XML text can hold this character.
+_JOIN = "\0"
 
-#: These hold running text, so the spaces between their children count even with no word there.
-_PHRASES = {
-    *("orth", "pron", "hyph", "syll", "stress", "def", "quote", "q", "note", "usg", "lbl", "tr"),
-    *("colloc", "mentioned", "gloss", "term", "foreign", "ref", "oRef", "pRef", "title", "p", "l"),
-    *("hi", "emph", "seg", "s", "phr", "w", "m", "sic", "corr", "abbr", "expan", "orig", "reg"),
+#: What each element does in a text. Any other is read in its place, or as `<name/>` if empty.
+_ELEMENTS = {
+    "text": """orth pron hyph syll stress def quote q usg lbl tr colloc mentioned gloss term foreign
+        title p l hi emph seg s phr w m c pc rb sic corr abbr expan am ex orig reg add supplied
+        unclear damage mod restore retrace lem rdg""",
+    "reference": "ref oRef pRef",
+    "text left out": "note del surplus secl rt",
+    "left out": """noteGrp desc fw metamark figure notatedMusic index anchor caesura handShift
+        addSpan damageSpan delSpan redo undo substJoin listTranspose wit witDetail witStart witEnd
+        lacunaStart lacunaEnd listApp listWit certainty precision respons alt altGrp interp
+        interpGrp join joinGrp link linkGrp span spanGrp timeline fLib fvLib incident kinesic pause
+        shift vocal""",
+    "omission": "gap ellipsis",
+    "break": "lb cb pb gb space milestone",
+    "one child": "choice app rdgGrp",
+    "all children": "subst ruby",
 }
-#: These stand in a text without being a part of it.
-_APART = VALUE_TAGS | {"note", "del", "fw", "index", "figure", "anchor", "milestone"}
-_BREAKS = {"lb", "cb", "pb"}
-#: The children of these are other readings of each other.
-_CHOICES = {"choice", "app"}
-_SOURCE_READINGS = {"sic", "orig", "abbr", "am", "rdg", "note"}
+_ROLES = {tag: role for role, tags in _ELEMENTS.items() for tag in tags.split()}
+_ROLES |= dict.fromkeys(VALUE_TAGS, "left out")
+_LEFT_OUT = ("text left out", "left out")
+_SOURCE_READINGS = {"sic", "orig", "abbr", "am", "rdg", "rdgGrp"}
 
 
 def single_spaced(text: str) -> str:
@@ -41,12 +52,15 @@ def has_own_text(element: Element) -> bool:
 
 
 def is_text(element: Element) -> bool:
-    """Tell whether an element holds running text, and does not only group its children."""
-    return tag_of(element) in _PHRASES or has_own_text(element)
+    """Tell whether an element holds running text, so that the spaces between its children count."""
+    if _ROLES.get(tag_of(element)) in ("text", "reference", "text left out"):
+        return True
+    is_spelt_out = len(element) > 0 and all(tag_of(child) == "c" for child in element)
+    return is_spelt_out or has_own_text(element)
 
 
 def running_text(element: Element) -> str:
-    """Give the text with single spaces, one reading of each choice, and no notes or structures.
+    """Give the text with single spaces, one reading of each choice, and no notes or deletions.
 
     >>> from lxml.etree import fromstring
     >>> running_text(fromstring("<def>a <hi>young</hi>  dog<note>rare</note></def>"))
@@ -58,8 +72,8 @@ def running_text(element: Element) -> str:
 
 
 def text_in_place(element: Element) -> str:
-    """Give what an element adds to the text around it, with the white space at its ends."""
-    return _joined([element])
+    """Give what an element's content adds to the text around it, with the spaces at its ends."""
+    return "" if _ROLES.get(tag_of(element)) == "break" else _joined([element])
 
 
 def _joined(parts: list[Element | str]) -> str:
@@ -68,16 +82,28 @@ def _joined(parts: list[Element | str]) -> str:
     while pending:
         if isinstance(part := pending.pop(), str):
             pieces.append(part)
-        elif (tag := tag_of(part)) in _BREAKS:
-            pieces.append("" if part.get("break") == "no" else " ")
-        elif tag in _APART:
             continue
-        elif len(part) or has_own_text(part):
-            pending += reversed(_content(part))
-        else:
+        role = _ROLES.get(tag := tag_of(part))
+        is_empty = not (len(part) or has_own_text(part))
+        if role == "break":
+            breaks = part.get("break", "maybe" if tag == "milestone" else "yes")
+            pieces.append({"no": _JOIN, "maybe": ""}.get(breaks, " "))
+        elif role == "omission" or (is_empty and role in (None, "reference")):
             # It stands for a word or a letter that it does not spell, as `oRef` and `g` do.
-            pieces += [part.text or "", f"<{tag.rpartition('}')[2]}/>", part.text or ""]
-    return "".join(pieces)
+            spaces = "" if role == "omission" else part.text or ""
+            pieces += spaces, f"<{tag.rpartition('}')[2]}/>", spaces
+        elif not _is_left_out(part):
+            pending += reversed(_content(part))
+    return re.sub(f" ?{_JOIN}[ {_JOIN}]*", "", _SPACES.sub(" ", "".join(pieces)))
+
+
+def _is_left_out(element: Element) -> bool:
+    if (tag := tag_of(element)) == "del":
+        nearest = next(enclosing(element, {"del", "restore"}), element)
+        return tag_of(nearest) == "del"
+    if tag == "am":
+        return any(True for _ in enclosing(element, {"expan"}))
+    return _ROLES.get(tag) in _LEFT_OUT
 
 
 def _content(element: Element) -> list[Element | str]:
@@ -86,10 +112,17 @@ def _content(element: Element) -> list[Element | str]:
         parts.append(element.text or "")
         for child in element:
             parts += child, child.tail or ""
-    elif tag_of(element) in _CHOICES:
-        parts.append(min(element, key=lambda child: tag_of(child) in _SOURCE_READINGS))
-    else:
-        for child in element:
-            if tag_of(child) not in _APART:
-                parts += (" ", child) if parts else (child,)
+        return parts
+    role = _ROLES.get(tag_of(element))
+    read = [child for child in element if not _is_left_out(child)]
+    if role == "one child" and read:
+        return [min(read, key=_is_source_reading)]
+    for child in read:
+        parts += (" ", child) if parts and role != "all children" else (child,)
     return parts
+
+
+def _is_source_reading(reading: Element) -> bool:
+    if tag_of(reading) == "rdgGrp" and any(tag_of(child) == "lem" for child in reading):
+        return False
+    return tag_of(reading) in _SOURCE_READINGS
