@@ -95,6 +95,8 @@ class TeiFrame(NamedTuple):
     back: str = ""
     #: Whether entries were `entry` elements, and are to be written so again.
     is_dictionary: bool = False
+    #: Whether the dictionary says that it is TEI Lex-0, which has no feature structures.
+    is_lex0: bool = False
 
     @classmethod
     def joined(cls, frames: Sequence["TeiFrame"]) -> "TeiFrame":
@@ -104,6 +106,7 @@ class TeiFrame(NamedTuple):
             next((frame.front for frame in frames if frame.front), ""),
             next((frame.back for frame in frames if frame.back), ""),
             any(frame.is_dictionary for frame in frames),
+            {frame.is_lex0 for frame in frames if frame != cls()} == {True},
         )
 
 

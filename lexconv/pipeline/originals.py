@@ -72,7 +72,10 @@ def refiled(inputs: list[Input], old: Hierarchy, wanted: list[Node], options: Op
         spelt = dict(
             zip(new, editor.as_spelt([wanted[n] for n in new]) if new else (), strict=True)
         )
-        placements |= {n: refiler.place(spelt.get(n, wanted[n]), homes[n].position) for n in own}
+        for n in own:
+            if (position := homes[n].position) is not None:
+                spelt[n] = editor.completed(wanted[n], old.entries[position])
+            placements[n] = refiler.place(spelt[n], position)
     # The others are in files that these include.
     in_order = [
         placements.get(n) or refiler.place(wanted[n], home.position) for n, home in enumerate(homes)

@@ -101,6 +101,10 @@ class Editor(ABC):
         """Give full entries as the file would spell them, as DATR has `vi a` for `via`."""
         return entries
 
+    def completed(self, entry: Node, old: Node | None) -> Node:
+        """Give a full entry that takes the place of `old` what the file requires, such as an id."""
+        return entry
+
     def admits(self, placement: Placement) -> bool:
         """Say whether the file's own declarations allow an entry in this place."""
         return True
