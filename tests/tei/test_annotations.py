@@ -94,15 +94,15 @@ def test_the_comments_in_an_entry_are_its_docstring(monkeypatch, streamed):
     body = """<!-- above --><fs n="a"><!-- one
         two --><f name="X">a<!-- three -->b</f></fs><fs n="b"><f name="X">ab</f></fs>
         <!-- between --><fs n="c"><f name="_x007B_doc_x007D_">first</f><!-- second --></fs>
-        <vAlt><!-- both --><fs n="d"><!-- own --></fs><fs n="e"/></vAlt>
-        <entry><form><orth>Ha<!-- sic -->us</orth></form></entry>"""
+        <vAlt><!-- both --><fs n="d"><!-- own --></fs><fs n="e"/></vAlt>"""
+    dictionary = "<entry><form><orth>Ha<!-- sic -->us</orth></form></entry>"
+    assert entries(dictionary) == {"Haus": {"form|orth": "Haus", "{doc}": "sic"}}
     assert entries(body) == {
         "a": {"X": "ab", "{doc}": "one\ntwo\nthree"},
         "b": {"X": "ab"},
         "c": {"{doc}": "first\nsecond"},
         "d": {"{doc}": "both\nown"},
         "e": {"{doc}": "both"},
-        "Haus": {"form|orth": "Haus", "{doc}": "sic"},
     }
 
 

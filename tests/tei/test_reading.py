@@ -213,10 +213,9 @@ def test_a_type_may_offer_itself_as_a_choice():
 def test_names_of_entries():
     hierarchy = read(
         """<fs n="_x0041_" xml:id="a"/><fs xml:id="b"/><fs/><w>dogs<fs/></w>
-        <entry><fs/><form><orth>dog</orth></form></entry>
         <egXML xmlns="http://www.tei-c.org/ns/Examples"><fs n="only an example"/></egXML>"""
     )
-    assert [entry.name for entry in hierarchy.entries] == ["_x0041_", "b", "fs-3", "dogs", "dog"]
+    assert [entry.name for entry in hierarchy.entries] == ["_x0041_", "b", "fs-3", "dogs"]
 
 
 @pytest.mark.parametrize(

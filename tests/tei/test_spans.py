@@ -14,11 +14,18 @@ ENTRIES = [
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-def test_each_entry_has_a_span_of_its_own(encoding):
+@pytest.mark.parametrize(
+    ("body", "entries", "words"),
+    [
+        ('{}{}<?pi <fs/>?><vAlt>{}</vAlt><w ana="#x">one</w>', ENTRIES[:3], [""]),
+        ("<superEntry>{}{}</superEntry>", ENTRIES[3:], []),
+    ],
+)
+def test_each_entry_has_a_span_of_its_own(encoding, body, entries, words):
     text = (
-        """<!DOCTYPE div [<!ENTITY two "<fs n='p'/><fs n='q'/>">]>\r\n<div>&two;{}{}<?pi <fs/>?>"""
-        '<vAlt>{}</vAlt><superEntry>{}{}</superEntry><w ana="#x">one</w></div>'
-    ).format(*ENTRIES)
+        """<!DOCTYPE div [<!ENTITY two "<fs n='p'/><fs n='q'/>">]>\r\n<div>&two;"""
+        f"{body.format(*entries)}</div>"
+    )
     found = read(Source("a.xml", text.encode(encoding)), Options(for_editing=True)).entries
-    assert [text[slice(*entry.span)] for entry in found] == ["", "", *ENTRIES, ""]
+    assert [text[slice(*entry.span)] for entry in found] == ["", "", *entries, *words]
     assert len({entry.span for entry in found}) == len(found)

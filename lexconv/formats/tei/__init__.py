@@ -6,7 +6,7 @@ from lexconv.formats import Format
 from lexconv.formats.common.options import Options, Requirements
 from lexconv.formats.common.source import Source
 from lexconv.formats.tei.annotation_markup import is_inner_attribute
-from lexconv.formats.tei.dictionary_markup import is_dictionary_path
+from lexconv.formats.tei.dictionary_markup import is_from_dictionary
 from lexconv.formats.tei.read import check, read
 from lexconv.formats.tei.write import write
 from lexconv.model import Group, Hierarchy
@@ -26,10 +26,11 @@ def editor(source: Source, hierarchy: Hierarchy, options: Options) -> "Editor":
 
 def requirements(lexicon: Hierarchy, options: Options) -> Requirements:
     """Keep in each entry the attributes inside its `fs`, which a declaration has no place for."""
-    stated = lexicon.paths()
-    if lexicon.tei_frame.is_dictionary or any(map(is_dictionary_path, stated)):
+    if lexicon.tei_frame.is_lex0:
+        return Requirements(local=frozenset(lexicon.paths()))  # it has no place for a class
+    if is_from_dictionary(lexicon):
         return Requirements()
-    attributes = frozenset(filter(is_inner_attribute, stated))
+    attributes = frozenset(filter(is_inner_attribute, lexicon.paths()))
     # In a declaration, a group of values would be a range and have no members to bear them.
     bearers = paths_above(attributes)
     pairs = lexicon.pairs() if attributes else ()

@@ -73,7 +73,8 @@ def further_attributes(element: Element, tag: str, is_pointed_to: bool) -> Annot
     if tag == "f" and name != element.get("n") == vocabulary.plain_name(name):
         spent.add("@n")
     is_kind = vocabulary.COLLECTIONS.get(rend) == element.get("org", "list").strip()
-    if (tag, rend) == ("string", vocabulary.ESCAPED) or is_kind:
+    is_marked = tag == "string" or name == vocabulary.OWN_VALUE
+    if is_kind or (is_marked and rend in (vocabulary.ESCAPED, vocabulary.PLAIN)):
         spent.add("@rend")
     # Both a feature and its value may have a data category. TEI has this name for the second.
     holder = element.getparent()

@@ -27,11 +27,13 @@ from lexconv.formats.tei.xml_tree import (
     DICTIONARY_TAGS,
     TEI,
     VALUE_TAGS,
+    XML_ID,
     Fault,
     is_xml_id,
     parse_fragment,
 )
-from lexconv.model import DOC, TYPE, Group, Pairs, paths
+from lexconv.model import DOC, TYPE, Group, Hierarchy, Pairs, paths
+from lexconv.model.hierarchy import TeiFrame
 from lexconv.model.notation import display
 from lexconv.model.pairs import unflatten
 from lexconv.model.structure import Structure
@@ -39,7 +41,6 @@ from lexconv.model.values import EMPTY_LIST, atom, same_value, settled, spelling
 
 _PLACEHOLDER = re.compile("<([^<>]*)/>")
 _NO_MARKUP = "its values make no TEI markup; correct the row, or make the change in the XML"
-_XML_ID = re.compile(r"""xml:id\s*=\s*["']([^"']*)""")
 
 
 class NoElement(Exception):
@@ -52,8 +53,9 @@ class NoElement(Exception):
 class DictionaryMarkup:
     """Writes the entries of one document, and sees that no `xml:id` recurs in it."""
 
-    def __init__(self, rest_of_document: str) -> None:
-        self._used_ids = set(_XML_ID.findall(rest_of_document))
+    def __init__(self, frame: TeiFrame) -> None:
+        rest = parse_fragment(f"<div>{''.join(frame.headers)}{frame.front}{frame.back}</div>")
+        self._used_ids = {element.get(XML_ID, "") for element in rest.iter("{*}*")}
         self._new_ids: set[str] = set()
         self._shared: set[Structure] = set()
         self._reader = DictionaryReader(Pointers())
@@ -205,10 +207,12 @@ class DictionaryMarkup:
             raise NoElement(_NO_MARKUP) from error
 
 
-def is_dictionary_path(path: str) -> bool:
-    """Say whether a path records markup, which shows that its lexicon came from a dictionary."""
-    features = path.split("|")
-    return features[-1] in (ORDER, TEMPLATE, NAMESPACE) or features[0] in (ELEMENT, SUPER_ENTRY)
+def is_from_dictionary(lexicon: Hierarchy) -> bool:
+    """Tell whether a lexicon was a dictionary. After another format, only its paths show that."""
+    return lexicon.tei_frame.is_dictionary or any(
+        features[-1] in (ORDER, TEMPLATE, NAMESPACE) or features[0] in (ELEMENT, SUPER_ENTRY)
+        for features in (path.split("|") for path in lexicon.paths())
+    )
 
 
 def super_entries(entries: Sequence[Pairs]) -> Iterator[tuple[int, int]]:

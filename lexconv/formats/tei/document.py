@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from lexconv.errors import LexconvError, Problem, Severity
 from lexconv.formats.common.source import PresumedEncoding, Source, has_only_cr
 from lexconv.formats.tei.running_text import has_own_text
-from lexconv.formats.tei.vocabulary import TYPE_FEATURE
+from lexconv.formats.tei.vocabulary import OWN_VALUE, TYPE_FEATURE
 from lexconv.formats.tei.xml_tree import (
     DICTIONARY_TAGS,
     GROUP_TAGS,
@@ -77,19 +77,25 @@ class Document:
         # The parser counts lines by LF.
         is_plain = source.encoding.lower() == "utf-8" and not has_only_cr(data)
         self._data = data if is_plain else source.text.encode()
-        self._has_entities = b"<!ENTITY" in self._data
-        self.has_pointers = (
-            self._has_entities
-            or any(name.encode() in self._data for name in POINTERS)
-            or bool(re.search(rb"ana\s*=", self._data))
-        )
-        self.has_type_feature = f'"{TYPE_FEATURE}"'.encode() in self._data
+        self._has_entities = self._has(b"<!ENTITY")
+        pointers = [name.encode() for name in POINTERS]
+        self.has_pointers = self._has_entities or any(map(self._has, [*pointers, rb"ana\s*="]))
+        self.has_type_feature = self._has(f"(?:{TYPE_FEATURE}|{OWN_VALUE})[\"']".encode())
         self.streamed = len(data) > STREAM_ABOVE and not (self.has_pointers or keeps_tree)
 
     def first_comment(self) -> str:
         """Give the comment at the top of the file, or ""."""
         found = _FIRST_COMMENT.match(self._data)
         return found[1].decode(errors="replace") if found else ""
+
+    def _has(self, pattern: bytes) -> bool:
+        """Tell whether a pattern occurs outside comments."""
+        found = re.finditer(rb"(?s)<!--.*?-->|<!\[CDATA\[.*?]]>|(%s)" % pattern, self._data)
+        return bool(re.search(pattern, self._data)) and any(match[1] for match in found)
+
+    def is_lex0(self) -> bool:
+        """Tell whether the root, or the schema that the file names, says that it is TEI Lex-0."""
+        return self.root.get("type") == "lex-0" or self._has(rb"<\?xml-model[^>]*(?i:lex-?0)")
 
     def line_of(self, element: Element) -> int:
         """Give the line in which an element starts, or else that of the nearest one around it."""

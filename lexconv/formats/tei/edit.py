@@ -4,6 +4,7 @@ New entries go after the last one, and their new features are added to their cla
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
@@ -12,6 +13,7 @@ from lexconv.formats.common.edit import Edit, apply_edits, indentation_at
 from lexconv.formats.common.editor import Editor, Follower, comment_above
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
+from lexconv.formats.tei import lex0
 from lexconv.formats.tei.annotation_markup import AttributeMarkup
 from lexconv.formats.tei.classes import class_names
 from lexconv.formats.tei.declarations import Declaration, FeatureSystem
@@ -24,16 +26,16 @@ from lexconv.formats.tei.header import extent_text
 from lexconv.formats.tei.markup import Lines, attribute, comment
 from lexconv.formats.tei.outline import Outline, prefixed
 from lexconv.formats.tei.parts import TeiNotation
-from lexconv.formats.tei.places import INSTRUCTION, Place, locate
+from lexconv.formats.tei.places import INSTRUCTION, Place, locate_lines
 from lexconv.formats.tei.pointers import Pointers
 from lexconv.formats.tei.references import id_at, ids_in, pointers_in, redirected, redirected_value
 from lexconv.formats.tei.vocabulary import plain_name
-from lexconv.formats.tei.write import Writer, open_feature, structure_lines
+from lexconv.formats.tei.write import Writer, open_feature, structure_lines, word_paths
 from lexconv.formats.tei.xml_tree import POINTERS, is_xml_id
 from lexconv.model import DOC, TYPE, Hierarchy, Node, Pairs, paths
-from lexconv.model.hierarchy import Span
+from lexconv.model.hierarchy import Span, TeiFrame
 from lexconv.model.placement import Placement
-from lexconv.model.values import is_string, same_value, settled, spelling
+from lexconv.model.values import is_string, same_pairs, same_value, settled, spelling
 
 
 class TeiEditor(Editor):
@@ -56,6 +58,12 @@ class TeiEditor(Editor):
         #: The `type` of an `fs` in each class, new ones too.
         self._types = {name: each.spelt for name, each in self._declarations.items() if name}
         self._entries = [entry for entry in hierarchy.entries if entry.file == source.name]
+        self._markup = DictionaryMarkup(TeiFrame())
+        self._words = word_paths(hierarchy)
+        self._is_lex0 = hierarchy.tei_frame.is_lex0 and not system.types
+        self._ids = set(ids_in(self._outline.root))
+        languages = Counter(spelling(entry.features.get("@lang")) for entry in self._entries)
+        self._language = next((name for name, _ in languages.most_common() if name), "")
         #: Each entry that has been written, with the one that it replaces.
         self._written: list[tuple[Placement, Node | None]] = []
         #: For each new class, the nearest declaration above it that the file has.
@@ -77,16 +85,35 @@ class TeiEditor(Editor):
         """Give a dictionary's entry the language of the elements around it, and a headword."""
         places = {entry.name: self._place(entry) for entry in self._entries if self.spans(entry)}
         last = max(places.values(), key=lambda place: place.start, default=None)
+        headword = "form_lemma|orth" if "form_lemma|orth" in self.hierarchy.paths() else "form|orth"
+        # A file that is read for its classes is to hold these entries instead of its own.
+        replaced = {entry.name: entry for entry in self._entries if self.options.for_classes}
+        for path, value in Hierarchy.flat(entries).pairs():
+            if path.endswith("@id"):
+                self._ids.add(spelling(value) or "")
         spelt = []
         for entry in entries:
             pairs = dict(entry.features)
-            if language := _inherited_language(places.get(entry.name, last)):
+            language = _inherited_language(places.get(entry.name, last))
+            if language and not self._is_lex0:
                 pairs.setdefault("@lang", language)
-            is_new = last and last.tag != "fs" and entry.name not in places
+            is_new = last and last.tag != "fs" and entry.name not in replaced
             if is_new and not any(path.startswith("form") for path in pairs):
-                pairs = {"form|orth": entry.name} | pairs
-            spelt.append(entry.stating(pairs))
+                pairs = {headword: entry.name} | pairs
+            spelt.append(self.completed(entry.stating(pairs), replaced.get(entry.name)))
         return spelt
+
+    def completed(self, entry: Node, old: Node | None) -> Node:
+        """TEI Lex-0 requires ids and a language. Those of the old entry stay, or else are made."""
+        if not self._is_lex0 or (old and same_pairs(old.features, entry.features)):
+            return entry
+        before = old.features if old else {}
+        pairs = lex0.identified(entry.name, entry.features, before, self._language, self._ids)
+        return entry.stating(pairs)
+
+    def has_plain_rules(self) -> bool:
+        """TEI Lex-0 has no way to declare a new class."""
+        return not self._is_lex0
 
     def unshown(self) -> list[Pairs]:
         """An id inside an `fs` reads as a value only once nothing points to it."""
@@ -100,7 +127,7 @@ class TeiEditor(Editor):
         for node in classes:
             above = (self._declarations.get(name) or self._bases.get(name) for name in node.parents)
             self._bases[node.name] = next(filter(None, above), None)
-        writer = Writer(new)
+        writer = Writer(new, word_paths(new))
         declared = {*self._system.types, *self._system.external}
         self._types = writer.name_classes(classes, self._types, declared)
         return [self._outline.with_declarations(writer.declarations(classes, declared))]
@@ -133,7 +160,7 @@ class TeiEditor(Editor):
     def rewritten(self, placement: Placement, old: Node) -> str:
         place, text = self._place(old), self.definition(placement, old)
         held = list(_not_written(place, self.source.text))
-        if place.tag != locate(text, (0, len(text))).tag:
+        if place.tag != locate_lines([text]).tag:
             held.append(f"its element, <{place.name}>")
         if held:
             message = f"{old.name} would lose {held[0]} in this change; make it in the XML"
@@ -182,7 +209,7 @@ class TeiEditor(Editor):
         edits = list(edits)
         text = apply_edits(self.source, edits)
         if re.search(r"\bid\s*=", text):
-            self._check_ids(locate(text, (0, len(text))), edits)
+            self._check_ids(locate_lines([text]), edits)
         return self.source.encode(text)
 
     def _check_ids(self, edited: Place, edits: list[Edit]) -> None:
@@ -238,7 +265,7 @@ class TeiEditor(Editor):
         if old and by_id and entry.name != old.name and not is_xml_id(entry.name):
             message = f"{old.name} is also its xml:id, which {entry.name} cannot be"
             raise self._refusal(f"{message}; choose a name without spaces or signs", entry, old)
-        first, *rest = structure_lines(entry.name, self._type(placement), own)
+        first, *rest = structure_lines(entry.name, self._type(placement), own, self._words)
         named = attribute("n", entry.name)
         others = "".join(attribute(name, value) for name, value in kept.items())
         has_n = "n" in typed or not by_id
@@ -252,7 +279,13 @@ class TeiEditor(Editor):
         # The schema gives a `superEntry` no place for an `fs`.
         type_ = "" if spelling(pairs.get(ELEMENT)) == "superEntry" else self._type(placement)
         try:
-            return DictionaryMarkup("").entry(entry.name, type_, pairs, checked=entry is not old)
+            lines = self._markup.entry(entry.name, type_, pairs, checked=entry is not old)
+            if self._is_lex0 and entry is not old:
+                known = set(lex0.faults(self._place(old))) if old else set()
+                for fault in lex0.faults(locate_lines(lines)):
+                    if fault not in known:
+                        raise NoElement(fault)
+            return lines
         except NoElement as error:
             message = f"{entry.name} cannot be written as an <entry>: {error}"
             raise self._refusal(message, entry, old) from None

@@ -37,6 +37,7 @@ if TYPE_CHECKING:
 _IN_DICTIONARY = DICTIONARY_TAGS | SCRAP_TAGS
 #: The attributes that give an `fs` its name, type and features.
 _DEFINING = {"n", "type", *POINTERS}
+_LISTS = {"body", "div", "div1", "div2", "div3", "fvLib"}
 _LANGUAGE = "|@lang"
 
 
@@ -64,6 +65,8 @@ class EntryReader:
         self._descriptions = descriptions
         self._dictionary = DictionaryReader(pointers)
         self._found: list[Entry] = []
+        #: How many of those are no entries in a dictionary.
+        self._unnumbered = 0
         self._nowhere = parse_fragment("<fs/>")
         self._last_freed: Element | None = None
         #: The entries that a structure, or a `vAlt` of several, has given.
@@ -71,14 +74,25 @@ class EntryReader:
 
     def read(self, outermost: Iterable[Element]) -> list[Entry]:
         """Read the entries in the outermost elements, and then the words that point to them."""
+        asides: list[Entry] = []
+        is_dictionary = False
         for outer in outermost:
-            entries = self._entries(outer)
+            entries, is_aside = self._entries(outer), _is_aside(outer)
+            is_dictionary |= tag_of(outer) in _IN_DICTIONARY
             self._found += entries
+            asides += entries if is_aside else ()
+            self._unnumbered += len(entries) * is_aside
             if self._document.streamed:
                 self._free(outer)
             elif tag_of(outer) not in _IN_DICTIONARY:
                 self._given[outer] = entries
-        self._add_words()
+        if not is_dictionary:
+            self._add_words()
+        elif asides:
+            message = f"an <fs> beside dictionary entries is no entry: {len(asides):,} left out"
+            self._document.report(asides[0].element, message, "note", line=asides[0].line)
+            left_out = set(map(id, asides))
+            return [entry for entry in self._found if id(entry) not in left_out]
         return self._found
 
     def _free(self, read: Element) -> None:
@@ -97,9 +111,10 @@ class EntryReader:
         entries = []
         for place, element in enumerate(elements, 1):
             number, is_structure = len(self._found) + place, tag not in _IN_DICTIONARY
-            name = (
-                self._name(element, outer, number) if is_structure else entry_name(element, number)
-            )
+            if is_structure:
+                name = self._name(element, outer, number)
+            else:
+                name = entry_name(element, number - self._unnumbered)
             try:
                 entries.append(self._entry(name, element, is_structure, place if grouped else 0))
             except Fault as fault:
@@ -173,9 +188,7 @@ class EntryReader:
         tags = ["{*}*"] if self._document.has_pointers else [f"{{*}}{tag}" for tag in WORD_TAGS]
         for word in self._document.root.iter(*tags):
             is_word = tag_of(word) in WORD_TAGS
-            if not (is_word or word.get("ana")) or list(enclosing(word, _IN_DICTIONARY)):
-                continue
-            if tag_of(word) in _IN_DICTIONARY or is_metadata(word):
+            if not (is_word or word.get("ana")) or is_metadata(word):
                 continue
             like = [e for fs in self._pointers.analyses(word) for e in self._analysis(fs)]
             if like and (name := running_text(word)):
@@ -189,6 +202,15 @@ class EntryReader:
         if bare:
             message = f"a <w> with no <fs>, in it or by ana, is no entry: {len(bare):,} left out"
             self._document.report(bare[0], message, "note")
+
+
+def _is_aside(outer: Element) -> bool:
+    """In a dictionary, a structure is an entry only in the form `<fs n="…">` among the others."""
+    if (tag := tag_of(outer)) in _IN_DICTIONARY:
+        return False
+    holder = outer.getparent()
+    is_listed = holder is None or holder.getparent() is None or tag_of(holder) in _LISTS
+    return not (is_listed and tag == "fs" and "n" in outer.attrib and not id_of(outer))
 
 
 def _with_comments(group: list[Entry], comments: list[Comment]) -> list[Entry]:

@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 import re
-from copy import deepcopy
 from typing import TYPE_CHECKING
 
 from lexconv.formats.tei import markup
-from lexconv.formats.tei.running_text import running_text
 from lexconv.formats.tei.xml_tree import (
     TEI,
     children,
@@ -48,10 +46,14 @@ _OF_NAMES = """\
         string of the form {kind content} is a value for which TEI has no element. The features
         FIRST and REST are the head and tail of a list, _type is the type of the structure that
         bears it, and _none is never used: it fills a declaration that would be empty.</p>"""
+_OF_TEXT = """\
+<p>Where its <att>rend</att> is <val>text</val>, a feature _value is the text of the structure
+        that bears it, such as a word form beside the forms with further features.</p>"""
 _OWN_EXTENT = re.compile(r"1 entry|[\d,]+ entries")
 _FILE_PARTS = ("titleStmt", "editionStmt", "extent", "publicationStmt", "seriesStmt", "notesStmt")
 _PUBLISHERS = ("publisher", "distributor", "authority", "p", "ab")
-_DECLARATIONS_MARK = "<fsdDecl/>"
+#: No comment can hold two hyphens in a row, and so none can be taken for this.
+_DECLARATIONS_MARK = '<fsdDecl n="--"/>'
 
 
 def extent_text(count: int) -> str:
@@ -59,51 +61,60 @@ def extent_text(count: int) -> str:
     return "1 entry" if count == 1 else f"{count:,} entries"
 
 
-def header_xml(frame: TeiFrame, title: str, count: int, declarations: str) -> str:
+def header_xml(frame: TeiFrame, title: str, count: int, declarations: str, has_words: bool) -> str:
     """Write the `teiHeader`, with the XML of the classes' `declarations` in it.
 
     It is the first header that was read, completed as the schema requires. Any others become
     descriptions of sources. `count` is the number of entries.
     """
-    from lxml import etree
-
-    extent = extent_text(count)
     title = markup.text("".join(c if c.isprintable() else " " for c in title))
-    fresh = _FILE_DESCRIPTION.format(title=title, extent=extent)
+    fresh = _FILE_DESCRIPTION.format(title=title, extent=extent_text(count))
     header, *others = map(
         parse_fragment, frame.headers or [f"<teiHeader>\n    {fresh}\n  </teiHeader>"]
     )
     description = _completed(header, fresh)
-    for stated in children(description, "extent"):
-        if _OWN_EXTENT.fullmatch(stated.text or ""):
-            stated.text = extent
+    _recount(header, count)
     for other in others:
         source = parse_fragment("<sourceDesc><biblFull/></sourceDesc>")
         source[0].extend(_completed(other, fresh))
         _insert(description, len(description), source, 3)
 
-    own = {running_text(parse_fragment(p)) for p in (_OF_STRUCTURES, _OF_DICTIONARIES, _OF_NAMES)}
+    own = (_OF_STRUCTURES, _OF_DICTIONARIES, _OF_NAMES, _OF_TEXT)
+    texts = {_words(parse_fragment(paragraph)) for paragraph in own}
     for paragraph in header.findall("{*}encodingDesc/{*}p"):
-        if paragraph.find("{*}gi") is not None and running_text(_plain(paragraph)) in own:
+        if _words(paragraph) in texts:
             remove(paragraph)
     if not (encodings := children(header, "encodingDesc")):
         encodings = [parse_fragment("<encodingDesc/>")]
         _insert(header, header.index(description) + 1, encodings[0], 2)
     added = [_OF_DICTIONARIES if frame.is_dictionary else _OF_STRUCTURES, _OF_NAMES]
-    for part in [*added, _DECLARATIONS_MARK] if declarations else added:
+    for part in added + [_OF_TEXT] * has_words + [_DECLARATIONS_MARK] * bool(declarations):
         _insert(encodings[0], len(encodings[0]), parse_fragment(part), 3)
-    xml = etree.tostring(header, encoding="unicode", with_tail=False)
-    xml = xml.replace(f' xmlns="{TEI}"', "", 1)
-    return declarations.strip().join(xml.rsplit(_DECLARATIONS_MARK, bool(declarations)))
+    return _serialised(header).replace(_DECLARATIONS_MARK, declarations.strip())
 
 
-def _plain(element: Element) -> Element:
-    """Return a copy without comments and processing instructions."""
+def lex0_header(frame: TeiFrame, count: int) -> str:
+    """Write the first header as it was read. TEI Lex-0 has no place for what TEI would add."""
+    header = parse_fragment(frame.headers[0])
+    _recount(header, count)
+    return _serialised(header)
+
+
+def _recount(header: Element, count: int) -> None:
+    for stated in header.iterfind("{*}fileDesc/{*}extent"):
+        if _OWN_EXTENT.fullmatch(stated.text or ""):
+            stated.text = extent_text(count)
+
+
+def _serialised(header: Element) -> str:
     from lxml import etree
 
-    copy = deepcopy(element)
-    etree.strip_tags(copy, etree.Comment, etree.ProcessingInstruction)
-    return copy
+    xml = etree.tostring(header, encoding="unicode", with_tail=False)
+    return xml.replace(f' xmlns="{TEI}"', "", 1)
+
+
+def _words(paragraph: Element) -> tuple[str, ...]:
+    return tuple(str(paragraph.xpath("string()")).split())
 
 
 def _completed(header: Element, fresh: str) -> Element:

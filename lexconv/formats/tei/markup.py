@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from lexconv.errors import LexconvError
 from lexconv.formats.tei import vocabulary
-from lexconv.formats.tei.vocabulary import ESCAPED, FORBIDDEN, NAMES, TEXT, TYPE_FEATURE, type_name
+from lexconv.formats.tei.vocabulary import ESCAPED, FORBIDDEN, NAMES, PLAIN, TEXT, type_name
 from lexconv.model import DOC, Group, Leaf, Path, Value, paths
 from lexconv.model.notation import to_text
 from lexconv.model.pairs import flatten, member_pairs, unflatten
@@ -106,7 +106,8 @@ class Markup:
 
     `inner` holds the pairs that give the type of a node with features, which may be stated
     elsewhere: a `symbol` there would not unify with the `fs` that has them. `take` is given for
-    an entry, where some features are written as attributes and comments.
+    an entry, where some features are written as attributes and comments. Text at the paths in
+    `words` is a string, and never a symbol or a type.
     """
 
     def __init__(
@@ -114,11 +115,13 @@ class Markup:
         root: Structure,
         inner: Container[tuple[Path, Value]] = (),
         take: TakeAttributes | None = None,
+        words: Container[Path] = (),
     ) -> None:
         self._root = root
         self._take = take
         self._of_members: dict[Structure, tuple[str, ...]] = {}
-        pairs = flatten(root).items() if inner else ()
+        pairs = flatten(root).items() if inner or words else ()
+        self._words = {root.at(paths.split(path)) for path, _ in pairs if path in words}
         self._typed = {root.at(paths.split(pair[0])) for pair in pairs if pair in inner}
         self._shared = root.shared_nodes()
         self._labels = {root: vocabulary.ROOT_LABEL}
@@ -164,12 +167,15 @@ class Markup:
 
     def _leaf(self, node: Structure) -> Lines:
         if isinstance(node.value, Group) and node in self._of_members:
-            return _group(node.value, self._of_members[node]) or []
-        return leaf(EMPTY_NODE if node.value is None else node.value)
+            return _group(node.value, node in self._words, self._of_members[node]) or []
+        return leaf(EMPTY_NODE if node.value is None else node.value, node in self._words)
+
+    def _is_word(self, node: Structure) -> bool:
+        return node in self._words and is_text(node.value)
 
     def structure(self, node: Structure) -> Lines:
         """Write a node as an `fs`, whose type is the node's value."""
-        if name := type_name(node.value):
+        if not self._is_word(node) and (name := type_name(node.value)):
             return element("fs", f' type="{NAMES.escape(name)}"', self._features(node))
         return element("fs", "", self._type_feature(node) + self._features(node))
 
@@ -190,18 +196,29 @@ class Markup:
     def _type_feature(self, node: Structure) -> Lines:
         if node.value is None:
             return []
-        return element("f", attribute("name", TYPE_FEATURE), self._leaf(node))
+        if self._is_word(node):
+            return element("f", f' name="{vocabulary.OWN_VALUE}" rend="{PLAIN}"', self._leaf(node))
+        return element("f", attribute("name", vocabulary.TYPE_FEATURE), self._leaf(node))
 
 
-def leaf(value: Value) -> Lines:
+def is_text(value: Value | None) -> bool:
+    """Tell whether a value is a cell's text, or variants of it, with no kind of its own."""
+    if isinstance(value, Group):
+        return value.kind == "variants" and all(map(is_text, value.members))
+    return isinstance(value, str)
+
+
+def leaf(value: Value, is_word: bool = False) -> Lines:
     """Write a value with TEI's own element for it, or else as a string in lexconv's notation.
 
     >>> leaf(Leaf("string", "R&D"))
     ['<string>R&amp;D</string>']
     """
     if isinstance(value, str):
+        if is_word and type_name(value):
+            return [f'<string rend="{PLAIN}">{text(value)}</string>']
         return leaf(settled(value))
-    if isinstance(value, Group) and (own := _group(value)):
+    if isinstance(value, Group) and (own := _group(value, is_word)):
         return own
     if isinstance(value, Leaf) and (own := _single(value)):
         return own
@@ -235,7 +252,7 @@ def has_member_elements(group: Group) -> bool:
     return (kind == "alt" and len(members) > 1) or (kind == "not" and len(members) == 1)
 
 
-def _group(group: Group, of_members: tuple[str, ...] = ()) -> Lines | None:
+def _group(group: Group, is_word: bool, of_members: tuple[str, ...] = ()) -> Lines | None:
     if not has_member_elements(group):
         return None
     kind, members = group
@@ -243,7 +260,7 @@ def _group(group: Group, of_members: tuple[str, ...] = ()) -> Lines | None:
         tag, attributes = "vColl", f' org="{org}"' + (f' rend="{kind}"' if kind != org else "")
     else:
         tag, attributes = "vAlt" if kind == "alt" else "vNot", ""
-    written = list(map(_member, members))
+    written = [_member(member, is_word) for member in members]
     for lines, more in zip(written, of_members, strict=False):
         lines[0] = _with(more, lines[0])
     return element(tag, attributes, [line for lines in written for line in lines])
@@ -254,14 +271,15 @@ def _any_negated(values: Iterable[Value | None]) -> bool:
     return any(isinstance(value, Group) and value.kind == "not" for value in values)
 
 
-def _member(value: Value) -> Lines:
+def _member(value: Value, is_word: bool) -> Lines:
     pairs = member_pairs(value) or {}
     named = all(all(paths.split(path)) for path in pairs)
     if not any(pairs) or not named or any(map(is_shared, pairs.values())):
-        return leaf(value)
+        return leaf(value, is_word)
     structure = unflatten(pairs)
     try:
         same_order = list(flatten(structure).items()) == list(pairs.items())
     except LexconvError:
         same_order = False
-    return Markup(structure).value(structure) if same_order else leaf(value)
+    words = pairs if is_word else ()
+    return Markup(structure, words=words).value(structure) if same_order else leaf(value)

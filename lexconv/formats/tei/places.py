@@ -78,11 +78,16 @@ def locate(text: str, span: Span, doctype: str = "") -> Place:
     return _Locator(doctype + text[slice(*span)], span[0] - len(doctype)).root
 
 
+def locate_lines(lines: list[str]) -> Place:
+    """Place the one element that these lines hold, and all that is inside it."""
+    return _Locator("".join(lines), 0).root
+
+
 def locate_document(source: Source) -> Place:
     """Place the root element of a file, and all that is inside it."""
     try:
         if source not in _ROOTS:
-            _ROOTS[source] = locate(source.text, (0, len(source.text)))
+            _ROOTS[source] = locate_lines([source.text])
         return _ROOTS[source]
     except expat.ExpatError as error:
         message = f"this XML can be converted, but not edited: {expat.ErrorString(error.code)}"

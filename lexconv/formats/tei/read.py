@@ -19,11 +19,12 @@ from lexconv.formats.common.source import Source
 from lexconv.formats.tei import vocabulary
 from lexconv.formats.tei.annotations import annotated
 from lexconv.formats.tei.classes import HierarchyBuilder, Statement
-from lexconv.formats.tei.declarations import FeatureSystem
+from lexconv.formats.tei.declarations import Declaration, FeatureSystem
 from lexconv.formats.tei.descriptions import Description, Descriptions
+from lexconv.formats.tei.dictionary import ENTRY_TEXT, ORDER, TEMPLATE
 from lexconv.formats.tei.document import Document
 from lexconv.formats.tei.entries import Entry, EntryReader
-from lexconv.formats.tei.extension import Extender, TooLarge
+from lexconv.formats.tei.extension import Extender, Extension, TooLarge
 from lexconv.formats.tei.places import locate_document
 from lexconv.formats.tei.pointers import Pointers
 from lexconv.formats.tei.subsumption import TypeName
@@ -123,6 +124,8 @@ def _resolve(document: Document, checking: bool, with_spans: bool = False) -> Hi
         except TooLarge as error:
             _report(document, entry, Violation(TYPE, str(error), True))
             break
+        if declaration and entry.in_dictionary and _restates_markup(declaration, own, extension):
+            declaration, extension = None, extender.extend(None, own)
         for violation in extension.violations:
             _report(document, entry, violation, invalid)
         stated, full = own.pairs, extension.pairs
@@ -151,11 +154,20 @@ def _resolve(document: Document, checking: bool, with_spans: bool = False) -> Hi
         return Hierarchy.flat([])
     hierarchy = builder.hierarchy(find_layout(document.first_comment()), document.comments())
     hierarchy.form_lists = find_form_lists(document.first_comment())
-    hierarchy.tei_frame = _read_frame(document, any(entry.in_dictionary for entry in entries))
+    hierarchy.tei_frame = _read_frame(document, entries)
     if with_spans:
         for node, span in zip(hierarchy.entries, _spans(document, entries), strict=True):
             node.span = span
     return hierarchy
+
+
+def _restates_markup(declaration: Declaration, own: Description, extension: Extension) -> bool:
+    """Whether an induced class reads text with markup in another way. The markup then decides."""
+    if declaration.element.get("rend") != vocabulary.CLASS:
+        return False
+    differing = [v.path for v in extension.violations] + list(extension.pairs.keys() - own.pairs)
+    elements = (p.removesuffix(ENTRY_TEXT).removesuffix(ORDER).rstrip("|") for p in differing)
+    return any(paths.extend(element, TEMPLATE) in own.pairs for element in elements)
 
 
 def _spans(document: Document, entries: list[Entry]) -> Iterator[Span]:
@@ -210,14 +222,16 @@ def _line(document: Document, entry: Entry) -> int:
     return entry.line if document.streamed else 0
 
 
-def _read_frame(document: Document, is_dictionary: bool) -> TeiFrame:
+def _read_frame(document: Document, entries: list[Entry]) -> TeiFrame:
     """Return the document's headers and its front and back matter as XML, to be written again."""
+    is_dictionary = any(entry.in_dictionary for entry in entries)
 
     def matter(tag: str) -> str:
         found = document.root.find(f"{{*}}text/{{*}}{tag}")
-        if found is None or next(found.iter(*_LEXICAL), None) is not None:
-            return ""
-        return _serialised(found)
+        inside = set() if found is None else set(found.iter(*_LEXICAL))
+        if is_dictionary and not document.streamed:
+            inside &= {entry.element for entry in entries}
+        return "" if found is None or inside else _serialised(found)
 
     originals = document.headers()
     for first in originals[:1]:
@@ -227,7 +241,8 @@ def _read_frame(document: Document, is_dictionary: bool) -> TeiFrame:
             deepcopy(each) for each in notices[::-1] if not is_opening_comment(each.text or "")
         ]
     headers = tuple(map(_serialised, originals))
-    return TeiFrame(headers, matter("front"), matter("back"), is_dictionary)
+    is_lex0 = is_dictionary and bool(headers) and document.is_lex0()
+    return TeiFrame(headers, matter("front"), matter("back"), is_dictionary, is_lex0)
 
 
 def _serialised(original: Element) -> str:

@@ -19,7 +19,7 @@ from lexconv.formats.tei.annotations import (
 )
 from lexconv.formats.tei.pointers import Pointers
 from lexconv.formats.tei.subsumption import TypeName, TypeOrder
-from lexconv.formats.tei.vocabulary import TYPE_FEATURE, plain_name
+from lexconv.formats.tei.vocabulary import OWN_VALUE, PLAIN, TYPE_FEATURE, plain_name
 from lexconv.formats.tei.xml_tree import (
     MAX_NESTING,
     SINGLE_VALUE_TAGS,
@@ -54,7 +54,8 @@ def feature_name(element: Element) -> str:
     spelt = required(element, "name")
     if "|" in (name := plain_name(spelt)):
         raise Fault(element, f"the feature name {name} holds |, which parts the features of a path")
-    return TYPE if spelt == TYPE_FEATURE else name
+    is_own_value = spelt == OWN_VALUE and element.get("rend") == PLAIN
+    return TYPE if spelt == TYPE_FEATURE or is_own_value else name
 
 
 def label_scope(f: Element) -> Element:
@@ -346,7 +347,7 @@ def _single_value(element: Element, tag: str) -> Value:
                 raise Fault(glyph, f"<{tag_of(glyph)}> in a <string> gives no characters")
         content = "".join(map(str, element.itertext()))
         if element.get("rend") != vocabulary.ESCAPED:
-            return string(content)
+            return content if content and element.get("rend") == PLAIN else string(content)
         if is_shared(value := from_text(vocabulary.TEXT.unescape(content), "string")):
             raise Fault(element, "a reentrancy is a <vLabel>, not a <string>")
         return value

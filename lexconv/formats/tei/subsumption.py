@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Set
 from math import inf, trunc
 
-from lexconv.formats.tei.vocabulary import DEFAULT, NUMERIC, type_name
+from lexconv.formats.tei.vocabulary import DEFAULT, NUMERIC
 from lexconv.model import Group, Leaf, Pairs, Value, paths
 from lexconv.model.pairs import member_pairs, unflatten
 from lexconv.model.structure import Structure, refuse
@@ -60,9 +60,10 @@ class TypeOrder:
     def excludes_features(self, value: Value | None) -> bool:
         """Tell whether a node with this value can have no features.
 
-        Where `_type` occurs, any value but a symbol may be the type of a structure.
+        Where `_type` or `_value` occurs, a structure may have any value but a symbol.
         """
-        return is_atomic(value) and (not self._has_type_feature or bool(type_name(value)))
+        is_symbol = isinstance(value, Leaf) and value.kind == "atom"
+        return is_atomic(value) and (is_symbol or not self._has_type_feature)
 
     def combine(self, general: Value, specific: Value) -> Value:
         """Give the `meet` of two values, or raise Clash."""

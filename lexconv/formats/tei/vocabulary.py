@@ -8,6 +8,10 @@ from lexconv.model.values import settled
 
 #: The feature that holds a node's type where `fs/@type` cannot.
 TYPE_FEATURE = "_type"
+#: With `@rend` PLAIN, the feature for text at a node that also has features. That is no type.
+OWN_VALUE = "_value"
+#: `@rend` of a `string` that is text as in a table's cell, and so equals a `symbol` too.
+PLAIN = "text"
 #: The feature that an `fsDecl` declares when it has nothing to say, since it must declare one.
 NO_FEATURE = "_none"
 #: The `vLabel` of the outermost `fs`, which nothing can enclose.

@@ -1,32 +1,36 @@
 """Writes a monotonic hierarchy as a TEI document: classes in the header, entries in the body."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Container, Iterable, Iterator
+from itertools import chain, filterfalse
 
 from lexconv.formats.common.comments import class_comments, opening_comment
 from lexconv.formats.common.encoded import encoded
 from lexconv.formats.common.names import Namespace
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.ranges import value_ranges
-from lexconv.formats.tei import markup, vocabulary
-from lexconv.formats.tei.annotation_markup import AttributeMarkup
+from lexconv.formats.tei import lex0, markup, vocabulary
+from lexconv.formats.tei.annotation_markup import AttributeMarkup, is_inner_attribute
 from lexconv.formats.tei.dictionary import ELEMENT
 from lexconv.formats.tei.dictionary_markup import (
     DictionaryMarkup,
-    is_dictionary_path,
+    is_from_dictionary,
     super_entries,
 )
-from lexconv.formats.tei.header import header_xml
+from lexconv.formats.tei.header import header_xml, lex0_header
 from lexconv.formats.tei.markup import Lines, Markup, attribute, element
+from lexconv.formats.tei.places import locate_lines
 from lexconv.formats.tei.vocabulary import ESCAPED, FORBIDDEN, NAMES, TEXT, type_name
 from lexconv.formats.tei.xml_tree import TEI
 from lexconv.model import ROOT, TYPE, Group, Hierarchy, Node, Pairs, Path, Value
 from lexconv.model.alike import distinct, map_alike
-from lexconv.model.inheritance import class_pairs, distinct_entries, entry_pairs
+from lexconv.model.inheritance import class_pairs, distinct_entries, entry_pairs, expand
 from lexconv.model.pairs import member_pairs, unflatten
 from lexconv.model.paths import paths_above
 from lexconv.model.values import is_shared, spelling
+from lexconv.morphology.columns import form_columns
 
 _MAX_CACHED_FEATURES = 200_000
+_ENTRIES_SAMPLED = 1000
 _DECLARATION_MARGIN = " " * 6
 _ENTRY_MARGIN = " " * 10
 _DICTIONARY_MARGIN = " " * 8
@@ -37,35 +41,91 @@ _NO_FEATURE = (
 
 def write(hierarchy: Hierarchy, options: Options) -> bytes:
     """Return the whole document, as a dictionary if the lexicon was read from one."""
-    return encoded(Writer(hierarchy).document(options.title))
+    if hierarchy.tei_frame.is_lex0 and (lines := _lex0_entries(hierarchy)):
+        header = lex0_header(hierarchy.tei_frame, len(hierarchy.entries))
+        body = [_indented(lines, _DICTIONARY_MARGIN)]
+        return encoded(_document(hierarchy, ' type="lex-0"', header, body))
+    return encoded(Writer(hierarchy, word_paths(hierarchy)).document(options.title))
 
 
-def structure_lines(name: str, type_: str, pairs: Pairs) -> Lines:
+def word_paths(hierarchy: Hierarchy) -> set[Path]:
+    """Find where text is a word, and so is neither a symbol nor the type of what stands below."""
+    stated = hierarchy.paths()
+    texts = {path for path, value in hierarchy.pairs() if markup.is_text(value)} - {TYPE}
+    if is_from_dictionary(hierarchy):
+        groups = {path for path, value in hierarchy.pairs() if isinstance(value, Group)}
+        return (texts & paths_above(stated)) | groups
+    if not texts:
+        return set()
+    every = max(1, len(hierarchy.entries) // _ENTRIES_SAMPLED)
+    sample = expand(hierarchy.with_nodes(hierarchy.classes, hierarchy.entries[::every]))
+    forms = texts.intersection(form_columns(sample))
+    inner = texts & paths_above(filterfalse(is_inner_attribute, stated))
+    if TYPE in stated:
+        return forms & inner
+    # A type recurs, and a form too irregular to be known as one does not.
+    for path in inner:
+        cells = [entry.features[path] for entry in sample.entries if path in entry.features]
+        if 2 * len(set(cells)) > len(cells):
+            forms.add(path)
+    return forms
+
+
+def structure_lines(name: str, type_: str, pairs: Pairs, words: Container[Path] = ()) -> Lines:
     """Write one entry as an `fs` of the given type, which may be empty.
 
-    >>> for line in structure_lines("she", "pronoun", {"CASE": "nom"}):
-    ...     print(line)
-    <fs type="pronoun" n="she">
-      <f name="CASE"><symbol value="nom"/></f>
-    </fs>
+    >>> structure_lines("she", "pronoun", {"CASE": "nom"})
+    ['<fs type="pronoun" n="she">', '  <f name="CASE"><symbol value="nom"/></f>', '</fs>']
     """
     entry = Node(name, (ROOT,), pairs)
-    [written] = Writer(Hierarchy.flat([entry]), margin="").entries([entry], type_)
+    [written] = Writer(Hierarchy.flat([entry]), words, margin="").entries([entry], type_)
     return written.split("\n")[:-1]
+
+
+def _lex0_entries(hierarchy: Hierarchy) -> Lines | None:
+    """Write the entries in full and with no class, or give None if they are no TEI Lex-0."""
+    dictionary, lines = DictionaryMarkup(hierarchy.tei_frame), []
+    named = zip(hierarchy.entries, entry_pairs(hierarchy), strict=True)
+    for number, (entry, pairs) in enumerate(named, 1):
+        written = dictionary.entries([(entry.name, "", pairs)], number)
+        if not written or any(lex0.faults(locate_lines(written))):
+            return None
+        lines += written
+    return lines
+
+
+def _document(hierarchy: Hierarchy, root: str, header: str, body: Iterable[str]) -> Iterator[str]:
+    frame = hierarchy.tei_frame
+    yield '<?xml version="1.0" encoding="UTF-8"?>\n'
+    if opening := opening_comment(hierarchy):
+        # No comment may hold two hyphens in a row, and JSON has another way to spell one.
+        yield "<!-- " + opening.replace("--", "-\\u002d") + " -->\n"
+    yield f'<TEI xmlns="{TEI}"{root}>\n  {header}\n  <text>\n'
+    yield _indented([frame.front] if frame.front else [], "    ")
+    yield "    <body>\n      <div>\n"
+    yield from body
+    yield "      </div>\n    </body>\n"
+    yield _indented([frame.back] if frame.back else [], "    ")
+    yield "  </text>\n"
+    # Lex-0 has no description of a source that could hold another input's header.
+    for other in frame.headers[1:] if root else ():
+        yield f"  <TEI{root}>\n  {other}\n  <text><body><p/></body></text>\n  </TEI>\n"
+    yield "</TEI>\n"
 
 
 class Writer:
     """Writes the parts of one document. `margin` is the indentation of an entry's `fs`."""
 
-    def __init__(self, hierarchy: Hierarchy, margin: str = _ENTRY_MARGIN) -> None:
+    def __init__(
+        self, hierarchy: Hierarchy, words: Container[Path], margin: str = _ENTRY_MARGIN
+    ) -> None:
+        self._words = words
         self._margin = margin
         self._hierarchy = hierarchy
         self._rank = {path: rank for rank, path in enumerate(hierarchy.paths())}
         self._flat = hierarchy.classes == [Node(ROOT, (), {})]
-        frame = hierarchy.tei_frame
-        # The mark of a dictionary is lost in other formats, but its paths still show it.
-        is_dictionary = frame.is_dictionary or any(map(is_dictionary_path, self._rank))
-        self._frame = frame._replace(is_dictionary=is_dictionary)
+        is_dictionary = is_from_dictionary(hierarchy)
+        self._frame = hierarchy.tei_frame._replace(is_dictionary=is_dictionary)
         self._attributes = AttributeMarkup.of(hierarchy, self._rank)
         bare = hierarchy if is_dictionary else self._attributes.without(hierarchy, self._rank)
         self._inner = set() if self._flat else _inner_types(bare, self._rank)
@@ -84,30 +144,17 @@ class Writer:
         return self._class_names
 
     def document(self, title: str) -> Iterator[str]:
-        yield '<?xml version="1.0" encoding="UTF-8"?>\n'
-        if opening := opening_comment(self._hierarchy):
-            # No comment may hold two hyphens in a row, and JSON has another way to spell one.
-            yield "<!-- " + opening.replace("--", "-\\u002d") + " -->\n"
-        frame, entries = self._frame, self._hierarchy.entries
-        classes = self._hierarchy.classes
+        entries, classes = self._hierarchy.entries, self._hierarchy.classes
         declared = [] if self._flat else element("fsdDecl", "", self.declarations(classes))
-        header = header_xml(frame, title, len(entries), _indented(declared, _DECLARATION_MARGIN))
-        yield f'<TEI xmlns="{TEI}">\n  {header}\n  <text>\n'
-        yield _indented([frame.front] if frame.front else [], "    ")
-        yield "    <body>\n      <div>\n"
-        if frame.is_dictionary:
-            yield from self._dictionary(header + frame.front + frame.back)
-        else:
-            yield "        <fvLib>\n"
-            yield from self.entries(entries)
-            yield "        </fvLib>\n"
-        yield "      </div>\n    </body>\n"
-        yield _indented([frame.back] if frame.back else [], "    ")
-        yield "  </text>\n</TEI>\n"
+        declarations = _indented(declared, _DECLARATION_MARGIN)
+        header = header_xml(self._frame, title, len(entries), declarations, bool(self._words))
+        library = chain(["        <fvLib>\n"], self.entries(entries), ["        </fvLib>\n"])
+        body = self._dictionary() if self._frame.is_dictionary else library
+        return _document(self._hierarchy, "", header, body)
 
-    def _dictionary(self, rest_of_document: str) -> Iterator[str]:
+    def _dictionary(self) -> Iterator[str]:
         """Write each entry in full as an `entry`, or as an `fs` if that would lose something."""
-        dictionary = DictionaryMarkup(rest_of_document)
+        dictionary = DictionaryMarkup(self._frame)
         entries = self._hierarchy.entries
         full = [
             # The schema gives a `superEntry` no place for an `fs`, so it names no class.
@@ -123,19 +170,12 @@ class Writer:
                 yield from self.entries(entries[start:end])
 
     def _used_types(self) -> list[str]:
-        nodes = self._hierarchy.distinct_nodes()
-        values = {node.features.get(TYPE) for node in nodes} | {value for _, value in self._inner}
-        groups = (value for value in self._hierarchy.values() if isinstance(value, Group))
-        values.update(*map(_member_types, groups))
+        values = {node.features.get(TYPE) for node in self._hierarchy.distinct_nodes()}
+        values.update(v for p, v in self._inner if not (p in self._words and markup.is_text(v)))
+        for path, value in self._hierarchy.pairs():
+            if isinstance(value, Group) and path not in self._words:
+                values.update(_member_types(value))
         return sorted({name for value in values if (name := type_name(value))})
-
-    def _types_to_declare(self) -> set[str]:
-        """Return the grammar's types. In a dictionary most inner nodes have text, not a type."""
-        if not self._frame.is_dictionary:
-            return set(self._grammar_types)
-        values = {value for node in self._hierarchy.classes for value in node.features.values()}
-        values.update(e.features[TYPE] for e in self._hierarchy.entries if TYPE in e.features)
-        return set(self._grammar_types).intersection(map(type_name, values))
 
     def _open_features(self) -> dict[str, list[str]]:
         """Give for each top class the features that an entry below states, and no class for it."""
@@ -159,7 +199,7 @@ class Writer:
     def declarations(self, classes: list[Node], declared: Collection[str] = ()) -> Lines:
         """Write these classes, after the grammar's types that are not yet `declared`."""
         lines = []
-        for name in sorted(self._types_to_declare().difference(declared)):
+        for name in sorted(set(self._grammar_types).difference(declared)):
             names = markup.name_attributes("type", name, NAMES.escape(name))
             content = ["<fsDescr>Defined by the lexicon's grammar.</fsDescr>", _NO_FEATURE]
             lines += element("fsDecl", names + attribute("rend", vocabulary.EXTERNAL), content)
@@ -205,7 +245,7 @@ class Writer:
 
     def _feature_declarations(self, pairs: Pairs) -> Lines:
         root = unflatten(self._ordered(pairs))
-        values = Markup(root, self._inner)
+        values = Markup(root, self._inner, words=self._words)
         declared = {
             markup.feature_attributes(name): values.value(child)
             for name, child in root.features.items()
@@ -264,7 +304,7 @@ class Writer:
         return self._shapes[stated]
 
     def _markup(self, pairs: Pairs) -> str:
-        lines = Markup(unflatten(pairs), self._inner, self._attributes.take).features()
+        lines = Markup(unflatten(pairs), self._inner, self._attributes.take, self._words).features()
         return _indented(lines, self._margin + "  ")
 
     def _ordered(self, pairs: Pairs) -> Pairs:
