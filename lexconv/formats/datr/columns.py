@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 
 from lexconv.formats.common.names import Namespace
+from lexconv.formats.datr.defaults import fewest_equations
 from lexconv.formats.datr.gaps import GAP_NODES, gap_node_name, typed_gaps
+from lexconv.formats.datr.slots import affix_paths, slots_in_order
 from lexconv.formats.datr.sound_nodes import SoundNodes, morph_paths, phonologies_in
 from lexconv.formats.datr.spelling import spell_terms
-from lexconv.formats.datr.terms import Atoms, Descriptor
+from lexconv.formats.datr.terms import Atoms, Descriptor, Term
 from lexconv.formats.datr.values import (
     END_ATOM,
     Column,
@@ -49,11 +51,14 @@ class Columns:
             values[path] = [value for value in values[path] if (path, value) not in gaps]
         referred = set().union(*forms.values())
         hidden = self._hidden = hierarchy.hidden
-        known = hierarchy.paths()
+        known = _in_order(hierarchy, unrecorded)
         helpers = [path for path in known if path in hidden]
-        headers = hierarchy.layout.columns if hierarchy.layout else hierarchy.path_order
-        listed = filter({*known, *unrecorded}.__contains__, headers)
-        order = dict.fromkeys([TYPE, *helpers, *listed, *known, *sorted({*values, *shared})])
+        order = dict.fromkeys([TYPE, *helpers, *known, *sorted({*values, *shared})])
+        #: The paths whose forms are built by rules.
+        self.cells = [path for path in order if path in forms and path not in hidden]
+        self.affixes = set() if shared else affix_paths(values, hidden)
+        built = (value for path in self.cells for value in values[path])
+        self.slots = slots_in_order(built, self.affixes) if self.affixes else []
         self.rank = {path: rank for rank, path in enumerate(order)}
         self.has_sharing = bool(shared)
 
@@ -62,7 +67,10 @@ class Columns:
         self.atoms = _terminated(columns, shared)
         #: The atoms that make another path of a hidden one, as 1 does of `<root>`.
         self._continuations: set[str] = set()
-        for path in filter(values.__contains__, helpers):
+        for path in self.affixes:
+            self.atoms[Column(path)] = feature_atoms(path)
+            self._continuations.update(feature_atoms(path)[1:])
+        for path in filter((values.keys() - self.affixes).__contains__, helpers):
             longer = [other for other in order if other.startswith(f"{path}|")]
             plain = Column(path).atoms()
             if (
@@ -90,17 +98,17 @@ class Columns:
         if TYPE in values:
             self.kinds[TYPE] = Kind("atom")
         self._sides: dict[tuple[Kind, Value], str] = {}
-        self._declared = [
-            p for p, kind in self.kinds.items() if p and p not in hidden and any(kind)
-        ]
 
     def right_side(self, path: Path, value: Value) -> str:
         if (path, value) in self._gaps:
             return self.gap_nodes[value]
         key = self.kinds[path], value
         if key not in self._sides:
-            self._sides[key] = spell_terms(encode(value, key[0], self._stem_atoms))
+            self._sides[key] = spell_terms(self.terms(path, value))
         return self._sides[key]
+
+    def terms(self, path: Path, value: Value) -> list[Term]:
+        return encode(value, self.kinds[path], self._stem_atoms)
 
     def suits_prefix(self, prefix: Atoms, below: list[Path], path: Path, value: Value) -> bool:
         """Whether one equation at the prefix may give this value to several paths `below` it.
@@ -135,11 +143,26 @@ class Columns:
         return has_spaces
 
     def declarations(self) -> Iterator[tuple[Atoms, str]]:
-        for path in self._declared:
-            yield self.atoms[Column(path)], " ".join(self.kinds[path].atoms())
+        """Give the equations of PATH_KINDS. That the type is an atom goes without saying."""
+        wanted = {
+            self.atoms[Column(path)]: [" ".join(kind.atoms()) if path != TYPE else ""]
+            for path, kind in self.kinds.items()
+            if path not in self._hidden
+        }
+        return fewest_equations(wanted, given="", shortest=0)
 
     def _stem_atoms(self, stem: Path) -> Atoms:
         return self.atoms.get(Column(stem)) or feature_atoms(stem)
+
+
+def _in_order(hierarchy: Hierarchy, unrecorded: set[Path]) -> list[Path]:
+    """List the paths. If a table has been analysed, its cells come last, in paradigm order."""
+    used = dict.fromkeys([*hierarchy.paths(), *sorted(unrecorded)])
+    headers = hierarchy.layout.columns if hierarchy.layout else hierarchy.path_order
+    order = [path for path in dict.fromkeys([*headers, *used]) if path in used]
+    rank = {path: rank for rank, path in enumerate(hierarchy.path_order)}
+    is_analysed = hierarchy.layout and hierarchy.hidden
+    return sorted(order, key=lambda path: rank.get(path, -1)) if is_analysed else order
 
 
 def _terminated(columns: list[Column], shared: dict[Path, set[Path]]) -> dict[Column, Atoms]:

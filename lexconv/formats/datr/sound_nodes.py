@@ -66,6 +66,9 @@ class SoundNodes:
         self._shared: dict[str, str] = {}
         self.spellers = tuple(self._speller(each) for each in phonologies if each.rules)
 
+    def variable_names(self) -> list[str]:
+        return [name for name, _ in self._variables.declarations()]
+
     def blocks(self) -> Iterator[str]:
         if declarations := list(self._variables.declarations()):
             yield "".join(directive(f"vars {v}{':' * bool(r)}", r) for v, r in declarations)

@@ -13,6 +13,7 @@ from lexconv.formats.common.names import Namespace
 from lexconv.formats.common.options import Options
 from lexconv.formats.datr.columns import Columns
 from lexconv.formats.datr.gaps import MARK_PATH
+from lexconv.formats.datr.paradigms import ParadigmWriter
 from lexconv.formats.datr.spelling import (
     INDENT,
     NODE_NAMES,
@@ -82,23 +83,26 @@ class _Writer:
         self._class_names = {n.name: names.claim(capitalised(n.name)) for n in self._classes}
 
         self._columns = Columns(hierarchy, everything, names, set().union(*self._unrecorded))
-        self._nodes = NodeWriter(self._columns)
+        self._paradigms = ParadigmWriter(self._columns)
+        self._nodes = NodeWriter(self._columns, self._paradigms if self._columns.slots else None)
 
     def blocks(self) -> Iterator[str]:
         hierarchy = self._hierarchy
         yield "% Written by lexconv. The entries are the nodes that #hide does not name.\n" + (
             f"% {layout_comment(hierarchy.layout)}\n" if hierarchy.layout else ""
         )
-        yield from self._columns.sound_nodes.blocks()
-        comments = class_comments(hierarchy, names=self._class_names) if self._classes else {}
-        for node in self._classes:
-            body = self._body(node, self._class_pairs[node.name]) or lines(EMPTY_CLASS)
-            yield sentence(self._class_names[node.name], body, comments[node.name])
+        classes = list(self._class_sentences())
         lists = CellLists(self._columns.shown)
         bodies = [
-            self._body(entry, pairs) + lines(lists.equations(gaps))
+            lines([*self._equations(entry, pairs), *lists.equations(gaps)])
             for (entry, pairs), gaps in zip(self._distinct, self._unrecorded, strict=True)
         ]
+        shown = self._paradigms.shown(keeps_order=not hierarchy.layout)
+        # Only now is it known which variables are used.
+        if declarations := self._paradigms.declarations():
+            yield declarations
+        yield from self._columns.sound_nodes.blocks()
+        yield from classes
         for name, index in zip(self._entry_names, self._body_numbers, strict=True):
             yield sentence(name, bodies[index])
         hidden = [*self._class_names.values(), *self._columns.gap_nodes.values()]
@@ -110,12 +114,20 @@ class _Writer:
             yield sentence(KINDS_NODE, kinds, [about])
         if hidden:
             yield directive("hide", hidden)
-        yield directive("show", map(spell_path, self._columns.shown))
+        yield directive("show", map(spell_path, shown))
 
-    def _body(self, node: Node, pairs: Pairs) -> str:
+    def _class_sentences(self) -> Iterator[str]:
+        names = self._class_names
+        comments = class_comments(self._hierarchy, names=names) if self._classes else {}
+        for node in self._classes:
+            equations = self._equations(node, self._class_pairs[node.name])
+            body = "\n".join(map(lines, self._paradigms.sections(equations))) or lines(EMPTY_CLASS)
+            yield sentence(names[node.name], body, comments[node.name])
+
+    def _equations(self, node: Node, pairs: Pairs) -> list[tuple[Pattern, str]]:
         names = self._class_names
         parents = {names[p]: self._class_pairs[p] for p in node.parents if p in names}
-        return lines(self._nodes.equations(pairs, parents, defining_paths(node)))
+        return self._nodes.equations(pairs, parents, defining_paths(node))
 
 
 class Vocabulary(Protocol):
@@ -134,14 +146,14 @@ class Vocabulary(Protocol):
 class NodeWriter:
     """Writes the equations of nodes, for a new theory or for one that is edited."""
 
-    def __init__(self, columns: Vocabulary) -> None:
-        self._columns = columns
+    def __init__(self, columns: Vocabulary, paradigms: ParadigmWriter | None = None) -> None:
+        self._columns, self._paradigms = columns, paradigms
         valued = {c.path: atoms for c, atoms in columns.atoms.items() if not c.is_sharing}
         self._tree = _PathTree(valued, columns)
 
     def equations(
         self, pairs: Pairs, parents: dict[str, Pairs], stated: Iterable[Path] = ()
-    ) -> list[tuple[Atoms, str]]:
+    ) -> list[tuple[Pattern, str]]:
         """Give the left and right sides by which a node gets its full `pairs`.
 
         It states what it does not inherit from the nodes in `parents`, and the `stated` paths.
@@ -152,7 +164,7 @@ class NodeWriter:
         inherited = parents.pop(main, {})
         needed = not_inherited(pairs, inherited).keys() | filter(pairs.__contains__, stated)
         new = sorted(needed, key=self._columns.rank.__getitem__)
-        equations: list[tuple[Atoms, str]] = [((), main)] if main else []
+        equations: list[tuple[Pattern, str]] = [((), main)] if main else []
         shared: Pairs = {}
         if self._columns.has_sharing:
             shared = {path: value for path, value in pairs.items() if is_shared(value)}
@@ -160,14 +172,18 @@ class NodeWriter:
             new = [path for path in new if path in pairs]
         borrowed = [p for p in new if any(o.get(p) == pairs[p] for o in parents.values())]
         own = [path for path in new if path not in borrowed] if borrowed else new
-        equations += self._tree.equations(own, borrowed, pairs, parents)
+        general: list[tuple[Pattern, str]] = []
+        if self._paradigms:
+            general, settled = self._paradigms.equations(own, borrowed, pairs, main, parents)
+            own, borrowed = ([p for p in each if p not in settled] for each in (own, borrowed))
+        equations += [*self._tree.equations(own, borrowed, pairs, parents), *general]
         if shared:
             self._add_reentrancies(equations, shared, inherited, parents)
         return equations
 
     def _add_reentrancies(
         self,
-        equations: list[tuple[Atoms, str]],
+        equations: list[tuple[Pattern, str]],
         shared: Pairs,
         inherited: Pairs,
         parents: dict[str, Pairs],
@@ -288,7 +304,10 @@ class _PathTree:
     ) -> tuple[str, list[Path]] | None:
         """Find a value that most paths below the branch have, if the node states the others."""
         if not all(path in pairs for path in branch.paths):
-            return None
+            absent = [path for path in branch.paths if path in pairs]
+            if len(wanted.intersection(absent)) < 2 or {pairs[p] for p in absent} != {ABSENCE}:
+                return None
+            return self._spell(absent[0], ABSENCE), absent
         if len({pairs[path] for path in branch.paths}) == len(branch.paths):
             return None
         sides = {path: self._spell(path, pairs[path]) for path in branch.paths}
