@@ -72,7 +72,7 @@ def test_sussex_joins_the_same_forms(samples, tmp_path, shape):
         samples / "nouns.tsv", tmp_path / "t.dtr", stem=True, shape=shape
     ).lexicon
     found = [("|".join(path), "".join(value)) for _, path, value in theorems(tmp_path / "t.dtr")]
-    assert found == [pair for entry in table.entries for pair in entry.features.items()]
+    assert sorted(found) == sorted(p for entry in table.entries for p in entry.features.items())
 
 
 def test_a_theory_that_is_read_and_written_stays_the_same(samples, tmp_path):

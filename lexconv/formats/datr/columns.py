@@ -23,6 +23,7 @@ from lexconv.model import TYPE, Hierarchy, Pairs, Path, Value, paths
 from lexconv.model.notation import column_kind
 from lexconv.model.references import forms_in, referenced_paths
 from lexconv.model.values import is_shared, is_string, spelling
+from lexconv.morphology.cells import Grid
 
 
 class Columns:
@@ -51,12 +52,12 @@ class Columns:
             values[path] = [value for value in values[path] if (path, value) not in gaps]
         referred = set().union(*forms.values())
         hidden = self._hidden = hierarchy.hidden
-        known = _in_order(hierarchy, unrecorded)
+        self.affixes = set() if shared else affix_paths(values, hidden)
+        known = _in_order(hierarchy, unrecorded, forms.keys() - hidden if self.affixes else set())
         helpers = [path for path in known if path in hidden]
         order = dict.fromkeys([TYPE, *helpers, *known, *sorted({*values, *shared})])
         #: The paths whose forms are built by rules.
         self.cells = [path for path in order if path in forms and path not in hidden]
-        self.affixes = set() if shared else affix_paths(values, hidden)
         built = (value for path in self.cells for value in values[path])
         self.slots = slots_in_order(built, self.affixes) if self.affixes else []
         self.rank = {path: rank for rank, path in enumerate(order)}
@@ -155,14 +156,20 @@ class Columns:
         return self.atoms.get(Column(stem)) or feature_atoms(stem)
 
 
-def _in_order(hierarchy: Hierarchy, unrecorded: set[Path]) -> list[Path]:
-    """List the paths. If a table has been analysed, its cells come last, in paradigm order."""
+def _in_order(hierarchy: Hierarchy, unrecorded: set[Path], cells: set[Path]) -> list[Path]:
+    """List the paths. If a table has been analysed, its cells come last, in paradigm order.
+
+    A #show with variables does not keep that order, so for these `cells` it is worked out anew.
+    """
     used = dict.fromkeys([*hierarchy.paths(), *sorted(unrecorded)])
     headers = hierarchy.layout.columns if hierarchy.layout else hierarchy.path_order
     order = [path for path in dict.fromkeys([*headers, *used]) if path in used]
-    rank = {path: rank for rank, path in enumerate(hierarchy.path_order)}
-    is_analysed = hierarchy.layout and hierarchy.hidden
-    return sorted(order, key=lambda path: rank.get(path, -1)) if is_analysed else order
+    if not (hierarchy.layout and hierarchy.hidden):
+        return order
+    in_paradigm = Grid([path for path in order if path in cells]).cells if cells else []
+    last = [*(path for path in hierarchy.path_order if path not in cells), *in_paradigm]
+    rank = {path: rank for rank, path in enumerate(last)}
+    return sorted(order, key=lambda path: rank.get(path, -1))
 
 
 def _terminated(columns: list[Column], shared: dict[Path, set[Path]]) -> dict[Column, Atoms]:
