@@ -24,6 +24,7 @@ from lexconv.cli.options import (
     help="Factor word forms into roots, stems and endings. Default: for DATR, alone or with views.",
 )
 @click.option("--forms", multiple=True, metavar="PATH", help="The columns that hold word forms.")
+@click.option("--morphs", is_flag=True, help="Tables and views: cut each form, as in ev-ler-de.")
 @input_options
 @click.option("--types", metavar="FILE", help="TDL: write the new types to this file.")
 @click.option("--type-map", metavar="FILE", help="TDL: a table of each entry's old and new type.")

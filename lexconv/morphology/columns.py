@@ -1,8 +1,9 @@
-"""Which cells of a lexicon hold word forms."""
+"""Which columns of a lexicon hold word forms, and which only remarks."""
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Collection, Iterable
+from itertools import islice
 
 from lexconv.model import DOC, TYPE, Group, Hierarchy, Node, Path, Value, paths
 from lexconv.model.values import spelling
@@ -16,6 +17,15 @@ _SAMPLE = 40
 _ENTRIES_SAMPLED = 200
 _NEIGHBOURS = 3
 _MOST_VARIANTS = 2
+#: Fewer rows than this may agree or differ by chance.
+_LEAST_EVIDENCE = 6
+_UNIQUE_SHARE = 0.9
+#: So many words are a sentence, and no label.
+_SENTENCE = 4
+_REMARK = re.compile(
+    r"(^|[\W_])(comment|note|remark|gloss|translation|meaning|example)(e?s)?($|[\W_])",
+    re.IGNORECASE,
+)
 #: An XML attribute, or a column such as `id`, `xml:id` or `lexeme_id`.
 _IDENTIFIER = re.compile(r"(^|\|)@|(^|[\W_])(id|identifier|ur[il])$", re.IGNORECASE)
 #: The spelling of a form in a TEI dictionary, such as `form_lemma|orth`.
@@ -43,7 +53,64 @@ def form_columns(lexicon: Hierarchy) -> list[Path]:
     samples = {path: _sample_of_forms(rows[path], path) for path in found}
     spaced = [path for path in found if any(" " in form for form in samples[path])]
     forms = [form for path in spaced for form in samples[path]]
-    return spaced if 2 * len(spaced) > len(found) and are_segments(forms) else found
+    if 2 * len(spaced) > len(found) and are_segments(forms):
+        found = spaced
+    translations = _translations(found, rows)
+    return [path for path in found if path not in translations]
+
+
+def _translations(columns: list[Path], rows: dict[Path, list[Node]]) -> set[Path]:
+    """Find the columns that resemble each other, but not the larger paradigm in their rows."""
+    groups: list[list[Path]] = []
+    for path in columns:
+        if alike := next((group for group in groups if _may_join(group, path, rows)), None):
+            alike.append(path)
+        else:
+            groups.append([path])
+    paradigm = max(groups, key=len, default=[])
+    translations: set[Path] = set()
+    for group in groups:
+        is_rival = group is not paradigm and len(group) > 1
+        if is_rival and not any(_may_join(paradigm, path, rows) for path in group):
+            translations.update(group)
+    return translations
+
+
+def _may_join(group: list[Path], path: Path, rows: dict[Path, list[Node]]) -> bool:
+    """A column that shares few rows with the group may be of another part of speech."""
+
+    def forms_of_group(entry: Node) -> list[str]:
+        filled = (entry.features[cell] for cell in group if cell in entry.features)
+        return _folded_forms(list(islice(filled, _NEIGHBOURS)))
+
+    sample = _sample_with_forms(rows[path], path, 2 * _LEAST_EVIDENCE)
+    shared = [entry for entry in sample if not entry.features.keys().isdisjoint(group)]
+    is_open = len(shared) < _LEAST_EVIDENCE or 2 * len(shared) < len(sample)
+    return is_open or _resembles(shared, path, forms_of_group)
+
+
+def holds_segments(lexicon: Hierarchy, cells: Iterable[Path]) -> bool:
+    """Tell whether these columns hold transcriptions, with a space between each two segments."""
+    forms = []
+    for path in cells:
+        forms += _sample_of_forms([e for e in lexicon.entries if path in e.features], path)
+    return are_segments(forms)
+
+
+def remark_columns(lexicon: Hierarchy, cells: Collection[Path]) -> set[Path]:
+    """Find the columns beside a paradigm's cells that say nothing of how a word inflects.
+
+    They hold comments, translations or row numbers, and must define no class.
+    """
+    remarks = set()
+    for path in set(lexicon.paths()).difference(cells, [TYPE]):
+        values = [entry.features[path] for entry in lexicon.entries if path in entry.features]
+        texts = [spelling(value) or "" for value in values]
+        are_unique = len(set(values)) >= max(_LEAST_EVIDENCE, _UNIQUE_SHARE * len(values))
+        are_sentences = 2 * sum(len(text.split()) >= _SENTENCE for text in texts) > len(texts)
+        if _REMARK.search(path) or are_unique or are_sentences:
+            remarks.add(path)
+    return remarks
 
 
 def _eligible(known: list[Path]) -> list[Path]:
@@ -75,19 +142,28 @@ def has_paradigms(lexicon: Hierarchy) -> bool:
 
 
 def _holds_forms(entries: list[Node], path: Path) -> bool:
-    sample = [e for e in entries[:: max(1, len(entries) // _SAMPLE)] if forms_in(e.features[path])]
+    sample = _sample_with_forms(entries, path)
     if len({entry.features[path] for entry in sample}) * 2 <= len(sample):
         return False
     # These are endings, among which a dash is the zero ending and no gap.
     if 2 * sum(forms_in(entry.features[path])[0][0] in "-–+" for entry in sample) > len(sample):
         return False
+    return _resembles(sample, path, lambda entry: _neighbours(entry, path))
+
+
+def _sample_with_forms(entries: list[Node], path: Path, size: int = _SAMPLE) -> list[Node]:
+    return [e for e in entries[:: max(1, len(entries) // size)] if forms_in(e.features[path])]
+
+
+def _resembles(sample: list[Node], path: Path, others: Callable[[Node], list[str]]) -> bool:
+    """Tell whether most forms are more like the others of their own row than those of another."""
     # In a sorted lexicon, the next row is no stranger.
     strangers = sample[len(sample) // 2 :] + sample[: len(sample) // 2]
     verdicts: Counter[bool] = Counter()
     for entry, stranger in zip(sample, strangers, strict=True):
         form = fold(forms_in(entry.features[path])[0])
-        near = _neighbours(entry, path)
-        by_chance = 0 if stranger is entry else _overlap(form, _neighbours(stranger, path))
+        near = others(entry)
+        by_chance = 0 if stranger is entry else _overlap(form, others(stranger))
         overlap = _overlap(form, near)
         # The m of a gender column is in many a word.
         verdicts[overlap > by_chance and (overlap > 1 or form in near)] += 1
@@ -100,7 +176,10 @@ def _neighbours(entry: Node, path: Path) -> list[str]:
     row = list(entry.features)
     at = row.index(path)
     near = [*row[max(0, at - _NEIGHBOURS) : at], *row[at + 1 : at + 1 + _NEIGHBOURS]]
-    cells = [entry.name, *(entry.features[other] for other in near)]
+    return _folded_forms([entry.name, *(entry.features[other] for other in near)])
+
+
+def _folded_forms(cells: list[Value]) -> list[str]:
     return [fold(form) for cell in cells for form in forms_in(cell)[:_MOST_VARIANTS]]
 
 

@@ -46,6 +46,23 @@ class Analysis(NamedTuple):
 
 
 def analysed(run: Run) -> Analysis:
+    found = _analysed(run)
+    hierarchy = found.hierarchy
+    if run.options.formats.morphs and hierarchy.referenced_paths() <= hierarchy.calls.keys():
+        warning = Problem(f"--morphs cuts nothing: {_why_whole(run)}", severity="warning")
+        return found._replace(notes=(*found.notes, warning))
+    return found
+
+
+def _why_whole(run: Run) -> str:
+    if run.settings.method in ("keep", "flat"):
+        return f"--method {run.settings.method} analyses no word forms"
+    if not run.has_rules and run.keywords.get("stem") is None:
+        return "beside these outputs, it needs --stem"
+    return "the word forms stay whole"
+
+
+def _analysed(run: Run) -> Analysis:
     if run.settings.method == "keep":
         kept = select(run.as_read, run.options.only, run.options.drop)
         return Analysis(induce(kept, run.settings), run.settings, _own_texts(run))
@@ -81,7 +98,8 @@ def _from_start(run: Run, start: Input) -> Analysis:
         start, run.lexicon, run.settings, alike, run.options.formats, wants_stems, run.progress
     )
     files = dict.fromkeys(alike, data)
-    if any(output.format.keeps_classes and output.name not in alike for output in run.outputs):
+    others = [output.format for output in run.outputs if output.name not in alike]
+    if run.options.formats.morphs or any(kind.keeps_classes for kind in others):
         # These must have the lexicon's own order and spelling, where the file keeps its own.
         return _induced(run)._replace(files=files, notes=tuple(hierarchy.notes))
     return Analysis(hierarchy, run.settings, files)

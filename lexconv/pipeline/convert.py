@@ -12,7 +12,7 @@ from lexconv.model import Hierarchy
 from lexconv.pipeline.analysing import Run, analysed
 from lexconv.pipeline.collector import collector_paused
 from lexconv.pipeline.files import STREAM, Files, file_names
-from lexconv.pipeline.formats import stem_and_suffix
+from lexconv.pipeline.formats import find_format, stem_and_suffix
 from lexconv.pipeline.inducing import open_start, with_requirements
 from lexconv.pipeline.options import (
     Keywords,
@@ -81,6 +81,9 @@ def _read(
 ) -> Run:
     """Read the inputs, and work out the settings that suit them and the outputs."""
     kinds = {output.format for output in outputs if output.format.holds != "entries"}
+    if options.formats.morphs and not any(kind.keeps_classes for kind in kinds):
+        # The morphs are those of the theory that would be written.
+        kinds.add(find_format("", "dtr", "write"))
     deciding = [kind for kind in kinds if kind.keeps_classes]
     has_rules = bool(deciding) and all(kind.has_rules for kind in deciding)
     settings = induction_settings(keywords, "defaults" if has_rules else "multiple")

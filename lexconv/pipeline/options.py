@@ -56,6 +56,7 @@ class OutputKeywords(TypedDict, total=False):
     to_format: str | None
     below: str | None
     levels: int | None
+    morphs: bool
 
 
 class Keywords(InputKeywords, InductionKeywords, OutputKeywords, total=False):

@@ -54,6 +54,8 @@ def plan_outputs(files: Files, to_format: str | None, options: Options) -> list[
     draws = any(output.format.is_picture for output in outputs)
     if (options.below or options.levels) and not draws:
         raise LexconvError("--below and --levels are for .svg and .dot output")
+    if options.morphs and all(output.format.keeps_classes for output in outputs):
+        raise LexconvError("--morphs is for tables and views, such as .tsv, .xlsx and .html")
     return outputs
 
 
@@ -72,6 +74,8 @@ def render(
     original = original or hierarchy
     if folder := output.format.folder:
         return _folder_files(hierarchy, output, folder, options, original)[output.part]
+    if options.morphs and output.format.holds == "entries":
+        return _table_of_morphs(hierarchy, output, options, original)
     hierarchy = _as_held(output.format, hierarchy, original)
     assert output.format.write
     own = replace(options, format=output.format.name)
@@ -80,6 +84,18 @@ def render(
     if output.readable:
         _verify_sources(original, output.format, [written], options)
     return written.data
+
+
+def _table_of_morphs(
+    hierarchy: Hierarchy, output: Output, options: Options, original: Hierarchy
+) -> bytes:
+    """The table must come back as it was written, and its morphs must join to the input's forms."""
+    from lexconv.morphology.hyphenation import Hyphenation
+
+    hyphenation = Hyphenation(hierarchy)
+    cut = hyphenation.cut_lexicon(expand(original))
+    verify(original, hyphenation.joined_lexicon(cut), output.name)
+    return render(cut, output, replace(options, morphs=False))
 
 
 def _as_held(kind: Format, hierarchy: Hierarchy, original: Hierarchy) -> Hierarchy:

@@ -46,6 +46,9 @@ class Options:
     #: For `export`, the key of each row.
     row_keys: tuple[str, ...] = ()
 
+    #: Tables and views show each word form cut into its morphs.
+    morphs: bool = False
+
     # Pictures
     below: str | None = None
     levels: int | None = None
