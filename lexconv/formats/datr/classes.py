@@ -232,9 +232,13 @@ def _class_parents(theory: Theory, entries: list[str]) -> dict[str, list[str]]:
     nodes = theory.nodes
     parents = {shape: [p for p in shape.parents() if p in nodes] for shape in theory.shapes}
     pending = [name for shape in {nodes[e].shape: None for e in entries} for name in parents[shape]]
-    pending += [
-        name for name in theory.hidden or () if name in nodes and parents[nodes[name].shape]
-    ]
+    # A node that is handed a path as the global one, such as a sound rule, is no class of words.
+    terms = (term for shape in theory.shapes for rule in shape.links for term in nested(rule.terms))
+    entered = {
+        t.node for t in terms if isinstance(t, Descriptor) and t.quoted and t.path is not None
+    }
+    hidden = (name for name in theory.hidden or () if name in nodes and name not in entered)
+    pending += [name for name in hidden if parents[nodes[name].shape]]
     if not entries:
         # A node that is only called on, such as a table of endings, is no class.
         called = {name for shape in theory.shapes for name, _ in shape.references()}

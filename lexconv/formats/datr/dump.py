@@ -10,6 +10,7 @@ the runs that only pass through to the values.
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import NamedTuple, cast
 
 from lexconv.formats.datr.evaluator import STAND_IN, Blank, BlankInPath, EndlessQuery, Evaluator
@@ -81,10 +82,10 @@ class Dump:
         self.paths = list(paths)
         self._theory = theory
         self._evaluator = Evaluator(theory)
-        self._by_first_atom: dict[str, list[int]] = {}
+        self._by_start: dict[Pattern, list[int]] = {}
         for position, path in enumerate(self.paths):
-            if path:
-                self._by_first_atom.setdefault(path[0], []).append(position)
+            for end in range(len(path) + 1):
+                self._by_start.setdefault(path[:end], []).append(position)
         self._matches: dict[Pattern, list[int]] = {}
         self._inheritable: dict[str, Inheritable] = {}
         lefts = {left for shape in theory.shapes for left in shape.slots}
@@ -206,11 +207,10 @@ class Dump:
 
     def _matching(self, left: Pattern) -> list[int]:
         if left not in self._matches:
-            anywhere = not left or isinstance(left[0], Variable)
-            near = range(len(self.paths)) if anywhere else self._by_first_atom.get(str(left[0]), [])
+            start = tuple(takewhile(lambda term: isinstance(term, str), left))
             self._matches[left] = [
                 position
-                for position in near
+                for position in self._by_start.get(start, ())
                 if len(self.paths[position]) >= len(left)
                 and self._theory.variables.bind(left, self.paths[position]) is not None
             ]

@@ -25,6 +25,7 @@ from lexconv.formats.datr.parts import DatrNotation
 from lexconv.formats.datr.places import Places
 from lexconv.formats.datr.read import selected
 from lexconv.formats.datr.selection import select
+from lexconv.formats.datr.sound_nodes import morph_paths
 from lexconv.formats.datr.spelling import NODE_NAMES, sentence, spell_node, spell_path, spell_terms
 from lexconv.formats.datr.terms import Atoms, Pattern
 from lexconv.formats.datr.unrecorded import has_lists, is_unrecorded, without_list
@@ -59,7 +60,12 @@ class DatrEditor(Editor):
         self._nodes = {(s.source.name, (s.offset, s.end)): s.node for s in firsts}
         self._entries = dict.fromkeys(filter(None, map(self._node_of, hierarchy.entries)))
         self._classes = {c.name: node for c in hierarchy.classes if (node := self._node_of(c))}
-        self._columns = OwnColumns(self._theory, self._shown, lambda name: self._names.claim(name))
+        self._columns = OwnColumns(
+            self._theory,
+            self._shown,
+            lambda name: self._names.claim(name),
+            morph_paths(hierarchy.pairs()),
+        )
         self._old_gaps = set(self._columns.gap_nodes)
         self._places = Places(
             self._theory, hierarchy, self._columns, dict(self._classes), list(self._entries)

@@ -243,6 +243,9 @@ class Evaluator:
             if self._bound and (known := self._bound.get(state, _PENDING)) is not _PENDING:
                 self.global_uses += 1
                 return known
+        speller = self._theory.spellers.get(node)
+        if speller and (spelt := speller.value(path)) is not None:
+            return spelt
         definition = self._stand_in if node == STAND_IN else self._theory.nodes.get(node)
         slot = definition.shape.match(path, self._theory.variables) if definition else None
         if self._trace is not None:

@@ -15,8 +15,12 @@ from lexconv.model.values import spelling
 class OwnColumns:
     """The theory's vocabulary for the writer. It grows by the paths and gaps of the edit."""
 
-    def __init__(self, theory: Theory, shown: list[Atoms], claim: Callable[[str], str]) -> None:
+    def __init__(
+        self, theory: Theory, shown: list[Atoms], claim: Callable[[str], str], morphs: set[Path]
+    ) -> None:
         self._theory, self._claim = theory, claim
+        #: The paths whose text goes through sound rules.
+        self._morphs = morphs if theory.spellers else set()
         self._lefts = {left for shape in theory.shapes for left in shape.slots}
         #: The paths that are shown, or are to be.
         self.shown = kinds_of(theory, shown)
@@ -55,7 +59,7 @@ class OwnColumns:
         if value in GAP_NODES or (path, value) in self.typed_gaps:
             return self.gap_node(value)
         kind = self.shown.get(self.left_side(Column(path)), self._stem_kind)
-        return spell_terms(self._terms(value, kind))
+        return spell_terms(self._terms(value, kind._replace(in_sounds=path in self._morphs)))
 
     def gap_node(self, gap: Value) -> str:
         if gap not in self.gap_nodes:

@@ -16,6 +16,7 @@ from lexconv.formats.datr.classes import HierarchyBuilder
 from lexconv.formats.datr.gaps import with_gap_atoms
 from lexconv.formats.datr.loader import load, missing_nodes
 from lexconv.formats.datr.selection import Selection, select, select_for_classes
+from lexconv.formats.datr.sound_reading import with_spellers
 from lexconv.formats.datr.theory import Theory
 from lexconv.formats.datr.unrecorded import with_unrecorded
 from lexconv.formats.datr.values import kinds_of
@@ -45,5 +46,5 @@ def selected(source: Source, options: Options) -> tuple[Theory, Selection]:
     if (key := (Theory, source, options.for_classes)) not in loaded:
         theory = load(source)
         chosen = select_for_classes(theory) if options.for_classes else select(theory, "error")
-        loaded[key] = theory, chosen
+        loaded[key] = with_spellers(theory, *chosen[:2]), chosen
     return cast(tuple[Theory, Selection], loaded[key])

@@ -3,26 +3,39 @@
 `"<root>"` becomes a reference. A descriptor that the model cannot express, such as an evaluable
 path, becomes a reference to a hidden path that is named after its text, and each node has the
 value that the descriptor takes there. Where the rules so read do not give an entry's theorem, the
-entry states the theorem.
+entry states the theorem. A call of a speller becomes a form with its phonology.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, takewhile
 from typing import NamedTuple, cast
 
 from lexconv.formats.datr.dump import Dump
 from lexconv.formats.datr.evaluator import STAND_IN, EndlessQuery, Evaluator
+from lexconv.formats.datr.speller import OR_ATOM
 from lexconv.formats.datr.spelling import spell_path, spell_terms
-from lexconv.formats.datr.terms import Atoms, Descriptor, Equation, Pattern, Rule, Variable
+from lexconv.formats.datr.terms import (
+    Atoms,
+    Descriptor,
+    Equation,
+    Gap,
+    Pattern,
+    Rule,
+    Term,
+    Variable,
+)
 from lexconv.formats.datr.theory import Shape, Slot, Theory
-from lexconv.formats.datr.values import Column, Decoder, Kind, Stem, decode, path_of
-from lexconv.model import Pairs, Path, Value
+from lexconv.formats.datr.values import Column, Decoder, Kind, Stem, decode, encode, path_of
+from lexconv.model import Form, Group, Pairs, Path, Value
+from lexconv.model.order import reachable
 from lexconv.model.references import Unresolved, evaluate, referenced_paths
+from lexconv.model.sound_rules import BOUNDARY, Phonology
 from lexconv.model.values import ABSENCE, spelling
 
 #: Atoms that join to others as any text does: none is empty, a bar, a gap or in braces.
 _ORDINARY = re.compile(r"[^\s{|\udfff]+")
+_SEGMENTS = Phonology((), has_segments=True)
 
 
 class _Call(NamedTuple):
@@ -44,10 +57,10 @@ class RuleReader:
         self._theory, self._dump, self._decoder = theory, dump, decoder
         self._evaluator = Evaluator(theory)
         self._rules: dict[Pattern, set[Rule]] = {}
-        for shape in theory.shapes:
+        for shape in theory.shapes.keys() - _sound_shapes(theory):
             for left, slot in shape.slots.items():
                 self._rules.setdefault(left, set()).add(slot.rule)
-        self._has_variables = any(Variable in map(type, left) for left in self._rules)
+        self._patterns = [left for left in self._rules if Variable in map(type, left)]
         self._starts = {left[:end] for left in self._rules for end in range(len(left) + 1)}
         self._shown = {Column.of_atoms(atoms).path for atoms in shown}
         self._kinds = self._with_helpers(shown)
@@ -58,6 +71,12 @@ class RuleReader:
             for atoms in self._helpers
             if any(not rule.terms for rule in self._rules_above(atoms) if rule.path)
         }
+        self._atoms = {path: atoms for atoms, path in self._paths.items()}
+        #: Among segments, only a phonology can settle the spaces around an empty affix.
+        self._has_empty_affixes = _has_affixes(theory, {atoms[0] for atoms in self._empty})
+        #: Whether a class has a morph whose atoms are not its sounds.
+        self._has_odd_morphs = False
+        self._morph_runs: dict[Shape, set[int]] = {}
         self._plans: dict[Shape, list[tuple[Atoms, Slot | None]]] = {}
         self._classes: dict[str, Pairs] = {}
         self._calls: dict[Path, _Call] = {}
@@ -70,6 +89,9 @@ class RuleReader:
     def class_pairs(self, node: str) -> Pairs:
         """Give a class's pairs. Its parents must have been asked for."""
         pairs = self._classes[node] = self._stated(node)
+        shape, runs = self._theory.nodes[node]
+        morphs = (runs[run] for run in self._morph_runs[shape] if type(runs[run][0]) is not Gap)
+        self._has_odd_morphs |= not all(map(self._are_sounds, morphs))
         return pairs | self._called(node, pairs)
 
     def entry_pairs(self, node: str) -> Pairs:
@@ -80,7 +102,10 @@ class RuleReader:
         likeness = self._likeness(node, pairs) if self._calls else None
         if likeness:
             pairs |= self._called_by[likeness]
-        key = shape, likeness, *map(_outline, runs)
+        outlines = list(map(_outline, runs))
+        for run in self._morph_runs[shape]:
+            outlines[run] = None if self._are_sounds(runs[run]) else runs[run]
+        key = shape, likeness, *(runs if self._has_odd_morphs else outlines)
         if key not in self._confirmed:
             theorems = self._decoder.pairs(self._dump.row(node).values())
             if not (wrong := self._wrong(pairs, theorems)):
@@ -89,6 +114,9 @@ class RuleReader:
                 pairs |= wrong
                 wrong = self._wrong(pairs, theorems)
         return pairs
+
+    def _are_sounds(self, atoms: Atoms) -> bool:
+        return all(speller.morph(atoms) for speller in self._theory.spellers.values())
 
     def _likeness(self, node: str, pairs: Pairs) -> tuple[object, ...]:
         """Give a key of `_called_by`, which entries share if their calls see the same atoms."""
@@ -125,22 +153,42 @@ class RuleReader:
         kinds, pending = dict(shown), list(shown)
         taken = {Column.of_atoms(atoms).path for atoms in shown}
         for atoms in pending:
-            terms = (term for rule in self._rules_above(atoms) for term in rule.terms)
-            for asked in sorted(set(filter(None, map(_global_path, terms)))):
-                if (path := Column.of_atoms(asked).path) not in taken:
+            for asked, is_morph in sorted(set(self._asked_for(atoms))):
+                is_morph |= kinds[atoms].in_sounds
+                if asked not in kinds and (path := Column.of_atoms(asked).path) not in taken:
                     taken.add(path)
                     kinds[asked] = kinds[atoms]
                     pending.append(asked)
-        helpers = sorted(pending[len(shown) :], key=lambda atoms: (len(atoms[0]), atoms))
+                if is_morph and asked in kinds and not kinds[asked].in_sounds:
+                    kinds[asked] = kinds[asked]._replace(in_sounds=True)
+                    pending.append(asked)
+        helpers = sorted(kinds.keys() - shown.keys(), key=lambda atoms: (len(atoms[0]), atoms))
         return {atoms: kinds[atoms] for atoms in (*helpers, *shown)}
+
+    def _asked_for(self, atoms: Atoms) -> Iterator[tuple[Atoms, bool]]:
+        """Yield the paths that rules for this one ask entries for, and if a speller gets them."""
+        for rule in self._rules_above(atoms):
+            for term in _bound(filter(None, rule.terms), dict(zip(rule.path, atoms, strict=False))):
+                morphs = self._morphs(term)
+                asked = filter(None, map(_global_path, morphs or [term]))
+                yield from ((path, bool(morphs)) for path in asked)
+
+    def _morphs(self, term: Term) -> tuple[Term, ...]:
+        """Give the path with which a term calls a speller, if it does."""
+        if isinstance(term, Descriptor) and term.node in self._theory.spellers:
+            return term.path or ()
+        return ()
 
     def _rules_above(self, atoms: Atoms) -> Iterator[Rule]:
         """Yield the rules of any node whose left sides match the path."""
         lefts: list[Pattern] = [atoms[:end] for end in range(len(atoms) + 1)]
-        if self._has_variables:
-            bind = self._theory.variables.bind
-            lefts = [x for x in self._rules if len(x) <= len(atoms) and bind(x, atoms) is not None]
+        lefts += (left for left in self._matching(atoms) if len(left) <= len(atoms))
         return chain.from_iterable(self._rules.get(left, ()) for left in lefts)
+
+    def _matching(self, atoms: Atoms) -> Iterator[Pattern]:
+        """Yield the left sides with variables that agree with the path as far as both go."""
+        bind = self._theory.variables.bind
+        return (left for left in self._patterns if bind(left, atoms) is not None)
 
     def _stated(self, node: str) -> Pairs:
         shape, runs = self._theory.nodes[node]
@@ -172,21 +220,62 @@ class RuleReader:
                     left = slot.rule.path
                     is_stray = atoms in self._helpers and left != atoms and left in self._helpers
                     plan.append((atoms, None if is_stray and not slot.rule.parent else slot))
+            self._morph_runs[shape] = {
+                slot.first_run + number
+                for atoms, slot in plan
+                if slot and self._kinds[atoms].in_sounds
+                for number in range(slot.rule.terms.count(None))
+            }
         return self._plans[shape]
 
     def _rule_value(self, node: str, path: Atoms, equation: Equation) -> Value | None:
-        left, kind = equation.rule.path, self._kinds[path]
-        atoms: list[str] = []
-        for term in equation.terms():
-            if isinstance(term, str):
+        binding = dict(zip(equation.rule.path, path, strict=False))
+        terms = _bound(equation.terms(), binding)
+        if not any(map(self._morphs, terms)):
+            return self._joined(node, path, equation.rule, terms)
+        bars = [at for at, term in enumerate(terms) if term == OR_ATOM]
+        members = []
+        for start, end in zip([-1, *bars], [*bars, None], strict=True):
+            own = terms[start + 1 : end]
+            member = self._spelt(path, equation.rule, own)
+            if (value := member or self._joined(node, path, equation.rule, own)) is None:
+                return None
+            members.append(value)
+        return Group("variants", tuple(members)) if bars else members[0]
+
+    def _spelt(self, path: Atoms, rule: Rule, terms: tuple[Term, ...]) -> Form | None:
+        """Give the form with sound rules that is written as these terms, if there is one."""
+        if len(terms) != 1 or len(rule.path) < len(path) or not self._morphs(terms[0]):
+            return None
+        kind, speller = (
+            self._kinds[path],
+            self._theory.spellers[cast(Descriptor, terms[0]).node or ""],
+        )
+        atoms = []
+        for term in self._morphs(terms[0]):
+            if (asked := _global_path(term)) and asked in self._paths:
+                atoms.append(Stem.of(self._paths[asked]))
+            elif isinstance(term, str) and term != BOUNDARY:
                 atoms.append(term)
-            elif isinstance(term, Variable):
-                atoms.append(path[left.index(term)])
-            elif asked := self._referred(term, path[len(left) :]):
-                atoms.append(Stem.of(self._paths[asked], is_spaced=asked not in self._empty))
+        if not isinstance(form := decode(tuple(atoms), kind), Form):
+            return None
+        form = form._replace(phonology=speller.phonology)
+        return form if tuple(encode(form, kind, self._atoms.__getitem__)) == terms else None
+
+    def _joined(self, node: str, path: Atoms, rule: Rule, terms: Iterable[Term]) -> Value | None:
+        kind = self._kinds[path]
+        has_slots = kind.has_segments and self._has_empty_affixes and path not in self._helpers
+        has_helper = False
+        atoms: list[str] = []
+        for term in terms:
+            if not isinstance(term, Descriptor):
+                atoms.append(str(term))
+            elif asked := self._referred(term, path[len(rule.path) :]):
+                has_helper |= asked in self._helpers
+                atoms.append(Stem.of(self._paths[asked], has_slots or asked not in self._empty))
             else:
                 is_spaced = bool(atoms) and kind.is_spaced
-                call = _Call(node, path, equation.rule, term, kind, is_spaced)
+                call = _Call(node, path, rule, term, kind, is_spaced)
                 uses = self._evaluator.global_uses
                 value = self._result(call, node)
                 if self._evaluator.global_uses != uses:
@@ -195,7 +284,8 @@ class RuleReader:
                     return None
                 else:
                     atoms += value
-        return self._decoder.value(tuple(atoms), kind)
+        value_built = self._decoder.value(tuple(atoms), kind)
+        return _with_spaces_settled(value_built) if has_slots and has_helper else value_built
 
     def _referred(self, descriptor: Descriptor, extension: Atoms) -> Atoms | None:
         """Give the entry's path whose value the descriptor has, if there is one."""
@@ -208,14 +298,15 @@ class RuleReader:
     def _is_inert(self, path: Atoms, atom: str) -> bool:
         """Whether the path has the same value at each node when it is extended by the atom."""
         if (path, atom) not in self._inert:
-            self._inert[path, atom] = not self._has_variables and not self._may_match(path, atom)
+            self._inert[path, atom] = not self._may_match(path, atom)
         return self._inert[path, atom]
 
     def _may_match(self, start: Atoms, first: str) -> bool:
         pending = [(start, first)]
         seen = set(pending)
         for path, atom in pending:
-            if (*path, atom) in self._starts:
+            longer = (left for left in self._matching((*path, atom)) if len(left) > len(path))
+            if (*path, atom) in self._starts or any(longer):
                 return True
             for rule in self._rules_above(path):
                 following = (*path, atom)[len(rule.path)]
@@ -269,14 +360,51 @@ class RuleReader:
         return wrong
 
 
+def _has_affixes(theory: Theory, slots: set[str]) -> bool:
+    """Tell whether some path that starts with one of these atoms has text, and is no root."""
+    slots = {slot for slot in slots if slot.rstrip("_") not in ("root", "stem")}
+    return any(
+        left[:1] and left[0] in slots and slot.is_plain and slot.rule.terms
+        for shape, node in theory.shapes.items()
+        for left, slot in shape.slots.items()
+        if slots
+        and Gap not in (type(run[0]) for run in slot.equation(theory.nodes[node].runs).runs)
+    )
+
+
+def _sound_shapes(theory: Theory) -> set[Shape]:
+    """Find the shapes of the spellers and of the nodes that they call."""
+    hidden = [name for name in theory.hidden or () if name in theory.nodes and theory.spellers]
+    calls = {name: [to for to, _ in theory.nodes[name].shape.references()] for name in hidden}
+    return {theory.nodes[name].shape for name in reachable(theory.spellers, calls) if name in calls}
+
+
+def _bound(terms: Iterable[Term], binding: Mapping[str | Variable, str]) -> tuple[Term, ...]:
+    """Put atoms in place of the variables, inside paths too."""
+    bound: list[Term] = []
+    for term in terms:
+        if isinstance(term, Variable):
+            bound.append(binding[term])
+        elif isinstance(term, Descriptor) and term.path:
+            bound.append(Descriptor(term.node, _bound(term.path, binding), term.cut, term.quoted))
+        else:
+            bound.append(term)
+    return tuple(bound)
+
+
+def _with_spaces_settled(value: Value) -> Value:
+    if isinstance(value, Group):
+        return Group(value.kind, tuple(map(_with_spaces_settled, value.members)))
+    return value._replace(phonology=_SEGMENTS) if isinstance(value, Form) else value
+
+
 def _in_full(call: _Call) -> Descriptor:
-    """Give the descriptor with what its place supplies: node, variables and the path's rest."""
+    """Give the descriptor with what its place supplies: node and the path's rest."""
     node, terms, cut, quoted = call.descriptor
     left = call.rule.path
     if terms is None:
         terms = call.path
     else:
-        terms = tuple(call.path[left.index(t)] if isinstance(t, Variable) else t for t in terms)
         terms += () if cut else call.path[len(left) :]
     return Descriptor(node or (None if quoted else call.node), terms, cut, quoted)
 

@@ -8,8 +8,8 @@ from lexconv.formats.common.sound_notation import classes_of, rule_lines
 from lexconv.formats.datr.sound_contexts import OTHER, SoundSet
 from lexconv.formats.datr.sound_equations import Clause, Item, Pass, RuleEquations, only
 from lexconv.formats.datr.sound_variables import SoundVariables, spell_sound
+from lexconv.formats.datr.speller import Speller, names_boundary
 from lexconv.formats.datr.spelling import directive, sentence
-from lexconv.formats.datr.values import Speller, names_boundary
 from lexconv.model import Path, Value
 from lexconv.model.references import forms_in, referenced_paths
 from lexconv.model.sound_rules import BOUNDARY, EDGE, Phonology, SoundRule
@@ -87,7 +87,9 @@ class SoundNodes:
             word = f'"{name}:<{" ".join(path)}{" ." * bool(word)}>"'
         wrapped = re.sub(r'(.{70,}?<)(?=\S*\s?"\w)', "\\1\n        ", word)
         about = "Applies the sound rules to the sounds in its path, the innermost rule first."
-        self._define(node, [f"<> == {wrapped}"], [about])
+        self._define(
+            node, [f"<> == {wrapped}"], [about, *[f"{RULE_MARK} segments"] * phonology.has_segments]
+        )
         self.sentences |= {name: self.sentences.pop(name) for name in self._shared.values()}
         return Speller(node, phonology, any(map(names_boundary, phonology.rules)))
 

@@ -7,12 +7,13 @@ which has the rules and is shared, and the node's own runs.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from lexconv.errors import Problem
 from lexconv.formats.common.source import Source
 from lexconv.formats.datr.parser import Parser
+from lexconv.formats.datr.speller import Speller
 from lexconv.formats.datr.terms import (
     Atoms,
     Descriptor,
@@ -119,6 +120,8 @@ class Theory:
     warnings: list[Problem]
     #: Knows which words are nodes.
     parser: Parser
+    #: The nodes that are known to apply sound rules. A query about the theory itself has none.
+    spellers: dict[str, Speller] = field(default_factory=dict)
 
     def equations(self, node: str) -> Iterator[tuple[Equation, Place]]:
         for sentence in self.sentences[node]:

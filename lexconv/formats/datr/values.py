@@ -9,13 +9,14 @@ from lexconv.errors import LexconvError
 from lexconv.formats.common.names import Spelling
 from lexconv.formats.datr.dump import Values
 from lexconv.formats.datr.evaluator import Evaluator
+from lexconv.formats.datr.speller import OR_ATOM, Speller
 from lexconv.formats.datr.spelling import is_bare, spell_path
 from lexconv.formats.datr.terms import NO_TEXT, Atoms, Descriptor, Gap, Term
 from lexconv.formats.datr.theory import Theory
 from lexconv.model import MAX_DEPTH, TYPE, Form, Group, Leaf, Pairs, Path, Reference, Value, paths
 from lexconv.model.notation import from_text, to_text
 from lexconv.model.references import forms_in
-from lexconv.model.sound_rules import BOUNDARY, Phonology, SoundRule, sounds_of
+from lexconv.model.sound_rules import BOUNDARY, sounds_of
 from lexconv.model.values import ABSENCE, EMPTY_NODE, LeafKind, is_shared, spelling
 
 #: The path of the declared type.
@@ -28,8 +29,6 @@ SAME_ATOM = "_same"
 CLASS_ATOM = "_class"
 #: The hidden node that gives the `Kind` of paths.
 KINDS_NODE = "PATH_KINDS"
-#: Stands between the variants of a form.
-OR_ATOM = "|"
 
 # Sussex DATR hands every atom to Prolog, which takes these for numbers even in quotes...
 _NUMBER = (
@@ -41,23 +40,6 @@ _PLAIN_NUMBER = r"0|-?[1-9][0-9]*|-?(?:0(?!\.0000)|[1-9][0-9]{0,6})\.(?:0|[0-9]{
 _ALTERED = re.compile(rf"(?!(?:{_PLAIN_NUMBER})\Z)(?:{_NUMBER})\Z")
 _RESERVED = "|".join((TYPE_ATOM, END_ATOM, SAME_ATOM, CLASS_ATOM))
 _FEATURES = Spelling(rf"\A(?={_ALTERED.pattern}|(?:{_RESERVED})\Z).")
-
-
-class Speller(NamedTuple):
-    """The node that applies a phonology to the sounds in its path."""
-
-    node: str
-    phonology: Phonology
-    #: Whether it wants BOUNDARY between the morphs.
-    has_boundaries: bool
-
-
-def names_boundary(rule: SoundRule) -> bool:
-    return any(
-        BOUNDARY in sounds
-        for target, _, left, right in rule.rewrites
-        for sounds in (target, *(place.members for place in (*left, *right)))
-    )
 
 
 class Kind(NamedTuple):
@@ -274,6 +256,8 @@ def kinds_of(theory: Theory, shown: list[Atoms]) -> dict[Atoms, Kind]:
         atoms = evaluator.value(KINDS_NODE, path) if is_declared else None
         usual = Kind("atom" if Column.of_atoms(path).path == TYPE else None)
         kinds[path] = Kind.of_atoms(atoms) if atoms else usual
+        if theory.spellers and kinds[path].is_form:
+            kinds[path] = kinds[path]._replace(spellers=tuple(theory.spellers.values()))
     return kinds
 
 
