@@ -1,10 +1,12 @@
 """Finds the paths that --local, --prefer and --defer name."""
 
+from collections import Counter
 from typing import NamedTuple
 
 from lexconv.errors import LexconvError, Problem
 from lexconv.induction.settings import Settings
-from lexconv.model import DOC, TYPE, Form, Group, Hierarchy, Path
+from lexconv.model import DOC, TYPE, Form, Group, Hierarchy, Path, Value
+from lexconv.model.paths import UNRECORDED
 from lexconv.model.patterns import resolve
 
 
@@ -62,7 +64,17 @@ def steering(settings: Settings, lexicon: Hierarchy) -> Steering:
 
 
 def root_paths(lexicon: Hierarchy) -> set[Path]:
-    """Find the hidden paths that no rule builds. A shared root makes no class."""
-    entries = lexicon.entries if lexicon.hidden else []
-    built = {p for e in entries for p, value in e.features.items() if type(value) in (Form, Group)}
-    return set(lexicon.hidden - built)
+    """Find the hidden paths that no rule builds, and that are no affixes, which many words share.
+
+    A root that some words happen to share makes no class.
+    """
+    values: dict[Path, Counter[Value]] = {path: Counter() for path in lexicon.hidden}
+    for entry in lexicon.entries if values else ():
+        for path in values.keys() & entry.features.keys():
+            values[path][entry.features[path]] += 1
+    return {
+        path
+        for path, own in values.items()
+        if path == UNRECORDED
+        or (2 * len(own) > own.total() and not any(type(value) in (Form, Group) for value in own))
+    }

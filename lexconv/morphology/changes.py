@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lexconv.morphology.paradigms import Forms
 from lexconv.morphology.templates import (
     OR,
     VARIABLES,
@@ -18,6 +17,7 @@ from lexconv.morphology.templates import (
     roots_for,
     template_of,
 )
+from lexconv.morphology.words import Forms
 
 #: Stands for the beginning that two forms share, while they are aligned.
 _BEGINNING = "\x11"

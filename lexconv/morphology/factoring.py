@@ -1,173 +1,170 @@
-"""Factors whole word forms into roots, stems, endings and referrals."""
+"""Factors a lexicon's whole word forms into roots, stems, affixes, sound rules and referrals."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
 
-from lexconv.model import Hierarchy, Node, Pairs, Path, Value
+from lexconv.model import Form, Hierarchy, Node, Pairs, Path, Reference, Value, paths
 from lexconv.model.inheritance import class_pairs
+from lexconv.model.references import inlined, needed_paths
+from lexconv.model.sound_rules import Phonology
+from lexconv.model.unrecorded import unrecorded_value
 from lexconv.model.values import ABSENCE
-from lexconv.morphology.columns import forms_in
-from lexconv.morphology.gaps import blocks_of, completed
-from lexconv.morphology.marks import is_gap_mark
-from lexconv.morphology.paradigms import Forms, Lexeme
-from lexconv.morphology.rules import Rule, Rules, rules_for, without
+from lexconv.morphology.analysis import Lexeme, analyse
+from lexconv.morphology.exponents import Row
+from lexconv.morphology.fitting import spells
+from lexconv.morphology.marks import is_gap_mark, is_unrecorded
+from lexconv.morphology.referrals import referrals
 from lexconv.morphology.table import FormTable
-from lexconv.morphology.values import RuleSpeller
+from lexconv.morphology.words import Forms
 
 #: What an entry states whatever its class says. Where that is None, the entry states nothing.
 Exceptions = dict[Path, Value | None]
-
-#: Shares of the lexemes: those that have a cell common to all, and too many to be exceptions.
-_COMMON, _MANY = 0.8, 0.1
 
 
 @dataclass
 class Analysis:
     """A lexicon of analysed forms to induce classes from, and what the classes must not see."""
 
-    #: Each entry has its root's pieces, and a rule for each stem and cell, even where it has a gap.
+    #: Each entry has its root, and a value for each stem, affix and cell, even where it has a gap.
     lexicon: Hierarchy
     #: The paths that stay in the entries: the root's pieces, and cells that few lexemes have.
     local: frozenset[Path]
+    #: The slots of separate words, such as clitics, which make no upper class.
+    clitics: frozenset[Path]
     exceptions: list[Exceptions]
-    #: What the root class states for the blocks of cells that lexemes lack together.
-    switches: Pairs
 
     @property
     def defective(self) -> frozenset[str]:
         """Give the names of the entries that have gaps."""
         rows = zip(self.lexicon.entries, self.exceptions, strict=True)
-        return frozenset(
-            entry.name
-            for entry, own in rows
-            if any(value == ABSENCE or (value and is_gap_mark(value)) for value in own.values())
-        )
+        return frozenset(entry.name for entry, own in rows if own)
 
     def with_gaps(self, hierarchy: Hierarchy) -> Hierarchy:
         """Put the gaps back into a hierarchy that was induced from `lexicon`."""
         held = class_pairs(hierarchy)
-        entries, undefined = [], dict[Path, Value]()
+        entries = []
         for entry, exceptions in zip(hierarchy.entries, self.exceptions, strict=True):
             if exceptions:
-                inherited = held[entry.parents[0]] | self.switches
+                inherited = held[entry.parents[0]]
                 stated = {
                     path: value
                     for path, value in (entry.features | exceptions).items()
                     if value is not None and (value != ABSENCE or path in inherited)
                 }
                 entry = entry.stating(stated)
-                # A class may build forms on a stem that only the entries without the gap give.
-                lost = self.lexicon.hidden.intersection(exceptions) - {*stated, *inherited}
-                undefined |= dict.fromkeys(sorted(lost), ABSENCE)
             entries.append(entry)
-        root, *others = hierarchy.classes
-        return hierarchy.with_nodes(
-            [root.stating(self.switches | undefined | root.features), *others], entries
-        )
+        return hierarchy.with_nodes(hierarchy.classes, entries)
 
 
-def factor_forms(lexicon: Hierarchy, cells: Sequence[Path], *, with_stems: bool) -> Analysis:
-    """Analyse the word forms that a flat lexicon has at these paths.
+def factor_forms(
+    lexicon: Hierarchy,
+    cells: Sequence[Path],
+    *,
+    with_stems: bool,
+    phonology: Phonology | None = None,
+) -> Analysis:
+    """Analyse the word forms that a flat lexicon has at these paths, by any given sound rules.
 
     Without `with_stems`, each form is built from the root directly, and none refers to another.
 
     >>> words = [Node(w, ("entry",), {"sg": w, "pl": w + "e"}) for w in ("Tag", "Hund")]
     >>> analysis = factor_forms(Hierarchy.flat(words), ["sg", "pl"], with_stems=True)
-    >>> analysis.lexicon.entries[0].features["root"], analysis.lexicon.entries[0].features["pl"]
-    ('Tag', Form(parts=(Reference(path='root'), 'e'), phonology=None))
+    >>> [f"{path} = {value}" for path, value in analysis.lexicon.entries[0].features.items()]
+    ['root = Tag', 'sg = <root>', 'pl = <root>e']
     """
-    return _Factoring(lexicon, FormTable(lexicon, cells), with_stems).analysis()
+    return _Factoring(lexicon, FormTable(lexicon, cells), with_stems, phonology).analysis()
 
 
 class _Factoring:
-    def __init__(self, lexicon: Hierarchy, table: FormTable, with_stems: bool) -> None:
-        self._lexicon, self._table, self._cells = lexicon, table, table.cells
-        cells, words = len(table.cells), [forms for forms in table.forms if forms]
-        paradigms = [p for p, _ in Counter(each.paradigm for each in table.lexemes).most_common()]
-        templates = [paradigm.templates for paradigm in paradigms]
-        base, *blocks = groups = blocks_of(words, cells)
-        direct = [{cell: Rule(each) for cell, each in own.items()} for own in templates]
-        rules = rules_for(templates, groups, cells) if with_stems else Rules({}, direct, {})
-
-        bearers = Counter(chain.from_iterable(words))
-        # Where no cell is common to all, and few lexemes have every block, there are several parts
-        # of speech, and a block is no gap.
-        whole = sum(not any(map(forms.keys().isdisjoint, blocks)) for forms in words)
-        is_mixed = max(whole, *(bearers[cell] for cell in base), 0) <= _COMMON * len(words)
-        is_mixed &= bool(blocks)
-        self._blocks = groups if is_mixed else blocks
-        self._rare = set() if is_mixed else {c for c in base if 2 * bearers[c] < len(words)}
-        self._stems = set(rules.served)
-        self._speller = RuleSpeller(
-            lexicon, table, rules, [] if is_mixed or not with_stems else blocks
+    def __init__(
+        self, lexicon: Hierarchy, table: FormTable, with_stems: bool, phonology: Phonology | None
+    ) -> None:
+        self._lexicon, self._table, self._with_stems = lexicon, table, with_stems
+        names = [entry.name for entry in lexicon.entries]
+        self._lexemes, self._speller = analyse(
+            table, names, phonology, lexicon.natural_classes, is_plain=not with_stems
         )
-        usual = [target for target in (*rules.served, *range(cells)) if target not in self._rare]
-        self._own = dict(zip(paradigms, rules.of_paradigm, strict=True))
-        self._full = dict(zip(paradigms, completed(rules.of_paradigm, usual), strict=True))
-        self._pairs = {each: self._speller.pairs(rules) for each, rules in self._full.items()}
+        self._rules: dict[Row, Pairs] = {}
+        for forms, lexeme in zip(table.forms, self._lexemes, strict=True):
+            if forms and lexeme.row not in self._rules:
+                self._rules[lexeme.row] = self._rules_of(lexeme.row, forms)
+        may_refer = with_stems and not self._speller.has_slots
+        self._referrals = referrals(list(self._rules.values()), table.cells) if may_refer else {}
+
+    def _rules_of(self, row: Row, forms: Forms) -> Pairs:
+        cells = self._speller.cells(row, self._table.paradigm_of(forms))
+        helpers = self._speller.helpers(row)
+        if not self._with_stems:
+            return {cell: inlined(form, helpers) for cell, form in cells.items()}
+        usual = self._speller.usual_helpers(self._table.paradigm_of(forms))
+        needed = needed_paths([*cells.values(), usual], helpers)
+        return {path: value for path, value in helpers.items() if path in needed} | cells
 
     def analysis(self) -> Analysis:
         lexicon, table, speller = self._lexicon, self._table, self._speller
-        factored = list(map(self._entry, lexicon.entries, table.forms, table.lexemes))
-        # To override most of a paradigm with gaps is worse than to state the few forms.
-        sparse = [
-            number
-            for number, (_, exceptions) in enumerate(factored)
-            if list(exceptions.values()).count(ABSENCE) > 2 * len(table.forms[number])
-        ]
-        for number in sparse if len(sparse) > _MANY * len(factored) else ():
-            factored[number] = lexicon.entries[number], {}
-        switches = {path: speller.switch(speller.is_off(b)) for b, path in speller.switches.items()}
-        hidden = (
-            *speller.pieces,
-            *switches,
-            *(speller.paths[n] for n in speller.paths if n in self._stems),
-        )
+        factored = list(map(self._entry, lexicon.entries, table.forms, self._lexemes))
         found = lexicon.with_nodes(lexicon.classes, [entry for entry, _ in factored])
-        found = replace(found, hidden=frozenset(hidden), path_order=(*hidden, *lexicon.paths()))
-        local = frozenset((*speller.pieces, *(self._cells[cell] for cell in self._rare)))
-        return Analysis(found, local, [exceptions for _, exceptions in factored], switches)
+        used = set(found.paths())
+        hidden = [path for path in speller.hidden if path in used]
+        hidden += [paths.UNRECORDED] * any(paths.UNRECORDED in own for _, own in factored)
+        others = [path for path in lexicon.paths() if path not in table.grid.values]
+        found = replace(
+            found, hidden=frozenset(hidden), path_order=(*hidden, *table.cells, *others)
+        )
+        local = frozenset((*speller.root_paths, *(table.cells[cell] for cell in table.rare)))
+        return Analysis(found, local, speller.clitics, [exceptions for _, exceptions in factored])
 
     def _entry(self, entry: Node, forms: Forms, lexeme: Lexeme) -> tuple[Node, Exceptions]:
-        """The entry with its paradigm's rules, and what it must state against them."""
-        cells, speller = self._cells, self._speller
-        own, full = self._own[lexeme.paradigm], self._full[lexeme.paradigm]
-        features = speller.root_pairs(lexeme.root) | entry.features | self._pairs[lexeme.paradigm]
-        exceptions: Exceptions = dict.fromkeys(speller.paths[n] for n in full if n not in own)
-        gaps = {target for target in full if target not in forms} - self._stems
-        lacking = [
-            cell
-            for block in self._blocks
-            if not any(cells[cell] in entry.features for cell in block)
-            for cell in block
-        ]
-        exceptions |= {cells[c]: entry.features.get(cells[c], ABSENCE) for c in sorted(gaps)}
-        if gaps:
-            restated = without(own, gaps)
-            rules = speller.pairs({t: rule for t, rule in restated.items() if t not in gaps})
-            exceptions |= rules
-            # A form that cannot be analysed must still meet the definition of the entry's class.
-            stated = ((cells[cell], entry.features.get(cells[cell], "")) for cell in sorted(gaps))
-            if whole := {path: value for path, value in stated if forms_in(value)}:
-                features |= rules | whole
-        for block, switch in speller.switches.items():
-            if (is_off := forms.keys().isdisjoint(block)) != speller.is_off(block):
-                exceptions[switch] = speller.switch(is_off)
-        if speller.switches:
-            exceptions |= dict.fromkeys(cells[cell] for cell in lacking)
-        # Without a switch to turn it off, a block that a lexeme lacks sets its class apart.
-        for cell in gaps & self._rare.union(() if speller.switches else lacking):
-            if (path := cells[cell]) in entry.features:
-                features[path] = entry.features[path]
-            else:
-                del features[path], exceptions[path]
-        if lacking and not speller.switches:
-            used = {rule.source for cell, rule in full.items() if cell not in lacking}
-            for stem in self._stems.intersection(full) - used - own.keys():
-                del features[speller.paths[stem]]
-        return entry.stating(features), exceptions
+        """Give the entry with its paradigm's rules, and what it must state against them."""
+        if not (forms and lexeme.row.templates):
+            return entry, {}
+        rules, given = self._rules[lexeme.row], entry.features
+        pairs = self._speller.root_pairs(lexeme.root, lexeme.particle) | given | rules
+        gaps: Pairs = {}
+        for cell in self._table.cells:
+            if cell not in rules:
+                continue
+            if cell not in given or is_gap_mark(given[cell]):
+                gaps[cell] = given.get(cell, ABSENCE)
+            elif not spells(rules[cell], pairs, given[cell]):
+                pairs[cell] = given[cell]
+        direct = self._with_referrals(pairs)
+        return entry.stating(pairs), self._exceptions(pairs, direct, gaps) if gaps else {}
+
+    def _with_referrals(self, pairs: Pairs) -> Pairs:
+        """Put in the referrals, and give the rules that they replace."""
+        sources = {
+            cell: source
+            for cell, own in self._referrals.items()
+            if (
+                source := next((s for s in own if s in pairs and pairs[s] == pairs.get(cell)), None)
+            )
+        }
+        direct = {cell: pairs[cell] for cell in sources}
+        pairs |= {cell: Form((Reference(source),)) for cell, source in sources.items()}
+        return direct
+
+    def _exceptions(self, pairs: Pairs, direct: Pairs, gaps: Pairs) -> Exceptions:
+        """List the unrecorded cells, state those that do not exist, and drop what only they need."""
+        unrecorded = {
+            c: mark for c, mark in gaps.items() if self._with_stems and is_unrecorded(mark)
+        }
+        lacking = {cell: mark for cell, mark in gaps.items() if cell not in unrecorded}
+        restated = {
+            cell: form
+            for cell, form in direct.items()
+            if cell not in gaps and not needed_paths([pairs[cell]], pairs).isdisjoint(lacking)
+        }
+        known = pairs | restated
+        recorded = (known[cell] for cell in self._table.cells if cell in known and cell not in gaps)
+        needed = needed_paths(recorded, known)
+        helpers = set(self._speller.hidden).intersection(pairs).difference(self._speller.root_paths)
+        exceptions: Exceptions = {
+            p: None for p in (*sorted(helpers), *unrecorded) if p not in needed
+        }
+        if unrecorded:
+            exceptions[paths.UNRECORDED] = unrecorded_value(unrecorded)
+        return exceptions | restated | lacking
 
 
 def as_templates(lexicon: Hierarchy, cells: Sequence[Path]) -> Hierarchy:

@@ -6,7 +6,8 @@ from lexconv.model import Value
 from lexconv.model.values import GAP_MARKS
 from lexconv.morphology.alignment import MAX_FORM
 
-_TYPED_MARK = re.compile(r" *(?:[-\u2010-\u2015\u2212]+|\?+|[nN]/[aA]) *")
+_DASH = re.compile(r" *[-\u2010-\u2015\u2212]+ *")
+_TYPED_MARK = re.compile(rf"{_DASH.pattern}| *(?:\?+|[nN]/[aA]) *")
 
 
 def is_gap_mark(value: Value) -> bool:
@@ -16,6 +17,11 @@ def is_gap_mark(value: Value) -> bool:
     [True, True, True, True, False]
     """
     return value in GAP_MARKS or (isinstance(value, str) and bool(_TYPED_MARK.fullmatch(value)))
+
+
+def is_unrecorded(mark: Value) -> bool:
+    """Tell whether a gap says only that no form is known, and not that there is none."""
+    return mark != "#DEF#" and not (isinstance(mark, str) and _DASH.fullmatch(mark))
 
 
 def is_form(text: str | None) -> bool:

@@ -1,128 +1,103 @@
-"""Sorting lexemes into paradigms: sets of templates that many roots share.
+"""Sorts lexemes into paradigms, which have one value for each stem and affix.
 
-A lexeme with gaps joins the commonest paradigm that gives the forms which it does have.
+A lexeme's forms may allow several values for one of them, or, where it has gaps, any. It joins the
+commonest paradigm that gives the forms which it has.
 """
 
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
-from typing import NamedTuple
+from typing import Generic, TypeVar
 
-from lexconv.morphology.templates import (
-    OR,
-    VARIABLES,
-    Root,
-    last_variable,
-    root_of,
-    roots_for,
-    template_of,
-)
+_Key = TypeVar("_Key", bound=Hashable)
 
-#: A lexeme's forms, or a paradigm's templates, by the number of their cell.
-Forms = dict[int, str]
-
-_FEWEST_FOR_A_CONSTANT = 3
-_MOST_ROOTS_TRIED = 50
-#: A lexeme is set against this many paradigms, the commonest first, before it is analysed itself.
-_MOST_PARADIGMS_TRIED = 300
+#: A lexeme is set against this many paradigms, the commonest first.
+_MOST_TRIED = 200
+_ROUNDS = 2
 
 
 @dataclass(eq=False)
-class Paradigm:
-    templates: Forms
+class Paradigm(Generic[_Key]):
+    """Holds, for each stem and affix, the values that all its members allow."""
+
+    values: dict[_Key, frozenset[str]] = field(default_factory=dict)
     lexemes: int = 0
-    #: The cells whose templates have the root.
-    rooted: set[int] = field(default_factory=set)
 
-    def extend(self, templates: Forms) -> "Paradigm":
-        self.templates |= templates
-        self.rooted.update(cell for cell, each in templates.items() if last_variable(each) >= 0)
-        return self
+    def agreement(self, row: Mapping[_Key, frozenset[str]]) -> int:
+        """Count where a row agrees with it, or give -1 if it conflicts anywhere."""
+        count, values = 0, self.values
+        for key, allowed in row.items():
+            if (own := values.get(key)) is not None:
+                if own.isdisjoint(allowed):
+                    return -1
+                count += 1
+        return count
 
-    def root_for(self, forms: Forms) -> Root | None:
-        """Find a root of which the paradigm makes all these forms, in the cells that it has."""
-        templates = self.templates
-        if self.rooted.isdisjoint(forms):
-            return None
-        cell = next(filter(self.rooted.__contains__, forms))
-        for root in islice(roots_for(templates[cell], forms[cell]), _MOST_ROOTS_TRIED):
-            pieces = dict(enumerate(root, 1))
-            if (
-                all(root)
-                and OR not in "".join(root)
-                and all(
-                    c not in templates or templates[c].translate(pieces) == form
-                    for c, form in forms.items()
-                )
-            ):
-                return root
-        return None
+    def take(self, row: Mapping[_Key, frozenset[str]], lexemes: int) -> None:
+        self.lexemes += lexemes
+        for key, allowed in row.items():
+            self.values[key] = self.values.get(key, allowed) & allowed
 
 
-class Lexeme(NamedTuple):
-    root: Root
-    paradigm: Paradigm
+def paradigms_of(
+    rows: Sequence[Mapping[_Key, frozenset[str]]], sizes: Sequence[int]
+) -> list[Paradigm[_Key]]:
+    """Give each row its paradigm. `sizes` says how many lexemes have the row.
 
-
-def analyse(lexemes: list[Forms]) -> list[Lexeme]:
-    """Give each lexeme its root and its paradigm.
-
-    >>> first, second = analyse([{0: "singen", 1: "sang"}, {0: "trinken", 1: "trank"}])
-    >>> first.paradigm is second.paradigm, second.root
-    (True, ('tr', 'nk'))
+    >>> rows = [{"sg": frozenset("a"), "pl": frozenset("e")}, {"pl": frozenset("ei")}]
+    >>> first, second = paradigms_of(rows, [1, 1])
+    >>> first is second, second.values["pl"]
+    (True, frozenset({'e'}))
     """
-    paradigms: list[Paradigm] = []
-    known: dict[tuple[tuple[int, str], ...], Paradigm] = {}
-    found: dict[int, Lexeme] = {}
-    for turn, number in enumerate(sorted(range(len(lexemes)), key=lambda n: -len(lexemes[n]))):
-        forms = lexemes[number]
-        if not (lexeme := _fitted(forms, paradigms[:_MOST_PARADIGMS_TRIED])):
-            root = root_of(list(forms.values()))
-            templates = {cell: template_of(form, root) for cell, form in forms.items()}
-            if (key := tuple(templates.items())) not in known:
-                paradigms.append(known.setdefault(key, Paradigm({}).extend(templates)))
-            lexeme = Lexeme(root, known[key])
-        found[number] = lexeme
-        lexeme.paradigm.lexemes += 1
-        if turn.bit_count() == 1:
-            paradigms.sort(key=lambda paradigm: -paradigm.lexemes)
-
-    # A lexeme that came early, or that has gaps, may fit a paradigm that turned out commoner.
-    paradigms.sort(key=lambda paradigm: -paradigm.lexemes)
-    rank = {paradigm: min(place, _MOST_PARADIGMS_TRIED) for place, paradigm in enumerate(paradigms)}
-    for number, lexeme in found.items():
-        if better := _fitted(lexemes[number], paradigms[: rank[lexeme.paradigm]]):
-            lexeme.paradigm.lexemes -= 1
-            better.paradigm.lexemes += 1
-            found[number] = better
-    return _without_constant_pieces([found[number] for number in range(len(lexemes))])
+    order = sorted(range(len(rows)), key=lambda n: (-len(rows[n]), -sizes[n]))
+    earlier: list[Paradigm[_Key]] = []
+    homes: dict[int, Paradigm[_Key]] = {}
+    for _ in range(_ROUNDS):
+        # A row that came early, or that has gaps, may fit a paradigm that turned out commoner.
+        successors: dict[Paradigm[_Key], Paradigm[_Key]] = {}
+        paradigms: list[Paradigm[_Key]] = []
+        for turn, number in enumerate(order):
+            row = rows[number]
+            model = _first_that_fits(row, earlier)
+            home = successors.get(model) if model else _first_that_fits(row, paradigms)
+            if not home or home.agreement(row) < 0:
+                paradigms.append(home := Paradigm())
+            if model:
+                successors.setdefault(model, home)
+            home.take(row, sizes[number])
+            homes[number] = home
+            if turn.bit_count() == 1:
+                paradigms.sort(key=lambda each: -each.lexemes)
+        earlier = sorted(paradigms, key=lambda each: -each.lexemes)
+    return [homes[number] for number in range(len(rows))]
 
 
-def _without_constant_pieces(lexemes: list[Lexeme]) -> list[Lexeme]:
-    """A last piece that all of a paradigm's roots have is an ending: the e of lob-en and lob-te."""
-    roots: dict[Paradigm, set[Root]] = {}
-    for root, paradigm in lexemes:
-        roots.setdefault(paradigm, set()).add(root)
-    shortened = set()
-    for paradigm, own in roots.items():
-        first = min(own)
-        if len(own) >= _FEWEST_FOR_A_CONSTANT and first[1:] and {r[-1] for r in own} == {first[-1]}:
-            variable = VARIABLES[len(first) - 1]
-            templates = paradigm.templates.items()
-            paradigm.templates = {
-                cell: each.replace(variable, first[-1]) for cell, each in templates
-            }
-            shortened.add(paradigm)
-    return [Lexeme(root[:-1] if each in shortened else root, each) for root, each in lexemes]
+def _first_that_fits(
+    row: Mapping[_Key, frozenset[str]], paradigms: list[Paradigm[_Key]]
+) -> Paradigm[_Key] | None:
+    """It must have values for half of the row, or else it fits only for lack of evidence."""
+    return next((p for p in paradigms[:_MOST_TRIED] if 2 * p.agreement(row) >= len(row)), None)
 
 
-def _fitted(forms: Forms, paradigms: list[Paradigm]) -> Lexeme | None:
-    """The first paradigm that fits. It gains the templates of any cells that it lacked."""
+def completed(paradigms: Sequence[Paradigm[_Key]], wanted: Sequence[_Key]) -> None:
+    """Give each paradigm the `wanted` values that it lacks, from the paradigm most like it."""
+    commonest = sorted(paradigms, key=lambda each: -each.lexemes)[:_MOST_TRIED]
+    known = [dict(each.values) for each in commonest]
     for paradigm in paradigms:
-        if not (root := paradigm.root_for(forms)):
-            continue
-        new = {
-            c: template_of(form, root) for c, form in forms.items() if c not in paradigm.templates
-        }
-        if 2 * len(new) <= len(forms) and all(last_variable(each) >= 0 for each in new.values()):
-            return Lexeme(root, paradigm.extend(new))
-    return None
+        if missing := [key for key in wanted if key not in paradigm.values]:
+            own = list(paradigm.values.items())
+            alike = sorted(
+                known, key=lambda o: -sum(not v.isdisjoint(o.get(k, ())) for k, v in own)
+            )
+            for key in missing:
+                if found := next((other[key] for other in alike if key in other), None):
+                    paradigm.values[key] = found
+
+
+def popularity(paradigms: Sequence[Paradigm[_Key]]) -> dict[_Key, Counter[str]]:
+    """Count for each stem and affix the lexemes that allow each value."""
+    counts: dict[_Key, Counter[str]] = defaultdict(Counter)
+    for paradigm in paradigms:
+        for key, allowed in paradigm.values.items():
+            counts[key].update(dict.fromkeys(allowed, paradigm.lexemes))
+    return counts

@@ -18,9 +18,9 @@ from lexconv.morphology.changes import Changes
 from lexconv.morphology.columns import variants
 from lexconv.morphology.likeness import TRAIT_WEIGHTS, Numbers, Traits, learnt, votes
 from lexconv.morphology.marks import is_form
-from lexconv.morphology.paradigms import Forms
 from lexconv.morphology.templates import OR
 from lexconv.morphology.units import Units
+from lexconv.morphology.words import Forms
 
 Mask = NDArray[np.bool_]
 

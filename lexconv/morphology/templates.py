@@ -126,10 +126,10 @@ def _without_suppletive(words: list[str], distinct: list[str]) -> list[str]:
 def _occurs_in_all(pieces: list[str], common: str, words: list[str]) -> bool:
     """Whether each word has these pieces in order, and then the rest of the common units."""
     wanted = [*pieces, *common[sum(map(len, pieces)) :]]
-    return all(_places(word, wanted) for word in words)
+    return all(places_of(word, wanted) for word in words)
 
 
-def _places(word: str, pieces: Sequence[str]) -> list[int] | None:
+def places_of(word: str, pieces: Sequence[str]) -> list[int] | None:
     """Where the pieces stand in the word, as close together as they can."""
     best: list[int] | None = None
     start = word.find(pieces[0])
@@ -148,13 +148,13 @@ def _places(word: str, pieces: Sequence[str]) -> list[int] | None:
 def _word_template(word: str, root: Root) -> str:
     if not root:
         return word
-    if places := _places(word, root):
+    if places := places_of(word, root):
         for number in reversed(range(len(root))):
             at = places[number]
             word = word[:at] + VARIABLES[number] + word[at + len(root[number]) :]
         return word
     # The last piece may be a particle, which stands now before the rest and now after it.
-    rest = _word_template(word, root[:-1]) if len(root) > 1 and _places(word, root[:-1]) else ""
+    rest = _word_template(word, root[:-1]) if len(root) > 1 and places_of(word, root[:-1]) else ""
     return rest.replace(root[-1], VARIABLES[len(root) - 1], 1) if root[-1] in rest else word
 
 

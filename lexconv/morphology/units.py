@@ -1,14 +1,16 @@
-"""Word forms as strings of units that are never cut: segments, or letters with their marks."""
+"""Word forms as strings of one character for each sound, so that no sound is ever cut."""
 
 import re
-import unicodedata
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
+from lexconv.model.sound_rules import RESERVED, sounds_of
 from lexconv.morphology.templates import OR
 
-#: A unit of several characters is given one from these planes for private use.
+#: A sound of several characters is given one from this plane for private use.
 _FIRST_PRIVATE = 0xF0000
-_RESERVED = re.compile("[\x00-\x1f\U000f0000-\U0010ffff]")
+_UNUSABLE = re.compile("[\x00-\x1f\U000f0000-\U0010ffff]")
+#: Text without these has one character for each sound as it stands.
+_MAY_NEED_CODES = re.compile(r"[^\x20-\u02af\u0370-\u058f]|" + RESERVED.pattern)
 _LONGEST_SEGMENT = 4
 
 
@@ -20,23 +22,28 @@ def are_segments(forms: Collection[str]) -> bool:
 
 
 class Units:
-    """Codes the forms of one table, so that each unit is one character."""
+    """Codes the forms of one table, and the symbols of its sound rules."""
 
     def __init__(self, forms: Collection[str]) -> None:
         self.are_segments = are_segments(forms)
-        marks = "".join(sorted(filter(_is_mark, set("".join(forms)))))
-        self._long = re.compile(f".[{re.escape(marks)}]+") if marks else None
         self._codes: dict[str, str] = {}
         self._texts: dict[int, str] = {}
 
     def coded(self, form: str) -> str | None:
         """Give the form's units, or None if it could not be put together again from them."""
-        if _RESERVED.search(form):
+        if _UNUSABLE.search(form):
             return None
         if self.are_segments:
             segments = form.split(" ")
-            return "".join(map(self._code, segments)) if all(segments) else None
-        return self._long.sub(lambda unit: self._code(unit[0]), form) if self._long else form
+            return self.of(segments) if all(segments) else None
+        return self.of(sounds_of(form)) if _MAY_NEED_CODES.search(form) else form
+
+    def of(self, sounds: Iterable[str]) -> str:
+        """Give the units of these sounds."""
+        return "".join(map(self._code, sounds))
+
+    def sound(self, unit: str) -> str:
+        return self._texts.get(ord(unit), unit)
 
     def text(self, units: str) -> str:
         """Undo `coded`. Any variables in a template stay, and are units like the others."""
@@ -44,13 +51,10 @@ class Units:
             units = OR.join(map(" ".join, units.split(OR)))
         return units.translate(self._texts)
 
-    def _code(self, unit: str) -> str:
-        if unit not in self._codes:
-            self._texts[_FIRST_PRIVATE + len(self._codes)] = unit
-            self._codes[unit] = chr(_FIRST_PRIVATE + len(self._codes))
-        return self._codes[unit]
-
-
-def _is_mark(character: str) -> bool:
-    """Whether it belongs to the letter before it, as an accent or a length mark does."""
-    return unicodedata.category(character) in ("Mn", "Mc", "Me", "Lm") or character == "\u200d"
+    def _code(self, sound: str) -> str:
+        if len(sound) == 1 and not RESERVED.match(sound):
+            return sound
+        if sound not in self._codes:
+            self._texts[_FIRST_PRIVATE + len(self._codes)] = sound
+            self._codes[sound] = chr(_FIRST_PRIVATE + len(self._codes))
+        return self._codes[sound]

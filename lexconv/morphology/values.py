@@ -1,110 +1,197 @@
-"""Turns roots and rules into pairs, with a path for each root, stem and block of cells."""
+"""Turns roots, stems and affixes into pairs: hidden paths, and a form over them for each cell."""
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import chain, count
+from itertools import count
 
-from lexconv.model import Form, Group, Hierarchy, Pairs, Path, Reference, Value, paths
-from lexconv.model.values import ABSENCE, string
-from lexconv.morphology.rules import Rule, Rules
+from lexconv.model import Form, Group, Pairs, Path, Reference, Value, paths
+from lexconv.model.forms import Part
+from lexconv.model.sound_rules import Phonology
+from lexconv.model.values import string
+from lexconv.morphology.cells import Grid
+from lexconv.morphology.exponents import Affix, Exponents, Row, Stem, Values, stems_of
+from lexconv.morphology.positions import AFTER, BEFORE
+from lexconv.morphology.readings import Reading
 from lexconv.morphology.table import FormTable
 from lexconv.morphology.templates import OR, VARIABLES, Root
-from lexconv.morphology.zones import STEM
+from lexconv.morphology.words import PARTICLE
 
-_PLACES = re.compile(f"([{VARIABLES}{STEM}])")
-_MOST_FEATURES_NAMED = 3
+_PLACES = re.compile(f"([{VARIABLES}{PARTICLE}])")
+#: A zone is named by features if it has this share of the cells with them.
+_MOST_CELLS = 0.75
 
 
-class RuleSpeller:
-    """Gives paths to the roots and stems, and turns rules into values."""
+class Speller:
+    """Gives paths to the roots, stems and affixes, and writes each row's rules with those."""
 
     def __init__(
-        self, lexicon: Hierarchy, table: FormTable, rules: Rules, blocks: list[list[int]]
+        self,
+        table: FormTable,
+        exponents: Exponents,
+        readings: Sequence[Reading],
+        phonology: Phonology | None,
+        has_slots: bool,
     ) -> None:
-        self._table, served = table, rules.served
-        taken = [*lexicon.paths(), *(lexicon.layout.columns if lexicon.layout else ())]
-        root, stem, has = (_free_feature(word, taken) for word in ("root", "stem", "has"))
-        most = max(len(each.root) for each in table.lexemes)
+        self._table, self._exponents, self._readings = table, exponents, readings
+        self._phonology, self.has_slots = phonology, has_slots
+        root, self._particle = table.free_feature("root"), table.free_feature("particle")
+        most = max(row.pieces for row in exponents.values)
         #: The path of a root in one piece, and then those of the pieces of any other.
-        self.pieces = [root, *(f"{root}|{n}" for n in range(1, most + 1) if most > 1)]
-        names = _zone_names(list(served.values()), table.cells)
-        self.paths = dict(enumerate(table.cells))
-        self.paths |= {n: f"{stem}|{name}" for n, name in zip(served, names, strict=True)}
-        names = _zone_names(blocks, table.cells)
-        #: For each block, the path on which all its forms depend. It is empty text, or absent.
-        self.switches = {tuple(b): f"{has}|{name}" for b, name in zip(blocks, names, strict=True)}
-        switches = dict(enumerate(self.switches.values(), 1))
-        self._switch = {target: switches.get(group) for target, group in rules.groups.items()}
-        self._is_off = {
-            block: 2 * sum(forms.keys().isdisjoint(block) for forms in table.forms)
-            > len(table.forms)
-            for block in self.switches
-        }
-        self._values: dict[tuple[Rule, Path | None], Value] = {}
+        self._pieces = [root, *(f"{root}|{n}" for n in range(1, most + 1) if most > 1)]
+        self._paths: dict[Affix | Stem, Path] = dict(self._stem_paths())
+        for cell in sorted(exponents.affixes) if has_slots else ():
+            self._paths |= {each: self._affix_path(each) for each in exponents.affixes[cell]}
+        self._idle = self._idle_affixes()
+        self._forms: dict[tuple[Part, ...], Form] = {}
 
-    def is_off(self, block: tuple[int, ...]) -> bool:
-        """Whether most lexemes lack the block."""
-        return self._is_off[block]
+    @property
+    def root_paths(self) -> list[Path]:
+        return [*self._pieces, self._particle]
 
-    def switch(self, is_off: bool) -> Value:
-        """Give a switch's value. One that is on adds no text to a form."""
-        return ABSENCE if is_off else self._text("")
+    @property
+    def hidden(self) -> list[Path]:
+        """List the roots, the stems, and the affixes slot by slot."""
+        affixes = [key for key in self._paths if isinstance(key, Affix)]
+        positions = list(dict.fromkeys(affix.position for affix in affixes))
+        affixes.sort(key=lambda affix: positions.index(affix.position))
+        stems = [key for key in self._paths if isinstance(key, Stem)]
+        return [*self.root_paths, *(self._paths[key] for key in (*stems, *affixes))]
 
-    def root_pairs(self, root: Root) -> Pairs:
-        return dict(zip(self.pieces[len(root) > 1 :], map(self._text, root), strict=False))
+    @property
+    def clitics(self) -> frozenset[Path]:
+        """Give the paths of the slots for separate words."""
+        affixes = (key for key in self._paths if isinstance(key, Affix))
+        return frozenset(self._paths[a] for a in affixes if a.position.side in (BEFORE, AFTER))
 
-    def pairs(self, rules: dict[int, Rule]) -> Pairs:
-        found = {}
-        for target, rule in rules.items():
-            switch = self._switch.get(target)
-            if rule.source is not None and self._switch.get(rule.source) == switch:
-                switch = None
-            if (rule, switch) not in self._values:
-                self._values[rule, switch] = self._value(rule, switch)
-            found[self.paths[target]] = self._values[rule, switch]
-        return found
+    def _stem_paths(self) -> Iterator[tuple[Stem, Path]]:
+        """A zone whose stem is the root in every word has no path. The others are in order."""
+        values, zones = self._exponents.values.values(), self._exponents.zones.of_cell
+        stems = [Stem(zone) for zone in dict.fromkeys(zones)]
+        stems = [stem for stem in stems if any(own[stem] != VARIABLES[0] for own in values)]
+        feature, numbers = self._table.free_feature("stem"), count(1)
+        names: set[str] = set()
+        for stem in stems:
+            cells = [cell for cell, zone in enumerate(zones) if zone == stem.zone]
+            name = _shared_features(cells, self._table.grid)
+            names.add(name := name if name and name not in names else str(next(numbers)))
+            yield stem, f"{feature}|{name}"
+
+    def _affix_path(self, affix: Affix) -> Path:
+        features = filter(None, affix.features)
+        return paths.join([self._table.free_feature(affix.position.name), *features])
+
+    def _idle_affixes(self) -> set[Affix]:
+        """Find the positions outside any slot that are empty in a cell for every word."""
+        values = {id(own): own for own in self._exponents.values.values()}.values()
+        affixes = (affix for own in self._exponents.affixes.values() for affix in own)
+        return {a for a in affixes if not a.position.key and not any(own[a] for own in values)}
+
+    def root_pairs(self, root: Root, particle: str) -> Pairs:
+        pairs = dict(zip(self._pieces[len(root) > 1 :], map(self._text, root), strict=False))
+        return pairs | {self._particle: self._text(particle)} if particle else pairs
+
+    def helpers(self, row: Row) -> Pairs:
+        """Give the row's stems and affixes. A stem that is the same as its parent's refers to that."""
+        values, pairs = self._exponents.values[row], dict[Path, Value]()
+        for key, path in self._paths.items():
+            parent = Stem(self._exponents.zones.parents[key.zone]) if isinstance(key, Stem) else key
+            if parent != key and parent in self._paths and values[parent] == values[key]:
+                pairs[path] = Form((Reference(self._paths[parent]),))
+            elif _PLACES.search(values[key]):
+                pairs[path] = Form.of(self._spaced(self._parts(values[key], row)))
+            else:
+                pairs[path] = self._text(values[key])
+        return pairs
+
+    def usual_helpers(self, cells: Sequence[int]) -> Form:
+        """Join the stems and affixes of these cells, which a word has even if it is irregular."""
+        keys: list[Affix | Stem] = [Stem(self._exponents.zones.of_cell[cell]) for cell in cells]
+        keys += (affix for cell in cells for affix in self._exponents.affixes.get(cell, ()))
+        used = (key for key in keys if key in self._paths and key not in self._idle)
+        return Form(tuple(Reference(self._paths[key]) for key in used))
+
+    def cells(self, row: Row, wanted: Sequence[int]) -> Pairs:
+        """Give the rule for each wanted cell, unless the row has a form there that no rule gives."""
+        values = self._exponents.values[row]
+        words: dict[int, list[Reading]] = {cell: [] for cell in wanted}
+        for number in row.words:
+            words.setdefault(self._readings[number].cell, []).append(self._readings[number])
+        pairs: Pairs = {}
+        for cell, own in words.items():
+            variants: list[list[Part]] = [[]]
+            for reading in own or [None]:
+                if (parts := self._word(cell, reading, row, values)) is None:
+                    break
+                if reading and OR in reading.separator:
+                    variants.append([])
+                elif reading and reading.separator:
+                    variants[-1].append(self._table.units.text(reading.separator))
+                variants[-1] += parts
+            else:
+                forms = tuple(map(self._form, variants))
+                pairs[self._table.cells[cell]] = Group("variants", forms) if forms[1:] else forms[0]
+        return pairs
+
+    def _word(
+        self, cell: int, reading: Reading | None, row: Row, values: Values
+    ) -> list[Part] | None:
+        """Give a word's parts. Where its own morph is not its paradigm's, that stands as text."""
+        own = dict(reading.morphs) if reading else {}
+        before: list[Part] = []
+        after: list[Part] = []
+        for affix in self._exponents.affixes.get(cell, ()):
+            sources = own.get(affix.position, (values[affix],))
+            if not sources:
+                return None
+            parts = self._parts(values[affix] if values[affix] in sources else sources[0], row)
+            if self.has_slots and values[affix] in sources and affix not in self._idle:
+                parts = [Reference(self._paths[affix])]
+            (before if affix.position.is_before_stem else after).extend(parts)
+        stems = [Stem(self._exponents.zones.of_cell[cell])]
+        if reading:
+            stems += map(Stem, range(len(self._exponents.zones.parents)))
+            stems = [stem for stem in stems if values[stem] in stems_of(reading, row)]
+        if not stems:
+            return None
+        return [*before, Reference(self._paths.get(stems[0], self._pieces[0])), *after]
+
+    def _parts(self, template: str, row: Row) -> list[Part]:
+        places = dict(zip(VARIABLES, self._pieces[row.pieces > 1 :], strict=False))
+        places[PARTICLE] = self._particle
+        return [
+            Reference(places[piece]) if piece in places else self._table.units.text(piece)
+            for piece in _PLACES.split(template)
+            if piece
+        ]
+
+    def _spaced(self, parts: list[Part]) -> list[Part]:
+        if not self._table.units.are_segments:
+            return parts
+        return [each for part in parts for each in (" ", part)][1:]
+
+    def _form(self, parts: list[Part]) -> Form:
+        if (key := tuple(parts)) not in self._forms:
+            self._forms[key] = Form.of(self._spaced(parts), self._phonology)
+        return self._forms[key]
 
     def _text(self, units: str) -> Value:
         text = self._table.units.text(units)
         return string(text) if self._table.are_strings else text
 
-    def _value(self, rule: Rule, switch: Path | None) -> Value:
-        forms: list[Value] = []
-        for template in rule.template.split(OR):
-            parts: list[str | Reference] = [Reference(switch)] if switch else []
-            pieces = self.pieces[VARIABLES[1] in rule.template :]
-            for part in filter(None, _PLACES.split(self._table.units.text(template))):
-                if part == STEM and rule.source is not None:
-                    parts.append(Reference(self.paths[rule.source]))
-                elif part in VARIABLES:
-                    parts.append(Reference(pieces[VARIABLES.index(part)]))
-                else:
-                    parts.append(part)
-            is_whole = not switch and not _PLACES.search(template)
-            forms.append(self._text(template) if is_whole else Form.of(parts))
-        return Group("variants", tuple(forms)) if forms[1:] else forms[0]
 
+def _shared_features(cells: list[int], grid: Grid) -> str:
+    """Name several cells by the fewest features that they all have, and that few others have."""
+    values = [grid.values[cell] for cell in grid.cells]
+    own = [values[cell] for cell in cells]
+    shared = [
+        d for d, feature in enumerate(own[0]) if feature and all(v[d] == feature for v in own)
+    ]
 
-def _free_feature(word: str, taken: list[Path]) -> str:
-    firsts = {path.partition("|")[0].casefold() for path in taken}
-    return next(name for name in (word + "_" * n for n in count()) if name not in firsts)
+    def bearers(dimensions: list[int]) -> int:
+        return sum(all(each[d] == own[0][d] for d in dimensions) for each in values)
 
-
-def _zone_names(zones: list[list[int]], cells: Sequence[Path]) -> Iterator[str]:
-    """Name each zone by the features that all its cells have, or else by its first cell.
-
-    >>> list(_zone_names([[0, 1], [2, 3]], ["prs|sg", "inf", "pst|sg", "pst|pl"]))
-    ['prs-sg', 'pst']
-    """
-    features = [paths.split(cell) for cell in cells]
-    universal = set(features[0]).intersection(*features) if features[1:] else set()
-    taken: set[str] = set()
-    for zone in zones:
-        first = [feature for feature in features[zone[0]] if feature not in universal]
-        shared = [feature for feature in first if all(feature in features[cell] for cell in zone)]
-        options = ["-".join(shared[:_MOST_FEATURES_NAMED]), "-".join(first)]
-        options += ("-".join(features[cell]) for cell in zone)
-        numbered = (f"{options[1]}-{number}" for number in count(2))
-        name = next(name for name in chain(options, numbered) if name and name not in taken)
-        taken.add(name)
-        yield name
+    for dimension in list(shared):
+        if bearers(fewer := [each for each in shared if each != dimension]) == bearers(shared):
+            shared = fewer
+    is_telling = len(cells) > 1 and len(cells) >= _MOST_CELLS * bearers(shared)
+    return "-".join(str(own[0][dimension]) for dimension in shared) if is_telling else ""

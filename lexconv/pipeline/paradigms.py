@@ -41,7 +41,7 @@ def with_paradigms(
         return replace(whole, notes=[*whole.notes, Problem(message, severity="warning")])
 
     has_defaults = settings.shape == "defaults"
-    analysis = factor_forms(lexicon, cells, with_stems=has_defaults)
+    analysis = factor_forms(lexicon, cells, with_stems=has_defaults, phonology=settings.phonology)
     local = settings.required_local | analysis.local
     for_analysis = replace(settings, required_local=local, defective=analysis.defective)
     found = analysis.with_gaps(induce(analysis.lexicon, for_analysis, progress))

@@ -1,0 +1,240 @@
+"""Cuts each word into prefix, stem and suffix.
+
+A lexeme gets few stems, and affixes that many lexemes have in the same cell. So *sokak, sokağı* has
+two stems and the usual endings, and *rosa, rosae* one stem and the endings of its declension.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from math import log
+from typing import NamedTuple
+
+from lexconv.morphology.sounds import Alphabet
+from lexconv.morphology.templates import places_of, root_of
+from lexconv.morphology.words import Word
+
+#: The costs are in nats: of a further stem, and of a letter in an affix that few words have.
+_STEM, _LETTER = 5.5, 2.0
+#: An affix is usual if this share of the words have it, whatever its vowels are.
+_USUAL = 0.08
+#: A stem that has a suffix in no more than this share of its words is only a whole word.
+_SUFFIXED = 0.25
+#: How much less such a word speaks for an affix, where a part of its stem clings to that.
+_CLINGING = 0.15
+
+
+class Cut(NamedTuple):
+    prefix: str
+    stem: str
+    suffix: str
+
+
+class _Affixes:
+    """Holds what each affix on one side of the stem costs in one cell."""
+
+    def __init__(self, counts: Counter[str], alphabet: Alphabet, are_prefixes: bool) -> None:
+        total = counts.total()
+        self._rare = log(total + 1)
+        self.commonest = max(counts, key=counts.__getitem__)
+        self.lengths = sorted(set(map(len, counts)))
+        # Harmony may change any vowel but the one beside the stem, which is what a cut decides on.
+        step = -1 if are_prefixes else 1
+        outwards = {affix: affix[::step] for affix in counts}
+        shapes = {affix: each[:1] + alphabet.skeleton(each[1:]) for affix, each in outwards.items()}
+        uses: Counter[str] = Counter()
+        for affix, count in counts.items():
+            uses[shapes[affix]] += count
+        self.usual = {affix for affix in counts if uses[shapes[affix]] >= max(2, _USUAL * total)}
+        self.costs = {
+            affix: log(total / count) + _LETTER * len(affix) / count
+            for affix, count in counts.items()
+        }
+        for affix in self.usual:
+            # It also counts where a part of the stem still clings to it: ssa in assa.
+            shape, own = shapes[affix], uses[shapes[affix]]
+            ends = (shape, alphabet.skeleton(shape)) if shape else ()
+            longer = [n for other, n in uses.items() if other[1:].endswith(ends)]
+            bearers = own + sum(n for n in longer if 2 * n < total)
+            self.costs[affix] = log(total / bearers) + _CLINGING * log(bearers / own)
+
+    def cost(self, affix: str) -> float:
+        return self.costs.get(affix, self._rare + _LETTER * len(affix))
+
+
+class Cutter:
+    """Learns the affixes of each cell from some lexemes, and then cuts any lexeme's words."""
+
+    def __init__(self, sample: Sequence[list[Word]], alphabet: Alphabet) -> None:
+        self._alphabet = alphabet
+        # One or two forms show little of where their root ends.
+        enough = min(3, max((len({word.head for word in words}) for words in sample), default=0))
+        sample = [words for words in sample if len({word.head for word in words}) >= enough]
+        cuts = _around_roots(sample)
+        self._certain = self._suffixes_on_bare_roots(sample, cuts)
+        self._learn(sample, cuts)
+        self._learn(sample, list(map(self._cheapest_cuts, sample)))
+
+    def _learn(self, sample: Sequence[list[Word]], cuts: Sequence[list[Cut]]) -> None:
+        prefixes: dict[int, Counter[str]] = defaultdict(Counter)
+        suffixes: dict[int, Counter[str]] = defaultdict(Counter)
+        for words, own in zip(sample, cuts, strict=True):
+            for word, cut in zip(words, own, strict=True):
+                if cut.stem:
+                    prefixes[word.cell][cut.prefix] += 1
+                    suffixes[word.cell][cut.suffix] += 1
+        nothing = _Affixes(Counter([""]), self._alphabet, are_prefixes=False)
+        self._prefixes, self._suffixes = defaultdict(lambda: nothing), defaultdict(lambda: nothing)
+        for cell in suffixes:
+            self._prefixes[cell] = _Affixes(prefixes[cell], self._alphabet, are_prefixes=True)
+            self._suffixes[cell] = _Affixes(suffixes[cell], self._alphabet, are_prefixes=False)
+            for suffix in suffixes[cell]:
+                if (cell, self._alphabet.skeleton(suffix)) in self._certain:
+                    self._suffixes[cell].costs[suffix] = 0
+
+    def _suffixes_on_bare_roots(
+        self, sample: Sequence[list[Word]], cuts: Sequence[list[Cut]]
+    ) -> set[tuple[int, str]]:
+        """Find the usual suffixes on roots that are words. No stem takes the i of *ev-im*."""
+        uses: Counter[tuple[int, str]] = Counter()
+        for words, own in zip(sample, cuts, strict=True):
+            bare = {cut.stem for cut in own if not cut.suffix}
+            # Where all the suffixes start alike, as in *ratiō-nis*, that start is the stem's.
+            if len({cut.suffix[0] for cut in own if cut.suffix}) > 2:
+                pairs = zip(words, own, strict=True)
+                uses.update(
+                    (word.cell, self._alphabet.skeleton(cut.suffix))
+                    for word, cut in pairs
+                    if cut.stem in bare
+                )
+        bearers = Counter(word.cell for words in sample for word in words)
+        return {key for key, count in uses.items() if count >= max(2, _USUAL * bearers[key[0]])}
+
+    def cut(self, words: list[Word]) -> list[Cut]:
+        """Cut the words. A stem's last vowel goes to its suffixes if they all are usual so."""
+        cuts = self._cheapest_cuts(words)
+        kept = {cut.stem for cut in cuts if cut.stem[-1] not in self._alphabet.vowels}
+        for word, (_, stem, suffix) in zip(words, cuts, strict=True):
+            if stem not in kept and stem[-1] + suffix not in self._suffixes[word.cell].usual:
+                kept.add(stem)
+        if cuts and words[0].cell == 0:
+            # In the form that is cited, only the commonest suffix does: arbeit-en, not arbeite-n.
+            _, stem, suffix = cuts[0]
+            kept.add(stem)
+            if suffix and stem[-1] + suffix == self._suffixes[0].commonest:
+                kept.remove(stem)
+        return [
+            cut if cut.stem in kept or not cut.stem[1:] else _shortened(cut, len(cut.stem) - 1)
+            for cut in cuts
+        ]
+
+    def _cheapest_cuts(self, words: list[Word]) -> list[Cut]:
+        """Choose the lexeme's stems, one after the other while each pays, and cut at those."""
+        #: For each possible stem, its cheapest cut of each word, by the word's number.
+        offers: dict[str, dict[int, tuple[float, int]]] = defaultdict(dict)
+        best: list[tuple[float, int, str]] = []
+        for number, word in enumerate(words):
+            alone = self._cost(word, 0, len(word.head)), 0, word.head
+            for cost, start, stem in self._known_cuts(word):
+                offers[stem][number] = cost, start
+                alone = min(alone, (cost, start, stem))
+            best.append((alone[0] + _STEM, *alone[1:]))
+        stems = _stems_that_pay(offers, [cost for cost, _, _ in best])
+        cuts = []
+        for number, word in enumerate(words):
+            choice = best[number]
+            for stem in stems:
+                if number in offers[stem]:
+                    choice = min(choice, (*offers[stem][number], stem))
+                elif (start := word.head.find(stem)) >= 0:
+                    choice = min(choice, (self._cost(word, start, start + len(stem)), start, stem))
+            _, start, stem = choice
+            cuts.append(Cut(word.head[:start], stem, word.head[start + len(stem) :]))
+        return _without_words_as_stems(cuts, words)
+
+    def _cost(self, word: Word, start: int, end: int) -> float:
+        prefix, suffix = word.head[:start], word.head[end:]
+        return self._prefixes[word.cell].cost(prefix) + self._suffixes[word.cell].cost(suffix)
+
+    def _known_cuts(self, word: Word) -> Iterable[tuple[float, int, str]]:
+        """Yield the cost, the start and the stem of each cut into affixes that the cell has."""
+        head, prefixes, suffixes = word.head, self._prefixes[word.cell], self._suffixes[word.cell]
+        for start in prefixes.lengths:
+            if (before := prefixes.costs.get(head[:start])) is None:
+                continue
+            for length in suffixes.lengths:
+                if (end := len(head) - length) <= start:
+                    break
+                if (after := suffixes.costs.get(head[end:])) is not None:
+                    yield before + after, start, head[start:end]
+
+
+def _stems_that_pay(
+    offers: dict[str, dict[int, tuple[float, int]]], alone: list[float]
+) -> list[str]:
+    """Add the stem that saves most until none pays, and drop those that later ones make idle."""
+    costs = list(alone)
+    shared = [stem for stem, own in offers.items() if len(own) > 1]
+    chosen: list[str] = []
+
+    def saving(stem: str, costs: list[float]) -> float:
+        return sum([costs[n] - cost for n, (cost, _) in offers[stem].items() if costs[n] > cost])
+
+    while shared:
+        savings = {stem: saving(stem, costs) for stem in shared}
+        shared = [stem for stem in shared if savings[stem] > _STEM]
+        if shared:
+            chosen.append(stem := max(shared, key=savings.__getitem__))
+            for number, (cost, _) in offers[stem].items():
+                costs[number] = min(costs[number], cost)
+            shared.remove(stem)
+    for stem in chosen[:-1]:
+        costs = list(alone)
+        for other in (other for other in chosen if other != stem):
+            for number, (cost, _) in offers[other].items():
+                costs[number] = min(costs[number], cost)
+        if saving(stem, costs) <= _STEM:
+            chosen.remove(stem)
+    return chosen
+
+
+def _without_words_as_stems(cuts: list[Cut], words: list[Word]) -> list[Cut]:
+    """A stem that hardly takes suffixes, and that starts with another, is that one inflected."""
+    stems = Counter(cut.stem for cut in cuts)
+    if len(stems) == 1:
+        return cuts
+    suffixed = Counter(cut.stem for cut in cuts if cut.suffix)
+    cited = {cut.stem for cut, word in zip(cuts, words, strict=True) if word.cell == 0}
+    whole = {s for s in stems if suffixed[s] <= _SUFFIXED * stems[s] and s not in cited}
+    shorter = {}
+    for stem in whole:
+        starts = [other for other in stems if stem.startswith(other) and other != stem]
+        if starts:
+            shorter[stem] = max(starts, key=lambda other: (other not in whole, len(other)))
+    return [_shortened(cut, len(shorter.get(cut.stem, cut.stem))) for cut in cuts]
+
+
+def _shortened(cut: Cut, length: int) -> Cut:
+    return Cut(cut.prefix, cut.stem[:length], cut.stem[length:] + cut.suffix)
+
+
+def _around_roots(sample: Sequence[list[Word]]) -> list[list[Cut]]:
+    """Cut before and after what each lexeme's words have in common. A word without it is left."""
+    roots = [root_of([word.head for word in words]) for words in sample]
+    # A first piece that most roots have is a part of their prefixes.
+    firsts = Counter(root[0] for root in roots if root[1:])
+    cuts = []
+    for words, root in zip(sample, roots, strict=True):
+        while root[1:] and firsts[root[0]] > max(2, len(roots) / 2):
+            root = root[1:]
+        # Endings often share a letter by chance.
+        while root[1:] and len(root[-1]) == 1 and len("".join(root)) > 3:
+            root = root[:-1]
+        cuts.append([_around(word.head, root) for word in words])
+    return cuts
+
+
+def _around(head: str, root: tuple[str, ...]) -> Cut:
+    if not (root and (places := places_of(head, root))):
+        return Cut("", "", "")
+    start, end = places[0], places[-1] + len(root[-1])
+    return Cut(head[:start], head[start:end], head[end:])

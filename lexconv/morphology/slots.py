@@ -1,0 +1,208 @@
+"""Divides the affixes on one side of the stem into slots, each of which realises some dimensions.
+
+Here a prefix is reversed, so that every affix starts at the stem. A slot's morph for a feature is
+what the affixes of all cells with that feature start with, after a vowel and after a consonant.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import cache
+from itertools import combinations
+from os.path import commonprefix
+from typing import NamedTuple
+
+#: A cell's feature in each dimension, or None.
+Values = tuple[str | None, ...]
+#: The numbers of the dimensions that a slot realises.
+Key = tuple[int, ...]
+
+#: Slots must leave at most this share of the statements, and save this many.
+_SHARE_LEFT, _LEAST_SAVED = 0.85, 4
+#: The share of the cells that may need an allomorph of their own.
+_MOST_IRREGULAR = 0.22
+#: The share of a feature's cells that must start alike for it to have a morph there.
+_MOST_CELLS = 0.75
+_MOST_SLOTS, _MOST_DIMENSIONS, _BEAM = 5, 4, 3
+
+
+class _Rest(NamedTuple):
+    """What is left of a cell's affix, and whether a vowel stands before that."""
+
+    values: Values
+    text: str
+    follows_vowel: bool
+
+
+class Slot(NamedTuple):
+    key: Key
+    #: The morphs that the usual word has, by the features that they realise.
+    morphs: dict[Values, set[str]]
+
+    def features(self, values: Values) -> Values | None:
+        """Give the features that a cell has for this slot, unless it has none."""
+        own = tuple(values[dimension] for dimension in self.key)
+        return own if any(own) else None
+
+
+class _Division(NamedTuple):
+    slots: tuple[Slot, ...]
+    rests: list[_Rest]
+    statements: int
+    irregular: int
+
+    @property
+    def used(self) -> set[int]:
+        return {dimension for slot in self.slots for dimension in slot.key}
+
+
+def find_slots(
+    affixes: Sequence[tuple[Values, str, bool]], vowels: Collection[str]
+) -> tuple[Slot, ...]:
+    """Give the slots from the stem outwards, or none if the affixes had better stay whole.
+
+    Each cell comes with its features, its usual affix, and whether that follows a vowel.
+    """
+    rests = [_Rest(*each) for each in affixes]
+    whole = sum(bool(rest.text) for rest in rests)
+    beam = [_Division((), rests, 0, 0)] if whole > _LEAST_SAVED else []
+    best: tuple[tuple[int, int], _Division] | None = None
+    for _ in range(_MOST_SLOTS if beam else 0):
+        deeper = [_peeled(each, key, vowels) for each in beam for key in _keys(each)]
+        scored = [(_closed(each), each) for each in deeper if any(map(any, _morphs(each)))]
+        scored.sort(key=lambda pair: _cost(pair[0]))
+        if not scored or (best and _cost(scored[0][0]) >= best[0]):
+            break
+        best = _cost(scored[0][0]), scored[0][0]
+        beam = [each for _, each in scored[:_BEAM]]
+    if not best:
+        return ()
+    found = best[1]
+    saves = found.statements <= min(_SHARE_LEFT * whole, whole - _LEAST_SAVED)
+    return found.slots if saves and found.irregular <= _MOST_IRREGULAR * whole else ()
+
+
+def _morphs(division: _Division) -> Iterator[set[str]]:
+    return iter(division.slots[-1].morphs.values())
+
+
+def _cost(division: _Division) -> tuple[int, int]:
+    return division.statements + division.irregular, len(division.used)
+
+
+def _free(division: _Division) -> Key:
+    """List the dimensions that no slot has yet, and that a cell with something left has."""
+    left = [rest.values for rest in division.rests if rest.text]
+    dimensions = range(len(division.rests[0].values))
+    return tuple(d for d in dimensions if d not in division.used and any(v[d] for v in left))
+
+
+def _keys(division: _Division) -> Iterator[Key]:
+    for size in range(1, _MOST_DIMENSIONS + 1):
+        yield from combinations(_free(division), size)
+
+
+def _groups(rests: list[_Rest], key: Key) -> dict[tuple[Values, bool], list[_Rest]]:
+    groups = defaultdict(list)
+    for rest in rests:
+        groups[tuple([rest.values[d] for d in key]), rest.follows_vowel].append(rest)
+    return groups
+
+
+def _peeled(division: _Division, key: Key, vowels: Collection[str]) -> _Division:
+    """Take off the morphs of one more slot. A cell that lacks its morph needs one of its own."""
+    morphs: dict[Values, set[str]] = defaultdict(set)
+    rests, irregular = [], 0
+    for (features, _), group in _groups(division.rests, key).items():
+        morph = _shared_start([rest.text for rest in group]) if any(features) else ""
+        morphs[features].add(morph)
+        for rest in group:
+            if morph and rest.text.startswith(morph):
+                rest = _Rest(rest.values, rest.text[len(morph) :], morph[-1] in vowels)
+            else:
+                irregular += bool(morph)
+            rests.append(rest)
+    statements = sum(len(own - {""}) for own in morphs.values()) + irregular
+    slots = (*division.slots, Slot(key, morphs))
+    return _Division(slots, rests, division.statements + statements, division.irregular + irregular)
+
+
+def _shared_start(texts: list[str]) -> str:
+    """Give what most of the texts start with. It must also fit one that has nothing after it."""
+    if not all(texts):
+        return ""
+    start = commonprefix(texts)
+    if not start:
+        [(first, count)] = Counter(text[0] for text in texts).most_common(1)
+        if count >= _MOST_CELLS * len(texts):
+            return commonprefix([text for text in texts if text[0] == first])
+    return start
+
+
+def _closed(division: _Division) -> _Division:
+    """Put all that is left into a last slot, for the dimensions that are left."""
+    if not any(rest.text for rest in division.rests):
+        return division
+    key = _free(division)
+    morphs: dict[Values, set[str]] = defaultdict(set)
+    extra: set[tuple[Values, str]] = set()
+    irregular = 0
+    for (features, _), group in _groups(division.rests, key).items():
+        texts = Counter(rest.text for rest in group)
+        usual = texts.most_common(1)[0][0] if any(features) else ""
+        morphs[features].add(usual)
+        irregular += texts.total() - texts[usual]
+        extra.update((features, text) for text in texts if text != usual)
+    statements = sum(len(own - {""}) for own in morphs.values()) + len(extra)
+    slots = (*division.slots, Slot(key, morphs)) if key else division.slots
+    return _Division(slots, [], division.statements + statements, division.irregular + irregular)
+
+
+def divided(affix: str, known: Sequence[Collection[str]]) -> tuple[int, ...]:
+    """Give the ends of the morphs, one for each slot, that are most like the slots' known ones.
+
+    >>> divided("iden", [{"i"}, {"en"}])
+    (1, 4)
+    """
+
+    @cache
+    def best(slot: int, start: int) -> tuple[int, tuple[int, ...]]:
+        if slot == len(known) - 1:
+            return _distance(affix[start:], known[slot]), (len(affix),)
+        options = []
+        exact = [start + len(morph) for morph in known[slot] if affix.startswith(morph, start)]
+        for end in (*sorted(exact), *range(start, len(affix) + 1)):
+            cost, ends = best(slot + 1, end)
+            options.append((cost + _distance(affix[start:end], known[slot]), (end, *ends)))
+            if not options[-1][0]:
+                break
+        return min(options, key=lambda option: option[0])
+
+    return best(0, 0)[1]
+
+
+def _distance(morph: str, known: Collection[str]) -> int:
+    if morph in known:
+        return 0
+    distances = [len(morph)]
+    for other in known:
+        start, end = commonprefix([morph, other]), commonprefix([morph[::-1], other[::-1]])
+        # A change of one sound counts as one, and a morph where none is known as more.
+        distances.append(max(len(morph), len(other)) - max(len(start), len(end)) + (not other))
+    return 1 + min(distances[1:] or distances)
+
+
+def usual_affixes(
+    seen: Mapping[int, Counter[tuple[str, bool]]], values: Sequence[Values]
+) -> list[tuple[Values, str, bool]]:
+    """Give each cell's commonest affix, on stems of the commoner kind where there are any."""
+    kinds: Counter[bool] = Counter()
+    for counts in seen.values():
+        for (_, follows_vowel), count in counts.items():
+            kinds[follows_vowel] += count
+    commoner = kinds[True] > kinds[False]
+    usual = []
+    for cell, counts in sorted(seen.items()):
+        total = counts.total()
+        best = max(counts, key=lambda each: counts[each] + (each[1] == commoner) * total)
+        usual.append((values[cell], *best))
+    return usual
