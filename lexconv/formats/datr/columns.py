@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from lexconv.formats.common.names import Namespace
 from lexconv.formats.datr.defaults import fewest_equations
 from lexconv.formats.datr.gaps import GAP_NODES, gap_node_name, typed_gaps
-from lexconv.formats.datr.slots import affix_paths, slots_in_order
+from lexconv.formats.datr.slots import affix_paths, slot_of, slots_in_order
 from lexconv.formats.datr.sound_nodes import SoundNodes, morph_paths, phonologies_in
 from lexconv.formats.datr.spelling import spell_terms
 from lexconv.formats.datr.terms import Atoms, Descriptor, Term
@@ -54,7 +54,8 @@ class Columns:
         hidden = self._hidden = hierarchy.hidden
         self.affixes = set() if shared else affix_paths(values, hidden)
         known = _in_order(hierarchy, unrecorded, forms.keys() - hidden if self.affixes else set())
-        helpers = [path for path in known if path in hidden]
+        # The root comes before the stems, and `stem|2` before `stem|10`.
+        helpers = sorted(filter(hidden.__contains__, known), key=lambda p: (slot_of(p), len(p), p))
         order = dict.fromkeys([TYPE, *helpers, *known, *sorted({*values, *shared})])
         #: The paths whose forms are built by rules.
         self.cells = [path for path in order if path in forms and path not in hidden]
