@@ -91,6 +91,14 @@ def test_a_class_has_its_cells_then_its_stems_then_its_slots():
     assert text.endswith("#show <'N' $case $number _value> <'N' $case $number $possessor>.\n")
 
 
+def test_cells_that_do_not_exist_under_one_prefix_take_one_equation():
+    noun = noun_pairs()
+    lacking = {cell: ABSENCE for cell in noun if cell.startswith("N|GEN")}
+    entry = Node("Wasi", ("Noun",), {"root": "wasi"} | lacking)
+    text = written(analysed([Node("Noun", (), noun)], [entry]))
+    assert "<root> == wasi\n    <'N' 'GEN'> == NO_FORM\n." in text
+
+
 def generated(seed):
     chance = random.Random(seed)
     phonology = chance.choice([None, HARMONY])
