@@ -12,6 +12,7 @@ from typing import NamedTuple
 from lexconv.errors import LexconvError, Problem
 from lexconv.formats.common.edit import Edit
 from lexconv.formats.common.editor import Editor
+from lexconv.formats.common.header import column_edits
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
 from lexconv.formats.common.updating import Restatement, entry_edits, outside
@@ -156,7 +157,7 @@ class _Changes:
         planned = list(map(self._edits, editors))
         inputs, mentioning = [], set[int]()
         for (kind, source), editor, own in zip(self._inputs, editors, planned, strict=True):
-            edits = [*editor.declarations(), *own]
+            edits = [*(self._header_edits(source) if own else ()), *editor.declarations(), *own]
             mentions = outside(editor.mentions(names), edits) if names else []
             mentioning.update(self._entries_with(mentions, editor))
             inputs.append(Input(kind, source.with_data(_applied(editor, [*edits, *mentions]))))
@@ -187,6 +188,11 @@ class _Changes:
         is_first = file == self._inputs[0].source.name
         declarations = editor.declare(self._new, self._classes if is_first else [])
         return [*declarations, *entry_edits(editor, changed, removed, self._added[file])]
+
+    def _header_edits(self, source: Source) -> list[Edit]:
+        known = {*self._old.paths(), *self._new.hidden}
+        added = [path for path in self._new.paths() if path not in known]
+        return column_edits(source.text, source.name, added, self._new.hidden - self._old.hidden)
 
     def _entries_with(self, edits: list[Edit], editor: Editor) -> Iterator[int]:
         """Yield the positions of the entries in whose text any of these edits lies."""

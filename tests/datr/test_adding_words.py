@@ -30,7 +30,8 @@ def add_held_out(table, cells):
     found = [(entry.name, entry.features) for entry in lexconv.flatten(theory).entries]
     assert found == [(entry.name, entry.features) for entry in (*known, *new)]
     lines = iter(Path("all.dtr").read_text("utf-8").splitlines())
-    assert all(line in lines for line in Path("known.dtr").read_text("utf-8").splitlines())
+    old = Path("known.dtr").read_text("utf-8").splitlines()
+    assert all(line in lines for line in old if not line.startswith("% lexconv:"))
 
 
 @pytest.mark.parametrize("name", TABLES.split())

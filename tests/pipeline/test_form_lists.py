@@ -74,7 +74,7 @@ def test_a_form_shares_the_root(tmp_path):
 
 def test_a_form_may_be_spread_over_classes_or_give_the_root(tmp_path):
     (tmp_path / "a.tdl").write_text(
-        ';;; Word forms: {"roots": ["ROOT"], "forms": ["SG", "PL"]}\n'
+        ';;; lexconv: {"word_forms": {"roots": ["ROOT"], "forms": ["SG", "PL"]}}\n'
         "noun := *top* & [ ROOT #r, SG < #r >, PL < #r, #e >, ENDING #e ].\n"
         'Tag := noun & [ SG < "Tag" >, ENDING "e" ].\n'
     )

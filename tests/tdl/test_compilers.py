@@ -27,6 +27,8 @@ a{b},,p,q,y
 th,,p,q,y
 tʰ,,p,q,y
 start-symbol,,p,q,y
+İl,,İz,q,y
+il,,iz,q,y
 """
 
 
@@ -82,14 +84,14 @@ def test_a_grammar_needs_a_folder(table):
 
 @needs_ace
 def test_ace_loads_the_folder(folder):
-    assert compile_grammar(folder / "ace/config.tdl").lexemes == 9
+    assert compile_grammar(folder / "ace/config.tdl").lexemes == 11
 
 
 @pytest.mark.parametrize(
     ("command", "success"),
     [
         (["flop", "grammar.tdl"], "finished conversion"),
-        (["lkb", "{}/lkb/script", "(batch-check-lexicon)"], "(9 entries)"),
+        (["lkb", "{}/lkb/script", "(batch-check-lexicon)"], "(11 entries)"),
     ],
 )
 def test_the_other_compilers_load_the_folder(folder, command, success):
@@ -100,6 +102,39 @@ def test_the_other_compilers_load_the_folder(folder, command, success):
     log = (done.stdout + done.stderr).decode(errors="replace")
     assert success in log
     assert not re.search("Syntax error|WARNING|No feature structure", log)
+
+
+def test_no_dot_follows_a_feature_that_flop_would_read_as_a_number(tmp_path):
+    (tmp_path / "in.csv").write_text("id,A|1|2\na,x\nb,z\n")
+    lexconv.convert(tmp_path / "in.csv", tmp_path / "out", to_format="grammar")
+    assert "A.1 [ 2 x ]" in (tmp_path / "out/lexicon.tdl").read_text()
+
+
+def test_entries_with_declared_types_stay_apart_in_ace(tmp_path):
+    (tmp_path / "in.csv").write_text("id,{type}\nİl,noun\nil,verb\n", "utf-8")
+    lexconv.convert(tmp_path / "in.csv", tmp_path / "out.tdl")
+    assert "il_n2_ := verb." in (tmp_path / "out.tdl").read_text("utf-8")
+
+
+@pytest.mark.parametrize(("above", "most"), [("", 253), ("A|", 254)])
+def test_a_node_with_more_features_than_ace_takes_is_refused(tmp_path, above, most):
+    def convert(count):
+        header = "".join(f",{above}F{number}" for number in range(count))
+        (tmp_path / "in.csv").write_text(f"id{header}\na{',x' * count}\n")
+        lexconv.convert(tmp_path / "in.csv", tmp_path / "out", to_format="grammar")
+
+    with pytest.raises(LexconvError, match="255 features"):
+        convert(most + 1)
+    convert(most)
+    if shutil.which("ace"):
+        assert compile_grammar(tmp_path / "out/ace/config.tdl").lexemes == 1
+
+
+def test_a_column_whose_values_hardly_recur_holds_strings(tmp_path):
+    lexconv.convert(SAMPLES / "verbs.csv", tmp_path / "out.tdl", stem=False)
+    text = (tmp_path / "out.tdl").read_text("utf-8")
+    assert '"gemacht"' in text and "\nhaben :=" in text and "\nweak :=" in text
+    assert not re.search("^(macht|machte|gemacht) :=", text, re.MULTILINE)
 
 
 def test_the_basic_types_of_a_grammar_are_not_defined_again(tmp_path):

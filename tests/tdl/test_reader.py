@@ -92,7 +92,7 @@ def test_types_may_follow_their_uses():
 
 def test_every_clash_is_reported_at_its_entry():
     found = errors(
-        NOUNS + 'mir := noun & [ CASE dat ].\nx := noun & [ SUBCAT < >, ORTH "a" & "b" ].'
+        NOUNS + 'mir := noun & [ ORTH "mir", CASE dat ].\nx := noun & [ ORTH "a" & "b" ].'
     )
     assert [line for line, _ in found] == [19, 20]
     assert found[0][1] == "mir: one path has two values, direct and dat"

@@ -18,7 +18,7 @@ rely := verb & [ ORTH "rely", PFORM on ].
 """
 
 
-@pytest.mark.parametrize("feature", ["ORTH", "MORPH.STEM", "SPELLING"])
+@pytest.mark.parametrize("feature", ["ORTH", "MORPH.STEM", "PHON"])
 def test_an_entry_that_another_file_names_stays_with_its_whole_file(feature):
     found = entries(read(ANIMALS.replace("ORTH", feature), "puppy := dog & [ AGE young ]."))
     assert list(found) == ["dog", "cat", "hen", "puppy"]
@@ -73,6 +73,29 @@ def test_a_file_of_types_keeps_the_entries_among_them():
 def test_where_no_orthography_decides_the_file_is_refused(texts):
     [(line, message)] = errors(*texts)
     assert line == 1 and "dog may be a type or an entry" in message and ":begin :type." in message
+
+
+@pytest.mark.parametrize(
+    ("texts", "name"),
+    [
+        ([ANIMALS.replace("ORTH", "SPELLING"), "puppy := dog."], "cat"),
+        ([PREPOSITIONS + "at := prep."], "at"),
+        ([PREPOSITIONS + "idiom := lex & [ A x ]."], "idiom"),
+        (["c := *top*. nom := c. dat := c. n := *top*. ich := n & [ C nom ]."], "dat"),
+    ],
+)
+def test_what_nothing_uses_is_not_put_on_either_side_in_silence(texts, name):
+    assert errors(*texts)[0][1].startswith(f"{name} may be a type or an entry")
+
+
+def test_unused_values_are_types_beside_an_orthography():
+    text = f"case := *top*.\nnom := case.\ndat := case.\n{PREPOSITIONS}"
+    assert list(entries(read(text))) == ["on", "in", "rely"]
+
+
+@pytest.mark.parametrize("comment", ["2 entries: color, colour", "1 entry: color", "0 entries"])
+def test_a_count_in_a_comment_changes_nothing(comment):
+    assert entries(read(f"; {comment}\n{COLOR}{ANIMALS}")) == entries(read(COLOR + ANIMALS))
 
 
 def test_an_addendum_to_no_entry_is_refused():

@@ -7,7 +7,7 @@ from itertools import pairwise
 from lexconv.errors import LexconvError, Problem, raise_errors
 from lexconv.formats.avm.classes import link
 from lexconv.formats.avm.words import DIALECT, grammar, key_names
-from lexconv.formats.common.comments import find_form_lists, find_layout
+from lexconv.formats.common.header import read_header
 from lexconv.formats.common.matrix import MatrixReader
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
@@ -39,9 +39,8 @@ def read(source: Source, options: Options) -> Hierarchy:
                 nodes.append(Node(name, (), pairs, source.name, line, span=span))
     hierarchy = link(classes, entries, source, problems)
     raise_errors(sorted(problems, key=lambda problem: problem.line))
-    opening = grammar().gap.match(source.text)
-    hierarchy.layout = find_layout(opening[0]) if opening else None
-    hierarchy.form_lists = find_form_lists(opening[0]) if opening else None
+    header = read_header(source.text, source.name)
+    hierarchy.layout, hierarchy.form_lists = header.columns, header.word_forms
     return hierarchy
 
 

@@ -5,7 +5,8 @@ from functools import cache
 
 from lexconv.formats.avm.classes import leading_names
 from lexconv.formats.avm.words import CLASS_SPELLING, spell_encoded, spell_name, spell_value
-from lexconv.formats.common.comments import class_comments, opening_comment
+from lexconv.formats.common.comments import class_comments
+from lexconv.formats.common.header import Header
 from lexconv.formats.common.names import Namespace
 from lexconv.formats.common.options import Options
 from lexconv.model import DOC, ROOT, TYPE, Group, Hierarchy, Leaf, Node, Value
@@ -27,7 +28,7 @@ def write(hierarchy: Hierarchy, options: Options) -> bytes:
     """
     classes = [] if hierarchy.classes == [Node(ROOT, (), {})] else hierarchy.classes
     writer = Writer(hierarchy, class_names(hierarchy, classes))
-    blocks = [f"% {opening}"] if (opening := opening_comment(hierarchy)) else []
+    blocks = [f"% {header}"] if (header := Header.of(hierarchy).line()) else []
     blocks += writer.classes(classes)
     blocks += map(writer.entry, hierarchy.entries)
     return ("\n\n".join(blocks) + "\n").encode()

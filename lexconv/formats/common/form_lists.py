@@ -1,7 +1,7 @@
 """Spells word forms as lists of strings that share the entry's roots, and joins them again.
 
 `root` + `es` is `< #root, "es" >`, a whole form is `< "ist" >`, and variants are a list of such
-lists. `Hierarchy.form_lists` says which paths are so written, for the file's first comment.
+lists. `Hierarchy.form_lists` says which paths are so written, for the file's header.
 """
 
 from collections.abc import Iterator, Sequence

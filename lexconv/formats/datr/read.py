@@ -4,11 +4,10 @@ Each entry's pairs evaluate to its theorems. The nodes that entries inherit from
 and state their rules and as many of those pairs as the model's inheritance allows.
 """
 
-import re
 from typing import cast
 
 from lexconv.errors import raise_errors
-from lexconv.formats.common.comments import find_layout
+from lexconv.formats.common.header import read_header
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
 from lexconv.formats.datr.checker import failed_goals
@@ -22,8 +21,6 @@ from lexconv.formats.datr.unrecorded import with_unrecorded
 from lexconv.formats.datr.values import kinds_of
 from lexconv.model import Hierarchy
 
-_OPENING_COMMENTS = re.compile(r"(?:\s++|%[^\r\n]*+)*+")
-
 
 def read(source: Source, options: Options) -> Hierarchy:
     """Evaluate a theory, and give its entries under its own classes."""
@@ -34,8 +31,7 @@ def read(source: Source, options: Options) -> Hierarchy:
     builder = HierarchyBuilder(with_gap_atoms(theory), entries, kinds)
     hierarchy = builder.with_rules() or builder.with_theorems()
     hierarchy = with_unrecorded(hierarchy, theory, entries, shown)
-    opening = _OPENING_COMMENTS.match(source.text)
-    hierarchy.layout = find_layout(opening[0]) if opening else None
+    hierarchy.layout = read_header(source.text, source.name).columns
     hierarchy.notes = [*theory.warnings, *missing_nodes(theory, "warning"), *notes]
     return hierarchy
 

@@ -42,7 +42,7 @@ def select(theory: Theory, doubts: Severity = "warning") -> Selection:
     if theory.hidden is None:
         words = Words(theory)
         entries, notes = words.found, list(_doubts(theory, words, doubts))
-        nodes = "the nodes that nothing uses, and the words among the others"
+        nodes = "the nodes that nothing uses, and those that state a root"
     else:
         entries, notes, nodes = select_entries(theory), [], "the nodes that are not hidden"
     chosen = set(entries)
@@ -57,12 +57,7 @@ def select(theory: Theory, doubts: Severity = "warning") -> Selection:
 
 def select_for_classes(theory: Theory) -> Selection:
     """Choose them for a theory that is read for its classes, and so may have no entries."""
-    if theory.hidden is None:
-        words = Words(theory)
-        doubtful = set(words.doubtful)
-        entries = [n for n in words.found if n not in doubtful] if words.are_marked() else []
-    else:
-        entries = select_entries(theory)
+    entries = Words(theory).with_roots() if theory.hidden is None else select_entries(theory)
     if theory.shown is not None:
         return Selection(entries, list(theory.shown), [])
     return Selection(entries, PathFinder(theory).paths_of(entries or list(theory.nodes)), [])

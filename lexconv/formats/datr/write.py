@@ -7,8 +7,9 @@ from functools import lru_cache
 from itertools import starmap
 from typing import Protocol
 
-from lexconv.formats.common.comments import class_comments, layout_comment
+from lexconv.formats.common.comments import class_comments
 from lexconv.formats.common.encoded import encoded
+from lexconv.formats.common.header import Header
 from lexconv.formats.common.names import Namespace
 from lexconv.formats.common.options import Options
 from lexconv.formats.datr.columns import Columns
@@ -89,7 +90,7 @@ class _Writer:
     def blocks(self) -> Iterator[str]:
         hierarchy = self._hierarchy
         yield "% Written by lexconv. The entries are the nodes that #hide does not name.\n" + (
-            f"% {layout_comment(hierarchy.layout)}\n" if hierarchy.layout else ""
+            f"% {Header(hierarchy.layout).line()}\n" if hierarchy.layout else ""
         )
         classes = list(self._class_sentences())
         lists = CellLists(self._columns.shown)

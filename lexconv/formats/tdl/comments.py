@@ -7,13 +7,13 @@ from itertools import takewhile
 from typing import cast
 
 from lexconv.formats.common.comments import about_class, comments_inside
-from lexconv.formats.tdl.spelling import KEEP_CASE, docstring_text
+from lexconv.formats.tdl.spelling import docstring_text
 from lexconv.formats.tdl.syntax import grammar
 from lexconv.formats.tdl.tree import Definition
 from lexconv.model import About
 
 #: A line about the whole file, or one that ends a block comment.
-_OTHER_LINE = re.compile(rf"-\*-|\bcoding[:=]|\|#|{KEEP_CASE.lstrip(';')}", re.IGNORECASE)
+_OTHER_LINE = re.compile(r"-\*-|\bcoding[:=]|\|#", re.IGNORECASE)
 _REST_OF_LINE = re.compile(r"[ \t]*(?:;.*)?(?:\s*\n)?")
 #: Not a heading, which has several semicolons, nor a coding comment or the end of a block.
 _COMMENT_LINE = re.compile(r"[ \t]*;(?!;|.*(?:-\*-|coding[:=]|\|#))", re.IGNORECASE)

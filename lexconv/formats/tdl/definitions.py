@@ -6,15 +6,15 @@ from functools import cached_property, partial
 from itertools import chain
 from operator import add
 
-from lexconv.formats.common.comments import class_comments, is_described, opening_comment
+from lexconv.formats.common.comments import class_comments, is_described
 from lexconv.formats.common.encoded import encoded
+from lexconv.formats.common.header import Header
 from lexconv.formats.common.names import Namespace
 from lexconv.formats.tdl.encoding import coding_comment
 from lexconv.formats.tdl.layout import LIST_ENDS, Layout
 from lexconv.formats.tdl.orthography import writing_order
 from lexconv.formats.tdl.spelling import (
     BUILT_IN_RANGES,
-    KEEP_CASE,
     NAMES,
     OWN_TYPES,
     SELF,
@@ -62,19 +62,19 @@ class Definitions:
     top: str = TOP
     #: Text that stands before the classes, such as reviewed types and addenda.
     preamble: str = ""
+    #: The most features that a compiler gives one node, if the file declares them.
+    widest_node: int = 0
 
     @cached_property
     def _lineages(self) -> dict[str, frozenset[str]]:
         return lineages({node.name: node.parents for node in self.hierarchy.classes})
 
-    def heading(self, encoding: str = "utf-8") -> str:
-        """Write the comments that start a file, and tell a reader how to take it."""
-        text = coding_comment(encoding)
-        if any(feature != feature.upper() for feature in self.layout.features):
-            text += f"{KEEP_CASE}\n"
-        if opening := opening_comment(self.hierarchy):
-            text += f";;{comment(opening)}\n"
-        return text
+    def heading(self, encoding: str = "utf-8", switches: Header | None = None) -> str:
+        """Write the comments that start a file: its encoding, and the header."""
+        keep_case = any(feature != feature.upper() for feature in self.layout.features)
+        header = Header.of(self.hierarchy)._replace(keep_case=keep_case)
+        line = header.joined(switches or Header()).line()
+        return coding_comment(encoding) + (f";;; {line}\n" if line else "")
 
     def supertypes(self, node: Node) -> str:
         """Write the conjunction of types that a class or an entry is defined from."""

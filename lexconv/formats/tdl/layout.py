@@ -19,6 +19,7 @@ LIST_ENDS: dict[Value, str] = {EMPTY_LIST: "< >", OPEN_LIST: "< ... >"}
 _INDENT = 2
 _STRUCTURAL = ("same", "list", "node")
 _PIECE = re.compile(rf"{WHOLE}|[0-9]")
+_NUMBER_START = re.compile("[-0-9]")
 _TAG_NAME = re.compile("[A-Za-z]+[0-9]?")
 
 
@@ -118,7 +119,7 @@ class _Brackets:
         lines = []
         for feature, child in node.features.items():
             path, above = self._features[feature], owner
-            while len(child.features) == 1 and child.value is None and child not in self._shared:
+            while self._leads_on(feature, child):
                 above = feature
                 [(feature, child)] = child.features.items()
                 path += "." + self._features[feature]
@@ -127,6 +128,11 @@ class _Brackets:
             value = self._value(child, name, column + 3 + len(path))
             lines.append(f"{path.replace('{', '{{').replace('}', '}}')} {value}")
         return "[ " + f",\n{' ' * (column + 2)}".join(lines) + " ]"
+
+    def _leads_on(self, feature: str, node: Structure) -> bool:
+        """Say whether a dot and the next feature may follow. flop takes `1.2` for a number."""
+        is_bare = len(node.features) == 1 and node.value is None and node not in self._shared
+        return is_bare and not _NUMBER_START.match(self._features[feature])
 
     def _value(self, node: Structure, feature: str, column: int) -> str:
         if node in self._tags:

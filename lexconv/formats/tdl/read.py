@@ -9,19 +9,16 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import partial
 
 from lexconv.errors import LexconvError, Problem, raise_errors
-from lexconv.formats.common.comments import find_form_lists, find_layout
+from lexconv.formats.common.header import Header, read_header
 from lexconv.formats.common.repeats import Repeats
 from lexconv.formats.common.source import Source
 from lexconv.formats.tdl.classes import class_keys, class_names
-from lexconv.formats.tdl.comments import about_type, comment_above, docstring_of, leading_comments
+from lexconv.formats.tdl.comments import about_type, comment_above, docstring_of
 from lexconv.formats.tdl.memo import Memo
 from lexconv.formats.tdl.orthography import moved_to_entries
 from lexconv.formats.tdl.spelling import (
-    ADDED_WORDS,
     BUILT_IN_RANGES,
-    COMMENTED_DOCSTRINGS,
     DOC_LABEL,
-    KEEP_CASE,
     NAMES,
     SELF,
     TEXT,
@@ -58,16 +55,17 @@ def hierarchy_of(
     >>> [(node.name, node.parents, list(node.features)) for node in hierarchy.entries]
     [('dog', ('noun',), ['ORTH'])]
     """
-    heads = "\n".join(leading_comments(source.text) for source in sources)
-    reader = _Reader(divided, KEEP_CASE in heads, COMMENTED_DOCSTRINGS in heads)
+    header = Header()
+    for source in sources:
+        header = header.joined(read_header(source.text, source.name))
+    reader = _Reader(divided, header.keep_case, header.doc_comments)
     hierarchy = reader.hierarchy(for_classes)
     # Where lexconv has written *SELF*, the end of a list is a value like any other.
     if reader.may_join_lists() and not any(SELF in source.text for source in sources):
         hierarchy = _with_lists_unified(hierarchy)
-    if ADDED_WORDS in heads:
+    if header.added_words:
         hierarchy = _without_added_words(hierarchy)
-    hierarchy.layout = find_layout(heads)
-    hierarchy.form_lists = find_form_lists(heads)
+    hierarchy.layout, hierarchy.form_lists = header.columns, header.word_forms
     hierarchy.notes = divided.notes
     _apply_addenda(divided.declared_addenda, hierarchy)
     return hierarchy

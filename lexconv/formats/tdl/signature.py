@@ -4,6 +4,7 @@ A signature says which type introduces each feature, and which values the featur
 compiler needs both.
 """
 
+from collections import Counter
 from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
 from itertools import pairwise
 
@@ -23,7 +24,7 @@ from lexconv.formats.tdl.spelling import (
     type_text,
 )
 from lexconv.formats.tdl.value_types import GeneratedNames, ValueSet, ValueTypes
-from lexconv.model import Hierarchy, Leaf, Node, Path, Value, paths
+from lexconv.model import DOC, TYPE, Hierarchy, Leaf, Node, Path, Value, paths
 from lexconv.model.alike import distinct
 from lexconv.model.inheritance import class_pairs, distinct_entries
 from lexconv.model.order import lineages
@@ -152,6 +153,7 @@ class Signature:
         self.root_supertype = on_root[0] if on_root else TOP
         #: For each class, the generated types that it puts at some paths.
         self.ranges = self._unions(hierarchy)
+        self._introducers = _introducers(hierarchy, self.ranges)
         self._introduce(hierarchy)
 
     def declarations(self) -> Iterator[list[Declaration]]:
@@ -174,6 +176,17 @@ class Signature:
                 below.append(DIFF_LIST)
             introduced = {feature: self._range_of(feature) for feature in features}
             yield [(carrier, parents, introduced), *((name, [carrier], {}) for name in below)]
+
+    def widest_node(self, hierarchy: Hierarchy) -> int:
+        """Count the features of the type that has the most. A node has all that its type has."""
+        on_root = self._carried.get(self.root_supertype, [])
+        apart = {TYPE, DOC, *on_root}
+        introduced = Counter(
+            name for feature, name in self._introducers.items() if feature not in apart
+        )
+        lineage = lineages({node.name: node.parents for node in hierarchy.classes})
+        of_classes = (sum(introduced[name] for name in names) for names in lineage.values())
+        return max([len(on_root) + max(of_classes), *map(len, self._carried.values())])
 
     def _find_carriers(self, names: GeneratedNames) -> None:
         """Group the features that can meet on one node, and name a carrier for each group."""
@@ -268,7 +281,7 @@ class Signature:
     def _introduce(self, hierarchy: Hierarchy) -> None:
         """Have each top-level feature stated by the class that is to introduce it."""
         classes = {node.name: node for node in hierarchy.classes}
-        introducers = _introducers(hierarchy, self.ranges)
+        introducers = self._introducers
         stated = {
             name: {
                 path.partition("|")[0]

@@ -5,12 +5,11 @@ from dataclasses import replace
 
 from lexconv.errors import LexconvError
 from lexconv.formats import Folder, Format, tdl
+from lexconv.formats.common.header import Header
 from lexconv.formats.common.names import Namespace
 from lexconv.formats.common.options import Options
 from lexconv.formats.tdl.definitions import Definitions
 from lexconv.formats.tdl.spelling import (
-    ADDED_WORDS,
-    COMMENTED_DOCSTRINGS,
     DOC_LABEL,
     OWN_NAMES,
     WORDS,
@@ -29,6 +28,8 @@ from lexconv.model.values import EMPTY_LIST, is_string, spelling, string
 _TYPES, _LEXICON = "types.tdl", "lexicon.tdl"
 #: Each item of a list makes its path longer, and paths have a limit.
 _MOST_WORDS = 20
+#: ACE counts a node's features in one byte, and crashes beyond this.
+_MOST_FEATURES = 254
 
 #: The other files. `{orth}` is the orthography's feature, and `{root}` the start symbol.
 _TEMPLATES = {
@@ -115,9 +116,15 @@ def write_folder(hierarchy: Hierarchy, options: Options) -> dict[str, bytes]:
     if orth == WORDS:
         hierarchy = _with_words(hierarchy)
     definitions = definitions_of(_with_class_docstrings_as_comments(hierarchy), None)
-    heading = definitions.heading() + f"{ADDED_WORDS}\n" * (orth == WORDS)
-    if any(DOC in entry.features for entry in hierarchy.entries):
-        heading += f"{COMMENTED_DOCSTRINGS}\n"
+    if definitions.widest_node > _MOST_FEATURES:
+        raise LexconvError(
+            f"one node would have {definitions.widest_node} features, and ACE crashes with more "
+            f"than {_MOST_FEATURES}; group the columns under paths such as PRESENT|1SG, leave some "
+            "out with --drop, or write for the LKB or flop alone with --to tdl"
+        )
+    has_docstrings = any(DOC in entry.features for entry in hierarchy.entries)
+    switches = Header(added_words=orth == WORDS, doc_comments=has_docstrings)
+    heading = definitions.heading(switches=switches)
     taken = (*definitions.entry_names, *definitions.class_names.values())
     names = {
         "orth": orth,

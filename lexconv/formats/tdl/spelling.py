@@ -24,14 +24,9 @@ TEXT = "*text*"
 SELF = "*SELF*"
 #: Sets the type of a value apart from an entry or a built-in type of the same name.
 VALUE_ENDING = "_value"
-#: Without this comment, features are read in upper case.
-KEEP_CASE = ";;; Features keep their letter case."
 #: The feature that `--to grammar` adds to give the compilers an orthography. It is no pair.
 WORDS = "*WORDS*"
-#: The comment that says so.
-ADDED_WORDS = f";;; The feature {WORDS} is only there for the compilers, which need an orthography."
-#: Under this comment, an entry's docstring is a comment above it that starts with `DOC_LABEL`.
-COMMENTED_DOCSTRINGS = ";;; Docstrings are comments, since not every compiler takes them."
+#: Starts each comment line of an entry's docstring, where the header says `doc_comments`.
 DOC_LABEL = "doc: "
 
 _UNSAFE = r"""[\s!"#$%&'(),./:;<=>\[\]^|\\\x00-\x1f\x7f-\x9f\ufeff]"""
@@ -68,15 +63,16 @@ _BRACKET_STEPS = {"<": 1, "[": 1, ">": -1, "]": -1}
 
 
 class OwnNames(Namespace):
-    """Keeps apart names such as `th` and `tʰ` too, which the LKB's Lisp takes for one."""
+    """Keeps apart names that a compiler takes for one: `th` and `tʰ`, or `İl` and `il`."""
 
     def __init__(self, spelling: Spelling, taken: Iterable[str]) -> None:
-        super().__init__(spelling, taken=map(_as_symbol, taken))
-        self._key = _as_symbol
+        super().__init__(spelling, taken=map(as_symbol, taken))
+        self._key = as_symbol
 
 
-def _as_symbol(name: str) -> str:
-    return normalize("NFKC", name).casefold()
+def as_symbol(name: str) -> str:
+    # ACE lowers İ to a plain i, where Python keeps the dot.
+    return normalize("NFKC", name).casefold().replace("i\u0307", "i")
 
 
 def looks_generated(name: str) -> bool:

@@ -1,32 +1,32 @@
 """Divide the definitions of a TDL input into types and entries.
 
 TDL writes both in the same way. A `:begin` environment decides where there is one. The other
-definitions are called loose. Of those, whatever has an orthography is an entry, and so is what no
-other definition uses. A key is a name in lower case, and `everything` is all the definitions.
+definitions are called loose, and two rules divide them:
+
+1. Where there are orthographies, the entries are the definitions that have or inherit one.
+2. Where there are none, and in a file that defines no supertype, they are those that nothing uses.
+
+A key is a name in lower case, and `everything` is all the definitions.
 """
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from itertools import chain
+from itertools import chain, islice
 from operator import attrgetter
 
 from lexconv.errors import LexconvError, Problem, raise_errors
-from lexconv.formats.common.comments import MEMBERS_LINE
-from lexconv.formats.common.source import Source
-from lexconv.formats.tdl.comments import comment_above
 from lexconv.formats.tdl.includes import Loaded
-from lexconv.formats.tdl.memo import Memo
-from lexconv.formats.tdl.spelling import ANY_VALUE, BUILT_IN_RANGES, TOP
+from lexconv.formats.tdl.spelling import ANY_VALUE, BUILT_IN_RANGES, TOP, looks_generated
 from lexconv.formats.tdl.tree import (
     Avm,
     Begin,
     Definition,
-    Outline,
     is_bare,
     string_paths,
     used_as_values,
 )
+from lexconv.model.order import reachable
 
 _InEnvironments = list[tuple[Definition, Begin | None]]
 
@@ -35,6 +35,7 @@ _InEnvironments = list[tuple[Definition, Begin | None]]
 PLAIN_LEXICA = "plain TDL lexica"
 _LEXICAL = "lex-entry"
 _ORTHOGRAPHY = frozenset({"ORTH", "ORTHOGRAPHY", "PHON", "STEM"})
+_WORDS = ("ORTH", "STEM")
 _MOST_REPORTED = 10
 
 
@@ -88,6 +89,7 @@ def divide_definitions(
     A key of `grammar_types` stands for the grammar's type wherever it is used. With `for_classes`,
     a definition outside environments is a type unless it has an orthography.
 
+    >>> from lexconv.formats.common.source import Source
     >>> from lexconv.formats.tdl.includes import load
     >>> source = Source("a.tdl", b'noun := *top*. Dog := noun & [ ORTH "dog" ].')
     >>> divided = divide_definitions(load([source]).definitions)
@@ -152,7 +154,7 @@ def _without_restated(
     restated = {definition for definition, _ in definitions if _restates(definition, types)}
     loose = [definition for definition, environment in definitions if environment is None]
     if own := [d for d in loose if d in restated and d in types[d.name.lower()]]:
-        entries = _entries_by_orthography(loose)
+        entries = _with_orthography(loose, _supertypes(definitions, ()))
         restated.difference_update(d for d in own if d.name.lower() in entries)
     return [pair for pair in definitions if pair[0] not in restated]
 
@@ -234,65 +236,37 @@ def _types_and_parent_entries(
     """Find the types, and the entries that are others' supertypes. Raise where nothing decides."""
     if not loose or (not for_classes and _has_no_own_supertypes(loose, everything, grammar_types)):
         return set(), set()
-    users = _users(everything, grammar_types)
-    entries = _entries_by_orthography(loose)
+    supertypes = _supertypes(everything, grammar_types)
+    entries = _with_orthography(loose, supertypes)
     if for_classes:
-        types = {definition.name.lower() for definition in loose} - entries
+        types = set(map(_key, loose)) - entries
     else:
-        entries = entries or _entries_by_distinct_strings(loose, users)
-        types = types_by_use(loose, everything, grammar_types, entries)
-        if not entries and not any(e and e.kind == "instance" for _, e in everything):
-            _refuse_ambiguous(loose, everything, types, users)
-    # An entry that is called like its own type shows that the name is a type's too.
-    namesakes = {d.name.lower() for d in loose if d.name.lower() in _parents(d)}
-    return types, (entries - namesakes).intersection(users)
+        used = supertypes | _values(everything, grammar_types)
+        types = _types(loose, supertypes, used, entries)
+        doubts = _doubts(loose, everything, types, used, bool(entries))
+        raise_errors(_refusal(*doubt) for doubt in islice(doubts, _MOST_REPORTED))
+    return types, (entries - _namesakes(loose)) & supertypes
 
 
-def _entries_by_orthography(loose: list[Definition]) -> set[str]:
-    """Find the definitions that have a string as their orthography, or inherit one."""
-    examples = {definition.outline: definition for definition in loose}
-    spelt = Memo[Outline, bool](
-        lambda outline: any(
-            not _ORTHOGRAPHY.isdisjoint(path) for path in string_paths(examples[outline])
-        )
-    )
-    return _with_descendants([d for d in loose if spelt[d.outline]], loose)
-
-
-def _entries_by_distinct_strings(loose: list[Definition], used: Collection[str]) -> set[str]:
-    """Find entries by a path where most unused definitions differ in a string, as in an ORTH."""
-    unused = [d for d in loose if d.name.lower() not in used and not is_bare(d)]
-    strings = {d: {p: d.strings[n] for p, n in string_paths(d).items()} for d in loose if d.strings}
-    distinct = {pair for definition in unused for pair in strings.get(definition, {}).items()}
-    counts = Counter(path for path, _ in distinct)
-    path, count = max(counts.items(), key=lambda item: (item[1], item[0]), default=((), 0))
-    if 2 * count <= len(unused):
+def types_by_use(loose: list[Definition], everything: _InEnvironments) -> set[str]:
+    """Find the types as a compiler needs them, for which whatever is used must be one."""
+    if _has_no_own_supertypes(loose, everything, ()):
         return set()
-    return _with_descendants([d for d, found in strings.items() if path in found], loose)
+    supertypes = _supertypes(everything, ())
+    return _types(loose, supertypes, supertypes | _values(everything, ()), set())
 
 
-def _with_descendants(marked: list[Definition], loose: list[Definition]) -> set[str]:
-    children: dict[str, list[Definition]] = {}
-    for definition in loose:
-        for parent in _parents(definition):
-            children.setdefault(parent, []).append(definition)
-    found: set[str] = set()
-    pending = list(marked)
-    while pending:
-        definition = pending.pop()
-        if (name := definition.name.lower()) not in found and not _is_generated_class(definition):
-            found.add(name)
-            pending += children.get(name, ())
-    return found
-
-
-def _is_generated_class(definition: Definition) -> bool:
-    lines = (line[1:].rstrip() for line in comment_above(definition) if line.startswith(" "))
-    return any(map(MEMBERS_LINE.fullmatch, lines))
+def _key(definition: Definition) -> str:
+    return definition.name.lower()
 
 
 def _parents(definition: Definition) -> list[str]:
     return [name.lower() for name in definition.supertypes]
+
+
+def _namesakes(loose: list[Definition]) -> set[str]:
+    """Find the entries that are called like their own types, which are then a grammar's."""
+    return {_key(definition) for definition in loose if _key(definition) in _parents(definition)}
 
 
 def _has_no_own_supertypes(
@@ -305,105 +279,105 @@ def _has_no_own_supertypes(
     return TOP not in used and used.isdisjoint(map(str.lower, map(attrgetter("name"), loose)))
 
 
-def _users(everything: _InEnvironments, grammar_types: Collection[str]) -> dict[str, set[Source]]:
-    """Map each supertype to the files that name it."""
-    users: dict[str, set[Source]] = {}
-    for definition, _ in everything:
-        for name in _parents(definition):
-            if name != definition.name.lower() and name not in grammar_types:
-                users.setdefault(name, set()).add(definition.source)
-    return users
+def _supertypes(everything: _InEnvironments, grammar_types: Collection[str]) -> set[str]:
+    named = {name for d, _ in everything for name in _parents(d) if name != _key(d)}
+    return named.difference(grammar_types)
 
 
-def types_by_use(
-    loose: list[Definition],
-    everything: _InEnvironments,
-    grammar_types: Collection[str] = (),
-    entries: Collection[str] = (),
-) -> set[str]:
-    """Find the definitions that others use, and those that belong with them, except `entries`."""
-    if _has_no_own_supertypes(loose, everything, grammar_types):
-        return set()
-    users = _users(everything, grammar_types)
+def _values(everything: _InEnvironments, grammar_types: Collection[str]) -> set[str]:
+    """Find the names that stand as values, and those below the ranges that lexconv generates."""
     definitions = [definition for definition, _ in everything]
-    # An entry may be called like its type, which must then be the grammar's.
-    namesakes = {d.name.lower() for d in definitions if d.name.lower() in _parents(d)}
-    names = {d.name.lower() for d in loose}.difference(namesakes, entries)
-    type_files = _type_files(loose, names, users)
-    in_type_files = {d.name.lower() for d in loose if d.source in type_files}
-    if type_files:
-        return {*users, *in_type_files} & names
-    values = {name for name in used_as_values(definitions) if name not in grammar_types}
-    if TOP not in users:
-        values &= {definition.name.lower() for definition in loose if is_bare(definition)}
-    return {*users, *values, *_unused_values(loose, values, users.keys())} & names
+    values = set(used_as_values(definitions))
+    if any(definition.name == ANY_VALUE for definition in definitions):
+        for definition in definitions:
+            if any(looks_generated(name) and name != TOP for name in _parents(definition)):
+                values.add(_key(definition))
+    return values.difference(grammar_types)
 
 
-def _type_files(
-    loose: list[Definition], unmarked: set[str], users: dict[str, set[Source]]
-) -> set[Source]:
-    """Find the files that define another's supertypes, and have more unused types than entries."""
-    providers: set[Source] = set()
-    entries, unused = Counter[Source](), Counter[Source]()
+def _with_orthography(loose: list[Definition], supertypes: set[str]) -> set[str]:
+    """Find the definitions that have a string as their orthography, or inherit one."""
+    # A file of nothing but classes may state a PHON that their members share.
+    with_leaves = {d.source for d in loose if _key(d) not in supertypes}
+    with_leaves -= {d.source for d in loose if d.name == ANY_VALUE}
+    examples = {definition.outline: definition for definition in loose}
+    strings = {outline: string_paths(example) for outline, example in examples.items()}
+    spelt, children = set(), defaultdict(list)
     for definition in loose:
-        name, source = definition.name.lower(), definition.source
-        if name not in unmarked:
-            entries[source] += 1
-        elif name not in users:
-            unused[source] += 1
-        elif users[name] != {source}:
-            providers.add(source)
+        for parent in _parents(definition):
+            children[parent].append(_key(definition))
+        for path in strings[definition.outline]:
+            may_be_entry = definition.source in with_leaves or path[0] in _WORDS
+            if may_be_entry and not _ORTHOGRAPHY.isdisjoint(path):
+                spelt.add(_key(definition))
+    return set(reachable(spelt, children))
+
+
+def _types(
+    loose: list[Definition], supertypes: set[str], used: set[str], entries: set[str]
+) -> set[str]:
+    """Apply the two rules. `entries` are the definitions with an orthography."""
+    excluded = entries | _namesakes(loose)
+    others = [definition for definition in loose if _key(definition) not in excluded]
+    with_types = {d.source for d in others if _key(d) in supertypes or _is_value(d, used)}
+    # Unused types are at home beside an orthography, or in the file that the others build on.
+    builds_on = len(with_types) < len({definition.source for definition in loose})
+    unused_are_types = bool(entries) or builds_on
     return {
-        source for source in providers if not entries[source] or unused[source] > entries[source]
+        _key(definition)
+        for definition in others
+        if definition.source in with_types and (unused_are_types or _key(definition) in used)
     }
 
 
-def _unused_values(loose: list[Definition], values: set[str], parents: Collection[str]) -> set[str]:
-    """Find unused value types, such as `dat := case.` beside a `nom := case.` that is used."""
-    bare = [(d.name.lower(), _parents(d)[0]) for d in loose if is_bare(d)]
-    families = {parent for name, parent in bare if name in values and name not in parents}
-    families |= {name for name, parent in bare if name in values and parent == TOP}
-    families -= {d.name.lower() for d in loose if not is_bare(d)}
-    for name, parent in bare:
-        if parent in families and parent != TOP:
-            families.add(name)
-    return {name for name, _ in bare if name in families}
+def _is_value(definition: Definition, used: set[str]) -> bool:
+    return _key(definition) in used and is_bare(definition) and _parents(definition) == [TOP]
 
 
-def _refuse_ambiguous(
-    loose: list[Definition], everything: _InEnvironments, types: set[str], used: Collection[str]
-) -> None:
-    doubts = list(_ambiguous(loose, [d for d, _ in everything], types, used))[:_MOST_REPORTED]
-    raise_errors(
-        definition.problem(
-            f"{definition.name} may be a type or an entry: {reason}, and no entry has an "
-            "orthography to go by. Put the types between  :begin :type.  and  :end :type.  and "
-            "the entries between  :begin :instance.  and  :end :instance."
-        )
-        for definition, reason in doubts
-    )
-
-
-def _ambiguous(
-    loose: list[Definition], definitions: list[Definition], types: set[str], used: Collection[str]
+def _doubts(
+    loose: list[Definition],
+    everything: _InEnvironments,
+    types: set[str],
+    used: set[str],
+    has_orthography: bool,
 ) -> Iterator[tuple[Definition, str]]:
-    """Give each supposed type that could as well be an entry, with the reason."""
-    ours = [definition for definition in loose if definition.name.lower() in types]
-    written = {d.source for d in ours if d.name == ANY_VALUE or _is_generated_class(d)}
-    defined = {TOP, *(definition.name.lower() for definition in definitions)}
-    values = set(used_as_values(definitions))
-    entry_forms = {_supertypes_and_features(d) for d in loose if d.name.lower() not in types}
-    for definition in ours:
-        name = definition.name.lower()
-        is_value = is_bare(definition) and name not in used
-        if definition.source in written or is_value or definition.operator == ":+":
+    """Yield each definition that the rules may have put on the wrong side, with the reason."""
+    entries = [definition for definition in loose if _key(definition) not in types]
+    with_entries = {entry.source for entry in entries}
+    entry_parents = {frozenset(_parents(entry)) for entry in entries}
+    entry_forms = set(map(_supertypes_and_features, entries))
+    defined = {TOP, *(_key(definition) for definition, _ in everything)}
+    values = _values(everything, ()) & types
+    of_values = {p for d in loose if is_bare(d) and _key(d) in values for p in _parents(d)} & types
+    declaring = {definition.source for definition in loose if definition.name == ANY_VALUE}
+    if any(within and within.kind == "instance" for _, within in everything) and not entries:
+        return
+    for definition in loose:
+        key, parents = _key(definition), frozenset(_parents(definition))
+        is_among_entries = definition.source in with_entries
+        is_value = is_bare(definition) and key in values
+        if definition.operator == ":+" or (definition.source in declaring and key in types):
             continue
-        if name not in used and name not in values:
-            yield definition, "nothing uses it, but its file defines types"
-        elif _supertypes_and_features(definition) in entry_forms:
-            yield definition, "another definition uses it, but it looks like an entry"
-        elif not defined.issuperset(_parents(definition)):
-            yield definition, "another definition uses it, but its own type is defined elsewhere"
+        if key not in types:
+            if not has_orthography and is_bare(definition) and parents & of_values:
+                yield definition, "nothing uses it, but it looks like a value"
+        elif key not in used:
+            could_be_entry = parents in entry_parents or not is_bare(definition)
+            if could_be_entry and (is_among_entries or not has_orthography):
+                yield definition, "nothing uses it"
+        elif is_among_entries and not has_orthography and not is_value:
+            if _supertypes_and_features(definition) in entry_forms:
+                yield definition, "another definition uses it, but it looks like an entry"
+            elif not defined.issuperset(parents):
+                yield definition, "another definition uses it, but its type is defined elsewhere"
+
+
+def _refusal(definition: Definition, reason: str) -> Problem:
+    return definition.problem(
+        f"{definition.name} may be a type or an entry: it has no orthography, and {reason}. "
+        "Put the types between the lines  :begin :type.  and  :end :type.  and the entries "
+        "between  :begin :instance.  and  :end :instance."
+    )
 
 
 def _supertypes_and_features(definition: Definition) -> tuple[frozenset[str], frozenset[str]]:

@@ -4,12 +4,14 @@ If its entries have types from a grammar, the output belongs in that grammar and
 classes. Otherwise it is complete: it also declares every value and feature that it uses.
 """
 
+from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from lexconv.formats.common.names import Namespace
 from lexconv.formats.common.options import Requirements
+from lexconv.formats.common.ranges import MAX_VALUES
 from lexconv.formats.tdl.definitions import (
     SELF_FEATURE,
     Definitions,
@@ -33,6 +35,7 @@ from lexconv.formats.tdl.spelling import (
     TEXT,
     TOP,
     OwnNames,
+    as_symbol,
     claim_value,
     is_atom,
     needs_ending,
@@ -50,6 +53,8 @@ if TYPE_CHECKING:
 
 #: Compilers slow down badly near 10,000 types, and the classes need their share.
 MAX_VALUE_TYPES = 5000
+#: A column is no set of categories if more than this share of its cells differ.
+_MOST_DISTINCT = 2 / 3
 BUILT_IN_NAMES = (TOP, ANY_VALUE, TEXT, STRING, LIST, CONS, NULL, DIFF_LIST)
 _LIST_FEATURES = (FIRST, REST, "LIST", "LAST")
 
@@ -98,9 +103,11 @@ def definitions_of(hierarchy: Hierarchy, grammar: "Grammar | None") -> Definitio
 def _with_portable_entry_names(definitions: Definitions, known: frozenset[str]) -> Definitions:
     """Escape what a compiler would misread, unless the grammar knows the entry by that name."""
     names = OwnNames(OWN_NAMES, definitions.entry_names)
+    first_bearers = {as_symbol(spelt): spelt for spelt in reversed(definitions.entry_names)}
 
     def portable(spelt: str, entry: Node) -> str:
-        stays = spelt.casefold() in known or OWN_NAMES.escape(spelt) == NAMES.escape(spelt)
+        is_safe = OWN_NAMES.escape(spelt) == NAMES.escape(spelt)
+        stays = spelt.casefold() in known or (is_safe and first_bearers[as_symbol(spelt)] == spelt)
         return spelt if stays else names.claim(entry.name)
 
     entry_names = map(portable, definitions.entry_names, definitions.hierarchy.entries)
@@ -117,7 +124,7 @@ def _complete_definitions(hierarchy: Hierarchy, grammar: "Grammar | None") -> De
     types = OwnNames(OWN_TYPES, taken)
     # A class keeps the name that a person gave it, and a value of that name gets an ending.
     class_names = {node.name: types.claim(node.name) for node in hierarchy.classes}
-    atoms, text_features = _name_values(usage, types)
+    atoms, text_features = _name_values(usage, types, _open_features(hierarchy))
     if text_features:
         for feature in text_features:
             usage.values[feature] = {string(feature): None}
@@ -141,6 +148,7 @@ def _complete_definitions(hierarchy: Hierarchy, grammar: "Grammar | None") -> De
         entry_names,
         declarations="\n".join([_VALUES_HEADING, *filter(None, groups)]),
         ranges={name: _renamed(ranges, borrowed) for name, ranges in signature.ranges.items()},
+        widest_node=signature.widest_node(hierarchy),
         top=borrowed.get(signature.root_supertype, signature.root_supertype),
     )
 
@@ -216,10 +224,25 @@ def _rewritten(
     return hierarchy.with_nodes(restated(classes, rewrite), restated(entries, rewrite))
 
 
-def _name_values(usage: FeatureUsage, types: Namespace) -> tuple[dict[str, str], set[str]]:
+def _open_features(hierarchy: Hierarchy) -> set[str]:
+    """Find the last features of the paths whose values hardly recur, as word forms and glosses."""
+    cells = Counter(path for entry in hierarchy.entries for path in entry.features)
+    for node, members in zip(hierarchy.classes, hierarchy.members().values(), strict=True):
+        cells.update(dict.fromkeys(node.features, len(members)))
+    values = Counter(path for path, _ in hierarchy.pairs())
+    return {
+        last_feature(path)
+        for path, count in values.items()
+        if count > MAX_VALUES and count > _MOST_DISTINCT * cells[path]
+    }
+
+
+def _name_values(
+    usage: FeatureUsage, types: Namespace, open_features: set[str]
+) -> tuple[dict[str, str], set[str]]:
     """Return the name of each atom's type, and the features whose text is quoted instead.
 
-    Text is quoted where types would need an ending to differ, or would be too many.
+    Text is quoted where it hardly recurs, or its types would need an ending or be too many.
     """
 
     def can_be_quoted(feature: str) -> bool:
@@ -234,8 +257,9 @@ def _name_values(usage: FeatureUsage, types: Namespace) -> tuple[dict[str, str],
         texts = dict.fromkeys(type_text(v) for v in usage.values[feature] if is_atom(v))
         new = [text for text in texts if text not in atoms]
         if can_be_quoted(feature) and (
-            len(atoms) + len(new) > MAX_VALUE_TYPES
-            or len(set(map(str.casefold, new))) < len(new)
+            (texts and feature in open_features)
+            or len(atoms) + len(new) > MAX_VALUE_TYPES
+            or len(set(map(as_symbol, new))) < len(new)
             or any(needs_ending(text, types) or OWN_TYPES.escape(text) != text for text in new)
         ):
             text_features.add(feature)

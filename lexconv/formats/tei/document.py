@@ -45,7 +45,7 @@ _NO_PLACE_FOR_ENTRIES = DICTIONARY_TAGS | SCRAP_TAGS | METADATA_TAGS
 _HOLDERS = VALUE_TAGS | {"f", "vRange", "vDefault", "if", "cond", "bicond"}
 _DESCRIBING = ("fsDecl", "fsdLink", "teiHeader")
 _DECLARED_ENCODING = re.compile(rb"""<\?xml[^>]*\sencoding\s*=\s*["']([\w.-]+)""")
-_FIRST_COMMENT = re.compile(rb"[^<]*(?:<\?[^>]*>\s*)*<!--(.*?)-->", re.DOTALL)
+_OPENING = re.compile(rb"(?:[^<]++|<\?.*?\?>|<!--.*?-->)*+", re.DOTALL)
 
 
 class Comment(NamedTuple):
@@ -83,10 +83,10 @@ class Document:
         self.has_type_feature = self._has(f"(?:{TYPE_FEATURE}|{OWN_VALUE})[\"']".encode())
         self.streamed = len(data) > STREAM_ABOVE and not (self.has_pointers or keeps_tree)
 
-    def first_comment(self) -> str:
-        """Give the comment at the top of the file, or ""."""
-        found = _FIRST_COMMENT.match(self._data)
-        return found[1].decode(errors="replace") if found else ""
+    def opening(self) -> str:
+        """Give the text before the root, with its comments."""
+        found = _OPENING.match(self._data)
+        return found[0].decode(errors="replace") if found else ""
 
     def _has(self, pattern: bytes) -> bool:
         """Tell whether a pattern occurs outside comments."""

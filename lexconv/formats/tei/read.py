@@ -13,7 +13,7 @@ from copy import deepcopy
 from typing import TYPE_CHECKING
 
 from lexconv.errors import LexconvError, Problem, Severity, raise_errors, suggestion
-from lexconv.formats.common.comments import find_form_lists, find_layout, is_opening_comment
+from lexconv.formats.common.header import is_header, read_header
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
 from lexconv.formats.tei import vocabulary
@@ -152,8 +152,9 @@ def _resolve(document: Document, checking: bool, with_spans: bool = False) -> Hi
             document.report(entry.element, message, "warning", line=_line(document, entry))
     if document.failed:
         return Hierarchy.flat([])
-    hierarchy = builder.hierarchy(find_layout(document.first_comment()), document.comments())
-    hierarchy.form_lists = find_form_lists(document.first_comment())
+    header = read_header(document.opening(), document.source.name)
+    hierarchy = builder.hierarchy(header.columns, document.comments())
+    hierarchy.form_lists = header.word_forms
     hierarchy.tei_frame = _read_frame(document, entries)
     if with_spans:
         for node, span in zip(hierarchy.entries, _spans(document, entries), strict=True):
@@ -237,9 +238,7 @@ def _read_frame(document: Document, entries: list[Entry]) -> TeiFrame:
     for first in originals[:1]:
         # A licence may stand in a comment before the root.
         notices = list(first.getroottree().getroot().itersiblings(preceding=True))
-        first[:0] = [
-            deepcopy(each) for each in notices[::-1] if not is_opening_comment(each.text or "")
-        ]
+        first[:0] = [deepcopy(each) for each in notices[::-1] if not is_header(each.text or "")]
     headers = tuple(map(_serialised, originals))
     is_lex0 = is_dictionary and bool(headers) and document.is_lex0()
     return TeiFrame(headers, matter("front"), matter("back"), is_dictionary, is_lex0)

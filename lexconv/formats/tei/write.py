@@ -3,8 +3,9 @@
 from collections.abc import Collection, Container, Iterable, Iterator
 from itertools import chain, filterfalse
 
-from lexconv.formats.common.comments import class_comments, opening_comment
+from lexconv.formats.common.comments import class_comments
 from lexconv.formats.common.encoded import encoded
+from lexconv.formats.common.header import Header
 from lexconv.formats.common.names import Namespace
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.ranges import value_ranges
@@ -97,9 +98,8 @@ def _lex0_entries(hierarchy: Hierarchy) -> Lines | None:
 def _document(hierarchy: Hierarchy, root: str, header: str, body: Iterable[str]) -> Iterator[str]:
     frame = hierarchy.tei_frame
     yield '<?xml version="1.0" encoding="UTF-8"?>\n'
-    if opening := opening_comment(hierarchy):
-        # No comment may hold two hyphens in a row, and JSON has another way to spell one.
-        yield "<!-- " + opening.replace("--", "-\\u002d") + " -->\n"
+    if line := Header.of(hierarchy).line():
+        yield f"<!-- {line} -->\n"
     yield f'<TEI xmlns="{TEI}"{root}>\n  {header}\n  <text>\n'
     yield _indented([frame.front] if frame.front else [], "    ")
     yield "    <body>\n      <div>\n"
