@@ -79,6 +79,11 @@ def test_a_title_may_have_a_second_cell(entries_of, warnings_of, title):
     assert "what is above it for a title" in warnings_of(f"{title}\n{TABLE}")
 
 
+@pytest.mark.parametrize("top", ["Nouns,2020\nWort,a,b,c", "My nouns,,,2020\n,a,b,c"])
+def test_a_title_of_two_cells_above_any_header(entries_of, top):
+    assert entries_of(f"{top}\nTag,1,2,3\n") == [("Tag", {"a": "1", "b": "2", "c": "3"})]
+
+
 @pytest.mark.parametrize("header", ["lemma,,gender", "Wort,,Genus", "Wort,Art"])
 def test_a_header_with_a_gap_is_no_title(entries_of, header):
     with pytest.raises(lexconv.LexconvError, match=r"a\.csv:2:"):

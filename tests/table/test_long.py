@@ -110,6 +110,13 @@ def test_a_cell_without_a_header_is_not_dropped(entries_of):
         entries_of("lemma\tform\ttags\tn\ngo\twent\tV;PST\t1\t2\n", "a.tsv")
 
 
+def test_the_first_rows_tags_may_be_in_lower_case(entries_of):
+    assert entries_of("go\twent\tv;pst\nbe\twas\tV;PST\n", "eng.tsv")[0] == (
+        "go",
+        {"v|pst": "went"},
+    )
+
+
 def test_an_empty_form_keeps_its_cell(entries_of):
     assert entries_of("go\t\tV;PST\ngo\tgoes\tV;PRS\n", "eng.tsv") == [
         ("go", {"V|PST": "#MISSING#", "V|PRS": "goes"})

@@ -196,7 +196,8 @@ def _header_height(rows: list[Row], merged: Sequence[Range]) -> int:
         here = [block for block in merged if block[0][0] < line <= block[1][0] + 1]
         reaches_down = any(bottom + 1 >= next_line for _, (bottom, _) in here)
         groups = (set(below[left : right + 1]) - {""} for (_, left), (_, right) in here)
-        if not reaches_down and not any(len(headers) > 1 for headers in groups):
+        heads_others = next_line == line + 1 and any(len(headers) > 1 for headers in groups)
+        if not reaches_down and not heads_others:
             break
         height += 1
     return height

@@ -105,7 +105,7 @@ def is_unimorph(table: Table) -> bool:
     # A first row with unusual tags is a form if it has something in common with the others.
     known = {tag for bundle in bundles for tag in _tags(bundle)}
     recurs = has_more_forms and not is_name_header(first[0])
-    return _is_tagged(first) or recurs or not known.isdisjoint(_tags(first[2]))
+    return _is_tagged(first) or recurs or not known.isdisjoint(_tags(first[2].upper()))
 
 
 def read_unimorph(table: Table) -> Hierarchy:

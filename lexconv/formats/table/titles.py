@@ -60,7 +60,7 @@ def _is_title(rows: list[Row]) -> bool:
     if below is None:
         return False
     used, needed = filled(cells), filled(below)
-    if set(used).issuperset(needed[1:]):
+    if set(needed) <= {*used, min(used[0], needed[0])}:
         return False
     if len(used) == 1:
         return True
@@ -68,8 +68,8 @@ def _is_title(rows: list[Row]) -> bool:
     if used[0] > needed[0] or any(map(is_name_header, cells)):
         return False
     is_set_off = next_line > line + 1
-    is_phrase = len(used) == 2 and " " in cells[used[0]].strip()
-    return is_set_off or is_phrase or is_name_header(below[needed[0]])
+    is_short = len(used) == 2 and (" " in cells[used[0]].strip() or len(needed) > 3)
+    return is_set_off or is_short or is_name_header(below[needed[0]])
 
 
 def _is_word_list(rows: list[Row], titles: int) -> bool:
