@@ -76,15 +76,22 @@ def test_a_semicolon_in_every_row_is_written_as_csv(write_and_read):
     assert write_and_read(lexicon_of(rows), "a.csv") == rows
 
 
-def test_a_huge_cell_leaves_the_limit_of_the_csv_module_alone(entries_of):
-    assert csv.field_size_limit() == 131_072
+@pytest.fixture
+def usual_limit():
+    """Other libraries lift the limit when they are imported."""
+    before = csv.field_size_limit(131_072)
+    yield
+    csv.field_size_limit(before)
+
+
+def test_a_huge_cell_leaves_the_limit_of_the_csv_module_alone(entries_of, usual_limit):
     assert entries_of(f"id,x\na,{'y' * 200_000}\n") == [("a", {"x": "y" * 200_000})]
     with pytest.raises(lexconv.LexconvError):
         entries_of('id,x\na,"')
     assert csv.field_size_limit() == 131_072
 
 
-def test_two_threads_leave_the_limit_of_the_csv_module_alone(tmp_path, monkeypatch):
+def test_two_threads_leave_the_limit_of_the_csv_module_alone(tmp_path, monkeypatch, usual_limit):
     """The second starts while the first is reading, and goes on after the first has ended."""
     first_reads, second_reads, first_ended = (threading.Event() for _ in range(3))
     split_into_rows = delimited.read

@@ -41,26 +41,18 @@ class Table:
             start[skipped + 1 :] = filter(_is_no_fence, [*start[skipped + 1 :], *rows])
         #: The comments and titles.
         self.above = start[:skipped]
-        self.header_line = start[skipped][0]
-        line = self.header_line
-        self._header_end = max((b + 1 for (t, _), (b, _) in grid.merged if t < line), default=line)
+        self.header_line = line = start[skipped][0]
         self.no_header = no_header
-        self._has_two_corners = False
+        height = 0 if no_header else _header_height(start[skipped:], grid.merged)
+        self._header_rows, self.sample = (
+            start[skipped : skipped + height],
+            start[skipped + height :],
+        )
         if no_header:
-            self.sample = start[skipped:]
             width = max(filled(cells)[-1] for _, cells in self.sample) + 1
             self.raw_headers = [f"column{number}" for number in range(1, width + 1)]
         else:
-            height = _header_height(start[skipped:], grid.merged)
-            self.raw_headers = _joined(start[skipped : skipped + height], grid.merged)
-            first = filled(self.raw_headers)[0]
-            corner = paths.split(self.raw_headers[first]) if height > 1 else ()
-            if len(corner) > 1 and not _is_in_group(line, first, grid.merged):
-                # One label heads the names, and another the row of headers beside it.
-                self.raw_headers[first] = next(filter(is_name_header, corner), corner[0])
-                self._has_two_corners = True
-            self.sample = start[skipped + height :]
-            self._header_end = max(self._header_end, start[skipped + height - 1][0])
+            self.raw_headers = _joined(self._header_rows, grid.merged)
         self.headers = [header.strip() for header in self.raw_headers]
         #: The column whose header had the mark of a table in the shared notation.
         self.marked = marked_column(self.headers)
@@ -95,35 +87,32 @@ class Table:
 
     def warn_about_header(self) -> None:
         """Warn where rows were passed over, or where the header could be something else."""
-        lines = [line for line, _ in self.sample[:2]]
-        apart = len(lines) == 2 and lines[0] > self._header_end + 1 and lines[1] == lines[0] + 1
-        if self._has_two_corners:
-            self.warn(
-                f"the rows up to {self._header_end} are taken for one header, as it is merged"
-            )
+        corners = {cells[0] for _, cells in self._header_rows} - {""}
+        if len(corners) > 1:
+            self.warn(f"this and line {self._header_rows[-1][0]} are taken for one header")
         if self.above:
             row = "first entry" if self.no_header else "header"
             self.warn(f"this is taken for the {row}, and what is above it for a title")
         if self.header_is_given:
             return
+        # A header such as `lemma` is no entry, and stands above no other header.
+        is_unusual = not any(map(is_name_header, self.headers))
+        below = self.sample[0][1][0] if self.sample else ""
         if starts_like_comment(self.headers) and " " in self.headers[0]:
             self.warn("this is taken for the header; if it is a comment, give --header-row")
-        elif (apart and not self.above) or self._has_header_below():
+        elif is_unusual and (is_name_header(below) or self._is_set_off()):
             self.warn("this is taken for the header; if it is a title, give --header-row")
-        elif self._header_is_like_entries():
-            self.warn(
-                "this is taken for the header, though its cells recur in their columns; "
-                "if it is an entry, give --no-header"
-            )
+        elif is_unusual and self._header_is_like_entries():
+            fault = "this is taken for the header, though its cells recur in their columns"
+            self.warn(f"{fault}; if it is an entry, give --no-header")
 
-    def _has_header_below(self) -> bool:
-        below = self.sample[0][1] if self.sample else [""]
-        return is_name_header(below[0]) and not any(map(is_name_header, self.headers))
+    def _is_set_off(self) -> bool:
+        """Whether an empty row follows the header, and none the row after it."""
+        lines = [line for line, _ in self.sample[:2]]
+        return len(lines) == 2 and self._header_rows[-1][0] + 1 < lines[0] == lines[1] - 1
 
     def _header_is_like_entries(self) -> bool:
         """Whether its cells recur in their columns, but for those over values that seldom do."""
-        if any(map(is_name_header, self.headers)):
-            return False
         rows = [row for row in self.sample if row[1] != self.raw_headers]
         recurs = False
         for header, column in list(zip(self.raw_headers, _columns(rows), strict=False))[1:]:
@@ -214,14 +203,16 @@ def _joined(rows: list[Row], merged: Sequence[Range]) -> list[str]:
         if top + 1 < line <= bottom + 1
         for column in range(left, min(right + 1, len(cells)))
     }
-    return [
-        paths.join(
-            cells[column].strip()
-            for line, cells in rows
-            if cells[column].strip() and (line, column) not in continued
-        )
-        for column in range(len(rows[0][1]))
-    ]
+    labels: list[list[str]] = [[] for _ in rows[0][1]]
+    for line, cells in rows:
+        for column in filled(cells):
+            if (line, column) not in continued:
+                labels[column].append(cells[column].strip())
+    first, corner = next((n, stack) for n, stack in enumerate(labels) if stack)
+    if not _is_in_group(rows[0][0], first, merged):
+        # One label heads the names, and any other the row of headers beside it.
+        labels[first] = [next(filter(is_name_header, corner), corner[0])]
+    return list(map(paths.join, labels))
 
 
 def find_name_column(table: Table, wanted: str | None) -> int:

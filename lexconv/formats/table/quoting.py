@@ -214,6 +214,5 @@ class QuotedText:
         """Point at the quote that the line leaves open, or else at its first."""
         line = self._lines[at]
         closed = re.match(r'(?:[^"]*+(?:"[^"]*+")++(?!"))*+[^"]*+(?=")', line)
-        return self._source.problem(
-            message, at + 1, (closed.end() if closed else line.find('"')) + 1
-        )
+        column = closed.end() if closed else line.find('"')
+        return self._source.problem(message, at + 1, column + 1)
