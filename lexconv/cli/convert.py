@@ -25,6 +25,7 @@ from lexconv.cli.options import (
 )
 @click.option("--forms", multiple=True, metavar="PATH", help="The columns that hold word forms.")
 @click.option("--morphs", is_flag=True, help="Tables and views: cut each form, as in ev-ler-de.")
+@click.option("--rules", metavar="FILE", help="Use these sound rules, and look for no others.")
 @input_options
 @click.option("--types", metavar="FILE", help="TDL: write the new types to this file.")
 @click.option("--type-map", metavar="FILE", help="TDL: a table of each entry's old and new type.")
@@ -40,7 +41,7 @@ def command(inputs: tuple[str, ...], outputs: tuple[str, ...], **keywords: Any) 
     the input before it is put in place.
 
     Reads and writes .avm .tdl .dtr .xml .csv .tsv .xlsx .json, also gzipped. Reads .xls .ods .txt
-    .fcfg and Paralex packages. Writes .html .svg .dot .graphml .tex.
+    .fcfg and Paralex packages. Writes .html .svg .dot .graphml .tex .rules.
 
     \b
     Examples:

@@ -23,6 +23,7 @@ from lexconv.model import (
 from lexconv.model.inheritance import class_pairs, entry_pairs
 from lexconv.model.pairs import flatten, unflatten
 from lexconv.model.placement import OUTSIDE, Candidate, Placement
+from lexconv.model.unrecorded import with_unrecorded
 from lexconv.model.values import (
     ABSENCE,
     EMPTY_NODE,
@@ -33,7 +34,10 @@ from lexconv.model.values import (
     spelling,
 )
 from lexconv.morphology.fitting import ClassRules, Words, forms_of
-from lexconv.morphology.marks import is_gap_mark
+from lexconv.morphology.marks import is_gap_mark, is_unrecorded
+
+#: A class is passed over if it misses this many forms more than twice those of the best so far.
+_MISSES_TO_SPARE = 12
 
 
 def overrides_anything(hierarchy: Hierarchy) -> bool:
@@ -134,14 +138,22 @@ class Filer:
         least_costs = (len(pairs) - given + self._costs + (self._form_counts > 0))[numbers]
         least_overridden = (self._sizes - given)[numbers]
         heights = -self._definitions.depths[numbers]
-        order = np.lexsort((least_overridden, least_costs, heights))
         words = Words(pairs)
+        # The sooner a good class is tried, the more of the others can be passed over.
+        misses = np.zeros_like(numbers)
+        if self._hidden:
+            misses[:] = [words.likely_misses(self._rules[number]) for number in numbers]
+        order = np.lexsort((misses, least_overridden, least_costs, heights))
         best: tuple[int | None, Placement] = None, Placement(entry, OUTSIDE, {}, pairs)
         best_rank = 1, 0, 0, 0, 0
+        most_misses: int | None = None
         for place in order.tolist():
             number = int(numbers[place])
             if (heights[place], least_costs[place], 0, least_overridden[place], number) > best_rank:
                 break
+            rules = self._rules[number]
+            if most_misses is not None and words.misses(rules, most_misses) > most_misses:
+                continue
             if found := self._under(entry, number, words):
                 # Of equals, the place is better where rules do more and stated text does less.
                 own = (found.stems | found.stated).values() if self._hidden else ()
@@ -149,13 +161,33 @@ class Filer:
                 rank = heights[place], found.effort, text, len(found.overridden), number
                 if rank < best_rank and self._admits(found):
                     best, best_rank = (number, found), rank
+                    most_misses = self._most_misses(found, rules, words) if rules.forms else None
         return best
+
+    def _most_misses(self, best: Placement, rules: ClassRules, words: Words) -> int:
+        """Say how many forms a later class may miss, and still be worth fitting in full."""
+        whole = [v for p, v in best.stated.items() if p in self._cells and not is_gap_mark(v)]
+        if not whole and best.stems.keys().isdisjoint(rules.helpers):
+            return 0
+        return 2 * (words.misses(rules, len(rules.forms)) + len(whole)) + _MISSES_TO_SPARE
+
+    def _unrecorded(self, pairs: Pairs, number: int) -> Pairs:
+        """Find the cells in which the entry has no record, if its class may give forms there."""
+        candidate, demands = self._candidates[number], self._demands[number]
+        if not (self._overriding and self._hidden) or candidate.model is not None:
+            return {}
+        cells = (path for path in demands if path in self._cells)
+        marks = {path: pairs.get(path, ABSENCE) for path in cells}
+        return {p: mark for p, mark in marks.items() if is_unrecorded(mark) and mark != demands[p]}
 
     def _under(self, entry: Node, number: int, words: Words) -> Placement | None:
         candidate, pairs, rules = self._candidates[number], entry.features, self._rules[number]
         demands, forms = self._demands[number], rules.forms
         open_helpers = [path for path in rules.helpers if path not in candidate.fixed]
-        own, right = words.fitted(rules, open_helpers * self._overriding) if forms else ({}, set())
+        gaps = self._unrecorded(pairs, number) if forms else {}
+        own, right = (
+            words.fitted(rules, open_helpers * self._overriding, gaps) if forms else ({}, set())
+        )
         if candidate.model is None and any(p not in self._hidden and p not in pairs for p in own):
             # The entry would get a root that is an attribute too, and that it lacks.
             return None
@@ -163,7 +195,7 @@ class Filer:
         for path, value in pairs.items():
             # A referral to a gap gives no form, and so no mark either.
             is_gap = self._overriding and path in self._cells and is_gap_mark(value)
-            if path in right and not is_gap:
+            if path in gaps or (path in right and not is_gap):
                 continue
             if is_gap or path not in demands:
                 stated[path] = value
@@ -176,7 +208,7 @@ class Filer:
                     return None
                 stated[path] = value
         for path in demands:
-            if path not in pairs and path not in right and demands[path] != ABSENCE:
+            if not (path in pairs or path in right or path in gaps or demands[path] == ABSENCE):
                 if path not in self._cells or not self._overriding:
                     return None
                 stated[path] = ABSENCE
@@ -188,7 +220,7 @@ class Filer:
             own |= {p: v for p, v in rules_of_model.items() if p in self._hidden and p not in own}
             stated = {p: v for p, v in rules_of_model.items() if p in right} | stated
             candidate = candidate._replace(pairs=self._held[str(candidate.name)], cost=0)
-        return Placement(entry, candidate, own, stated)
+        return Placement(entry, candidate, with_unrecorded(own, gaps), stated)
 
 
 def _precedents(
@@ -238,6 +270,8 @@ def with_entries(hierarchy: Hierarchy, placements: list[Placement]) -> Hierarchy
         parent = top if candidate.name is None else candidate.name
         entries.append(entry.stating(own, (parent,)))
     grown = hierarchy.with_nodes(classes, entries)
+    if any(paths.UNRECORDED in each.stems for each in placements):
+        grown.hidden |= {paths.UNRECORDED}
     grown.layout = widened(hierarchy.layout, [each.entry for each in placements])
     return grown
 

@@ -9,8 +9,13 @@ from lexconv.filing.definitions import Definitions
 from lexconv.filing.filer import Filer
 from lexconv.model import Hierarchy, Node, Pairs
 from lexconv.model.inheritance import class_pairs, full_entries
+from lexconv.model.paths import UNRECORDED
 from lexconv.model.placement import Allowance, Candidate, Placement, placement_under
+from lexconv.model.references import referenced_paths
+from lexconv.model.unrecorded import unrecorded_cells, with_unrecorded
 from lexconv.model.values import ABSENCE, EMPTY_NODE, same_pairs, same_value
+from lexconv.morphology.fitting import spells
+from lexconv.morphology.marks import is_unrecorded
 
 
 class Refiler:
@@ -73,24 +78,37 @@ class Refiler:
     def _own_pairs(self, earlier: Node, old: Pairs, new: Pairs) -> Pairs | None:
         """Carry the change from `old` to `new` into the pairs that the entry states itself."""
         inherited, own = self._held[earlier.parents[0]], dict(earlier.features)
+        gaps = unrecorded_cells(own.get(UNRECORDED))
+        has_rules = bool(self._old.hidden and self._allowance.overriding)
         for path in old | new:
             value, given = new.get(path, ABSENCE), inherited.get(path, ABSENCE)
             if path in old and same_value(value, old[path]):
                 continue
-            if same_value(value, given):
+            gaps.pop(path, None)
+            is_cell = has_rules and bool(referenced_paths([given]))
+            if is_cell and is_unrecorded(value) and self._lists_gaps:
+                gaps[path] = value
+                own.pop(path, None)
+            elif same_value(value, given) or (is_cell and spells(given, inherited | own, value)):
                 own.pop(path, None)
             elif given in (ABSENCE, EMPTY_NODE) or self._allowance.overriding:
                 own[path] = value
             else:
                 return None
-        return own
+        return with_unrecorded(own, gaps)
+
+    @cached_property
+    def _lists_gaps(self) -> bool:
+        """A file whose entries follow models has rules that its hierarchy does not show."""
+        return not any(each.model is not None for each in self._allowance.candidates())
 
     def _gives(self, entry: Node, wanted: Pairs) -> bool:
         """Tell whether an entry comes to have these pairs, which rules and sharing may prevent."""
         parent = entry.parents[0]
         if not (self._held[parent] or self._old.hidden):
             return True
-        alone = Hierarchy([Node(parent, (), self._held[parent])], [entry], hidden=self._old.hidden)
+        hidden = self._old.hidden | {UNRECORDED}
+        alone = Hierarchy([Node(parent, (), self._held[parent])], [entry], hidden=hidden)
         try:
             [pairs] = full_entries(alone)
         except LexconvError:

@@ -11,12 +11,21 @@ from lexconv.formats.common.comments import about_class, class_comments
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
 from lexconv.model import ROOT, About, Form, Group, Hierarchy, Layout, Leaf, Node, Pairs, Value
-from lexconv.model.notation import GROUP_KINDS, MAX_GROUP_NESTING, as_stored, from_stored
+from lexconv.model.notation import (
+    GROUP_KINDS,
+    MAX_GROUP_NESTING,
+    MORPHS_KIND,
+    as_stored,
+    from_stored,
+)
 from lexconv.model.pairs import path_fault, reflatten
+from lexconv.model.paths import UNRECORDED
+from lexconv.model.sound_rules import Phonology
 from lexconv.model.values import ABSENCE, LeafKind, atom, natural_kind
 
-#: The second has `hidden` and absences. A file that needs neither is written in the first.
-FORMATS = (1, 2)
+#: The second has `hidden` and absences, the third sound rules and unrecorded cells. A file is
+#: written in the lowest that it needs.
+FORMATS = (1, 2, 3)
 
 _ENTRY_KEYS = {"name", "parents", "features"}
 _CLASS_KEYS = _ENTRY_KEYS | {"comment", "docstring"}
@@ -67,11 +76,14 @@ def write(hierarchy: Hierarchy, options: Options) -> bytes:
         for key, nodes in (("classes", hierarchy.classes), ("entries", hierarchy.entries))
     ]
     nodes = (*hierarchy.classes, *hierarchy.entries)
-    is_new = hierarchy.hidden != hierarchy.referenced_paths() or any(
-        ABSENCE in node.features.values() for node in nodes
-    )
-    fields = [f'"format": {FORMATS[is_new]}']
-    if is_new:
+    rules = _rule_lines(hierarchy)
+    if rules is not None or UNRECORDED in order:
+        number = 3
+    else:
+        has_absence = any(ABSENCE in node.features.values() for node in nodes)
+        number = 2 if has_absence or hierarchy.hidden != hierarchy.referenced_paths() else 1
+    fields = [f'"format": {number}']
+    if number > 1:
         fields.append(f'"hidden": {_dump(sorted(hierarchy.hidden))}')
     if calls := {path: each for path, each in hierarchy.calls.items() if path in hierarchy.hidden}:
         fields.append(f'"calls": {_dump(calls)}')
@@ -79,7 +91,30 @@ def write(hierarchy: Hierarchy, options: Options) -> bytes:
         fields.append(f'"columns": {_dump([layout.name_header, *layout.columns])}')
     if odd_atoms:
         fields.append(f'"atoms": {_dump(sorted(odd_atoms))}')
+    if rules is not None:
+        fields.append('"sound_rules": [\n  ' + ",\n  ".join(map(_dump, rules)) + "\n ]")
     return ("{" + ",\n ".join([*fields, *lists]) + "}\n").encode()
+
+
+def _rule_lines(hierarchy: Hierarchy) -> list[str] | None:
+    if not (found := hierarchy.phonologies()):
+        return None
+    if found[1:]:
+        raise LexconvError("the inputs have different sound rules, and a JSON file holds one set")
+    from lexconv.formats.common.sound_notation import phonology_text
+
+    return phonology_text(found[0]).splitlines()
+
+
+def _phonology(source: Source, lines: list[str]) -> Phonology:
+    from lexconv.formats.common.sound_notation import parse_phonology
+
+    lines = [part for line in lines for part in line.splitlines() or [""]]
+    try:
+        return parse_phonology("\n".join(lines))
+    except LexconvError as error:
+        problems = (_at_key(source, lines[each.line - 1], each.message) for each in error.problems)
+        raise LexconvError(*problems) from error
 
 
 def read(source: Source, options: Options) -> Hierarchy:
@@ -91,20 +126,21 @@ def read(source: Source, options: Options) -> Hierarchy:
     """
     document = _load(source, options.for_classes)
     columns, atoms = document.get("columns", []), document.get("atoms", [])
-    hidden = document.get("hidden", [])
-    for key, texts in (("columns", columns), ("atoms", atoms), ("hidden", hidden)):
-        if not _is_texts(texts):
+    hidden, rules = document.get("hidden", []), document.get("sound_rules")
+    for key in ("columns", "atoms", "hidden", "sound_rules"):
+        if not _is_texts(document.get(key, [])):
             raise LexconvError(_at_key(source, key, f'"{key}" must be a list of strings'))
     calls = document.get("calls", {})
     if not isinstance(calls, dict) or not _is_texts(list(calls.values())):
         raise LexconvError(_at_key(source, "calls", '"calls" must be an object of strings'))
-    reader = _Reader(source, atoms)
+    reader = _Reader(source, atoms, None if rules is None else _phonology(source, rules))
     classes = reader.nodes(document, "classes")
     entries = reader.nodes(document, "entries")
     raise_errors(reader.problems())
     layout = Layout(columns[0], tuple(dict.fromkeys(columns[1:]))) if columns else None
     hierarchy = Hierarchy(classes or [Node(ROOT, (), {})], entries, layout)
     hierarchy.hidden = frozenset(hidden if "hidden" in document else hierarchy.referenced_paths())
+    hierarchy.hidden |= {UNRECORDED} & reader.paths
     hierarchy.calls = {path: calls[path] for path in calls if path in hierarchy.hidden}
     return hierarchy
 
@@ -137,7 +173,7 @@ def _load(source: Source, for_classes: bool) -> dict[str, Any]:
     ):
         raise LexconvError(source.problem(f'expected an object with "format" and "{needed}"'))
     if document["format"] not in [f"{n}{zero}" for n in FORMATS for zero in ("", ".0")]:
-        message = f"this lexconv reads formats 1 and 2, not {document['format']}"
+        message = f"this lexconv reads formats 1 to 3, not {document['format']}"
         raise LexconvError(_at_key(source, "format", message))
     return document
 
@@ -161,11 +197,11 @@ def _about(item: dict[str, Any]) -> About | None:
 class _Reader:
     """Checks each class and entry. The json module gives no positions, so they are found later."""
 
-    def __init__(self, source: Source, atoms: list[str]) -> None:
-        self._source = source
+    def __init__(self, source: Source, atoms: list[str], phonology: Phonology | None) -> None:
+        self._source, self._phonology = source, phonology
         self._atoms = {text: atom(text) for text in atoms}
         self._classes: set[str] = set()
-        self._paths: set[str] = set()
+        self.paths: set[str] = set()
         self._faults: list[tuple[str, int, str]] = []
 
     def nodes(self, document: dict[str, Any], key: str) -> list[Node]:
@@ -217,10 +253,10 @@ class _Reader:
             raise LexconvError("an entry has exactly one parent")
 
     def _pairs(self, features: dict[str, Any]) -> Pairs:
-        for path in features.keys() - self._paths:
+        for path in features.keys() - self.paths:
             if fault := path_fault(path):
                 raise LexconvError(fault)
-            self._paths.add(path)
+            self.paths.add(path)
         atoms = self._atoms
         return reflatten(
             {
@@ -237,7 +273,10 @@ class _Reader:
             if isinstance(content, str) and kind in get_args(LeafKind):
                 return Leaf(cast(LeafKind, kind), content)
             if isinstance(content, list) and kind in GROUP_KINDS:
-                if group := from_stored(kind, [self._value(each, nesting + 1) for each in content]):
+                if kind == MORPHS_KIND and not self._phonology:
+                    raise LexconvError('a form of morphs needs the file\'s "sound_rules"')
+                members = [self._value(each, nesting + 1) for each in content]
+                if group := from_stored(kind, members, self._phonology):
                     return group
                 raise LexconvError("the parts of a form must be text or stems")
         raise LexconvError('a value is a string or a tagged object, such as {"string": "keit"}')

@@ -9,7 +9,7 @@ from lexconv.model import paths
 from lexconv.model.forms import Form
 from lexconv.model.notation import BRACKETS, from_text, to_text
 from lexconv.model.paths import Path
-from lexconv.model.values import GAP_MARKS, Value, same_value, spelling
+from lexconv.model.values import GAP_MARKS, Group, Value, same_value, spelling
 
 #: How the line of a comment that gives a definition starts.
 DEFINITION = "Definition: "
@@ -39,7 +39,7 @@ class Condition(NamedTuple):
             form = spelling(pairs.get(self.path))
             return not form or form in GAP_MARKS or form.endswith(self.ending)
         if self.value is not None:
-            return self.path in pairs and same_value(pairs[self.path], self.value)
+            return self.path in pairs and same_value(_worded(pairs[self.path]), _worded(self.value))
         below = f"{self.path}|"
         return self.present == (self.path in pairs or any(p.startswith(below) for p in pairs))
 
@@ -49,9 +49,9 @@ class Condition(NamedTuple):
             return f"{path} ends in {_quoted(self.ending)}"
         if self.value is None:
             return f"{path} is {'present' if self.present else 'absent'}"
-        if rule := _as_rule(self.value):
+        if rule := _as_rule(value := _worded(self.value)):
             return f"{path} = {rule}"
-        text = to_text(spelling(self.value) or self.value)
+        text = to_text(spelling(value) or value)
         return f"{path} = {BRACKETS.get(self.value) or _quoted(text)}"
 
 
@@ -90,6 +90,13 @@ def conditions_in(text: str) -> tuple[Condition, ...] | None:
         conditions.append(Condition(path, value, presence != "absent", ending))
         rest = rest[found.end() :]
     return None if rest else tuple(conditions)
+
+
+def _worded(value: Value) -> Value:
+    """A definition speaks of a form's parts. The sound rules are the same in every class."""
+    if isinstance(value, Group):
+        return Group(value.kind, tuple(map(_worded, value.members)))
+    return Form.of(value.parts) if isinstance(value, Form) and value.phonology else value
 
 
 def _as_rule(value: Value) -> str | None:

@@ -4,11 +4,12 @@ How the parts make a word is known only here. `references` looks the paths up in
 """
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import product
 from typing import NamedTuple
 
 from lexconv.model.paths import Path
-from lexconv.model.sound_rules import Phonology
+from lexconv.model.sound_rules import RESERVED, Phonology, is_symbol, sounds_of
 
 #: The ways to match a text grow as a power of the stems.
 _MOST_STEMS_MATCHED = 6
@@ -74,16 +75,67 @@ class Form(NamedTuple):
         return word
 
     def inlined(self, known: Mapping[Path, "str | Form"]) -> "Form":
-        """Put what is known in place of the references to it. The others stay."""
+        """Put what is known in place of the references to it. The others stay.
+
+        So does one to a form whose parts would meet other rules or boundaries here than there.
+        """
         parts: list[Part] = []
         for part in self.parts:
             found = part if isinstance(part, str) else known.get(part.path, part)
-            parts += found.parts if isinstance(found, Form) else [found]
-        return self._replace(parts=_merged(parts))
+            if not isinstance(found, Form):
+                parts.append(found)
+            elif len(self.parts) == 1 and not self.phonology:
+                return found
+            else:
+                parts += found.parts if self._takes_parts_of(found) else [part]
+        if self.phonology:
+            return Form(tuple(filter(None, parts)), self.phonology)
+        return Form.of(parts)
+
+    def _takes_parts_of(self, inner: "Form") -> bool:
+        keeps_apart = self.phonology and self.phonology.names_boundary
+        return not inner.phonology and not (keeps_apart and len(inner.parts) > 1)
 
     def matches(self, word: str) -> Iterator[dict[Path, str]]:
-        """Yield the stems, none empty, with which it evaluates to the word. Long ones first."""
-        return _matches(self.parts, word, {})
+        """Yield the stems, none empty, with which it evaluates to the word. Long ones first.
+
+        Through sound rules, these are only the stems that stand in the word as they are.
+        """
+        if not self.phonology:
+            return _matches(self.parts, word, {})
+        return (stems for stems in self.possible_stems(word) if self.evaluate(stems) == word)
+
+    def possible_stems(self, word: str) -> Iterator[dict[Path, str]]:
+        """Yield what is left of the word without about as many sounds as the affixes have."""
+        places = [n for n, part in enumerate(self.parts) if isinstance(part, Reference)]
+        if not places or RESERVED.search(word):
+            return
+        are_segments = bool(self.phonology and self.phonology.has_segments)
+        separator = " " * are_segments
+        middle: list[Part] = []
+        for part in self.parts[places[0] : places[-1] + 1]:
+            plain = [part] if isinstance(part, Reference) else _plain_sounds(part, are_segments)
+            middle += (piece for each in plain for piece in (separator, each))
+        sounds, parts = sounds_of(word, are_segments), _merged(middle[1:])
+        before = _lengths(self.parts[: places[0]], are_segments)
+        after = _lengths(self.parts[places[-1] + 1 :], are_segments)
+        for start, cut in sorted(product(before, after), key=sum):
+            if start + cut < len(sounds):
+                yield from _matches(parts, separator.join(sounds[start : len(sounds) - cut]), {})
+
+
+def _plain_sounds(text: str, are_segments: bool) -> list[Part]:
+    return [sound for sound in sounds_of(text, are_segments) if not is_symbol(sound)]
+
+
+def _lengths(affixes: Sequence[Part], are_segments: bool) -> range:
+    """Give the numbers of sounds that affixes may take up, if rules can add or delete one."""
+    if not affixes:
+        return range(1)
+    texts = list(map(str, affixes))
+    fewest = sum(len(_plain_sounds(text, are_segments)) for text in texts)
+    most = sum(len(sounds_of(text, are_segments)) for text in texts)
+    return range(max(0, fewest - 1), most + 2)
 
 
 def _merged(parts: Iterable[Part]) -> tuple[Part, ...]:

@@ -11,7 +11,8 @@ from lexconv.model.definitions import Condition
 from lexconv.model.forms import Form
 from lexconv.model.order import lineages
 from lexconv.model.paths import Path
-from lexconv.model.references import referenced_paths
+from lexconv.model.references import phonologies, referenced_paths
+from lexconv.model.sound_rules import Phonology
 from lexconv.model.values import Group, Value
 
 if TYPE_CHECKING:
@@ -175,6 +176,11 @@ class Hierarchy:
         if {Form, Group}.isdisjoint(map(type, chain.from_iterable(map(dict.values, stated)))):
             return set()
         return referenced_paths(chain.from_iterable(map(dict.values, stated)))
+
+    def phonologies(self) -> list[Phonology]:
+        """List the sets of sound rules that its word forms pass through."""
+        stated = self._stated() if self.hidden else ()
+        return phonologies(chain.from_iterable(map(dict.values, stated)))
 
     def graph(self) -> "DiGraph[str]":
         """Give a networkx graph, with an edge from each class to what stands directly below it.

@@ -10,6 +10,7 @@ from collections.abc import Iterable
 from typing import cast, get_args
 
 from lexconv.model.forms import Form, Part, Reference
+from lexconv.model.sound_rules import Phonology
 from lexconv.model.values import (
     EMPTY_LIST,
     EMPTY_NODE,
@@ -25,7 +26,9 @@ from lexconv.model.values import (
 )
 
 _FORM_KIND = "concat"
-GROUP_KINDS = (*get_args(GroupKind), _FORM_KIND)
+#: A form that passes through sound rules. They are stored apart, so its text alone is only text.
+MORPHS_KIND = "morphs"
+GROUP_KINDS = (*get_args(GroupKind), _FORM_KIND, MORPHS_KIND)
 _KINDS = "|".join(("text", *get_args(LeafKind), *GROUP_KINDS))
 _MARKED = re.compile(rf"\{{({_KINDS}) (.*)\}}", re.DOTALL)
 _MEMBER = re.compile(r"(?:\\.?|[^\\|])+", re.DOTALL)
@@ -69,12 +72,16 @@ def as_stored(value: Group | Form) -> Group:
         members = (as_stored(m) if isinstance(m, Group | Form) else m for m in value.members)
         return Group(value.kind, tuple(members))
     parts = (part if isinstance(part, str) else Leaf("stem", part.path) for part in value.parts)
-    return Group(cast(GroupKind, _FORM_KIND), tuple(parts))
+    return Group(cast(GroupKind, MORPHS_KIND if value.phonology else _FORM_KIND), tuple(parts))
 
 
-def from_stored(kind: str, members: list[Value]) -> Group | Form | None:
+def from_stored(
+    kind: str, members: list[Value], phonology: Phonology | None = None
+) -> Group | Form | None:
     """Undo `as_stored`. Give None for a form with a part that is neither text nor a stem."""
-    if kind != _FORM_KIND:
+    if kind == MORPHS_KIND and not phonology:
+        return None
+    if kind not in (_FORM_KIND, MORPHS_KIND):
         return Group(cast(GroupKind, kind), tuple(members))
     parts: list[Part] = []
     for member in members:
@@ -84,7 +91,7 @@ def from_stored(kind: str, members: list[Value]) -> Group | Form | None:
             parts.append(text)
         else:
             return None
-    return Form(tuple(parts))
+    return Form(tuple(parts), phonology if kind == MORPHS_KIND else None)
 
 
 def column_kind(values: Iterable[Value]) -> LeafKind | None:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterable
 from typing import NamedTuple
 
 from lexconv.model.hierarchy import Node, Pairs
-from lexconv.model.paths import Path
+from lexconv.model.paths import UNRECORDED, Path
 from lexconv.model.values import ABSENCE
 
 
@@ -44,6 +44,7 @@ class Placement(NamedTuple):
     def effort(self) -> int:
         """Give the cost without any gaps, and with a root as one however many pieces it has."""
         gaps = sum(value == ABSENCE for value in (self.stems | self.stated).values())
+        gaps += UNRECORDED in self.stems
         pieces = sum(path.startswith("root|") for path in self.stems)
         return self.cost - gaps - max(0, pieces - 1)
 
@@ -72,6 +73,6 @@ def placement_under(
     candidate: Candidate, entry: Node, own: Pairs, hidden: Collection[Path]
 ) -> Placement:
     """Describe a full entry that states the pairs in `own`, of which the hidden are its stems."""
-    stems = {path: value for path, value in own.items() if path in hidden}
+    stems = {path: value for path, value in own.items() if path in hidden or path == UNRECORDED}
     stated = {path: value for path, value in own.items() if path not in stems} if stems else own
     return Placement(entry, candidate, stems, stated)

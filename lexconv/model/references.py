@@ -9,6 +9,7 @@ from collections.abc import Iterable, Mapping
 from lexconv.errors import LexconvError
 from lexconv.model.forms import Form
 from lexconv.model.paths import MAX_DEPTH, Path
+from lexconv.model.sound_rules import Phonology
 from lexconv.model.values import ABSENCE, Group, Value, is_string, spelling, string
 
 
@@ -31,6 +32,13 @@ def referenced_paths(values: Iterable[Value]) -> set[Path]:
     """
     built = {value for value in values if type(value) is Form or type(value) is Group}
     return {path for value in built for form in forms_in(value) for path in form.paths()}
+
+
+def phonologies(values: Iterable[Value]) -> list[Phonology]:
+    """List the sets of sound rules that the values pass through. One language has one at most."""
+    built = (value for value in values if type(value) is Form or type(value) is Group)
+    found = (form.phonology for value in built for form in forms_in(value))
+    return [phonology for phonology in dict.fromkeys(found) if phonology]
 
 
 def needed_paths(values: Iterable[Value], pairs: Mapping[Path, Value]) -> set[Path]:

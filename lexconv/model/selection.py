@@ -9,6 +9,7 @@ from lexconv.model.pairs import flatten, unflatten
 from lexconv.model.patterns import resolve
 from lexconv.model.references import referenced_paths
 from lexconv.model.structure import Structure
+from lexconv.model.unrecorded import unrecorded_cells, with_unrecorded
 from lexconv.model.values import EMPTY_NODE, is_shared
 
 #: Reentrancies can give a small structure exponentially many paths.
@@ -69,11 +70,16 @@ def select(hierarchy: Hierarchy, only: Sequence[str], drop: Sequence[str]) -> Hi
         sources = cut_frames[id(frame)].items()
         return node.stating({p: pairs[v] if isinstance(v, str) else v for p, v in sources})
 
-    selected = list(map(cut, nodes, frames))
+    def with_gaps(node: Node, part: Node) -> Node:
+        gaps = unrecorded_cells(node.features.get(paths.UNRECORDED))
+        shown = {path: mark for path, mark in gaps.items() if path in kept and path not in hidden}
+        return part.stating(with_unrecorded(part.features, shown)) if shown else part
+
+    selected = list(map(with_gaps, nodes, map(cut, nodes, frames)))
     result = hierarchy.with_nodes(
         selected[: len(hierarchy.classes)], selected[len(hierarchy.classes) :]
     )
-    result.hidden = frozenset(hidden)
+    result.hidden = frozenset(hidden) | (hierarchy.hidden & {paths.UNRECORDED})
     if layout:
         result.layout = Layout(layout.name_header, tuple(c for c in layout.columns if c in kept))
     return result

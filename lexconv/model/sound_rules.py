@@ -99,6 +99,13 @@ class Phonology:
     def rewrites(self) -> Iterator[Rewrite]:
         return (rewrite for rule in self.rules for rewrite in rule.rewrites)
 
+    @cached_property
+    def names_boundary(self) -> bool:
+        """Tell whether it matters to any rule where one morph ends and the next begins."""
+        places = (place for each in self.rewrites() for place in (*each.left, *each.right))
+        named = [*(place.members for place in places), *(each.target for each in self.rewrites())]
+        return any(BOUNDARY in sounds for sounds in named)
+
     def spell(self, morphs: Iterable[str]) -> str:
         """Give the word that these morphs make."""
         word = BOUNDARY.join(filter(None, map(self._code, morphs)))

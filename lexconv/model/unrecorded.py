@@ -2,13 +2,19 @@
 
 from collections.abc import Mapping
 
-from lexconv.model.paths import Path
+from lexconv.model.paths import UNRECORDED, Path
 from lexconv.model.values import Group, Value
 
 
 def unrecorded_value(gaps: Mapping[Path, Value]) -> Value:
     """Make the value at UNRECORDED, from each cell's mark. That of an empty cell is ABSENCE."""
     return Group("structure", tuple(each for gap in gaps.items() for each in gap))
+
+
+def with_unrecorded(pairs: Mapping[Path, Value], gaps: Mapping[Path, Value]) -> dict[Path, Value]:
+    """Give the pairs with this list of unrecorded cells in place of any other."""
+    others = {path: value for path, value in pairs.items() if path != UNRECORDED}
+    return others | {UNRECORDED: unrecorded_value(gaps)} if gaps else others
 
 
 def unrecorded_cells(value: Value | None) -> dict[Path, Value]:

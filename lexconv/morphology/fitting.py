@@ -1,15 +1,36 @@
-"""Finds the root and stems with which a class's word forms come out as a new entry's."""
+"""Finds the root and stems with which a class's word forms come out as a new entry's.
+
+Sound rules cannot be run backwards, so a root is first taken as it stands in some form. Others
+that it might spell are then tried.
+"""
 
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import cached_property
 from itertools import islice
 
 from lexconv.model import Form, Group, Pairs, Path, Value
-from lexconv.model.references import Unresolved, evaluate, inlined, needed_paths, referenced_paths
+from lexconv.model.references import (
+    Unresolved,
+    evaluate,
+    forms_in,
+    inlined,
+    needed_paths,
+    phonologies,
+    referenced_paths,
+)
+from lexconv.model.sound_rules import Phonology, sounds_of
 from lexconv.model.values import ABSENCE, is_string, same_value, spelling, string
 from lexconv.morphology.alignment import MAX_FORM
+from lexconv.morphology.marks import is_gap_mark
 
 _MOST_CUTS = 12
+#: How many of a large paradigm's forms propose a root, or a stem or an affix.
+_FORMS_SAMPLED = 24
+#: A rule is undone this near to the end of a morph, or at its first sound.
+_EDGE_LENGTH = 4
+#: So many wrong forms are looked at, to find a rule that would mend one.
+_FORMS_MENDED = 3
 
 Cut = tuple[tuple[Path, Value], ...]
 
@@ -20,7 +41,7 @@ def forms_of(pairs: Pairs) -> Pairs:
 
 
 class ClassRules:
-    """Holds how one class builds its forms. `hidden` are the paths of roots, stems and switches."""
+    """Holds how one class builds its forms. `hidden` are the paths of roots, stems and affixes."""
 
     def __init__(self, pairs: Pairs, hidden: Collection[Path] = ()) -> None:
         self.pairs = pairs
@@ -28,29 +49,49 @@ class ClassRules:
         built_on = referenced_paths(pairs.values())
         #: What each entry has to supply.
         self.roots = sorted(built_on - pairs.keys())
-        #: The stems and switches that the class supplies, and that an entry may override.
+        #: The stems and affixes that the class supplies, and that an entry may override.
         self.helpers = [path for path in pairs if path in hidden and path in built_on]
-        self._inlined: dict[Path | None, Pairs] = {}
 
-    def built_on(self, helper: Path | None = None) -> Pairs:
-        """Give the forms that depend on a helper, or else on the root, in terms of those alone."""
-        if helper not in self._inlined:
-            # An entry may switch on what its class lacks, so no form is taken to be absent.
-            known = {p: "" if v == ABSENCE else v for p, v in self.pairs.items() if p != helper}
-            found = self._inlined[helper] = {}
-            for path, form in self.forms.items():
-                used = referenced_paths([form := inlined(form, known)])
-                if used and used.isdisjoint(known) and (helper is None or helper in used):
-                    found[path] = form
-        return self._inlined[helper]
+    def built_on(self) -> Pairs:
+        """Give the forms in terms of the root alone."""
+        return self._on_root
+
+    @cached_property
+    def _on_root(self) -> Pairs:
+        # An entry may supply a stem that its class lacks, so no form is taken to be absent.
+        known = {p: "" if v == ABSENCE else v for p, v in self.pairs.items()}
+        found = {}
+        for path, form in self.forms.items():
+            used = referenced_paths([form := inlined(form, known)])
+            if used and used.isdisjoint(known):
+                found[path] = form
+        return found
+
+    @cached_property
+    def users(self) -> dict[Path, list[Path]]:
+        """Give each helper the cells that are built on it. Those that serve most come first."""
+        users: dict[Path, list[Path]] = {helper: [] for helper in self.helpers}
+        for path, form in self.forms.items():
+            for helper in needed_paths([form], self.pairs) & users.keys():
+                users[helper].append(path)
+        return dict(sorted(users.items(), key=lambda item: -len(item[1])))
+
+    @cached_property
+    def phonology(self) -> Phonology | None:
+        return next(iter(phonologies(self.forms.values())), None)
 
 
 class Words:
-    """Holds one entry's whole forms."""
+    """Holds one entry's whole forms, and remembers what was tried on them for another class."""
 
     def __init__(self, pairs: Pairs) -> None:
         self._pairs = pairs
         self._cuts: dict[tuple[Value, Value], list[Cut]] = {}
+        self._verdicts: dict[Cut, dict[tuple[Path, Value], bool]] = {}
+
+    @cached_property
+    def _recorded(self) -> set[Path]:
+        return {path for path, value in self._pairs.items() if not is_gap_mark(value)}
 
     def stems(self, forms: Mapping[Path, Value]) -> Pairs:
         """Find the stems that the most forms point to. Pieces of one root are chosen together."""
@@ -66,37 +107,126 @@ class Words:
                 found.update(cut)
         return found
 
-    def fitted(self, rules: ClassRules, open_helpers: list[Path]) -> tuple[Pairs, set[Path]]:
+    def likely_misses(self, rules: ClassRules) -> int:
+        """Count the wrong forms in a sample, with the best root alone."""
+        sample = _sample(self._among(rules.built_on()))
+        return len(list(self._wrong(sample, self._underlying(sample, rules.phonology))))
+
+    def misses(self, rules: ClassRules, most: int) -> int:
+        """Count the forms that the best root alone gets wrong, stopping once they exceed `most`."""
+        forms = self._among(rules.built_on())
+        root = self._underlying(sample := _sample(forms), rules.phonology)
+        if (wrong := list(islice(self._wrong(forms, root), most + 1))) and rules.phonology:
+            sample |= _sample({path: forms[path] for path in wrong}, _FORMS_MENDED)
+            root = self._mended(sample, root, rules.phonology)
+        return len(list(islice(self._wrong(forms, root), most + 1)))
+
+    def fitted(
+        self, rules: ClassRules, open_helpers: list[Path], unrecorded: Collection[Path] = ()
+    ) -> tuple[Pairs, set[Path]]:
         """Give the root and helpers for the entry to state, and the forms that then come out right.
 
-        A form is also right if the entry lacks it and it comes out absent. One of the
-        `open_helpers` is overridden where that leaves less to state.
+        A form is also right if the entry lacks it and it comes out absent. What the `unrecorded`
+        cells get does not matter. One of the `open_helpers` is overridden where that leaves less
+        to state.
         """
-        guessed = self.stems(rules.built_on())
+        guessed = self._underlying(self._among(rules.built_on()), rules.phonology)
         # Forms may be built on a cell that the class leaves to the entry, which then has its own.
         own = {path: self._pairs.get(path, stem) for path, stem in guessed.items()}
         # A referral takes the form that the entry has, whether by rule or as an exception.
-        visible = {path: self._pairs.get(path, ABSENCE) for path in rules.forms}
-        around = rules.pairs | self._pairs | visible
+        visible = {p: self._pairs.get(p, ABSENCE) for p in rules.forms if p not in unrecorded}
+        recorded = {path: value for path, value in self._pairs.items() if path not in unrecorded}
+        around = rules.pairs | recorded | visible
 
         def right(stems: Pairs, paths: Collection[Path]) -> set[Path]:
             pairs = around | stems
             return {path for path in paths if spells(rules.forms[path], pairs, visible[path])}
 
-        good = right(own, rules.forms)
-        for helper in open_helpers:
-            forms = rules.built_on(helper)
-            if not (wrong := forms.keys() - good):
+        good = right(own, visible)
+        for helper, users in rules.users.items() if len(good) < len(visible) else ():
+            cells = [path for path in users if path in visible]
+            wrong = [path for path in cells if path not in good]
+            # Another value would spoil more forms than it mends.
+            if helper not in open_helpers or 3 * len(wrong) <= len(cells):
                 continue
-            stem = self.stems({path: forms[path] for path in forms if path in wrong}).get(helper)
-            is_switch = rules.pairs[helper] in ("", ABSENCE)
-            for value in (*[""] * is_switch, *filter(None, [stem]), ABSENCE):
-                better = good - forms.keys() | right(own | {helper: value}, forms)
-                # One stem is better than one whole form, but a lone gap is stated as such.
-                if len(better) > len(good) + (value == ABSENCE):
+            known = {p: v for p, v in (rules.pairs | own).items() if p != helper and v != ABSENCE}
+            forms = _sample({path: rules.forms[path] for path in wrong if path in self._recorded})
+            forms = {path: inlined(form, known) for path, form in forms.items()}
+            found = self._underlying(forms, rules.phonology).get(helper)
+            for value in ("", found) if found else ("",):
+                better = good.difference(cells) | right(own | {helper: value}, cells)
+                if len(better) > len(good):
                     own, good = own | {helper: value}, better
-        needed = needed_paths([rules.forms[path] for path in good], around | own)
+        given = (form for p, form in rules.forms.items() if p in good or p in unrecorded)
+        needed = needed_paths(given, around | own)
         return {path: own[path] for path in sorted(needed.intersection(own))}, good
+
+    def _among(self, forms: Pairs) -> Pairs:
+        return {path: form for path, form in forms.items() if path in self._recorded}
+
+    def _underlying(self, forms: Pairs, phonology: Phonology | None) -> Pairs:
+        """Find the stems that give the most of these forms, through any sound rules."""
+        if not phonology:
+            return self.stems(forms)
+        sample = _sample(forms)
+        if stems := self.stems(sample):
+            return self._mended(forms, stems, phonology)
+        # No form shows the root as it is.
+        for path in sorted(sample, key=lambda path: len(spelling(self._pairs[path]) or ""))[:1]:
+            word = (spelling(self._pairs[path]) or "")[:MAX_FORM]
+            cuts = (cut for form in forms_in(forms[path]) for cut in form.possible_stems(word))
+            for cut in islice(cuts, _MOST_CUTS):
+                if self._mended({path: forms[path]}, {**cut}, phonology) != cut:
+                    return self._mended(forms, {**cut}, phonology)
+        return {}
+
+    def _mended(self, forms: Pairs, stems: Pairs, phonology: Phonology) -> Pairs:
+        """Undo one rule after another in the stems, for as long as that gives more of the forms."""
+        sample = _sample(forms)
+        while wrong := list(self._wrong(forms, stems)):
+            tried = _sample({path: forms[path] for path in wrong}, _FORMS_MENDED)
+            best, fewest = stems, len(wrong)
+            for other in _with_rule_undone(stems, phonology):
+                # Most fail at once, so the whole paradigm is spelt for only a few.
+                if len(list(self._wrong(tried, other))) == len(tried):
+                    continue
+                spoilt = set(self._wrong(sample, other)).difference(wrong)
+                if 2 * len(spoilt) <= len(sample):
+                    count = len(list(islice(self._wrong(forms, other), fewest)))
+                    best, fewest = (other, count) if count < fewest else (best, fewest)
+            if best is stems:
+                break
+            stems = best
+        return stems
+
+    def _wrong(self, forms: Pairs, stems: Pairs) -> Iterator[Path]:
+        verdicts = self._verdicts.setdefault(tuple(stems.items()), {})
+        for cell in forms.items():
+            if (is_right := verdicts.get(cell)) is None:
+                is_right = verdicts[cell] = spells(cell[1], stems, self._pairs[cell[0]])
+            if not is_right:
+                yield cell[0]
+
+
+def _sample(forms: Pairs, size: int = _FORMS_SAMPLED) -> Pairs:
+    """Pick forms from all over the paradigm."""
+    cells: Sequence[Path] = list(forms)
+    picked = range(min(size, len(cells)))
+    return {path: forms[path] for path in (cells[n * len(cells) // len(picked)] for n in picked)}
+
+
+def _with_rule_undone(stems: Pairs, phonology: Phonology) -> Iterator[Pairs]:
+    """Put a rewrite's target for its result at a stem's edge: `soka{K}`, or `saa{e}t`."""
+    changes = dict.fromkeys((each.target, each.result) for each in phonology.rewrites())
+    joined = (" " * phonology.has_segments).join
+    for path, stem in stems.items():
+        sounds = tuple(sounds_of(spelling(stem) or "", phonology.has_segments))
+        places = dict.fromkeys((*range(max(0, len(sounds) - _EDGE_LENGTH), len(sounds) + 1), 0))
+        for target, result in changes:
+            for start in places:
+                if sounds[start : (end := start + len(result))] == result != target:
+                    text = joined((*sounds[:start], *target, *sounds[end:]))
+                    yield stems | {path: string(text) if is_string(stem) else text}
 
 
 def spells(form: Value, stems: Pairs, value: Value) -> bool:

@@ -3,7 +3,7 @@
 import re
 
 from lexconv.model import Value
-from lexconv.model.values import GAP_MARKS
+from lexconv.model.values import ABSENCE, GAP_MARKS
 from lexconv.morphology.alignment import MAX_FORM
 
 _DASH = re.compile(r" *[-\u2010-\u2015\u2212]+ *")
@@ -19,9 +19,11 @@ def is_gap_mark(value: Value) -> bool:
     return value in GAP_MARKS or (isinstance(value, str) and bool(_TYPED_MARK.fullmatch(value)))
 
 
-def is_unrecorded(mark: Value) -> bool:
-    """Tell whether a gap says only that no form is known, and not that there is none."""
-    return mark != "#DEF#" and not (isinstance(mark, str) and _DASH.fullmatch(mark))
+def is_unrecorded(value: Value) -> bool:
+    """Tell whether a cell says only that no form is known, and not that there is none."""
+    if isinstance(value, str):
+        return is_gap_mark(value) and value != "#DEF#" and not _DASH.fullmatch(value)
+    return value == ABSENCE
 
 
 def is_form(text: str | None) -> bool:

@@ -10,8 +10,8 @@ from lexconv.induction.settings import Progress, Settings
 from lexconv.model import Hierarchy
 from lexconv.model.selection import select
 from lexconv.morphology.columns import has_paradigms
-from lexconv.pipeline.inducing import with_start
-from lexconv.pipeline.options import Keywords, ReadOptions
+from lexconv.pipeline.inducing import with_rules, with_start
+from lexconv.pipeline.options import Keywords, ReadOptions, wants_stems
 from lexconv.pipeline.paradigms import with_paradigms
 from lexconv.pipeline.reading import Input
 from lexconv.pipeline.writing import Output, verify_bytes
@@ -92,10 +92,9 @@ def _from_start(run: Run, start: Input) -> Analysis:
     from lexconv.pipeline.starting import edited_start
 
     alike = [output.name for output in run.outputs if output.format == start.format]
-    stem = run.keywords.get("stem")
-    wants_stems = bool(stem or (run.options.forms and stem is None))
+    is_asked = wants_stems(run.keywords)
     hierarchy, data = edited_start(
-        start, run.lexicon, run.settings, alike, run.options.formats, wants_stems, run.progress
+        start, run.lexicon, run.settings, alike, run.options.formats, is_asked, run.progress
     )
     files = dict.fromkeys(alike, data)
     others = [output.format for output in run.outputs if output.name not in alike]
@@ -108,10 +107,11 @@ def _from_start(run: Run, start: Input) -> Analysis:
 def _induced(run: Run) -> Analysis:
     """Unless told otherwise, word forms are factored where the output has rules to join them."""
     settings = with_start(run.settings, run.start, run.options)
+    settings = with_rules(settings, run.keywords.get("rules"), run.lexicon, run.options)
     stem, patterns = run.keywords.get("stem"), run.options.forms
     may_factor = stem is None and settings.method != "flat"
     has_forms = may_factor and (bool(patterns) or has_paradigms(run.lexicon))
-    if stem or (has_forms and (run.has_rules or patterns)):
+    if stem or (has_forms and (run.has_rules or patterns)) or settings.phonology:
         return Analysis(with_paradigms(run.lexicon, settings, patterns, run.progress), settings, {})
     notes = (Problem(_ABOUT_STEM, severity="note"),) if has_forms else ()
     return Analysis(induce(run.lexicon, settings, run.progress), settings, {}, notes)

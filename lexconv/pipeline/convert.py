@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple, Unpack
 
-from lexconv.errors import Problem
+from lexconv.errors import LexconvError, Problem
 from lexconv.formats.common.refactoring import Change
 from lexconv.induction.settings import Progress, Settings
 from lexconv.model import Hierarchy
@@ -87,6 +87,8 @@ def _read(
     deciding = [kind for kind in kinds if kind.keeps_classes]
     has_rules = bool(deciding) and all(kind.has_rules for kind in deciding)
     settings = induction_settings(keywords, "defaults" if has_rules else "multiple")
+    if keywords.get("rules") and not any(kind.holds == "defaults" for kind in kinds):
+        raise LexconvError("--rules has no effect on these outputs; write .dtr, .json or .rules")
 
     inputs = open_inputs(files, options)
     # An output that refers to the grammar's types must not define them again.

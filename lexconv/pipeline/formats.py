@@ -13,6 +13,7 @@ FORMATS = {
     "tdl": "lexconv.formats.tdl:FORMAT",
     "grammar": "lexconv.formats.tdl.small_grammar:FORMAT",
     "dtr": "lexconv.formats.datr:FORMAT",
+    "rules": "lexconv.formats.rules:FORMAT",
     "xml": "lexconv.formats.tei:FORMAT",
     "csv": "lexconv.formats.table:CSV",
     "tsv": "lexconv.formats.table:TSV",

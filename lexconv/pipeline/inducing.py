@@ -2,15 +2,19 @@
 
 from collections.abc import Collection
 from dataclasses import replace
+from pathlib import Path
 from typing import Unpack
 
 from lexconv import induction
 from lexconv.errors import LexconvError, Problem
 from lexconv.formats import Format
 from lexconv.formats.common.options import Options
+from lexconv.formats.common.source import Source
 from lexconv.induction.settings import Progress, Settings
 from lexconv.model import Hierarchy
 from lexconv.model.inheritance import expand
+from lexconv.model.patterns import resolve
+from lexconv.model.sound_rules import sounds_of
 from lexconv.pipeline.collector import collector_paused
 from lexconv.pipeline.files import File
 from lexconv.pipeline.options import (
@@ -18,6 +22,7 @@ from lexconv.pipeline.options import (
     ReadOptions,
     induction_settings,
     read_options,
+    wants_stems,
 )
 from lexconv.pipeline.paradigms import with_paradigms
 from lexconv.pipeline.reading import Input, open_inputs, read_sources
@@ -49,10 +54,38 @@ def induce(
     settings = with_start(settings, open_start(keywords.get("start"), options), options)
     if settings.method == "keep":
         return induction.induce(lexicon, settings)
-    stem, forms = keywords.get("stem"), options.forms
-    if stem or (forms and stem is None):
-        return with_paradigms(expand(lexicon), settings, forms, progress)
-    return induction.induce(expand(lexicon), settings, progress)
+    lexicon = expand(lexicon)
+    if wants_stems(keywords):
+        settings = with_rules(settings, keywords.get("rules"), lexicon, options)
+        return with_paradigms(lexicon, settings, options.forms, progress)
+    return induction.induce(lexicon, settings, progress)
+
+
+def with_rules(
+    settings: Settings, file: File | None, lexicon: Hierarchy, options: ReadOptions
+) -> Settings:
+    """Add the sound rules that --rules names. V and C are those of the lexicon's word forms."""
+    if not file:
+        return settings
+    from lexconv.formats.common.sound_notation import parse_phonology
+    from lexconv.morphology.columns import form_columns, forms_in
+    from lexconv.morphology.sounds import vowels_of
+    from lexconv.morphology.units import are_segments
+
+    source = Source.open(Path(file), options.without_presumed_encoding().encoding_of(file))
+    known = lexicon.paths()
+    cells = {path for pattern in options.forms for path in resolve("--forms", pattern, known)}
+    if not (cells := cells or set(form_columns(lexicon))):
+        message = "--rules found no column of word forms to apply to; name them with --forms"
+        raise LexconvError(Problem(message, source.name))
+    forms = [form for path, value in lexicon.pairs() if path in cells for form in forms_in(value)]
+    has_segments = are_segments(forms)
+    sounds = {sound for form in forms for sound in sounds_of(form, has_segments)}
+    phonology = parse_phonology(source, has_segments, sounds, vowels_of(forms, has_segments))
+    if phonology.has_segments != has_segments:
+        message = "these rules are for segments, and the word forms have no spaces between sounds"
+        raise LexconvError(Problem(message, source.name))
+    return replace(settings, phonology=phonology)
 
 
 def open_start(start: File | None, options: ReadOptions) -> Input | None:

@@ -50,6 +50,7 @@ class InductionKeywords(TypedDict, total=False):
     start: File | None
     stem: bool | None
     forms: Sequence[str]
+    rules: File | None
 
 
 class OutputKeywords(TypedDict, total=False):
@@ -141,8 +142,27 @@ def induction_settings(
     for name in ("start", "names"):
         if keywords.get(name) and given.get("method", "cohesive") != "cohesive":
             raise LexconvError(f"{_option(name)} is for --method cohesive")
+    if keywords.get("rules"):
+        _refuse_idle_rules(keywords, given.setdefault("shape", "defaults"))
     given.setdefault("shape", default_shape)
     return Settings(**given)
+
+
+def _refuse_idle_rules(keywords: Mapping[str, object], shape: Shape) -> None:
+    if keywords.get("stem") is False:
+        raise LexconvError("--rules has no effect with --no-stem, which leaves the forms whole")
+    if (method := keywords.get("method")) in ("keep", "flat"):
+        raise LexconvError(f"--rules has no effect with --method {method}, which analyses nothing")
+    if keywords.get("start"):
+        raise LexconvError("--rules has no effect with --start, whose file has its own analysis")
+    if shape != "defaults":
+        raise LexconvError("words may escape a sound rule, so --rules needs --shape defaults")
+
+
+def wants_stems(keywords: Mapping[str, object]) -> bool:
+    """Tell whether the options ask for the word forms to be analysed."""
+    stem = keywords.get("stem")
+    return bool(keywords.get("forms") or keywords.get("rules") if stem is None else stem)
 
 
 def idle_options(keywords: Mapping[str, object]) -> Iterator[Problem]:

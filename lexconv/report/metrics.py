@@ -5,8 +5,10 @@ from typing import NamedTuple
 
 from lexconv.model import Hierarchy, Pairs, Path, Value
 from lexconv.model.alike import likenesses
-from lexconv.model.inheritance import distinct_entries
+from lexconv.model.inheritance import distinct_entries, without_absences
+from lexconv.model.paths import UNRECORDED
 from lexconv.model.references import Unresolved, evaluate
+from lexconv.model.unrecorded import unrecorded_cells, with_unrecorded
 from lexconv.model.values import ABSENCE
 
 
@@ -21,7 +23,8 @@ class Baseline(NamedTuple):
 
 
 class Metrics(NamedTuple):
-    #: Pairs stated, which Lüngen and Sporleder call Feat. An absence that is stated is one.
+    #: Pairs stated, which Lüngen and Sporleder call Feat. An absence that is stated is one, and so
+    #: is each rewrite of a sound rule.
     pairs: int
     links: int
     #: The root included.
@@ -38,9 +41,12 @@ class Metrics(NamedTuple):
 
 def present_pairs(pairs: Pairs) -> Pairs:
     """Leave out an entry's absences, and the forms that are built on them."""
+    shown = pairs
+    if UNRECORDED in pairs:
+        shown = with_unrecorded(pairs | unrecorded_cells(pairs[UNRECORDED]), {})
     if ABSENCE not in pairs.values():
-        return pairs
-    return {path: value for path, value in pairs.items() if _is_present(value, pairs)}
+        return without_absences(shown)
+    return {path: value for path, value in shown.items() if _is_present(value, pairs)}
 
 
 def _is_present(value: Value, pairs: Pairs) -> bool:
@@ -72,8 +78,9 @@ def measure(hierarchy: Hierarchy) -> Metrics:
     total_depth = sum(depth[entry.parents[0]] + 1 for entry in hierarchy.entries)
     calls = hierarchy.calls.keys()
     unstated = sum(len(calls & node.features.keys()) for node in nodes) if calls else 0
+    rewrites = sum(len(rule.rewrites) for each in hierarchy.phonologies() for rule in each.rules)
     return Metrics(
-        pairs=sum(len(node.features) for node in nodes) - unstated,
+        pairs=sum(len(node.features) for node in nodes) - unstated + rewrites,
         links=sum(len(node.parents) for node in nodes),
         classes=len(hierarchy.classes),
         nodes=len(nodes),

@@ -36,7 +36,7 @@ def test_atoms_are_strings_and_the_rest_is_tagged(tmp_path):
     [
         ("", "a.json:1:1: not JSON"),
         ("[]", 'a.json:1:1: expected an object with "format"'),
-        ('{"format": 3, "entries": []}', "reads formats 1 and 2, not 3"),
+        ('{"format": 4, "entries": []}', "reads formats 1 to 3, not 4"),
         ("[" * 100_000, "nested too deeply"),
         (TOP + "]}", "no entries"),
         (TOP + ' {"name": "a", "parents": ["tpo"]}]}', "2:2: a: its parent tpo .* mean top"),

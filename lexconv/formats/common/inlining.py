@@ -1,6 +1,7 @@
 """Restates a hierarchy for a format that has no defaults, no absence and no chains of references.
 
-Each form is then built from the entry's roots: the hidden paths that no rule builds.
+Each form is then built from the entry's roots: the hidden paths that no rule builds. Forms
+that pass through sound rules become whole words.
 """
 
 from collections.abc import Set
@@ -18,7 +19,9 @@ from lexconv.model.inheritance import (
     push_down,
     without_absences,
 )
+from lexconv.model.paths import UNRECORDED
 from lexconv.model.references import inlined, referenced_paths
+from lexconv.model.unrecorded import unrecorded_cells
 from lexconv.model.values import ABSENCE, spelling
 
 
@@ -26,7 +29,7 @@ def monotonic(hierarchy: Hierarchy) -> Hierarchy:
     """Give the same entries with nothing overridden or absent, and only roots hidden."""
     if is_literal(hierarchy):
         return push_down(hierarchy)
-    roots = _roots(hierarchy)
+    roots = frozenset() if hierarchy.phonologies() else _roots(hierarchy)
     helpers = hierarchy.hidden - roots
 
     @cache
@@ -37,7 +40,8 @@ def monotonic(hierarchy: Hierarchy) -> Hierarchy:
     def on_roots(pairs: Pairs) -> Pairs:
         known = {p: v for p, v in pairs.items() if p not in roots or v == ABSENCE}
         found = ((p, inlined(v, known)) for p, v in pairs.items() if p not in helpers)
-        return {path: value for path, value in found if is_complete(value)}
+        shown = dict(found) | unrecorded_cells(pairs.get(UNRECORDED))
+        return {path: value for path, value in shown.items() if is_complete(value)}
 
     full = {name: on_roots(pairs) for name, pairs in class_pairs(hierarchy).items()}
 

@@ -25,6 +25,8 @@ from lexconv.model.sound_rules import (
 )
 
 Classes = Mapping[str, tuple[str, ...]]
+#: Gives the comment on a rule or a rewrite, if any.
+Note = Callable[[SoundRule | Rewrite], str]
 
 _NOTHING = ("0", "∅", "Ø")
 #: A line with sets or optional sounds stands for one rewrite for each choice.
@@ -44,8 +46,8 @@ def _grammar() -> Grammar:
     return Grammar("rules", _DESCRIPTIONS)
 
 
-def phonology_text(phonology: Phonology, note: Callable[[Rewrite], str] = lambda _: "") -> str:
-    """Print a whole file: the classes, and then the rules. `note` gives a rewrite's comment."""
+def phonology_text(phonology: Phonology, note: Note = lambda _: "") -> str:
+    """Print a whole file: the classes, and then the rules."""
     classes = classes_of(phonology.rewrites())
     blocks = [["segments"] * phonology.has_segments, definition_lines(classes)]
     blocks += [rule_lines(rule, classes, note) for rule in phonology.rules]
@@ -68,7 +70,7 @@ def definition_lines(classes: Classes) -> list[str]:
 
 
 def rule_lines(
-    rule: SoundRule, classes: Classes | None = None, note: Callable[[Rewrite], str] = lambda _: ""
+    rule: SoundRule, classes: Classes | None = None, note: Note = lambda _: ""
 ) -> list[str]:
     """Print a rule's name, and its rewrites below that."""
     classes = classes_of(rule.rewrites) if classes is None else classes
@@ -76,11 +78,16 @@ def rule_lines(
     width = max(map(len, texts), default=0)
     lines = []
     for text, comment in zip(texts, map(note, rule.rewrites), strict=True):
-        lines.append(f"{text:{width}}  % {' '.join(comment.split())}" if comment else text)
+        lines.append(f"{text:{width}}  {_comment(comment)}" if comment else text)
+    above = [_comment(comment)] if (comment := note(rule)) else []
     if not rule.name and len(lines) == 1:
-        return lines
+        return [*above, *lines]
     name = rule.name if _PLAIN_NAME.fullmatch(rule.name) else _quoted(rule.name)
-    return [f"{name}:", *(f"    {line}" for line in lines)]
+    return [*above, f"{name}:", *(f"    {line}" for line in lines)]
+
+
+def _comment(text: str) -> str:
+    return "% " + "".join(c if c.isprintable() or c in "\u200c\u200d" else " " for c in text)
 
 
 def rewrite_text(rewrite: Rewrite, classes: Classes | None = None) -> str:

@@ -28,7 +28,7 @@ from lexconv.formats.datr.selection import select
 from lexconv.formats.datr.sound_nodes import morph_paths
 from lexconv.formats.datr.spelling import NODE_NAMES, sentence, spell_node, spell_path, spell_terms
 from lexconv.formats.datr.terms import Atoms, Pattern
-from lexconv.formats.datr.unrecorded import has_lists, is_unrecorded, without_list
+from lexconv.formats.datr.unrecorded import has_lists, without_list
 from lexconv.formats.datr.unshown import Unshown
 from lexconv.formats.datr.values import KINDS_NODE, Column
 from lexconv.formats.datr.write import (
@@ -47,6 +47,7 @@ from lexconv.model.placement import Candidate, Placement
 from lexconv.model.unrecorded import unrecorded_cells
 from lexconv.model.values import ABSENCE, EMPTY_NODE, is_shared, same_value
 from lexconv.morphology.fitting import forms_of
+from lexconv.morphology.marks import is_unrecorded
 
 
 class DatrEditor(Editor):

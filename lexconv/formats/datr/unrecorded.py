@@ -15,7 +15,6 @@ from lexconv.model import Hierarchy, Pairs, Path, Value
 from lexconv.model.paths import UNRECORDED
 from lexconv.model.unrecorded import unrecorded_cells, unrecorded_value
 from lexconv.model.values import ABSENCE
-from lexconv.morphology.marks import is_gap_mark
 
 UNRECORDED_PATH = (UNRECORDED,)
 _COMMA = ","
@@ -99,13 +98,6 @@ def without_list(pairs: Pairs) -> Pairs:
     if not unrecorded_cells(pairs.get(UNRECORDED)):
         return pairs
     return {path: value for path, value in pairs.items() if path != UNRECORDED}
-
-
-def is_unrecorded(value: Value) -> bool:
-    """Tell whether a cell is empty or has a mark that does not deny its existence."""
-    if isinstance(value, str) and is_gap_mark(value):
-        return value.strip().lower().startswith(("#missing#", "?", "n/a"))
-    return value == ABSENCE
 
 
 def has_lists(theory: Theory) -> bool:
