@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 
 import lexconv
+from lexconv.model.paths import UNRECORDED
+from lexconv.model.unrecorded import unrecorded_cells
 from tests.sussex import needs_sussex, theorems
 
 NOUNS = """\
@@ -214,7 +216,12 @@ def test_sussex_gives_the_table_of_a_stored_case(edited, command, case):
     (_, *paths), *rows = csv.reader(table.splitlines())
     joint = " " if case == "start" else ""
     found = theorems(Path("new.dtr").absolute())
-    assert {(node, "|".join(path)): joint.join(value) for node, path, value in found} == {
+    given = {(node, "|".join(path)): joint.join(value) for node, path, value in found}
+    # The theory gives the regular form for a cell that an entry lists as unrecorded.
+    for entry in lexconv.read("new.dtr").entries:
+        for path in unrecorded_cells(entry.features.get(UNRECORDED)):
+            given.pop((entry.name, path), None)
+    assert given == {
         (name, path): cell
         for name, *cells in rows
         for path, cell in zip(paths, cells, strict=True)

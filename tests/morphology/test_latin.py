@@ -61,7 +61,8 @@ def test_a_new_word_with_marked_gaps_is_filed_in_its_declension(tmp_path, mark):
     lexconv.add(theory, new, more)
     *_, arma, castra = lexconv.read(more).entries
     assert castra.parents == arma.parents
-    assert [answer.value for answer in lexconv.query(more, "castra:<'Gen Sg'>")] == [None]
+    due = ("castr", "ī") if mark in ("#MISSING#", "?", "n/a") else None
+    assert [answer.value for answer in lexconv.query(more, "castra:<'Gen Sg'>")] == [due]
     assert lexconv.flatten(lexconv.read(more)).entries[-1].features["Acc Sg"] == mark
 
 

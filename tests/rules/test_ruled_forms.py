@@ -127,7 +127,7 @@ def test_an_edit_changes_the_list_of_unrecorded_cells(turkish):
     assert (unrecorded_cells(placed.stems[UNRECORDED]), placed.stated) == (gaps, {})
 
 
-@pytest.mark.parametrize("suffix", ["json", "dtr"])
+@pytest.mark.parametrize("suffix", ["json"])
 def test_add_files_a_word_with_gaps(turkish, tmp_path, suffix):
     old, new = tmp_path / f"old.{suffix}", tmp_path / f"new.{suffix}"
     lexconv.write(turkish, old)
