@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
 from itertools import islice, takewhile
 from typing import TYPE_CHECKING, NamedTuple
 
 from lexconv.errors import LexconvError, Problem, Severity
 from lexconv.formats.common.source import PresumedEncoding, Source, has_only_cr
+from lexconv.formats.tei.places import locate_document
 from lexconv.formats.tei.running_text import has_own_text
 from lexconv.formats.tei.vocabulary import OWN_VALUE, TYPE_FEATURE
 from lexconv.formats.tei.xml_tree import (
@@ -21,19 +23,20 @@ from lexconv.formats.tei.xml_tree import (
     TOO_NESTED,
     VALUE_TAGS,
     Fault,
-    Finding,
     Parse,
     has_line,
+    is_inside,
     line_of,
-    located,
     tag_of,
 )
+from lexconv.model.hierarchy import Span
 
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element
 
 #: In a file larger than this, an entry's elements are freed once they are read.
 STREAM_ABOVE = 4 << 20
+_MOST_PROBLEMS = 200
 
 _INCLUDE = "{http://www.w3.org/2001/XInclude}include"
 _CANDIDATES = GROUP_TAGS | DICTIONARY_TAGS | {"fs"}
@@ -68,7 +71,7 @@ class Document:
         #: The lines of those elements from `outermost` which could not tell theirs later.
         self.noted_lines: dict[Element, int] = {}
         self._headers = 0
-        self._findings: dict[object, Finding] = {}
+        self._findings: dict[object, tuple[Problem, Element]] = {}
         data = source.data
         declared = _DECLARED_ENCODING.match(data)
         if declared and (not source.encoding or isinstance(source.encoding, PresumedEncoding)):
@@ -118,7 +121,10 @@ class Document:
     ) -> None:
         """Note a problem. `line` is for an entry whose own element has been freed."""
         said = f"{entry}: {message}" if entry else message
-        finding = Finding(said, severity, line or self.line_of(element), element)
+        finding = (
+            Problem(said, self.source.name, line or self.line_of(element), severity=severity),
+            element,
+        )
         self._findings.setdefault((line, said) if line else (element, message), finding)
 
     def fault(self, fault: Fault, entry: str = "") -> None:
@@ -129,11 +135,37 @@ class Document:
     @property
     def failed(self) -> bool:
         """Tell whether an error has been reported."""
-        return any(finding.severity == "error" for finding in self._findings.values())
+        return any(problem.severity == "error" for problem, _ in self._findings.values())
 
     def problems(self) -> list[Problem]:
-        """List all that has been reported, with lines and columns."""
-        return located(self._findings.values(), self.source, None if self.streamed else self.root)
+        """List what has been reported, errors first. In a streamed file it has no columns."""
+        found = sorted(self._findings.values(), key=lambda finding: _urgency(finding[0]))
+        found, more = found[:_MOST_PROBLEMS], found[_MOST_PROBLEMS:]
+        spans = {}
+        with suppress(LexconvError):
+            spans = self.spans({element for _, element in found if not self.streamed})
+        shown = [
+            self.source.problem_at(problem.message, spans[element][0], problem.severity)
+            if element in spans
+            else self.source.problem(problem.message, problem.line, 0, problem.severity)
+            for problem, element in found
+        ]
+        shown.sort(key=_urgency)
+        if more:
+            severity = more[0][0].severity
+            shown.append(Problem(f"and {len(more):,} more", self.source.name, severity=severity))
+        return shown
+
+    def spans(self, elements: set[Element]) -> dict[Element, Span]:
+        """Find where elements stand in the text. One that comes out of an entity has no span."""
+        if not elements:
+            return {}
+        places = (place for place in locate_document(self.source).walk() if place.is_element)
+        return {
+            element: place.span
+            for element, place in zip(self.root.iter("{*}*"), places, strict=True)
+            if element in elements and self.source.text[place.start] == "<"
+        }
 
     def outermost(self) -> Iterator[Element]:
         """Parse, and give each structure, group or dictionary entry that lies in no other."""
@@ -161,11 +193,11 @@ class Document:
                     yield prepared(element, after_comment)
                     after_comment = False
                 elif tag in _CANDIDATES and (parent is None or tag_of(parent) not in _HOLDERS):
-                    if _stands_alone(element):
+                    if not is_inside(element, _NO_PLACE_FOR_ENTRIES):
                         holding_entries = parent
                         yield prepared(element)
                 elif tag in _PARTS:
-                    if not _stands_alone(element) or _is_quoted(element):
+                    if is_inside(element, _NO_PLACE_FOR_ENTRIES) or _is_quoted(element):
                         continue
                     if tag in SCRAP_TAGS:
                         yield prepared(element)
@@ -233,18 +265,13 @@ class Document:
         return self.source.problem(message, max(line, 1), column)
 
 
-def _stands_alone(element: Element) -> bool:
-    """Whether the element is neither metadata nor a part of a dictionary entry."""
-    outer = element.getparent()
-    while outer is not None and tag_of(outer) not in _NO_PLACE_FOR_ENTRIES:
-        outer = outer.getparent()
-    return outer is None
+def _urgency(problem: Problem) -> tuple[bool, int, int]:
+    return problem.severity != "error", problem.line, problem.column
 
 
 def _is_quoted(part: Element) -> bool:
     """Whether a part of an entry is only shown in prose, as in a preface."""
-    in_prose = any(tag_of(outer) in _PROSE for outer in part.iterancestors())
-    return in_prose and tag_of(part) != "dictScrap" and part.find(".//{*}fs") is None
+    return is_inside(part, _PROSE) and tag_of(part) != "dictScrap" and part.find(".//{*}fs") is None
 
 
 def only_groups_entries(element: Element) -> bool:

@@ -23,17 +23,18 @@ from lexconv.formats.tei.dictionary_markup import DictionaryMarkup, NoElement
 from lexconv.formats.tei.document import Document
 from lexconv.formats.tei.extension import Extender
 from lexconv.formats.tei.header import extent_text
-from lexconv.formats.tei.markup import Lines, attribute, comment
+from lexconv.formats.tei.markup import Lines, Markup, attribute, comment, element
 from lexconv.formats.tei.outline import Outline, prefixed
 from lexconv.formats.tei.parts import TeiNotation
 from lexconv.formats.tei.places import INSTRUCTION, Place, locate_lines
 from lexconv.formats.tei.pointers import Pointers
 from lexconv.formats.tei.references import id_at, ids_in, pointers_in, redirected, redirected_value
-from lexconv.formats.tei.vocabulary import plain_name
-from lexconv.formats.tei.write import Writer, open_feature, structure_lines, word_paths
+from lexconv.formats.tei.vocabulary import NAMES, plain_name, type_name
+from lexconv.formats.tei.write import Writer, entry_attributes, open_feature, word_paths
 from lexconv.formats.tei.xml_tree import POINTERS, is_xml_id
 from lexconv.model import DOC, TYPE, Hierarchy, Node, Pairs, paths
 from lexconv.model.hierarchy import Span, TeiFrame
+from lexconv.model.pairs import unflatten
 from lexconv.model.placement import Placement
 from lexconv.model.values import is_string, same_pairs, same_value, settled, spelling
 
@@ -127,7 +128,7 @@ class TeiEditor(Editor):
         for node in classes:
             above = (self._declarations.get(name) or self._bases.get(name) for name in node.parents)
             self._bases[node.name] = next(filter(None, above), None)
-        writer = Writer(new, word_paths(new))
+        writer = Writer(new)
         declared = {*self._system.types, *self._system.external}
         self._types = writer.name_classes(classes, self._types, declared)
         return [self._outline.with_declarations(writer.declarations(classes, declared))]
@@ -169,8 +170,8 @@ class TeiEditor(Editor):
 
     def mentions(self, names: Sequence[tuple[Node, str | None]]) -> list[Edit]:
         """Only an id can be pointed to, so only a name that is one has references."""
-        own = [(old, new) for old, new in names if old.file == self.source.name and self.spans(old)]
-        self._refuse_gaps_in_groups({self._place(old) for old, new in own if new is None})
+        removed = {self._place(old) for old, new in names if new is None and self._is_own(old)}
+        self._refuse_gaps_in_groups(removed)
         ids = self._new_ids(names)
         return list(redirected(self.source.text, self._outline.root, ids)) if ids else []
 
@@ -179,8 +180,11 @@ class TeiEditor(Editor):
         return partial(redirected_value, ids) if ids else None
 
     def _new_ids(self, names: Sequence[tuple[Node, str | None]]) -> dict[str, str]:
-        own = [(old, new) for old, new in names if old.file == self.source.name and self.spans(old)]
-        return {old.name: new for old, new in own if new and _is_named_by_id(self._place(old), old)}
+        own = [(old, new) for old, new in names if new and self._is_own(old)]
+        return {old.name: new for old, new in own if _is_named_by_id(self._place(old), old)}
+
+    def _is_own(self, entry: Node) -> bool:
+        return entry.file == self.source.name and bool(self.spans(entry))
 
     def _refuse_gaps_in_groups(self, removed: set[Place]) -> None:
         """The number that an entry has in its `superEntry` is one of its values."""
@@ -265,11 +269,16 @@ class TeiEditor(Editor):
         if old and by_id and entry.name != old.name and not is_xml_id(entry.name):
             message = f"{old.name} is also its xml:id, which {entry.name} cannot be"
             raise self._refusal(f"{message}; choose a name without spaces or signs", entry, old)
-        first, *rest = structure_lines(entry.name, self._type(placement), own, self._words)
-        named = attribute("n", entry.name)
-        others = "".join(attribute(name, value) for name, value in kept.items())
-        has_n = "n" in typed or not by_id
-        return [first.replace(named, named + others if has_n else others), *rest]
+        type_ = self._type(placement)
+        if not type_ and (declared := type_name(own.get(TYPE))):
+            type_ = NAMES.escape(declared)
+            del own[TYPE]
+        attributes = attribute("type", type_) if type_ else ""
+        if "n" in typed or not by_id:
+            attributes += entry_attributes(entry.name)
+        attributes += "".join(attribute(name, value) for name, value in kept.items())
+        take = AttributeMarkup.of(Hierarchy.flat([entry.stating(own)]), own).take
+        return element("fs", attributes, Markup(unflatten(own), (), take, self._words).features())
 
     def _dictionary_entry(self, placement: Placement, old: Node | None = None) -> Lines:
         """Write an `entry`, or refuse: as an `fs` it would lose its markup and its id."""

@@ -16,6 +16,7 @@ from lexconv.formats.tei.subsumption import TypeName
 from lexconv.formats.tei.xml_tree import (
     DICTIONARY_TAGS,
     GROUP_TAGS,
+    METADATA_TAGS,
     POINTERS,
     SCRAP_TAGS,
     WORD_TAGS,
@@ -23,7 +24,7 @@ from lexconv.formats.tei.xml_tree import (
     Fault,
     enclosing,
     id_of,
-    is_metadata,
+    is_inside,
     parse_fragment,
     remove,
     tag_of,
@@ -65,8 +66,8 @@ class EntryReader:
         self._descriptions = descriptions
         self._dictionary = DictionaryReader(pointers)
         self._found: list[Entry] = []
-        #: How many of those are no entries in a dictionary.
-        self._unnumbered = 0
+        #: Those of them that would be no entries in a dictionary.
+        self._asides: list[Entry] = []
         self._nowhere = parse_fragment("<fs/>")
         self._last_freed: Element | None = None
         #: The entries that a structure, or a `vAlt` of several, has given.
@@ -74,21 +75,19 @@ class EntryReader:
 
     def read(self, outermost: Iterable[Element]) -> list[Entry]:
         """Read the entries in the outermost elements, and then the words that point to them."""
-        asides: list[Entry] = []
         is_dictionary = False
         for outer in outermost:
             entries, is_aside = self._entries(outer), _is_aside(outer)
             is_dictionary |= tag_of(outer) in _IN_DICTIONARY
             self._found += entries
-            asides += entries if is_aside else ()
-            self._unnumbered += len(entries) * is_aside
+            self._asides += entries if is_aside else ()
             if self._document.streamed:
                 self._free(outer)
             elif tag_of(outer) not in _IN_DICTIONARY:
                 self._given[outer] = entries
         if not is_dictionary:
             self._add_words()
-        elif asides:
+        elif asides := self._asides:
             message = f"an <fs> beside dictionary entries is no entry: {len(asides):,} left out"
             self._document.report(asides[0].element, message, "note", line=asides[0].line)
             left_out = set(map(id, asides))
@@ -114,7 +113,7 @@ class EntryReader:
             if is_structure:
                 name = self._name(element, outer, number)
             else:
-                name = entry_name(element, number - self._unnumbered)
+                name = entry_name(element, number - len(self._asides))
             try:
                 entries.append(self._entry(name, element, is_structure, place if grouped else 0))
             except Fault as fault:
@@ -176,8 +175,8 @@ class EntryReader:
 
     def _analysis(self, target: Element) -> list[Entry]:
         """The entries that an `ana` stands for. A library in the header gives none of its own."""
-        in_library = target not in self._given and any(True for _ in enclosing(target, {"fvLib"}))
-        if in_library and tag_of(target) in ("fs", "vAlt") and is_metadata(target):
+        in_library = target not in self._given and is_inside(target, {"fvLib"})
+        if in_library and tag_of(target) in ("fs", "vAlt") and is_inside(target, METADATA_TAGS):
             self._given[target] = self._entries(target)
         return self._given.get(target, [])
 
@@ -188,7 +187,7 @@ class EntryReader:
         tags = ["{*}*"] if self._document.has_pointers else [f"{{*}}{tag}" for tag in WORD_TAGS]
         for word in self._document.root.iter(*tags):
             is_word = tag_of(word) in WORD_TAGS
-            if not (is_word or word.get("ana")) or is_metadata(word):
+            if not (is_word or word.get("ana")) or is_inside(word, METADATA_TAGS):
                 continue
             like = [e for fs in self._pointers.analyses(word) for e in self._analysis(fs)]
             if like and (name := running_text(word)):

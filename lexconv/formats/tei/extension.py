@@ -40,8 +40,6 @@ class Extension(NamedTuple):
 class TooLarge(LexconvError):
     """Applying the types would make a structure that is past a limit."""
 
-    pass
-
 
 class Extender:
     """Applies the required values, defaults and constraints of types to structures."""

@@ -8,12 +8,12 @@ from urllib.parse import unquote
 
 from lexconv.formats.tei.document import Document
 from lexconv.formats.tei.xml_tree import (
+    METADATA_TAGS,
     POINTERS,
     VALUE_TAGS,
     Fault,
-    enclosing,
     id_of,
-    is_metadata,
+    is_inside,
     line_of,
     tag_of,
 )
@@ -74,7 +74,7 @@ class Pointers:
         for element in pointing:
             for message in self._faults(element):
                 self._broken[element] = message
-                if not is_metadata(element) or any(True for _ in enclosing(element, {"fsDecl"})):
+                if not is_inside(element, METADATA_TAGS) or is_inside(element, {"fsDecl"}):
                     document.report(element, message)
         total, allowed = 0, max(MAX_COPIED, ELEMENTS_PER_BYTE * len(document.source.data))
         for element in pointing:

@@ -8,7 +8,6 @@ The steps are these. `Document` parses the XML. `EntryReader` finds what each en
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
 from copy import deepcopy
 from typing import TYPE_CHECKING
 
@@ -25,13 +24,12 @@ from lexconv.formats.tei.dictionary import ENTRY_TEXT, ORDER, TEMPLATE
 from lexconv.formats.tei.document import Document
 from lexconv.formats.tei.entries import Entry, EntryReader
 from lexconv.formats.tei.extension import Extender, Extension, TooLarge
-from lexconv.formats.tei.places import locate_document
 from lexconv.formats.tei.pointers import Pointers
 from lexconv.formats.tei.subsumption import TypeName
 from lexconv.formats.tei.validation import Violation
 from lexconv.formats.tei.xml_tree import DICTIONARY_TAGS, XML, Fault, remove, tag_of
 from lexconv.model import TYPE, Hierarchy, paths
-from lexconv.model.hierarchy import Span, TeiFrame
+from lexconv.model.hierarchy import TeiFrame
 from lexconv.model.values import atom, same_value
 
 if TYPE_CHECKING:
@@ -157,8 +155,10 @@ def _resolve(document: Document, checking: bool, with_spans: bool = False) -> Hi
     hierarchy.form_lists = header.word_forms
     hierarchy.tei_frame = _read_frame(document, entries)
     if with_spans:
-        for node, span in zip(hierarchy.entries, _spans(document, entries), strict=True):
-            node.span = span
+        spans = document.spans({entry.element for entry in entries})
+        for number, (node, entry) in enumerate(zip(hierarchy.entries, entries, strict=True), 1):
+            # An entry with no text of its own gets a span outside the file.
+            node.span = (not entry.is_word and spans.pop(entry.element, None)) or (-number, -number)
     return hierarchy
 
 
@@ -169,20 +169,6 @@ def _restates_markup(declaration: Declaration, own: Description, extension: Exte
     differing = [v.path for v in extension.violations] + list(extension.pairs.keys() - own.pairs)
     elements = (p.removesuffix(ENTRY_TEXT).removesuffix(ORDER).rstrip("|") for p in differing)
     return any(paths.extend(element, TEMPLATE) in own.pairs for element in elements)
-
-
-def _spans(document: Document, entries: list[Entry]) -> Iterator[Span]:
-    """Yield where each entry stands. One with no text of its own gets a span outside the file."""
-    places = (place for place in locate_document(document.source).walk() if place.is_element)
-    own = {entry.element for entry in entries}
-    spans = {
-        element: place.span
-        for element, place in zip(document.root.iter("{*}*"), places, strict=True)
-        if element in own and document.source.text[place.start] == "<"
-    }
-    for number, entry in enumerate(entries, 1):
-        span = None if entry.is_word else spans.pop(entry.element, None)
-        yield span or (-number, -number)
 
 
 def _report_undeclared_features(

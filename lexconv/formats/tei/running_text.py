@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from lexconv.formats.tei.xml_tree import VALUE_TAGS, enclosing, tag_of
+from lexconv.formats.tei.xml_tree import VALUE_TAGS, enclosing, is_inside, tag_of
 
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element
@@ -102,7 +102,7 @@ def _is_left_out(element: Element) -> bool:
         nearest = next(enclosing(element, {"del", "restore"}), element)
         return tag_of(nearest) == "del"
     if tag == "am":
-        return any(True for _ in enclosing(element, {"expan"}))
+        return is_inside(element, {"expan"})
     return _ROLES.get(tag) in _LEFT_OUT
 
 

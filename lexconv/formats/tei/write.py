@@ -1,6 +1,6 @@
 """Writes a monotonic hierarchy as a TEI document: classes in the header, entries in the body."""
 
-from collections.abc import Collection, Container, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import chain, filterfalse
 
 from lexconv.formats.common.comments import class_comments
@@ -46,7 +46,7 @@ def write(hierarchy: Hierarchy, options: Options) -> bytes:
         header = lex0_header(hierarchy.tei_frame, len(hierarchy.entries))
         body = [_indented(lines, _DICTIONARY_MARGIN)]
         return encoded(_document(hierarchy, ' type="lex-0"', header, body))
-    return encoded(Writer(hierarchy, word_paths(hierarchy)).document(options.title))
+    return encoded(Writer(hierarchy).document(options.title))
 
 
 def word_paths(hierarchy: Hierarchy) -> set[Path]:
@@ -72,15 +72,11 @@ def word_paths(hierarchy: Hierarchy) -> set[Path]:
     return forms
 
 
-def structure_lines(name: str, type_: str, pairs: Pairs, words: Container[Path] = ()) -> Lines:
-    """Write one entry as an `fs` of the given type, which may be empty.
-
-    >>> structure_lines("she", "pronoun", {"CASE": "nom"})
-    ['<fs type="pronoun" n="she">', '  <f name="CASE"><symbol value="nom"/></f>', '</fs>']
-    """
-    entry = Node(name, (ROOT,), pairs)
-    [written] = Writer(Hierarchy.flat([entry]), words, margin="").entries([entry], type_)
-    return written.split("\n")[:-1]
+def entry_attributes(name: str) -> str:
+    """Write the attributes that name an entry's `fs`."""
+    if FORBIDDEN.search(name):
+        return attribute("n", TEXT.escape(name)) + attribute("rend", ESCAPED)
+    return attribute("n", name)
 
 
 def _lex0_entries(hierarchy: Hierarchy) -> Lines | None:
@@ -114,13 +110,10 @@ def _document(hierarchy: Hierarchy, root: str, header: str, body: Iterable[str])
 
 
 class Writer:
-    """Writes the parts of one document. `margin` is the indentation of an entry's `fs`."""
+    """Writes the parts of one document."""
 
-    def __init__(
-        self, hierarchy: Hierarchy, words: Container[Path], margin: str = _ENTRY_MARGIN
-    ) -> None:
-        self._words = words
-        self._margin = margin
+    def __init__(self, hierarchy: Hierarchy) -> None:
+        self._words = word_paths(hierarchy)
         self._hierarchy = hierarchy
         self._rank = {path: rank for rank, path in enumerate(hierarchy.paths())}
         self._flat = hierarchy.classes == [Node(ROOT, (), {})]
@@ -265,20 +258,16 @@ class Writer:
                 return NAMES.escape(name), {p: value for p, value in pairs.items() if p != TYPE}
         return "" if self._flat else self._class_names[entry.parents[0]], pairs
 
-    def entries(self, entries: list[Node], type_: str = "") -> Iterator[str]:
-        """Write each entry as an outermost `fs`, whose type is its class unless one is given."""
+    def entries(self, entries: list[Node]) -> Iterator[str]:
+        """Write each entry as an outermost `fs`, whose type is its class."""
 
         def around_name(entry: Node) -> tuple[str, str]:
-            spelt, pairs = (type_, entry.features) if type_ else self._typed(entry, entry.features)
-            start = f"{self._margin}<fs{attribute('type', spelt) if spelt else ''}"
-            return start, f">\n{self._body(pairs)}{self._margin}</fs>\n" if pairs else "/>\n"
+            spelt, pairs = self._typed(entry, entry.features)
+            start = f"{_ENTRY_MARGIN}<fs{attribute('type', spelt) if spelt else ''}"
+            return start, f">\n{self._body(pairs)}{_ENTRY_MARGIN}</fs>\n" if pairs else "/>\n"
 
         for entry, (start, rest) in zip(entries, map_alike(around_name, entries), strict=True):
-            if FORBIDDEN.search(entry.name):
-                name = attribute("n", TEXT.escape(entry.name)) + attribute("rend", ESCAPED)
-            else:
-                name = attribute("n", entry.name)
-            yield f"{start}{name}{rest}"
+            yield f"{start}{entry_attributes(entry.name)}{rest}"
 
     def _body(self, pairs: Pairs) -> str:
         """Write an entry's `f` elements. Those without labels are made once and then reused."""
@@ -305,7 +294,7 @@ class Writer:
 
     def _markup(self, pairs: Pairs) -> str:
         lines = Markup(unflatten(pairs), self._inner, self._attributes.take, self._words).features()
-        return _indented(lines, self._margin + "  ")
+        return _indented(lines, _ENTRY_MARGIN + "  ")
 
     def _ordered(self, pairs: Pairs) -> Pairs:
         return {path: pairs[path] for path in sorted(pairs, key=self._rank.__getitem__)}

@@ -1,18 +1,16 @@
 """Parse XML, look into TEI's elements, and find where they stand in the text.
 
-The parser opens no other file and accepts any `xml:id`. It keeps no columns, so an element's
-column is found by counting tags. So is its line, far into a file.
+The parser opens no other file and accepts any `xml:id`. Far into a file it keeps no lines, so they
+are found by counting tags.
 """
 
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from itertools import islice
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
-from lexconv.errors import Problem, Severity
-from lexconv.formats.common.source import Source
 from lexconv.formats.tei.markup import attribute
 
 if TYPE_CHECKING:
@@ -44,8 +42,6 @@ _LAST_EXACT_LINE = 65534
 _CHUNK = 1 << 15
 #: Matches what may hide a tag, and each tag whose name matches the pattern that is filled in.
 _TAGS = r"""(?s)<(?:!--.*?--|!\[CDATA\[.*?]]|\?.*?\?|(/?)({})(?:[^<>"']++|"[^"]*"|'[^']*')*+)>"""
-_TAG = re.compile(_TAGS.format(r"[^\s/<>!?]+"))
-_MOST_PROBLEMS = 200
 
 
 class Fault(Exception):
@@ -89,9 +85,9 @@ def own_text(element: Element) -> str:
     return "".join([element.text or "", *(child.tail or "" for child in element)]).strip()
 
 
-def is_metadata(element: Element) -> bool:
-    """Tell whether an element lies in a description of something that is no entry."""
-    return any(tag_of(outer) in METADATA_TAGS for outer in element.iterancestors())
+def is_inside(element: Element, tags: set[str]) -> bool:
+    """Tell whether an ancestor has one of these names."""
+    return any(tag_of(outer) in tags for outer in element.iterancestors())
 
 
 def has_line(element: Element) -> bool:
@@ -194,43 +190,3 @@ def parse_fragment(xml: str) -> Element:
 
     parser = etree.XMLParser(collect_ids=False, huge_tree=True)
     return etree.fromstring(f'<div xmlns="{TEI}">{xml}</div>', parser)[0]
-
-
-class Finding(NamedTuple):
-    """Holds a problem at an element whose column is not yet known."""
-
-    message: str
-    severity: Severity
-    line: int
-    element: Element
-
-
-def located(findings: Iterable[Finding], source: Source, root: Element | None) -> list[Problem]:
-    """Turn findings into problems, errors first. Without the whole tree, they have no columns."""
-    found = sorted(findings, key=lambda finding: (finding.severity != "error", finding.line))
-    found, more = found[:_MOST_PROBLEMS], found[_MOST_PROBLEMS:]
-    wanted = {finding.element for finding in found}
-    offsets = _offsets(wanted, root, source.text) if wanted and root is not None else {}
-    shown = [
-        source.problem_at(message, offsets[element], severity)
-        if element in offsets
-        else source.problem(message, line, 0, severity)
-        for message, severity, line, element in found
-    ]
-    shown.sort(key=lambda problem: (problem.severity != "error", problem.line, problem.column))
-    if more:
-        shown.append(Problem(f"and {len(more):,} more", source.name, severity=more[0].severity))
-    return shown
-
-
-def _offsets(elements: set[Element], root: Element, text: str) -> dict[Element, int]:
-    offsets: dict[Element, int] = {}
-    starts = (tag for tag in _TAG.finditer(text) if tag[2] and not tag[1])
-    for element, tag in zip(root.iter("{*}*"), starts, strict=False):
-        # An entity that holds elements puts the count out of step.
-        in_step = str(element.tag).endswith(tag[2].rpartition(":")[2])
-        if len(offsets) == len(elements) or not in_step:
-            break
-        if element in elements:
-            offsets[element] = tag.start()
-    return offsets
