@@ -160,6 +160,12 @@ def test_lex0_comes_back_as_lex0(run, is_lex0):
     assert ">GPL<" in Path("b.xml").read_text("utf-8")
 
 
+def test_only_what_is_lex0_says_so():
+    text = case("lex0").decode()
+    assert b'"lex-0"' in write(read(text.replace("<gramGrp>", "<gramGrp>m., ").encode()))
+    assert b'"lex-0"' not in write(read(text.replace(' xml:id="Tag.1"', "").encode()))
+
+
 @pytest.mark.parametrize("command", ["add", "update", "convert"])
 def test_a_new_row_gets_ids_and_a_language(run, is_lex0, command):
     rows = ROWS[:1] if command == "add" else ROWS

@@ -36,7 +36,7 @@ def faults(entry: Place) -> Iterator[str]:
             names = [child.attributes.get("name") for child in place.children]
             lacking = f"place for {names[0]}" if names and names[0] else f"<{tag}>"
             yield f"TEI Lex-0 has no {lacking}; use {_REPLACED[tag]}"
-        if place.has_text and tag in ("entry", "sense", "gramGrp", "cit", "xr"):
+        if place.has_text and tag in ("entry", "sense", "cit", "xr"):
             yield f"TEI Lex-0 has no text directly in <{tag}>; put it in an element below"
         for name in _REQUIRED.get(tag, ()):
             if name not in place.attributes:

@@ -15,6 +15,7 @@ SPACE = " \t\r\n"
 _SPACES = re.compile(f"[{SPACE}]+")
 #: Marks a break inside a word. No XML text can hold this character.
 _JOIN = "\0"
+_JOINS = re.compile(f" ?{_JOIN}[ {_JOIN}]*")
 
 #: What each element does in a text. Any other is read in its place, or as `<name/>` if empty.
 _ELEMENTS = {
@@ -84,17 +85,19 @@ def _joined(parts: list[Element | str]) -> str:
             pieces.append(part)
             continue
         role = _ROLES.get(tag := tag_of(part))
-        is_empty = not (len(part) or has_own_text(part))
         if role == "break":
             breaks = part.get("break", "maybe" if tag == "milestone" else "yes")
             pieces.append({"no": _JOIN, "maybe": ""}.get(breaks, " "))
-        elif role == "omission" or (is_empty and role in (None, "reference")):
+        elif role == "omission" or (
+            role in (None, "reference") and not (len(part) or has_own_text(part))
+        ):
             # It stands for a word or a letter that it does not spell, as `oRef` and `g` do.
             spaces = "" if role == "omission" else part.text or ""
             pieces += spaces, f"<{tag.rpartition('}')[2]}/>", spaces
         elif not _is_left_out(part):
             pending += reversed(_content(part))
-    return re.sub(f" ?{_JOIN}[ {_JOIN}]*", "", _SPACES.sub(" ", "".join(pieces)))
+    text = "".join(pieces)
+    return _JOINS.sub("", _SPACES.sub(" ", text)) if _JOIN in text else text
 
 
 def _is_left_out(element: Element) -> bool:
