@@ -202,14 +202,16 @@ def check_text(step, after):
     whole = {entry.span for entry in before.entries if entry not in changing}
     gone = [with_last_comment(before, entry.span) for entry in step.removed]
     edited = [entry.span for entry in changing if entry not in step.removed]
-    for start, end in sorted({*whole, *gone, *edited, *before.summaries, (len(before.text),) * 2}):
+    header = [each.span() for each in before.comments if " lexconv: {" in each[0]]
+    changed = {*gone, *edited, *before.summaries, *header}
+    for start, end in sorted({*whole, *changed, (len(before.text),) * 2}):
         pieces += map(str.rstrip, re.split(r"\n|(?<=>)(?=<)", before.text[position:start]))
         pieces += [before.text[start:end]] if (start, end) in whole else []
         position = end
     assert_in_order(pieces, after.text)
 
     for comment in before.comments:
-        if not any(start <= comment.start() < end for start, end in gone):
+        if not any(start <= comment.start() < end for start, end in (*gone, *header)):
             assert comment[0] in [each[0] for each in after.comments]
     assert set(re.findall(r"\r?\n", after.text)) == set(re.findall(r"\r?\n", before.text))
 

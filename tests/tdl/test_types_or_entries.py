@@ -98,6 +98,13 @@ def test_a_count_in_a_comment_changes_nothing(comment):
     assert entries(read(f"; {comment}\n{COLOR}{ANIMALS}")) == entries(read(COLOR + ANIMALS))
 
 
+def test_an_added_entry_without_an_orthography_brings_environments(tmp_path):
+    (tmp_path / "in.tdl").write_text(PREPOSITIONS)
+    (tmp_path / "new.csv").write_text("id,CAT {string}\nat,p\n")
+    lexconv.add(tmp_path / "in.tdl", tmp_path / "new.csv", tmp_path / "out.tdl")
+    assert list(entries(lexconv.read(tmp_path / "out.tdl"))) == ["on", "in", "rely", "at"]
+
+
 def test_an_addendum_to_no_entry_is_refused():
     [(line, message)] = errors(f"{ANIMALS}cow :+ [ A x ].")
     assert line == 4 and "cow is not defined before this addendum" in message

@@ -7,7 +7,7 @@ The root is the path at which the unused nodes have the most different values.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from lexconv.formats.datr.terms import Descriptor, Pattern, Term, nested
 from lexconv.formats.datr.theory import Shape, Theory
@@ -112,6 +112,6 @@ def _asked_of_heirs(shape: Shape) -> set[tuple[Term, ...]]:
     return {path for rule in shape.links for path in _asks(rule.terms)}
 
 
-def _asks(terms: tuple[Term, ...]) -> list[tuple[Term, ...]]:
+def _asks(terms: Iterable[Term | None]) -> list[tuple[Term, ...]]:
     quoted = (term for term in nested(terms) if isinstance(term, Descriptor) and term.quoted)
     return [term.path for term in quoted if term.path and not term.node]

@@ -31,7 +31,7 @@ from lexconv.formats.tdl.spelling import (
     with_brackets_escaped,
 )
 from lexconv.formats.tdl.tree import Definition, used_features
-from lexconv.formats.tdl.types_or_entries import divide_definitions
+from lexconv.formats.tdl.types_or_entries import divide_definitions, has_orthography
 from lexconv.formats.tdl.write import BUILT_IN_NAMES, has_declared_types
 from lexconv.model import DOC, TYPE, Hierarchy, Node, Pairs, Value
 from lexconv.model.hierarchy import Span
@@ -62,6 +62,9 @@ class EditedTexts:
         }
         self._new, self._for_classes = hierarchy, options.for_classes
         self._classes: list[Node] = []
+        #: Whether an old entry has an orthography, and whether a new or edited one has none.
+        self._goes_by_orthography = any(map(has_orthography, hierarchy.entries))
+        self._lacks_orthography = False
         self._new_names: dict[tuple[str, Span | None], str] = {}
 
         taken = [TOP, *(definition.name for definition, _ in self.definitions)]
@@ -120,6 +123,7 @@ class EditedTexts:
 
     def declare(self, placement: Placement) -> None:
         """Plan the declarations that an entry needs in this place."""
+        self._lacks_orthography |= not has_orthography(placement.entry)
         if self.declarations:
             parents = self._keys([placement.candidate.name])
             self.declarations.declare(parents, self._stated(placement))
@@ -185,10 +189,11 @@ class EditedTexts:
         return spelt
 
     def needs_environments(self) -> bool:
-        """Tell whether types that nothing uses, or new classes, could be taken for entries."""
+        """Tell whether a type could be taken for an entry, or an entry for a type."""
         if self._sources[1:] or self.divided.parent_entries:
             return False
-        has_types = self._for_classes and self.divided.types.definitions
+        is_odd = self._goes_by_orthography and self._lacks_orthography
+        has_types = (self._for_classes or is_odd) and self.divided.types.definitions
         return bool(has_types or self._classes)
 
     def has_new_carriers(self) -> bool:

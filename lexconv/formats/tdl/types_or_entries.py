@@ -26,6 +26,7 @@ from lexconv.formats.tdl.tree import (
     string_paths,
     used_as_values,
 )
+from lexconv.model import Node
 from lexconv.model.order import reachable
 
 _InEnvironments = list[tuple[Definition, Begin | None]]
@@ -254,6 +255,11 @@ def types_by_use(loose: list[Definition], everything: _InEnvironments) -> set[st
         return set()
     supertypes = _supertypes(everything, ())
     return _types(loose, supertypes, supertypes | _values(everything, ()), set())
+
+
+def has_orthography(entry: Node) -> bool:
+    """Tell whether an entry states a value under one of the features that mark entries."""
+    return any(not _ORTHOGRAPHY.isdisjoint(path.upper().split("|")) for path in entry.features)
 
 
 def _key(definition: Definition) -> str:
