@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+import lexconv
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.sound_notation import parse_phonology
 from lexconv.formats.common.source import Source
@@ -146,3 +147,36 @@ def test_stems_variants_referrals_and_irregular_forms_come_back():
     assert back.classes[0].features == shared
     assert forms(back) == forms(hierarchy)
     assert forms(back)["haus", "acc"] == "häuser"
+
+
+def table_of(roots, file):
+    lexconv.write(expand(in_slots(roots=roots)), file)
+    return file
+
+
+@pytest.fixture
+def turkish(tmp_path):
+    lexconv.write(in_slots(), tmp_path / "old.dtr")
+    return tmp_path / "old.dtr"
+
+
+def test_a_new_word_gets_one_atom_for_each_sound(turkish, tmp_path):
+    lexconv.add(turkish, table_of({"wok": "wo{K}"}, tmp_path / "new.csv"), tmp_path / "out.dtr")
+    text = (tmp_path / "out.dtr").read_text("utf-8")
+    assert "X_wok:\n    <> == Entry\n    <root> == w o {K}\n.\n" in text
+
+
+def test_start_leaves_the_rules_and_spells_a_new_root(turkish, tmp_path):
+    table = table_of(ROOTS, tmp_path / "all.csv")
+    lexconv.convert(table, tmp_path / "out.dtr", start=turkish)
+    assert (tmp_path / "out.dtr").read_bytes() == turkish.read_bytes()
+    lexconv.convert(table_of(ROOTS | {"yol": "yol"}, table), tmp_path / "out.dtr", start=turkish)
+    text = (tmp_path / "out.dtr").read_text("utf-8")
+    assert "X_yol:\n    <> == Entry\n    <root> == y o l\n.\n" in text
+
+
+def test_update_spells_a_changed_root(turkish, tmp_path):
+    table = table_of({"okul": "okun"}, tmp_path / "new.csv")
+    lexconv.update(turkish, table, tmp_path / "out.dtr")
+    text = (tmp_path / "out.dtr").read_text("utf-8")
+    assert "X_okul:\n    <> == Entry\n    <root> == o k u n\n.\n" in text
