@@ -180,3 +180,14 @@ def test_update_spells_a_changed_root(turkish, tmp_path):
     lexconv.update(turkish, table, tmp_path / "out.dtr")
     text = (tmp_path / "out.dtr").read_text("utf-8")
     assert "X_okul:\n    <> == Entry\n    <root> == o k u n\n.\n" in text
+
+
+def test_an_affix_is_the_default_for_its_longer_paths():
+    shared = {"case|loc": "{D}{A}", "case|loc|3sg": "{D}{A}", "case|loc|1sg": "n{A}"}
+    for path in list(shared):
+        shared[path[5:].replace("|", "-")] = Form.parse(f"<root><{path}>")._replace(
+            phonology=TURKISH
+        )
+    back = read(text_of(analysed(shared, ROOTS)))
+    assert back.classes[0].features == shared
+    assert all(entry.features.keys() == {"root"} for entry in back.entries)

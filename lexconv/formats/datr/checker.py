@@ -12,6 +12,7 @@ from lexconv.formats.datr.dump import Dump
 from lexconv.formats.datr.evaluator import EndlessQuery, Evaluator
 from lexconv.formats.datr.loader import load, missing_nodes
 from lexconv.formats.datr.selection import select, select_entries
+from lexconv.formats.datr.sound_reading import with_spellers
 from lexconv.formats.datr.spelling import spell_query, spell_terms
 from lexconv.formats.datr.terms import Atoms, Equation, Rule
 from lexconv.formats.datr.theory import Theory
@@ -85,7 +86,7 @@ class _Checker:
             if not self._loops:
                 entries, paths, notes = select(self._theory)
                 yield from (note for note in notes if note.severity == "warning")
-                dump = Dump(self._theory, paths)
+                dump = Dump(with_spellers(self._theory, entries, paths), paths)
                 for node in entries:
                     dump.row(node)
         except EndlessQuery as error:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from lexconv.formats.datr.cell_variables import CellVariables
 from lexconv.formats.datr.spelling import spell_terms
-from lexconv.formats.datr.terms import Atoms, Descriptor, Pattern, Term, Variable
+from lexconv.formats.datr.terms import Atoms, Descriptor, Pattern, Term, Variable, with_values
 from lexconv.formats.datr.values import END_ATOM
 
 Box = tuple[frozenset[str], ...]
@@ -57,7 +57,7 @@ class Patterns:
             for covered in self._parts(group, firsts):
                 left = self._pattern(self._widened(covered, firsts), firsts)
                 bound = {Variable(str(place)): term for place, term in enumerate(left)}
-                yield left, spell_terms(_bound(terms, bound)), covered
+                yield left, spell_terms(with_values(terms, bound)), covered
 
     def _replaced(self, terms: Sequence[Term], places: dict[str, Variable]) -> tuple[Term, ...]:
         """Put a variable for each of the cell's features in a reference."""
@@ -180,12 +180,3 @@ def _divided(
 def _unevenness(parts: list[list[Atoms]]) -> tuple[int, int]:
     """Few parts are best, and among those the division with the largest."""
     return len(parts), -max(map(len, parts))
-
-
-def _bound(terms: Sequence[Term], values: Mapping[Variable, Term]) -> tuple[Term, ...]:
-    bound: list[Term] = []
-    for term in terms:
-        if isinstance(term, Descriptor) and term.path:
-            term = term._replace(path=_bound(term.path, values))
-        bound.append(values[term] if isinstance(term, Variable) else term)
-    return tuple(bound)

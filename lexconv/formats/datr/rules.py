@@ -7,7 +7,7 @@ entry states the theorem. A call of a speller becomes a form with its phonology.
 """
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from itertools import chain, takewhile
 from typing import NamedTuple, cast
 
@@ -24,6 +24,7 @@ from lexconv.formats.datr.terms import (
     Rule,
     Term,
     Variable,
+    with_values,
 )
 from lexconv.formats.datr.theory import Shape, Slot, Theory
 from lexconv.formats.datr.values import Column, Decoder, Kind, Stem, decode, encode, path_of
@@ -168,7 +169,7 @@ class RuleReader:
     def _asked_for(self, atoms: Atoms) -> Iterator[tuple[Atoms, bool]]:
         """Yield the paths that rules for this one ask entries for, and if a speller gets them."""
         for rule in self._rules_above(atoms):
-            for term in _bound(filter(None, rule.terms), dict(zip(rule.path, atoms, strict=False))):
+            for term in with_values(filter(None, rule.terms), _binding(rule, atoms)):
                 morphs = self._morphs(term)
                 asked = filter(None, map(_global_path, morphs or [term]))
                 yield from ((path, bool(morphs)) for path in asked)
@@ -219,6 +220,8 @@ class RuleReader:
                     # `<root>` answers for `<root 1>` too, but is not meant to.
                     left = slot.rule.path
                     is_stray = atoms in self._helpers and left != atoms and left in self._helpers
+                    # An affix at a shorter path is meant as the default.
+                    is_stray = is_stray and (_is_stem(atoms[0]) or not self._kinds[atoms].is_form)
                     plan.append((atoms, None if is_stray and not slot.rule.parent else slot))
             self._morph_runs[shape] = {
                 slot.first_run + number
@@ -229,8 +232,7 @@ class RuleReader:
         return self._plans[shape]
 
     def _rule_value(self, node: str, path: Atoms, equation: Equation) -> Value | None:
-        binding = dict(zip(equation.rule.path, path, strict=False))
-        terms = _bound(equation.terms(), binding)
+        terms = with_values(equation.terms(), _binding(equation.rule, path))
         if not any(map(self._morphs, terms)):
             return self._joined(node, path, equation.rule, terms)
         bars = [at for at, term in enumerate(terms) if term == OR_ATOM]
@@ -251,7 +253,7 @@ class RuleReader:
             self._kinds[path],
             self._theory.spellers[cast(Descriptor, terms[0]).node or ""],
         )
-        atoms = []
+        atoms: list[str] = []
         for term in self._morphs(terms[0]):
             if (asked := _global_path(term)) and asked in self._paths:
                 atoms.append(Stem.of(self._paths[asked]))
@@ -362,7 +364,7 @@ class RuleReader:
 
 def _has_affixes(theory: Theory, slots: set[str]) -> bool:
     """Tell whether some path that starts with one of these atoms has text, and is no root."""
-    slots = {slot for slot in slots if slot.rstrip("_") not in ("root", "stem")}
+    slots = {slot for slot in slots if not _is_stem(slot)}
     return any(
         left[:1] and left[0] in slots and slot.is_plain and slot.rule.terms
         for shape, node in theory.shapes.items()
@@ -379,17 +381,13 @@ def _sound_shapes(theory: Theory) -> set[Shape]:
     return {theory.nodes[name].shape for name in reachable(theory.spellers, calls) if name in calls}
 
 
-def _bound(terms: Iterable[Term], binding: Mapping[str | Variable, str]) -> tuple[Term, ...]:
-    """Put atoms in place of the variables, inside paths too."""
-    bound: list[Term] = []
-    for term in terms:
-        if isinstance(term, Variable):
-            bound.append(binding[term])
-        elif isinstance(term, Descriptor) and term.path:
-            bound.append(Descriptor(term.node, _bound(term.path, binding), term.cut, term.quoted))
-        else:
-            bound.append(term)
-    return tuple(bound)
+def _binding(rule: Rule, path: Atoms) -> dict[Variable, Term]:
+    pairs = zip(rule.path, path, strict=False)
+    return {term: atom for term, atom in pairs if isinstance(term, Variable)}
+
+
+def _is_stem(first_atom: str) -> bool:
+    return first_atom.rstrip("_") in ("root", "stem")
 
 
 def _with_spaces_settled(value: Value) -> Value:

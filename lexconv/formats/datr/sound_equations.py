@@ -156,7 +156,7 @@ class RuleEquations:
     ) -> Iterator[Clause]:
         """Give the result, and perhaps the first sound. The last places are read again."""
         first = int(bool(self._memory))
-        gives = (*result, *[first] * copies)
+        gives: tuple[Item, ...] = (*result, first) if copies else result
         rest = range(first + len(left) - handed_on, first + len(left))
         if not (memory := self._memory):
             yield Clause(left, gives, tuple(rest))

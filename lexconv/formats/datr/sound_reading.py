@@ -100,7 +100,7 @@ def _outline(theory: Theory, start: str) -> list[object]:
         equations = set()
         if definition := theory.nodes.get(node):
             for left, slot in definition.shape.slots.items():
-                sides = left, slot.equation(definition.runs).terms()
+                sides: list[Sequence[Term]] = [left, slot.equation(definition.runs).terms()]
                 equations.add(tuple(tuple(plain(term, left) for term in side) for side in sides))
         outline.append(equations)
     return outline

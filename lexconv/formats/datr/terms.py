@@ -1,7 +1,7 @@
 """Defines the parts of a theory's text: terms, equations, sentences and their places."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
@@ -100,6 +100,16 @@ def nested(terms: Iterable[Term | None]) -> Iterator[Term | None]:
         yield term
         if isinstance(term, Descriptor) and term.path:
             yield from nested(term.path)
+
+
+def with_values(terms: Iterable[Term], values: Mapping[Variable, Term]) -> tuple[Term, ...]:
+    """Put values in place of the variables, inside paths too."""
+    bound: list[Term] = []
+    for term in terms:
+        if isinstance(term, Descriptor) and term.path:
+            term = Descriptor(term.node, with_values(term.path, values), term.cut, term.quoted)
+        bound.append(values[term] if isinstance(term, Variable) else term)
+    return tuple(bound)
 
 
 class Body(NamedTuple):
