@@ -35,6 +35,9 @@ class Places:
         self._kinds = list(columns.shown.values())
         #: The helper paths that stand for a descriptor, which only a model can repeat.
         self.calls = {path for path in hierarchy.hidden if not columns.is_defined(path)}
+        if any(kind.is_form for kind in self._kinds):
+            # An affix may have only a default, at a shorter path.
+            self.calls &= hierarchy.calls.keys()
         #: The classes that only stand for an entry's several parents, by those.
         self._joins = {
             frozenset(node.parents): node.name
