@@ -67,7 +67,8 @@ class Patterns:
                 if term.node:
                     term = term._replace(path=self._replaced(term.path, places))
                 elif term.path in self._varying:
-                    term = term._replace(path=tuple(places.get(str(a), a) for a in term.path))
+                    own = [places.get(str(atom), atom) for atom in term.path]
+                    term = term._replace(path=tuple(own))
             replaced.append(term)
         return tuple(replaced)
 
