@@ -99,6 +99,21 @@ def test_cells_that_do_not_exist_under_one_prefix_take_one_equation():
     assert "<root> == wasi\n    <'N' 'GEN'> == NO_FORM\n." in text
 
 
+def test_columns_in_an_order_of_their_own_come_back_in_it():
+    hierarchy = generated(0)
+    hierarchy.path_order = hierarchy.path_order[::-1]
+    read_back = datr.read(Source("t.dtr", written(hierarchy).encode()), Options())
+    cells = [[p for p in each.paths() if p.startswith("N|")] for each in (read_back, hierarchy)]
+    assert cells[0] == cells[1]
+
+
+def test_a_class_states_only_the_affixes_that_no_default_above_gives():
+    own = {"case|GEN": "p", "case|ACC|PSS1P": "ta"}
+    classes = [Node("Noun", (), noun_pairs()), Node("Short", ("Noun",), own)]
+    text = written(analysed(classes, [Node("Wasi", ("Short",), {"root": "wasi"})]))
+    assert "<> == Noun\n    <case 'GEN'> == p\n    <case 'GEN' $possessor> == pa\n." in text
+
+
 def generated(seed):
     chance = random.Random(seed)
     phonology = chance.choice([None, HARMONY])
@@ -140,7 +155,7 @@ def test_a_theory_is_read_back_and_no_two_equations_with_variables_meet(seed):
     read_back = datr.read(source, Options())
     assert list(full_entries(read_back)) == list(full_entries(hierarchy))
     cells = [[p for p in each.paths() if p.startswith("N|")] for each in (read_back, hierarchy)]
-    assert cells[0] == cells[1]
+    assert cells[0] == cells[1] or not hierarchy.layout
     theory = load(source)
     for node in [*"ABCD", "Noun", *(entry.name for entry in hierarchy.entries)]:
         for path in theory.shown:

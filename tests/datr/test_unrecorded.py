@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from lexconv.formats import datr
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
+from lexconv.formats.datr.loader import load
 from lexconv.formats.datr.unrecorded import CellLists
 from lexconv.formats.datr.values import feature_atoms
 from lexconv.model import Form, Hierarchy, Node
@@ -53,13 +54,19 @@ def test_a_mark_comes_back_in_a_column_that_has_no_form():
     assert next(full_entries(read_back(hierarchy)))["voc|sg"] == "?"
 
 
-CELLS = ["a", "a|b", "a|,", "[x]|b", "[x]|c|007", "[x]|c|d", "e f"]
+CELLS = ["a", "a|b", "a|,", "[x]|b", "[x]|c|007", "[x]|c|d", "e f", "*|b", "e" * 80]
 
 
-@given(st.dictionaries(st.sampled_from(CELLS), st.sampled_from([ABSENCE, "?", " n/a", "[]"])))
+@given(
+    st.dictionaries(
+        st.sampled_from(CELLS), st.sampled_from([ABSENCE, "?", " n/a", "[]"]), min_size=1
+    )
+)
 def test_any_list_is_read_back(gaps):
     lists = CellLists([("a", "_value"), *map(feature_atoms, CELLS[1:])])
-    assert lists.cells(lists.atoms(gaps)) == gaps
+    for _, side in lists.equations(gaps):
+        theory = load(Source("t.dtr", f"A: <{UNRECORDED}> == {side}.".encode()))
+        assert lists.listed_by(theory.nodes["A"]) == gaps
 
 
 @needs_sussex
@@ -92,4 +99,4 @@ def test_the_list_goes_with_its_last_cell(run):
 
 def test_an_emptied_cell_joins_the_list(run):
     text = updated(run, "via,viae,,", "via,,,")
-    assert "<root> == vi\n    <{unrecorded}> == nom pl , gen\n." in text
+    assert "<root> == vi\n    <{unrecorded}> == * pl , gen\n." in text

@@ -58,8 +58,12 @@ def _equations(
         side = "" if "" in fork.best else fork.best[0]
         saving = fork.votes[side] - 1 - (0 if given is None else fork.votes[given])
         is_needed = bool(fork.allowed) and given not in fork.allowed
-        # A default that saves nothing is stated only to say that there is usually nothing.
-        if is_needed or saving > 0 or (not side and given is None and len(atoms) == shortest):
+        pays = saving > 0
+        if len(atoms) == shortest:
+            # The most general default says what is usual, or else that there is nothing.
+            is_usual = fork.votes[side] * 2 > len(fork.below)
+            pays = (pays and is_usual) if side else (pays or given is None)
+        if is_needed or pays:
             given = side
             yield atoms, side
     for atom, below in fork.below.items():

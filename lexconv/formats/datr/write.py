@@ -98,7 +98,7 @@ class _Writer:
             lines([*self._equations(entry, pairs), *lists.equations(gaps)])
             for (entry, pairs), gaps in zip(self._distinct, self._unrecorded, strict=True)
         ]
-        shown = self._paradigms.shown(keeps_order=not hierarchy.layout)
+        shown = self._paradigms.shown(has_layout=bool(hierarchy.layout))
         # Only now is it known which variables are used.
         if declarations := self._paradigms.declarations():
             yield declarations
@@ -122,6 +122,7 @@ class _Writer:
         comments = class_comments(self._hierarchy, names=names) if self._classes else {}
         for node in self._classes:
             equations = self._equations(node, self._class_pairs[node.name])
+            self._paradigms.define(names[node.name], equations)
             body = "\n".join(map(lines, self._paradigms.sections(equations))) or lines(EMPTY_CLASS)
             yield sentence(names[node.name], body, comments[node.name])
 
@@ -161,7 +162,7 @@ class NodeWriter:
         """
         # The parent that gives most stands at the empty path, and the others need pointers.
         main = max(parents, key=lambda name: len(parents[name]), default="")
-        parents = dict(parents)
+        every_parent, parents = parents, dict(parents)
         inherited = parents.pop(main, {})
         needed = not_inherited(pairs, inherited).keys() | filter(pairs.__contains__, stated)
         new = sorted(needed, key=self._columns.rank.__getitem__)
@@ -175,7 +176,7 @@ class NodeWriter:
         own = [path for path in new if path not in borrowed] if borrowed else new
         general: list[tuple[Pattern, str]] = []
         if self._paradigms:
-            general, settled = self._paradigms.equations(own, borrowed, pairs, main, parents)
+            general, settled = self._paradigms.equations(own, borrowed, pairs, main, every_parent)
             own, borrowed = ([p for p in each if p not in settled] for each in (own, borrowed))
         equations += [*self._tree.equations(own, borrowed, pairs, parents), *general]
         if shared:
