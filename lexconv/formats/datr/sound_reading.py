@@ -92,7 +92,7 @@ def _outline(theory: Theory, start: str) -> list[object]:
             return term
         if term.node and term.node not in reached:
             reached.append(term.node)
-        path = term.path and tuple(plain(each, left) for each in term.path)
+        path = None if term.path is None else tuple(plain(each, left) for each in term.path)
         return term.node and reached.index(term.node), path, term.cut, term.quoted
 
     outline: list[object] = []
