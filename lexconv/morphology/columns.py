@@ -63,25 +63,27 @@ def _translations(columns: list[Path], rows: dict[Path, list[Node]]) -> set[Path
     """Find the columns that resemble each other, but not the larger paradigm in their rows."""
     groups: list[list[Path]] = []
     for path in columns:
-        if alike := next((group for group in groups if _may_join(group, path, rows)), None):
+        joinable = (group for group in groups if _may_join(group, path, rows, _NEIGHBOURS))
+        if alike := next(joinable, None):
             alike.append(path)
         else:
             groups.append([path])
     paradigm = max(groups, key=len, default=[])
     translations: set[Path] = set()
     for group in groups:
+        # A few forms can miss a changing stem, so these are compared with many.
         is_rival = group is not paradigm and len(group) > 1
-        if is_rival and not any(_may_join(paradigm, path, rows) for path in group):
+        if is_rival and not any(_may_join(paradigm, path, rows, _SAMPLE) for path in group):
             translations.update(group)
     return translations
 
 
-def _may_join(group: list[Path], path: Path, rows: dict[Path, list[Node]]) -> bool:
+def _may_join(group: list[Path], path: Path, rows: dict[Path, list[Node]], compared: int) -> bool:
     """A column that shares few rows with the group may be of another part of speech."""
 
     def forms_of_group(entry: Node) -> list[str]:
         filled = (entry.features[cell] for cell in group if cell in entry.features)
-        return _folded_forms(list(islice(filled, _NEIGHBOURS)))
+        return _folded_forms(list(islice(filled, compared)))
 
     sample = _sample_with_forms(rows[path], path, 2 * _LEAST_EVIDENCE)
     shared = [entry for entry in sample if not entry.features.keys().isdisjoint(group)]
