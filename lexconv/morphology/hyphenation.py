@@ -6,7 +6,7 @@ from lexconv.model import Group, Hierarchy, Leaf, Pairs, Path, Value
 from lexconv.model.inheritance import entry_pairs, expand
 from lexconv.model.morphs import cell_morphs, hyphenated, joined
 from lexconv.model.paths import UNRECORDED
-from lexconv.model.references import forms_in
+from lexconv.model.references import evaluate, forms_in
 from lexconv.model.unrecorded import unrecorded_cells
 from lexconv.model.values import spelling
 from lexconv.morphology.columns import form_columns, holds_segments
@@ -27,25 +27,25 @@ class Hyphenation:
             phonology.has_segments if phonology else holds_segments(lexicon, built or self.cells)
         )
 
-    def cut(self, value: Value, pairs: Pairs) -> list[str]:
-        """Write each variant of a cell, for an entry with these pairs."""
-        morphs = cell_morphs(value, pairs, self._hierarchy.hidden)
+    def cut(self, path: Path, pairs: Pairs) -> list[str]:
+        """Write each variant at a path, for an entry with these pairs. A stem stays one morph."""
+        hidden = self._hierarchy.hidden
+        value = evaluate(pairs[path], pairs) if path in hidden else pairs[path]
+        morphs = cell_morphs(value, pairs, hidden)
         return [hyphenated(variant, self.are_segments) for variant in morphs]
 
     def cut_lexicon(self, lexicon: Hierarchy) -> Hierarchy:
         """Cut the forms in the flat lexicon that the hierarchy stands for."""
         entries = []
         for entry, pairs in zip(lexicon.entries, entry_pairs(self._hierarchy), strict=True):
-            cut = {path: self._cut_cell(path, form, pairs) for path, form in entry.features.items()}
-            entries.append(entry.stating(cut))
+            marked = pairs | unrecorded_cells(pairs.get(UNRECORDED))
+            cut = {
+                path: _with_texts(form, self.cut(path, marked))
+                for path, form in entry.features.items()
+                if path in self.cells
+            }
+            entries.append(entry.stating(entry.features | cut))
         return lexicon.with_nodes(lexicon.classes, entries)
-
-    def _cut_cell(self, path: Path, form: Value, pairs: Pairs) -> Value:
-        if path not in self.cells:
-            return form
-        is_built = path not in unrecorded_cells(pairs.get(UNRECORDED)) and path in pairs
-        texts = iter(self.cut(pairs[path] if is_built else form, pairs))
-        return _respelt(form, lambda whole: next(texts, whole))
 
     def joined_lexicon(self, cut: Hierarchy) -> Hierarchy:
         """Undo `cut_lexicon`."""
@@ -58,6 +58,11 @@ class Hyphenation:
             }
             entries.append(entry.stating(entry.features | forms))
         return cut.with_nodes(cut.classes, entries)
+
+
+def _with_texts(value: Value, texts: list[str]) -> Value:
+    remaining = iter(texts)
+    return _respelt(value, lambda whole: next(remaining, whole))
 
 
 def _respelt(value: Value, respell: Callable[[str], str]) -> Value:

@@ -1,14 +1,16 @@
 """Words the rules of a hierarchy for the picture and the explorer, without their machinery.
 
-Two kinds of hidden path mean nothing to a reader. A switch adds no text, and only takes forms away
-from a word that lacks it. A call holds what a descriptor of a DATR theory gives.
+Some hidden paths mean nothing to a reader. A switch adds no text, as a zero affix does, and at most
+takes forms away from a word that lacks it. A call holds what a descriptor of a DATR theory gives.
+The list of unrecorded cells shows in those cells.
 """
 
+from collections.abc import Set
 from dataclasses import replace
 from typing import NamedTuple
 
-from lexconv.model import Form, Group, Hierarchy, Node, Pairs, Path, Reference, Value
-from lexconv.model.references import inlined, referenced_paths
+from lexconv.model import Form, Group, Hierarchy, Node, Pairs, Path, Reference, Value, paths
+from lexconv.model.references import forms_in, inlined, referenced_paths
 from lexconv.model.values import ABSENCE, spelling
 from lexconv.report.descriptions import Description, descriptions
 from lexconv.report.wording import readable
@@ -34,28 +36,47 @@ class RuleWording:
             for path in hierarchy.hidden - self.calls.keys()
             if all(node.features.get(path, "") in ("", ABSENCE) for node in nodes)
         }
+        stated_by_classes = {path for node in hierarchy.classes for path in node.features}
+        #: The paths of the affixes in slots. A rule shows their text in place of their path.
+        self.affixes = set(filter(_is_affix, hierarchy.hidden & stated_by_classes))
+        self.affixes -= {*self.calls, *self.switches}
+        self.affixes -= {path for path, value in hierarchy.pairs() if forms_in(value)}
 
     def is_shown(self, path: Path, value: Value) -> bool:
         """A call is shown only inside its rules, and a switch only where it is off."""
-        return path not in self.calls and (path not in self.switches or value == ABSENCE)
+        if path in self.calls or path == paths.UNRECORDED:
+            return False
+        return path not in self.switches or value == ABSENCE
 
-    def parts(self, value: Value) -> list[str | Call]:
-        """Word a value in parts, of which each is text or a call."""
+    def sound_rules(self) -> str:
+        """Print the rules that spell out the symbols in affixes and roots."""
+        forms = (form for _, value in self._hierarchy.pairs() for form in forms_in(value))
+        phonology = next((form.phonology for form in forms if form.phonology), None)
+        if not (phonology and phonology.rules):
+            return ""
+        from lexconv.formats.common.sound_notation import phonology_text
+
+        return phonology_text(phonology).strip()
+
+    def parts(self, value: Value, filled: Set[Path]) -> list[str | Call]:
+        """Word a value in parts: text, and a Call for each reference to a `filled` path."""
         value = inlined(value, self.switches)
-        if isinstance(value, Form) and self.calls.keys() & value.paths():
-            return [
-                Call(p.path) if isinstance(p, Reference) and p.path in self.calls else str(p)
-                for p in value.parts
-            ]
-        if isinstance(value, Group) and self.calls.keys() & referenced_paths([value]):
-            return [part for each in value.members for part in (" or ", *self.parts(each))][1:]
-        return [readable(value)]
+        if filled.isdisjoint(referenced_paths([value])):
+            return [readable(value)]
+        if isinstance(value, Group):
+            variants = (self.parts(each, filled) for each in value.members)
+            return [part for each in variants for part in (" or ", *each)][1:]
+        assert isinstance(value, Form)
+        return [
+            Call(p.path) if isinstance(p, Reference) and p.path in filled else str(p)
+            for p in value.parts
+        ]
 
     def words(self, path: Path, value: Value, pairs: Pairs | None = None) -> str:
         """Word a value. A call has the text that it gives in `pairs`, and its source follows."""
         if path in self.switches:
             return "no" if value == ABSENCE else "yes"
-        parts = self.parts(value)
+        parts = self.parts(value, self.calls.keys())
         sources = dict.fromkeys(self.calls[p.path] for p in parts if isinstance(p, Call))
         text = "".join(_called(p, pairs or {}) if isinstance(p, Call) else p for p in parts)
         return f"{text} via {', '.join(sources)}" if sources else text
@@ -73,6 +94,11 @@ class RuleWording:
             for each in node.about.definition
         )
         return replace(node, about=node.about._replace(definition=conditions))
+
+
+def _is_affix(path: Path) -> bool:
+    slot, *features = paths.split(path) or [""]
+    return bool(features) and slot.rstrip("_") not in ("root", "stem")
 
 
 def _called(call: Call, pairs: Pairs) -> str:

@@ -21,8 +21,8 @@ def explore(chromium, tmp_path):
     page.on("console", faults.append)
     page.on("request", lambda request: request.is_navigation_request() or faults.append(request))
 
-    def open_at(hierarchy, address=""):
-        lexconv.write(hierarchy, tmp_path / "a.html")
+    def open_at(hierarchy, address="", **options):
+        lexconv.write(hierarchy, tmp_path / "a.html", **options)
         page.goto((tmp_path / "a.html").as_uri() + address)
         return page
 

@@ -30,7 +30,8 @@ _SCRIPTS = (
 
 def write(hierarchy: Hierarchy, options: Options) -> bytes:
     """Write the page, with its data, scripts and style inside it."""
-    data = json.dumps(page_data(hierarchy), ensure_ascii=False, separators=(",", ":"))
+    shown = page_data(hierarchy, options.morphs)
+    data = json.dumps(shown, ensure_ascii=False, separators=(",", ":"))
     script = "\n".join(['"use strict";', *(_asset(f"{name}.js") for name in _SCRIPTS)])
     style = _asset("page.css")
     page = Template(_asset("page.html")).substitute(

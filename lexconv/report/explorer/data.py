@@ -7,8 +7,11 @@ from itertools import chain
 from lexconv.model import DOC, TYPE, Form, Group, Hierarchy, Pairs, Path, Value
 from lexconv.model.inheritance import class_pairs, entry_pairs, expand
 from lexconv.model.notation import to_text
+from lexconv.model.paths import UNRECORDED
 from lexconv.model.references import Unresolved, evaluate, referenced_paths
+from lexconv.model.unrecorded import unrecorded_cells
 from lexconv.model.values import ABSENCE, spelling
+from lexconv.morphology.hyphenation import Hyphenation
 from lexconv.report.audit import suspects
 from lexconv.report.explorer.word_forms import word_forms
 from lexconv.report.metrics import baseline, measure
@@ -18,7 +21,7 @@ from lexconv.report.wording import readable
 _MOST_MISTAKES = 100
 
 
-def page_data(hierarchy: Hierarchy) -> dict[str, object]:
+def page_data(hierarchy: Hierarchy, morphs: bool = False) -> dict[str, object]:
     """Gather all that the page shows. Classes and then entries are numbered as one list."""
     nodes = (*hierarchy.classes, *hierarchy.entries)
     class_number = {node.name: number for number, node in enumerate(hierarchy.classes)}
@@ -38,7 +41,9 @@ def page_data(hierarchy: Hierarchy) -> dict[str, object]:
     with_whole_forms = expand(hierarchy)
     base = baseline(with_whole_forms)
     described = wording.descriptions().values()
-    rule_parts = {number: wording.parts(value) for number, value in patterns.items()}
+    filled = wording.affixes.union(wording.calls)
+    rule_parts = {number: wording.parts(value, filled) for number, value in patterns.items()}
+    hyphenation = Hyphenation(hierarchy) if morphs and patterns else None
     entry_docstrings = {
         number: cleandoc(text).rstrip()
         for number, entry in enumerate(hierarchy.entries, len(hierarchy.classes))
@@ -66,6 +71,13 @@ def page_data(hierarchy: Hierarchy) -> dict[str, object]:
         "calls": {
             path_number[p]: source for p, source in wording.calls.items() if p in path_number
         },
+        "affixPaths": [number for path, number in path_number.items() if path in wording.affixes],
+        "soundRules": wording.sound_rules(),
+        "unrecorded": {
+            number: [path_number[path] for path in unrecorded_cells(value) if path in path_number]
+            for (own_path, value), number in pair_number.items()
+            if own_path == UNRECORDED
+        },
         "callingRules": {
             number: [path_number[part.path] if isinstance(part, Call) else part for part in parts]
             for number, parts in rule_parts.items()
@@ -76,7 +88,8 @@ def page_data(hierarchy: Hierarchy) -> dict[str, object]:
             for number, restated in (_restated_forms(hierarchy, wording) if patterns else ())
         },
         "patterns": list(patterns),
-        "forms": word_forms(named_pairs, set(patterns.values()), list(path_number)),
+        "forms": word_forms(named_pairs, set(patterns.values()), list(path_number), hyphenation),
+        "morphJoint": " " * hyphenation.are_segments if hyphenation else None,
         "isMonotonic": _are_types(hierarchy),
         "counts": [len(members) for members in hierarchy.members().values()],
         "size": measure(hierarchy).size,

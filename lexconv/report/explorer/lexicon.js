@@ -85,10 +85,27 @@ const patterns = new Set(data.patterns);
 const unshown = new Set(data.unshown);
 const isShown = (pair) => !unshown.has(pair);
 
-// The text that each call gives at a node, by the call's path.
+const affixPaths = new Set(data.affixPaths);
+
+// The text that each call or affix gives at a node, by its path.
 function callTexts(node) {
   const given = factsOf(node).map(({ pair }) => pairs[pair]);
-  return new Map(given.filter(([path, kind]) => path in data.calls && kind !== "absent").map(([path, , text]) => [path, text]));
+  const fills = ([path, kind]) => (path in data.calls || affixPaths.has(path)) && kind !== "absent";
+  return new Map(given.filter(fills).map(([path, , text]) => [path, text]));
+}
+
+// The paths of the cells whose form was not recorded.
+const gapsOf = (node) => new Set(stated[node].flatMap((pair) => data.unrecorded[pair] ?? []));
+
+// Of the affixes that are the same for several further features, only the most general is kept.
+function withoutRepeatedAffixes(facts) {
+  const affixes = facts.filter(({ pair }) => affixPaths.has(pathOf(pair)));
+  const texts = new Map(affixes.map(({ pair }) => [paths[pathOf(pair)], pairs[pair][2]]));
+  const textAbove = (path) => {
+    const shorter = path.slice(0, Math.max(0, path.lastIndexOf("|")));
+    return shorter ? (texts.get(shorter) ?? textAbove(shorter)) : undefined;
+  };
+  return facts.filter(({ pair }) => !affixPaths.has(pathOf(pair)) || textAbove(paths[pathOf(pair)]) !== pairs[pair][2]);
 }
 
 // The paradigm's cells are the paths at which some rule builds a form, other than a stem.
@@ -105,6 +122,9 @@ function builtForms(node) {
     return letters.join("");
   });
 }
+
+// Under --morphs, the forms have hyphens between their morphs. morphs.py explains the spelling.
+const uncut = (form) => (data.morphJoint === null ? form : form.replace(/\\(.)|-/gs, (_, own) => own ?? data.morphJoint));
 
 // The same forms, by their pairs.
 function wordForms(node) {

@@ -29,7 +29,7 @@ const variantsOf = (form) => (form === data.absence ? [] : form.split(" or "));
 
 function searchableForms(entry) {
   const listed = stated[entry].filter((pair) => cellPaths.has(pathOf(pair)) && !patterns.has(pair));
-  return [...builtForms(entry), ...listed.map(bareText)].flatMap(variantsOf);
+  return [...builtForms(entry).map(uncut), ...listed.map(bareText)].flatMap(variantsOf);
 }
 
 // The items that have a rank, lowest rank first.

@@ -28,7 +28,7 @@ function figures(node, doubtedPaths = []) {
   if (!facts.length) return [remark("It states nothing and inherits nothing.")];
   const display = factDisplay(node, doubtedPaths);
   const cells = new Set(paradigmFacts(facts));
-  const others = facts.filter((fact) => !cells.has(fact));
+  const others = withoutRepeatedAffixes(facts.filter((fact) => !cells.has(fact)));
   return [
     others.length > 0 && matrixOf(others, display),
     cells.size > 0 && paradigmOf([...cells], display),
@@ -54,6 +54,7 @@ function classView(node) {
     ...prose(node),
     section("Parents", parents[node], nodeItem),
     ...figures(node),
+    node === 0 && data.soundRules && element("section", "", element("h2", "", "Sound rules"), element("p", "prose", sentence(data.soundRules))),
     section("Subclasses", subclasses[node], subclassItem, "names lines"),
     subclasses[node].length > 0 && division(node),
     section("Members", membersOf(node), nodeItem),
@@ -96,7 +97,7 @@ function valueView(pair) {
 // An entry with those of its forms that pass a test, each followed by its cells.
 function inflectedItem(entry, isForm) {
   const forms = wordForms(entry);
-  const formOf = (pair) => forms.get(pair) ?? bareText(pair);
+  const formOf = (pair) => (forms.has(pair) ? uncut(forms.get(pair)) : bareText(pair));
   const built = factsOf(entry).map(({ pair }) => pair).filter((pair) => forms.has(pair) || cellPaths.has(pathOf(pair)));
   const notes = grouped(built.filter((pair) => isForm(formOf(pair))), formOf).map((alike, i) => [
     i > 0 && "; ",

@@ -8,8 +8,11 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from lexconv.model import Group, Pairs, Path, Value
+from lexconv.model.paths import UNRECORDED
 from lexconv.model.references import Unresolved, evaluate
+from lexconv.model.unrecorded import unrecorded_cells
 from lexconv.model.values import ABSENCE, spelling
+from lexconv.morphology.hyphenation import Hyphenation
 from lexconv.report.wording import readable
 
 #: Edits are shared in blocks, so that one irregular form does not cost a whole paradigm.
@@ -33,12 +36,16 @@ class Edit(NamedTuple):
 
 
 def word_forms(
-    nodes: Iterable[tuple[str, Pairs]], patterns: set[Value], paths: list[Path]
+    nodes: Iterable[tuple[str, Pairs]],
+    patterns: set[Value],
+    paths: list[Path],
+    hyphenation: Hyphenation | None,
 ) -> dict[str, object]:
     """Code the forms of each node, which is given as its name and all its pairs.
 
     A node has a paradigm, which lists blocks, which list edits; each is referred to by its number.
     The edits start from the name, and give a form for each pattern in the order of `paths`.
+    A form that was not recorded is empty.
     """
     rank = {path: number for number, path in enumerate(paths)}
     edits: dict[Edit, int] = {}
@@ -47,7 +54,8 @@ def word_forms(
     of_node = []
     for name, pairs in nodes if patterns else ():
         cells = sorted((path for path in pairs if pairs[path] in patterns), key=rank.__getitem__)
-        forms = (_whole_form(pairs[path], pairs) for path in cells)
+        gaps = unrecorded_cells(pairs.get(UNRECORDED))
+        forms = ("" if path in gaps else _whole_form(path, pairs, hyphenation) for path in cells)
         own = tuple(edits.setdefault(edit, len(edits)) for edit in _edits(name, forms))
         starts = range(0, len(own), _BLOCK)
         paradigm = tuple(blocks.setdefault(own[at : at + _BLOCK], len(blocks)) for at in starts)
@@ -55,10 +63,12 @@ def word_forms(
     return {"edits": [*edits], "blocks": [*blocks], "paradigms": [*paradigms], "ofNode": of_node}
 
 
-def _whole_form(pattern: Value, pairs: Pairs) -> str:
+def _whole_form(path: Path, pairs: Pairs, hyphenation: Hyphenation | None) -> str:
     """The result is empty where a stem is missing, as it is in most classes."""
     try:
-        return _text(evaluate(pattern, pairs))
+        if hyphenation and (variants := hyphenation.cut(path, pairs)):
+            return " or ".join(variants)
+        return _text(evaluate(pairs[path], pairs))
     except Unresolved:
         return ""
 
