@@ -46,7 +46,7 @@ class _Cuts:
         others = (n for n in datr.word_terminals if n not in ("WORD", "QUOTED_ATOM"))
         atom = f"(?![A-Z$]|{datr.any_of(*others)}){name}"
         self.name = re.compile(name)
-        self.atomic_value = re.compile(rf"== ({atom}(?: {atom})*+)(?!{gap}{atom})")
+        self.atomic_value = re.compile(rf"== ({atom}(?:(?: |\n +){atom})*+)(?!{gap}{atom})")
 
 
 _cuts = cache(_Cuts)
