@@ -63,12 +63,11 @@ class Patterns:
         """Put a variable for each of the cell's features in a reference."""
         replaced: list[Term] = []
         for term in terms:
-            if isinstance(term, Descriptor) and term.path:
+            if isinstance(term, Descriptor) and (path := term.path):
                 if term.node:
-                    term = term._replace(path=self._replaced(term.path, places))
-                elif term.path in self._varying:
-                    own = [places.get(str(atom), atom) for atom in term.path]
-                    term = term._replace(path=tuple(own))
+                    term = term._replace(path=self._replaced(path, places))
+                elif path in self._varying:
+                    term = term._replace(path=tuple(places.get(str(a), a) for a in path))
             replaced.append(term)
         return tuple(replaced)
 
