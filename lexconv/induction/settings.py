@@ -64,6 +64,8 @@ class Settings:
     reserved_names: frozenset[str] = frozenset()
     #: The names of entries that lack forms, after which no inflection class is named.
     defective: frozenset[str] = frozenset()
+    #: The slots of separate words, which are split on last.
+    clitics: tuple[str, ...] = ()
     #: The paths that describe a single word. They tell entries apart, but no class has them.
     word_paths: frozenset[str] = frozenset()
 

@@ -169,7 +169,7 @@ def encode(lexicon: Hierarchy, used: list[Path], *, defaults: bool) -> Coding:
     row_of_entry = list(map_alike(row_of, lexicon.entries))
 
     attributes = {path: number for number, path in enumerate(used)}
-    overridable = _overridable(counts, used) if defaults else []
+    overridable = _overridable(counts, used, bool(lexicon.hidden)) if defaults else []
     table = Table(
         rows=list(numbers),
         weights=list(Counter(row_of_entry).values()),
@@ -190,8 +190,11 @@ def _hash(item: Pair | Path) -> int:
     return crc32(ascii(item).encode())
 
 
-def _overridable(pairs: Collection[Pair], candidates: list[Path]) -> list[Path]:
-    """Find the paths that may have defaults: those that hold no structure and share no value."""
+def _overridable(pairs: Collection[Pair], candidates: list[Path], are_cells: bool) -> list[Path]:
+    """Find the paths that may have defaults: those that hold no structure and share no value.
+
+    A cell or an affix holds none, even if another has the same features and more.
+    """
     shared: set[Path] = set()
     structural = {TYPE}
     for path, value in pairs:
@@ -201,6 +204,6 @@ def _overridable(pairs: Collection[Pair], candidates: list[Path]) -> list[Path]:
             structural.add(path)
     if TYPE in shared:
         return []
-    for path in shared.union(path for path, _ in pairs):
+    for path in shared if are_cells else shared.union(path for path, _ in pairs):
         structural.update(list(paths.prefixes(path))[1:])
     return [p for p in candidates if p not in structural and shared.isdisjoint(paths.prefixes(p))]

@@ -17,10 +17,15 @@ from lexconv.morphology.words import Word
 _STEM, _LETTER = 5.5, 2.0
 #: An affix is usual if this share of the words have it, whatever its vowels are.
 _USUAL = 0.08
-#: A stem that has a suffix in no more than this share of its words is only a whole word.
-_SUFFIXED = 0.25
+#: This share of a lexeme's words, or of a stem's, is few.
+_FEW = 0.25
 #: How much less such a word speaks for an affix, where a part of its stem clings to that.
 _CLINGING = 0.15
+#: Among the stems that a lexeme has anyway, each letter speaks this much for the longer one.
+_LONGER = 0.7
+
+#: The cost of a cut, and the start and the text of its stem.
+_Offer = tuple[float, int, str]
 
 
 class Cut(NamedTuple):
@@ -36,13 +41,16 @@ class _Affixes:
         total = counts.total()
         self._rare = log(total + 1)
         self.commonest = max(counts, key=counts.__getitem__)
+        self.shared = {affix for affix, count in counts.items() if count > 1}
         self.lengths = sorted(set(map(len, counts)))
         # Harmony may change any vowel but the one beside the stem, which is what a cut decides on.
         step = -1 if are_prefixes else 1
         outwards = {affix: affix[::step] for affix in counts}
         shapes = {affix: each[:1] + alphabet.skeleton(each[1:]) for affix, each in outwards.items()}
         uses: Counter[str] = Counter()
+        self._alphabet, self._skeletons = alphabet, Counter[str]()
         for affix, count in counts.items():
+            self._skeletons[alphabet.skeleton(affix)] += count
             uses[shapes[affix]] += count
         self.usual = {affix for affix in counts if uses[shapes[affix]] >= max(2, _USUAL * total)}
         self.costs = {
@@ -58,7 +66,11 @@ class _Affixes:
             self.costs[affix] = log(total / bearers) + _CLINGING * log(bearers / own)
 
     def cost(self, affix: str) -> float:
-        return self.costs.get(affix, self._rare + _LETTER * len(affix))
+        if (cost := self.costs.get(affix)) is not None:
+            return cost
+        # With other vowels, it may be one that many words have.
+        alike = self._skeletons[self._alphabet.skeleton(affix)]
+        return self._rare - log(alike) + 0.5 if alike > 1 else self._rare + _LETTER * len(affix)
 
 
 class Cutter:
@@ -90,6 +102,7 @@ class Cutter:
             for suffix in suffixes[cell]:
                 if (cell, self._alphabet.skeleton(suffix)) in self._certain:
                     self._suffixes[cell].costs[suffix] = 0
+                    self._suffixes[cell].usual.add(suffix)
 
     def _suffixes_on_bare_roots(
         self, sample: Sequence[list[Word]], cuts: Sequence[list[Cut]]
@@ -116,46 +129,87 @@ class Cutter:
         for word, (_, stem, suffix) in zip(words, cuts, strict=True):
             if stem not in kept and stem[-1] + suffix not in self._suffixes[word.cell].usual:
                 kept.add(stem)
-        if cuts and words[0].cell == 0:
-            # In the form that is cited, only the commonest suffix does: arbeit-en, not arbeite-n.
-            _, stem, suffix = cuts[0]
-            kept.add(stem)
-            if suffix and stem[-1] + suffix == self._suffixes[0].commonest:
-                kept.remove(stem)
         return [
-            cut if cut.stem in kept or not cut.stem[1:] else _shortened(cut, len(cut.stem) - 1)
+            cut
+            if cut.stem in kept or cut.stem == cuts[0].stem or not cut.stem[1:]
+            else _shortened(cut, len(cut.stem) - 1)
             for cut in cuts
         ]
 
     def _cheapest_cuts(self, words: list[Word]) -> list[Cut]:
         """Choose the lexeme's stems, one after the other while each pays, and cut at those."""
         #: For each possible stem, its cheapest cut of each word, by the word's number.
-        offers: dict[str, dict[int, tuple[float, int]]] = defaultdict(dict)
-        best: list[tuple[float, int, str]] = []
+        offers: dict[str, dict[int, _Offer]] = defaultdict(dict)
+        best: list[_Offer] = []
+        cited = words[0].head if words else ""
         for number, word in enumerate(words):
             alone = self._cost(word, 0, len(word.head)), 0, word.head
             for cost, start, stem in self._known_cuts(word):
-                offers[stem][number] = cost, start
+                offers[self._unmutated(stem, cited)][number] = cost, start, stem
                 alone = min(alone, (cost, start, stem))
             best.append((alone[0] + _STEM, *alone[1:]))
         stems = _stems_that_pay(offers, [cost for cost, _, _ in best])
         cuts = []
         for number, word in enumerate(words):
-            choice = best[number]
+            choices = [best[number]]
             for stem in stems:
                 if number in offers[stem]:
-                    choice = min(choice, (*offers[stem][number], stem))
+                    choices.append(offers[stem][number])
                 elif (start := word.head.find(stem)) >= 0:
-                    choice = min(choice, (self._cost(word, start, start + len(stem)), start, stem))
-            _, start, stem = choice
+                    choices.append((self._cost(word, start, start + len(stem)), start, stem))
+            _, start, stem = min(choices, key=lambda each: each[0] - _LONGER * len(each[2]))
             cuts.append(Cut(word.head[:start], stem, word.head[start + len(stem) :]))
-        return _without_words_as_stems(cuts, words)
+        return self._without_false_stems(self._as_cited(cuts, words), words)
+
+    def _as_cited(self, cuts: list[Cut], words: list[Word]) -> list[Cut]:
+        """Give the cited form the commonest suffix if a vowel allows: arbeit-en, not arbeite-n."""
+        if not cuts or words[0].cell:
+            return cuts
+        _, stem, suffix = cuts[0]
+        is_vowel = stem[1:] and stem[-1] in self._alphabet.vowels
+        if not (is_vowel and suffix and stem[-1] + suffix == self._suffixes[0].commonest):
+            return cuts
+        return [_shortened(cut, len(stem) - 1) if cut.stem == stem else cut for cut in cuts]
+
+    def _without_false_stems(self, cuts: list[Cut], words: list[Word]) -> list[Cut]:
+        """A stem that starts with another is that one inflected, if it hardly takes suffixes.
+
+        So it is if it serves few cells, in which other words have the rest of it in their suffix.
+        """
+        if len({cut.stem for cut in cuts}) < 2:
+            return cuts
+        stems = [self._unmutated(cut.stem, words[0].head) for cut in cuts]
+        uses = Counter(stems)
+        suffixed = Counter(stem for stem, cut in zip(stems, cuts, strict=True) if cut.suffix)
+        whole = {stem for stem in uses if suffixed[stem] <= _FEW * uses[stem]}
+        excess: Counter[str] = Counter()
+        for stem in uses.keys() - {stems[0] if words[0].cell == 0 else ""}:
+            starts = [other for other in uses if stem.startswith(other) and other != stem]
+            rest = stem[len(max(starts, key=lambda s: (s not in whole, len(s)), default=stem)) :]
+            is_known = (
+                rest + cut.suffix in self._suffixes[word.cell].shared
+                for word, cut, own in zip(words, cuts, stems, strict=True)
+                if own == stem
+            )
+            is_rare = uses[stem] <= _FEW * len(cuts) and rest not in self._alphabet.vowels
+            if stem in whole or (is_rare and all(is_known)):
+                excess[stem] = len(rest)
+        pairs = zip(cuts, stems, strict=True)
+        return [_shortened(cut, max(1, len(cut.stem) - excess[stem])) for cut, stem in pairs]
+
+    def _unmutated(self, stem: str, cited: str) -> str:
+        """Give a stem the cited form's first consonant, where that has become one or two others."""
+        vowels = self._alphabet.vowels
+        if stem[:2] == cited[:2] or not vowels or cited[0] in vowels or cited[:2] in stem[:4]:
+            return stem
+        at = stem.find(cited[1:3], 1, 4)
+        return cited[0] + stem[at:] if at > 0 and vowels.isdisjoint(stem[:at]) else stem
 
     def _cost(self, word: Word, start: int, end: int) -> float:
         prefix, suffix = word.head[:start], word.head[end:]
         return self._prefixes[word.cell].cost(prefix) + self._suffixes[word.cell].cost(suffix)
 
-    def _known_cuts(self, word: Word) -> Iterable[tuple[float, int, str]]:
+    def _known_cuts(self, word: Word) -> Iterable[_Offer]:
         """Yield the cost, the start and the stem of each cut into affixes that the cell has."""
         head, prefixes, suffixes = word.head, self._prefixes[word.cell], self._suffixes[word.cell]
         for start in prefixes.lengths:
@@ -168,49 +222,31 @@ class Cutter:
                     yield before + after, start, head[start:end]
 
 
-def _stems_that_pay(
-    offers: dict[str, dict[int, tuple[float, int]]], alone: list[float]
-) -> list[str]:
+def _stems_that_pay(offers: dict[str, dict[int, _Offer]], alone: list[float]) -> list[str]:
     """Add the stem that saves most until none pays, and drop those that later ones make idle."""
     costs = list(alone)
     shared = [stem for stem, own in offers.items() if len(own) > 1]
     chosen: list[str] = []
 
     def saving(stem: str, costs: list[float]) -> float:
-        return sum([costs[n] - cost for n, (cost, _) in offers[stem].items() if costs[n] > cost])
+        return sum([costs[n] - cost for n, (cost, _, _) in offers[stem].items() if costs[n] > cost])
 
     while shared:
         savings = {stem: saving(stem, costs) for stem in shared}
         shared = [stem for stem in shared if savings[stem] > _STEM]
         if shared:
             chosen.append(stem := max(shared, key=savings.__getitem__))
-            for number, (cost, _) in offers[stem].items():
+            for number, (cost, _, _) in offers[stem].items():
                 costs[number] = min(costs[number], cost)
             shared.remove(stem)
     for stem in chosen[:-1]:
         costs = list(alone)
         for other in (other for other in chosen if other != stem):
-            for number, (cost, _) in offers[other].items():
+            for number, (cost, _, _) in offers[other].items():
                 costs[number] = min(costs[number], cost)
         if saving(stem, costs) <= _STEM:
             chosen.remove(stem)
     return chosen
-
-
-def _without_words_as_stems(cuts: list[Cut], words: list[Word]) -> list[Cut]:
-    """A stem that hardly takes suffixes, and that starts with another, is that one inflected."""
-    stems = Counter(cut.stem for cut in cuts)
-    if len(stems) == 1:
-        return cuts
-    suffixed = Counter(cut.stem for cut in cuts if cut.suffix)
-    cited = {cut.stem for cut, word in zip(cuts, words, strict=True) if word.cell == 0}
-    whole = {s for s in stems if suffixed[s] <= _SUFFIXED * stems[s] and s not in cited}
-    shorter = {}
-    for stem in whole:
-        starts = [other for other in stems if stem.startswith(other) and other != stem]
-        if starts:
-            shorter[stem] = max(starts, key=lambda other: (other not in whole, len(other)))
-    return [_shortened(cut, len(shorter.get(cut.stem, cut.stem))) for cut in cuts]
 
 
 def _shortened(cut: Cut, length: int) -> Cut:

@@ -28,7 +28,7 @@ def discovered(
     harmony, prefix_harmony = Harmony(suffixes, symbols), Harmony(prefixes, symbols)
     stems = [own[0].stem for own in cuts if own]
     edges, other_changes = edge_rule(changes_in(sample, cuts), stems, symbols)
-    mutations = mutation_rules([c for c in other_changes if c.is_from_first], stems, symbols)
+    mutations = mutation_rules(other_changes, stems, symbols)
     after = Junctures(suffixes, harmony, symbols)
     before = Junctures(prefixes, prefix_harmony, symbols)
     silent = tuple(Rewrite((vowel,), ()) for vowel in harmony.silent)

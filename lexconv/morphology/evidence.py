@@ -43,11 +43,12 @@ def errors_left(seen: Observations) -> float:
     >>> errors_left(Counter({("a", "lar"): 9, ("e", "ler"): 8, ("a", "ler"): 1}))
     0.1111111111111111
     """
-    blind = seen.total() - max(totals(seen).values(), default=0)
+    [(usual, most)] = totals(seen).most_common(1) or [("", 0)]
+    blind = seen.total() - most
     errors = 0.0
     for counts in by_context(seen).values():
         # A context that was seen once is right by chance as much as by rule.
-        errors += counts.total() - max(counts.values()) + (counts.total() == 1) / 4
+        errors += counts.total() - max(counts.values()) + (counts.total() == 1 > counts[usual]) / 4
     return errors / blind if blind else 1
 
 

@@ -58,7 +58,7 @@ class Harmony:
             splits = {(tuple(sides[v]), each) for v, each in outcomes.items() if sides.get(v)}
             follows = bool(splits) and len(splits) == len(dict(splits))
             if predicts(last) and (len(affixes) >= _FEWEST_AFFIXES or follows or is_copy):
-                by_neutrals[is_copy, neutrals] += self._rewrites(last, outcomes, neutrals)
+                by_neutrals[is_copy, neutrals] += self._rewrites(last, outcomes, neutrals, is_copy)
                 for vowel, outcome in outcomes.items() if not is_copy else ():
                     sides[vowel].append(outcome)
                     stem_vowels[vowel] += last[vowel, outcome]
@@ -109,13 +109,15 @@ class Harmony:
                     break
 
     def _rewrites(
-        self, seen: Observations, outcomes: dict[str, str], neutrals: frozenset[str]
+        self, seen: Observations, outcomes: dict[str, str], neutrals: frozenset[str], is_copy: bool
     ) -> list[Rewrite]:
         """Give a rewrite for each vowel of a set. That after neutral or front vowels goes last."""
         in_order = sorted(
             totals(seen), key=lambda v: (v not in "aAiI", self._alphabet.units.sound(v))
         )
-        symbol = self._symbols.alternating(in_order)
+        symbol = (
+            self._symbols.new(["{V}"], in_order) if is_copy else self._symbols.alternating(in_order)
+        )
         self.sets[symbol] = set(in_order)
         usual = outcomes.get("") or outcomes.get("e") or totals(seen).most_common(1)[0][0]
         skipped = self._alphabet.any_but(self._alphabet.vowels - neutrals, "Neutral")

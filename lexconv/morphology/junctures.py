@@ -22,7 +22,8 @@ from lexconv.morphology.symbols import Symbols
 
 #: A rule must serve this many affixes, unless vowel or consonant decides it, or it has many cases.
 _FEWEST_AFFIXES, _MANY_CASES = 2, 4
-_FEWEST_WORDS = 3
+#: A cell's words must have the less usual starts this often, and in this share.
+_FEWEST_WORDS, _LEAST_SHARE = 3, 0.04
 #: The share of errors that vowel or consonant may leave, for a rule that serves one affix.
 _NEARLY_NONE = 0.1
 #: Words that differ by a sound rule must have the same affix in this share of their cells.
@@ -117,7 +118,8 @@ class Junctures:
 
     def _pays(self, found: _Alternation) -> bool:
         counts = totals(found.seen)
-        if counts.total() - max(counts.values()) < _FEWEST_WORDS * len(found.starts):
+        fewest = sum(max(_FEWEST_WORDS, _LEAST_SHARE * len(self._cells[n])) for n in found.starts)
+        if counts.total() - max(counts.values()) < fewest:
             return False
         affixes = {min(starts) for starts in found.starts.values()}
         is_general = len(affixes) >= _FEWEST_AFFIXES or len(counts) >= _MANY_CASES
@@ -133,7 +135,7 @@ class Junctures:
         for start, wanted in contexts.items():
             others = {u: n for each in contexts if each != start for u, n in contexts[each].items()}
             classes[start] = self._alphabet.class_of(wanted, others)
-        usual = max(contexts, key=lambda s: (not classes[s].name, not s, len(contexts[s])))
+        usual = max(contexts, key=lambda s: (not classes[s].name, sum(contexts[s].values())))
         firsts = by_context(found.firsts)
         texts = {start: self._with_harmony(start, firsts[start]) for start in (usual, *contexts)}
         if len(texts) == 2 and "" in texts:

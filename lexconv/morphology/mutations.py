@@ -7,6 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from math import sqrt
 from typing import NamedTuple
+from unicodedata import normalize
 
 from lexconv.model.sound_rules import Rewrite, SoundRule, Sounds
 from lexconv.morphology.alignment import fold
@@ -21,6 +22,7 @@ _ALIKE = 0.6
 #: The share of the stems with its sounds that a mutation of consonants must change.
 _PRODUCTIVE = 0.4
 _LONGEST_TAIL = 4
+_STOPS = frozenset("ptkптк")
 
 
 class _Shift(NamedTuple):
@@ -36,12 +38,15 @@ def mutation_rules(
     changes: Sequence[Change], stems: Sequence[str], symbols: Symbols
 ) -> list[SoundRule]:
     """Give a rule for each set of changes that the same cells call for."""
-    alphabet = symbols.alphabet
+    alphabet, vowels = symbols.alphabet, symbols.alphabet.vowels
     groups: dict[tuple[str, str, str], list[Change]] = defaultdict(list)
     # Without vowels in the script, any change inside a stem would look like one of these.
     for change in changes if alphabet.vowels else ():
-        if widened := _widened(change, alphabet.vowels):
-            groups[_kind(widened, alphabet.vowels), widened.old, widened.new].append(widened)
+        for each in filter(None, (_widened(change, vowels), _widened(_reversed(change), vowels))):
+            kind = _kind(each, vowels)
+            # The cited stem is the base, but in gradation the strong one is.
+            if _weakens(each, alphabet) if kind == "gradation" else each.is_from_first:
+                groups[kind, each.old, each.new].append(each)
     shifts = [_Shift(*key, group) for key, group in groups.items()]
     shifts.sort(key=lambda shift: -lexemes_with(shift.changes))
     families: list[list[_Shift]] = []
@@ -54,6 +59,17 @@ def mutation_rules(
     return [
         _rule(each, stems, symbols) for each in families if each and _pays(each, stems, alphabet)
     ]
+
+
+def _reversed(change: Change) -> Change:
+    lexeme, head, old, new, tail, base, changed, _ = change
+    return Change(lexeme, head, new, old, tail, changed, base, is_from_first=False)
+
+
+def _weakens(change: Change, alphabet: Alphabet) -> bool:
+    """Tell whether consonants get shorter, or a stop becomes something else."""
+    old, new = (fold(alphabet.units.text(each)) for each in (change.old, change.new))
+    return len(old) > len(new) or (len(old) == len(new) and old[-1] in _STOPS - {new[-1]})
 
 
 def _widened(change: Change, vowels: frozenset[str]) -> Change | None:
@@ -82,6 +98,9 @@ def _kind(change: Change, vowels: frozenset[str]) -> str:
 def _belongs(shift: _Shift, family: list[_Shift]) -> bool:
     if shift.kind != family[0].kind or any(shift.old == other.old for other in family):
         return False
+    if shift.kind == "gradation":
+        # Some words have the weak grade just where the others have the strong.
+        return True
     ours, theirs = cells_of(shift.changes), cells_of([c for s in family for c in s.changes])
     product = sum(count * theirs[cell] for cell, count in ours.items())
     lengths = sum(n * n for n in ours.values()) * sum(n * n for n in theirs.values())
@@ -92,10 +111,16 @@ def _without_ablaut(family: list[_Shift], alphabet: Alphabet) -> list[_Shift]:
     """Keep the vowels that only gain an accent or a glide, and those that end in such a glide."""
     if family[0].kind != "umlaut":
         return family
-    plain = {each: fold(alphabet.units.text(each)) for s in family for each in (s.old, s.new)}
-    slight = [shift for shift in family if plain[shift.new].startswith(plain[shift.old])]
+    plain = {s: normalize("NFD", alphabet.units.text(s)) for each in family for s in each[1:3]}
+    slight = [shift for shift in family if _gains(plain[shift.old], plain[shift.new])]
     glides = tuple({s.new[len(s.old) :] for s in slight if lexemes_with(s.changes) > 1} - {""})
     return [shift for shift in family if shift in slight or shift.new.endswith(glides)]
+
+
+def _gains(old: str, new: str) -> bool:
+    """Tell whether the new vowels start as the old do, and have all of them: au, äu; a, ai."""
+    rest = iter(new)
+    return old[:1] == new[:1] and all(each in rest for each in old)
 
 
 def _pays(family: list[_Shift], stems: Sequence[str], alphabet: Alphabet) -> bool:
@@ -121,7 +146,15 @@ def _rule(family: list[_Shift], stems: Sequence[str], symbols: Symbols) -> Sound
     shifts = sorted(family, key=lambda shift: (-len(shift.old), fold(shift.old), shift.old))
     if name == "mutation":
         rewrites = [Rewrite((trigger, *start), tuple(start)) for start in _immune(shifts, stems)]
-        rewrites += (Rewrite((trigger, *shift.old), tuple(shift.new)) for shift in shifts)
+        pairs = {shift.old: shift.new for shift in shifts}
+        # A name mutates as any other word does.
+        capitals = {old.capitalize(): new.capitalize() for old, new in pairs.items()}
+        pairs |= {
+            o: n
+            for o, n in capitals.items()
+            if o not in pairs and any(s.startswith(o) for s in stems)
+        }
+        rewrites += (Rewrite((trigger, *old), tuple(new)) for old, new in pairs.items())
     else:
         shifts = [s for s in shifts if lexemes_with(s.changes) > 1 or name == "gradation"]
         right = (*_skipped(shifts, alphabet), Sounds((trigger,)))

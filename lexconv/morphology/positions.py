@@ -8,7 +8,7 @@ from lexconv.model.sound_rules import Phonology
 from lexconv.morphology.cells import Grid
 from lexconv.morphology.cuts import Cut
 from lexconv.morphology.junctures import neutralisation
-from lexconv.morphology.slots import Key, Slot, divided, find_slots, usual_affixes
+from lexconv.morphology.slots import Key, Slot, add_allomorphs, divided, find_slots, usual_affixes
 from lexconv.morphology.sounds import Alphabet
 from lexconv.morphology.words import Word
 
@@ -48,8 +48,10 @@ class Layout:
         self._signs: dict[str, str] = {}
         taken = {*_SIDES, MUTATION}
         for side in _SIDES:
-            usual = usual_affixes(self._seen(side, sample, alphabet), self._values)
-            for slot in find_slots(usual, alphabet.vowels):
+            seen = self._seen(side, sample, alphabet)
+            slots = find_slots(usual_affixes(seen, self._values), alphabet.vowels)
+            add_allomorphs(slots, seen, self._values)
+            for slot in slots:
                 name = _slot_name([grid.dimensions[d].name for d in slot.key], side, taken)
                 self._slots[side].append((Position(side, name, slot.key), slot))
         self.has_slots = any(self._slots.values())

@@ -11,6 +11,8 @@ from lexconv.morphology.templates import VARIABLES, Root, root_of, template_of
 _FEWEST_WITH_PIECES = 3
 #: A root in one piece is taken if it makes a class of this share of the size.
 _NEARLY_AS_MANY = 0.8
+#: Or else one of this size, if no more than this many sounds follow the root.
+_MANY, _SHORT_END = 8, 2
 
 
 class Rooted(NamedTuple):
@@ -33,7 +35,9 @@ def rooted(lexemes: Sequence[list[str]]) -> list[Rooted]:
         if own:
             whole, pieces = own
             shared = by_pieces[pieces.templates] if pieces.root else 0
-            if whole.root and by_start[whole.templates] >= max(2, _NEARLY_AS_MANY * shared):
+            is_short = max(map(len, whole.templates)) <= 1 + _SHORT_END
+            enough = min(_NEARLY_AS_MANY * shared, _MANY if is_short else shared)
+            if whole.root and by_start[whole.templates] >= max(2, enough):
                 best = whole
             elif shared >= (_FEWEST_WITH_PIECES if len(pieces.root) >= len(stems) else 2):
                 best = pieces

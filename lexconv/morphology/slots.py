@@ -113,17 +113,28 @@ def _peeled(division: _Division, key: Key, vowels: Collection[str]) -> _Division
     morphs: dict[Values, set[str]] = defaultdict(set)
     rests, irregular = [], 0
     for (features, _), group in _groups(division.rests, key).items():
-        morph = _shared_start([rest.text for rest in group]) if any(features) else ""
-        morphs[features].add(morph)
-        for rest in group:
-            if morph and rest.text.startswith(morph):
-                rest = _Rest(rest.values, rest.text[len(morph) :], morph[-1] in vowels)
-            else:
-                irregular += bool(morph)
-            rests.append(rest)
+        for morph, part in _morphs_of(group, division) if any(features) else [("", group)]:
+            morphs[features].add(morph)
+            for rest in part:
+                if morph and rest.text.startswith(morph):
+                    rest = _Rest(rest.values, rest.text[len(morph) :], morph[-1] in vowels)
+                else:
+                    irregular += bool(morph)
+                rests.append(rest)
     statements = sum(len(own - {""}) for own in morphs.values()) + irregular
     slots = (*division.slots, Slot(key, morphs))
     return _Division(slots, rests, division.statements + statements, division.irregular + irregular)
+
+
+def _morphs_of(group: list[_Rest], division: _Division) -> list[tuple[str, list[_Rest]]]:
+    """Give a feature's morph. Failing one, it may have two, by a feature of the slot before."""
+    texts = [rest.text for rest in group]
+    if not (morph := _shared_start(texts)) and all(texts) and division.slots:
+        parts = _groups(group, division.slots[-1].key).values()
+        found = [(commonprefix([rest.text for rest in part]), part) for part in parts]
+        if len(found) == 2 and all(start and part[2:] for start, part in found):
+            return found
+    return [(morph, group)]
 
 
 def _shared_start(texts: list[str]) -> str:
@@ -152,6 +163,9 @@ def _closed(division: _Division) -> _Division:
         morphs[features].add(usual)
         irregular += texts.total() - texts[usual]
         extra.update((features, text) for text in texts if text != usual)
+    # A feature's morph may have two shapes, but not vanish.
+    features_left = ((tuple([rest.values[d] for d in key]), rest.text) for rest in division.rests)
+    irregular += sum(not text and len(morphs[each]) > 1 for each, text in features_left)
     statements = sum(len(own - {""}) for own in morphs.values()) + len(extra)
     slots = (*division.slots, Slot(key, morphs)) if key else division.slots
     return _Division(slots, [], division.statements + statements, division.irregular + irregular)
@@ -204,5 +218,21 @@ def usual_affixes(
     for cell, counts in sorted(seen.items()):
         total = counts.total()
         best = max(counts, key=lambda each: counts[each] + (each[1] == commoner) * total)
-        usual.append((values[cell], *best))
+        usual.append((values[cell], best[0], commoner))
     return usual
+
+
+def add_allomorphs(
+    slots: Sequence[Slot], seen: Mapping[int, Counter[tuple[str, bool]]], values: Sequence[Values]
+) -> None:
+    """Learn other words' morphs from the cells in which just one slot is filled."""
+    found = []
+    for cell, counts in seen.items():
+        own = (slot.morphs.get(slot.features(values[cell]) or (), set()) for slot in slots)
+        filled = [morphs for morphs in own if any(morphs)]
+        if len(filled) == 1:
+            found.append(
+                (filled[0], [affix for (affix, _), n in counts.items() if n > 1 and affix])
+            )
+    for morphs, affixes in found:
+        morphs.update(affixes)

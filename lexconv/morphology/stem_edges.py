@@ -94,7 +94,7 @@ def _pays(edge: _Edge, edges: list[_Edge], stems: Sequence[str], alphabet: Alpha
     # Only a spelling such as qu for c is longer than one sound.
     is_short = not edge.other[1:] or (len(edge.usual) == 1 and is_before_vowel)
     is_simple = is_of_one_kind and is_short and not edge.usual[1:]
-    is_natural = following.name or is_before_vowel
+    is_natural = following.name or (is_before_vowel and not following.members[1:])
     has_affixes = min(map(len, suffixes.values())) > 2
     return words >= _FEWEST_WORDS and is_simple and bool(is_natural) and has_affixes
 

@@ -66,6 +66,10 @@ class Underlier:
         self.before = ["", *(symbol for symbol in silent if symbol in first | alone_on_left)]
         self._after = ["", *(symbol for symbol in silent if symbol in on_right - on_left)]
         self._exemptions = [s for s in silent if s not in (*self.before, *self._after)]
+        # An affix's symbol is spelt by what stands on the side of the stem.
+        own = [each for each in rewrites if each.target[:1] and each.target[0] in self.symbols]
+        self._in_prefixes = list(dict.fromkeys(each.target[0] for each in own if each.right))
+        self._in_suffixes = list(dict.fromkeys(each.target[0] for each in own if each.left))
         skipped = {u for r in rewrites for p in (*r.left, *r.right) if p.repeats for u in p.members}
         self._skipped = "".join(sorted(skipped))
         contexts = [context for each in rewrites for context in (each.left, each.right)]
@@ -113,18 +117,27 @@ class Underlier:
     def affixes(self, seen: Counter[Occurrence], is_prefix: bool) -> list[str]:
         """Find few underlying affixes for all that one feature is spelt as, the commonest first."""
         found: list[str] = []
+        everything = seen
         while seen and self.phonology.rules and len(found) < _MOST_AFFIXES:
             spelt: Counter[str] = Counter()
             for (_, affix), count in seen.items():
                 spelt[affix] += count
             seeds = [affix for affix, _ in spelt.most_common(_SEEDS)]
-            candidates = [*seeds, *(self._abstracted(seed, seen, is_prefix) for seed in seeds)]
+            candidates = [
+                self._abstracted(seed, among, is_prefix)
+                for among in (everything, seen)
+                for seed in seeds
+            ]
+            candidates += seeds
             gives = {
-                each: [key for key in seen if self._spelt(key[0], each, is_prefix) == key[1]]
+                each: [k for k in everything if self._spelt(k[0], each, is_prefix) == k[1]]
                 for each in candidates
             }
-            best = max(gives, key=lambda each: sum(seen[key] for key in gives[each]))
-            if not gives[best]:
+            # Of those that explain about as much that is new, the more general is the better.
+            best = max(
+                gives, key=lambda each: sum(9 * seen[k] + everything[k] for k in gives[each])
+            )
+            if seen.keys().isdisjoint(gives[best]):
                 break
             found.append(best)
             seen = seen - Counter({key: seen[key] for key in gives[best]})
@@ -136,8 +149,8 @@ class Underlier:
         done, rest = "", seed[::step]
         while rest:
             options = [(done + rest[0], rest[1:])]
-            for symbol, outcomes in self._outcomes.items():
-                texts = (text[::step] for text in outcomes if text)
+            for symbol in self._in_prefixes if is_prefix else self._in_suffixes:
+                texts = (text[::step] for text in self._outcomes[symbol] if text)
                 options += [(done + symbol, rest[len(t) :]) for t in texts if rest.startswith(t)]
 
             def explained(option: tuple[str, str]) -> int:
@@ -185,7 +198,10 @@ class Underlier:
             stems.append(best[1])
             sources |= best[2]
             left = [site for site in left if site not in sources]
-        return stems, sources
+        # The stem of the first cell comes first.
+        order = list(dict.fromkeys(sources[site].number for site in sites if site in sources))
+        renumbered = {s: own._replace(number=order.index(own.number)) for s, own in sources.items()}
+        return [stems[number] for number in order], renumbered if stems[1:] else sources
 
     def _possible_stems(self, spelt: Iterable[str]) -> Iterator[str]:
         yield from spelt

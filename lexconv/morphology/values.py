@@ -147,13 +147,21 @@ class Speller:
             if self.has_slots and values[affix] in sources and affix not in self._idle:
                 parts = [Reference(self._paths[affix])]
             (before if affix.position.is_before_stem else after).extend(parts)
-        stems = [Stem(self._exponents.zones.of_cell[cell])]
-        if reading:
-            stems += map(Stem, range(len(self._exponents.zones.parents)))
-            stems = [stem for stem in stems if values[stem] in stems_of(reading, row)]
-        if not stems:
-            return None
-        return [*before, Reference(self._paths.get(stems[0], self._pieces[0])), *after]
+        stem = self._stem(cell, reading, row, values)
+        return stem and [*before, *stem, *after]
+
+    def _stem(
+        self, cell: int, reading: Reading | None, row: Row, values: Values
+    ) -> list[Part] | None:
+        """Refer to the cell's stem, or else to it with a trigger, or to another zone's."""
+        own = Stem(self._exponents.zones.of_cell[cell])
+        wanted = stems_of(reading, row) if reading else [values[own]]
+        triggers = sorted(reading.stem[1] | {""}) if reading and reading.stem else [""]
+        for stem in (own, *map(Stem, range(len(self._exponents.zones.parents)))):
+            for trigger in (each for each in triggers if values[stem] + each in wanted):
+                path = self._paths.get(stem, self._pieces[0])
+                return [Reference(path), *self._parts(trigger, row)]
+        return None
 
     def _parts(self, template: str, row: Row) -> list[Part]:
         places = dict(zip(VARIABLES, self._pieces[row.pieces > 1 :], strict=False))

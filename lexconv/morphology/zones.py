@@ -1,6 +1,7 @@
 """The stem space, after Bonami and Boyé: zones of cells that share a stem in nearly every word."""
 
 from collections import Counter
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -11,9 +12,9 @@ Pattern = tuple[int, ...]
 
 _MOST_ZONES, _MOST_STEMS, _MOST_PATTERNS, _MOST_TRIED = 12, 8, 300, 40
 #: What it costs a word to state a stem, beside a form that would have to be stated whole.
-_STEM = 0.6
+_STEM = 0.9
 #: A zone must save more than one word's single form, since its stem has to be stated too.
-_LEAST_SAVED = 0.7
+_LEAST_SAVED = 1.05
 #: A word that is alone in its pattern has this much of a say.
 _ALONE = 0.25
 
@@ -21,7 +22,7 @@ _ALONE = 0.25
 class Zones(NamedTuple):
     #: Each cell's zone.
     of_cell: list[int]
-    #: For each zone, the one that it was split off from. The first is its own.
+    #: For each zone, the one whose stem it has by default. That of the first cell is its own.
     parents: list[int]
 
 
@@ -32,24 +33,39 @@ def stem_space(patterns: Counter[Pattern], cells: int) -> Zones:
     Zones(of_cell=[0, 0, 1, 1], parents=[0, 0])
     """
     commonest = patterns.most_common(_MOST_PATTERNS)
-    zones, parents = np.zeros(cells, int), [0]
+    zones = np.zeros(cells, int)
     if not commonest:
-        return Zones(zones.tolist(), parents)
+        return Zones(zones.tolist(), [0])
     stems = np.array([pattern for pattern, _ in commonest])
     weights = np.array([count for _, count in commonest], float)
     # By pattern, stem and cell.
     has = (stems[:, None, :] == np.arange(_MOST_STEMS)[None, :, None]).astype(float)
     splits = {0: _best_split(has, weights, zones == 0)}
-    while len(parents) < _MOST_ZONES:
+    while len(splits) < _MOST_ZONES:
         zone = max(splits, key=lambda each: splits[each][0])
         saved, part = splits[zone]
         if saved < _LEAST_SAVED:
             break
-        zones[part] = len(parents)
-        parents.append(zone)
-        for each in (zone, len(parents) - 1):
+        zones[part] = len(splits)
+        for each in (zone, len(splits)):
             splits[each] = _best_split(has, weights, zones == each)
-    return Zones(zones.tolist(), parents)
+    numbers = {zone: number for number, zone in enumerate(dict.fromkeys(zones.tolist()))}
+    zones = np.array([numbers[zone] for zone in zones.tolist()])
+    return Zones(zones.tolist(), _parents(has, weights, zones))
+
+
+def _parents(
+    has: NDArray[np.float64], weights: NDArray[np.float64], zones: NDArray[np.int_]
+) -> list[int]:
+    """Link the zones into the tree in which a zone's stem is most often that of its parent."""
+    counts = np.stack([has @ (zones == zone) for zone in range(zones.max() + 1)])
+    stems = np.where(counts.max(axis=2) > 0, counts.argmax(axis=2), -1)
+    same = ((stems[:, None] == stems[None]) & (stems >= 0)) @ weights
+    parents = {0: 0}
+    while open_zones := [zone for zone in range(len(same)) if zone not in parents]:
+        zone, parent = max(product(open_zones, parents), key=lambda link: same[link])
+        parents[zone] = parent
+    return [parents[zone] for zone in range(len(same))]
 
 
 def _best_split(

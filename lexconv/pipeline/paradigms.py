@@ -44,6 +44,7 @@ def with_paradigms(
     analysis = factor_forms(lexicon, cells, with_stems=has_defaults, phonology=settings.phonology)
     local = settings.required_local | analysis.local
     for_analysis = replace(settings, required_local=local, defective=analysis.defective)
+    for_analysis = replace(for_analysis, clitics=tuple(sorted(analysis.clitics)))
     found = analysis.with_gaps(induce(analysis.lexicon, for_analysis, progress))
     if not has_defaults:
         found = push_down(found)

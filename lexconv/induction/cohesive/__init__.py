@@ -22,6 +22,7 @@ from lexconv.induction.cohesive.names import name_classes
 from lexconv.induction.cohesive.profiles import Indices, Profiles, profiles_of
 from lexconv.induction.cohesive.start import filed_under_start, notes_on_start, without_idle_classes
 from lexconv.induction.cohesive.statements import Values, homes_of
+from lexconv.induction.cohesive.subclasses import add_subclasses
 from lexconv.induction.settings import Settings
 from lexconv.induction.steering import root_paths, steering
 from lexconv.induction.table import encode
@@ -29,6 +30,7 @@ from lexconv.induction.words import Words, taken_names
 from lexconv.model import TYPE, About, Hierarchy, Node, Pairs
 from lexconv.model.alike import map_alike, restated
 from lexconv.model.inheritance import class_pairs, expand, not_inherited, without_absences
+from lexconv.model.references import referenced_paths
 from lexconv.model.values import ABSENCE
 
 
@@ -61,17 +63,22 @@ def induce(lexicon: Hierarchy, settings: Settings) -> Hierarchy:
     limits = limits_for(settings, *size, types, look_like_signs(*size, used))
     if lexicon.hidden:
         limits = limits.for_paradigms(settings)
+    has_inflection_classes = bool(lexicon.hidden) and settings.shape == "defaults"
 
     def grow(profiles: Profiles, limits: Limits) -> tuple[MainLine, list[Class]]:
         columns = {path: column for column, path in enumerate(profiles.paths)}
-        deferred = [columns[path] for path in steered.defer if path in columns]
+        deferred = [
+            columns[path] for path in (*steered.defer, *settings.clitics) if path in columns
+        ]
         everything = (1 << len(profiles)) - 1
         root = Class(everything, direct=everything)
         classes = _reviewed(filed, homes, profiles) if filed and homes else [root]
-        line = MainLine(profiles, classes, limits, deferred)
+        internal = {n for path, n in columns.items() if path in lexicon.hidden}
+        internal.update(n for path, n in columns.items() if path == CITATION_ENDING)
+        line = MainLine(profiles, classes, limits, deferred, internal)
         line.favoured.update(column for path, column in columns.items() if path == CITATION_ENDING)
         tops = line.split_on([columns[path] for path in given], TYPE in given)
-        line.grow(tops)
+        line.grow(tops, only_once=has_inflection_classes)
         return line, tops
 
     line, tops = grow(profiles, limits)
@@ -85,8 +92,9 @@ def induce(lexicon: Hierarchy, settings: Settings) -> Hierarchy:
             # No grammar lets entries state most of their paths.
             limits = limits_for(settings, *size, types, whole_signs=False)
             line, tops = grow(profiles, limits)
-    if lexicon.hidden and settings.shape == "defaults":
-        line.drop_elsewhere_classes()
+    if has_inflection_classes:
+        built = lexicon.hidden | {p for p, v in coding.pairs.values() if referenced_paths([v])}
+        add_subclasses(line, [n for n, path in enumerate(profiles.paths) if path not in built])
     if settings.shape == "multiple" and not filed:
         cross = CrossClassifier(line, settings.max_glb)
         if not limits.whole_signs:

@@ -72,7 +72,7 @@ def named_by_words(
             cited = Condition(forms.cells[0], ending=spelling(conditions[0].value))
             about = about._replace(definition=(cited,))
             proposals = _numbered(_ending_name(cited, forms.cells, root))
-        elif node.name in new and referenced_paths(c.value for c in conditions if c.value):
+        elif node.name in new and any(_is_on_rules(each, hierarchy) for each in conditions):
             proposals = _model_words(hierarchy, members[node.name], node.name, defective)
             if depths[node.name] <= _LEVELS_WITH_ENDINGS and len(parents) == 1:
                 others = set(members[parents[0]]).difference(members[node.name])
@@ -101,6 +101,11 @@ def named_by_words(
         entry.stating(_stated(entry), homes[entry.parents[0]]) for entry in hierarchy.entries
     ]
     return hierarchy.with_nodes(classes, entries)
+
+
+def _is_on_rules(condition: Condition, hierarchy: Hierarchy) -> bool:
+    is_built = condition.value is not None and bool(referenced_paths([condition.value]))
+    return is_built or condition.path in hierarchy.hidden
 
 
 def _stated(node: Node) -> Pairs:
@@ -155,7 +160,7 @@ def _model_words(
     """The members that state least come first, and of those the ones in the largest class."""
     entries = [hierarchy.entries[number] for number in members]
     sizes = Counter(entry.parents for entry in entries)
-    overrides = {id(e): len(referenced_paths(e.features.values())) > 0 for e in entries}
+    overrides = {id(e): len(e.features) for e in entries}
     entries.sort(key=lambda e: (-sizes[e.parents], spell(e.name) != e.name, len(e.name)))
     entries.sort(key=lambda e: (e.name in defective, overrides[id(e)], e.parents != (name,)))
     words = [word for entry in entries if (word := spell(entry.name))]

@@ -1,6 +1,6 @@
 """The main line: each class is partitioned by its dimension, the most rewarding class first."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from heapq import heappop, heappush
 from itertools import count, islice
@@ -48,6 +48,8 @@ class MainLine:
     limits: Limits
     #: The columns that are split on last.
     deferred: list[int]
+    #: The columns of stems and affixes, whose mere presence or absence defines no class.
+    internal: Collection[int] = ()
 
     def __post_init__(self) -> None:
         self.scorer = Scorer(self.profiles)
@@ -96,8 +98,8 @@ class MainLine:
             return groups
         return [g for g in groups if not self.profiles.as_bits(g.rows) & ~parent.direct]
 
-    def grow(self, tops: list[Class]) -> None:
-        """Partition these classes, and their new subclasses, while that pays."""
+    def grow(self, tops: list[Class], only_once: bool = False) -> None:
+        """Partition these classes, and then their new subclasses, while that pays."""
         plain = np.ones(len(self._all))
         standings: dict[Class, Reals] = {}
         for top in tops:
@@ -110,7 +112,9 @@ class MainLine:
                 break
             self.merits[parent] = merit
             for group in groups[: int(min(room, len(groups)))]:
-                self._offer(self._add(parent, group), group.rows, standing, is_deferred)
+                added = self._add(parent, group)
+                if not only_once:
+                    self._offer(added, group.rows, standing, is_deferred)
         self._tidy(self.classes[made:])
 
     def _add(self, parent: Class, group: _Group) -> Class:
@@ -161,6 +165,7 @@ class MainLine:
             _Group(Test(column, cell), part, int(self.profiles.weights[part].sum()))
             for cell, part in zip(found.tolist(), np.split(rows[order], starts[1:]), strict=False)
             if cell != INNER and (cell != RARE or present == 1)
+            if cell >= FIRST_VALUE or column not in self.internal
         ]
         return sorted(groups, key=lambda group: -group.entries)
 
@@ -181,48 +186,6 @@ class MainLine:
                     parent.direct |= each.members
                     idle.add(each)
         self.classes[:] = [each for each in self.classes if each not in idle]
-
-    def drop_elsewhere_classes(self) -> None:
-        """Let a class itself hold what most of its members do, as the default, below the top level.
-
-        A subclass for that majority would only state again what its parent states.
-        """
-        children: dict[Class, list[Class]] = {each: [] for each in self.classes}
-        for each in self.classes[1:]:
-            children[each.parents[0]].append(each)
-        gone: set[Class] = set()
-        for parent in self.classes:
-            if parent in gone or not parent.parents or parent.reviewed:
-                continue
-            for each in self._elsewhere_classes(children[parent], parent, children):
-                gone.add(each)
-                parent.direct, parent.dimension = parent.direct | each.direct, None
-                for child in children[each]:
-                    child.parents, child.origin = [parent], parent
-        self.classes[:] = [each for each in self.classes if each not in gone]
-
-    def _elsewhere_classes(
-        self, subclasses: list[Class], parent: Class, children: dict[Class, list[Class]]
-    ) -> list[Class]:
-        """Find the subclass with most of the parent's members, and any such class below it.
-
-        One below it stays if its values would be no defaults of the parent. The classes that stay
-        move up, so their tests must pick them out of the parent too.
-        """
-        entries, extent = self.profiles.entries, self.profiles.extent
-
-        def is_most(members: int, whole: Class) -> bool:
-            return 2 * entries(members & whole.members) > entries(whole.members)
-
-        for each in subclasses:
-            if each.reviewed or each.given or not is_most(each.members, each.parents[0]):
-                continue
-            if all(is_most(extent(test), parent) for test in self.profiles.intent(each.members)):
-                lower = self._elsewhere_classes(children[each], parent, children)
-                moving = (child for child in children[each] if child not in lower)
-                if all(c.test and extent(c.test) & parent.members == c.members for c in moving):
-                    return [each, *lower]
-        return []
 
     def equivalents(self, tests: frozenset[Test], within: int, members: int) -> Iterator[Test]:
         """Yield those of the tests that pick just the members out, and that may define a class."""
