@@ -8,7 +8,7 @@ from lexconv.induction import induce
 from lexconv.induction.settings import Progress, Settings
 from lexconv.model import Hierarchy, Path, paths
 from lexconv.model.inheritance import push_down
-from lexconv.model.patterns import resolve
+from lexconv.model.patterns import matching, resolve
 from lexconv.report.metrics import measure
 
 _MOST_NAMED = 8
@@ -26,7 +26,7 @@ def with_paradigms(
     >>> next(entry.features for entry in found.entries if entry.name == "Baum")
     {'root|1': 'B', 'root|2': 'um'}
     """
-    from lexconv.morphology.columns import form_columns
+    from lexconv.morphology.columns import form_columns, remark_columns
     from lexconv.morphology.factoring import factor_forms
 
     if settings.reviewed and settings.reviewed.hidden:
@@ -39,6 +39,9 @@ def with_paradigms(
         whole = induce(lexicon, settings, progress)
         message = "--stem found no column of word forms; name them with --forms"
         return replace(whole, notes=[*whole.notes, Problem(message, severity="warning")])
+    preferred = {path for pattern in settings.prefer for path in matching(pattern, known)}
+    remarks = remark_columns(lexicon, cells) - preferred
+    settings = replace(settings, required_local=settings.required_local | remarks)
 
     has_defaults = settings.shape == "defaults"
     analysis = factor_forms(lexicon, cells, with_stems=has_defaults, phonology=settings.phonology)

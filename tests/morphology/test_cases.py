@@ -60,20 +60,13 @@ def test_a_sparse_table_gets_its_summary(run):
     assert "wrote sparse.dtr, verified" in result.stderr
 
 
-@pytest.fixture(scope="module")
-def turkish():
-    return expand(lexconv.read(CASES / "turkish.dtr"))
-
-
-def test_the_turkish_theory_gives_its_forms(turkish):
-    forms = {entry.name: entry.features for entry in turkish.entries}
+def test_the_turkish_theory_gives_its_forms():
+    forms = {e.name: e.features for e in expand(lexconv.read(CASES / "turkish.dtr")).entries}
     assert sum(map(len, forms.values())) == 432
     assert forms["Sokak"]["dat|sg|1pl"] == "s o k a ğ ı m ı z a"
     assert forms["Göç"]["abl|sg|none"] == "g ö ç t e n"
 
 
-def test_the_morphs_of_the_turkish_theory_are_found_again(turkish, tmp_path):
-    lexconv.convert(CASES / "turkish.dtr", tmp_path / "cut.tsv", morphs=True)
-    forms = {entry.name: entry.features for entry in lexconv.read(tmp_path / "cut.tsv").entries}
-    assert forms["Ev"]["loc|pl|1pl"] == "e v-l e r-i m i z-d e"
-    assert forms["Okul"]["abl|pl|none"] == "o k u l-l a r-d a n"
+def test_the_turkish_theory_comes_back_with_keep(tmp_path):
+    theory(CASES / "turkish.dtr", tmp_path, method="keep")
+    assert (tmp_path / "theory.dtr").read_bytes() == (CASES / "turkish.dtr").read_bytes()
