@@ -158,7 +158,8 @@ class Filer:
                 # Of equals, the place is better where rules do more and stated text does less.
                 own = (found.stems | found.stated).values() if self._hidden else ()
                 text = sum(len(spelling(value) or "") for value in own)
-                rank = heights[place], found.effort, text, len(found.overridden), number
+                overrides = len(found.overridden) + len(found.stems.keys() & rules.helpers)
+                rank = heights[place], found.effort, text, overrides, number
                 if rank < best_rank and self._admits(found):
                     best, best_rank = (number, found), rank
                     most_misses = self._most_misses(found, rules, words) if rules.forms else None

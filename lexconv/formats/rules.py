@@ -1,7 +1,5 @@
 """Writes a hierarchy's sound rules, each with examples from the lexicon and its exceptions."""
 
-from collections.abc import Iterator
-
 from lexconv.errors import LexconvError
 from lexconv.formats import Format
 from lexconv.formats.common.options import Options
@@ -25,20 +23,18 @@ def write(hierarchy: Hierarchy, options: Options) -> bytes:
 
     def note(item: SoundRule | Rewrite) -> str:
         if isinstance(item, SoundRule):
-            return "".join(_about_exceptions(escaping[item]))
+            return _about_exceptions(escaping[item])
         if item not in shown:
             return "no example"
-        return f"{' + '.join(shown[item])} -> {phonology.spell(shown[item])}"
+        return f"{' + '.join(map(str.strip, shown[item]))} -> {phonology.spell(shown[item])}"
 
     return phonology_text(phonology, note).encode()
 
 
-def _about_exceptions(names: list[str]) -> Iterator[str]:
-    yield "1 exception" if len(names) == 1 else f"{len(names):,} exceptions"
-    if names:
-        yield f": {', '.join(names[:_MOST_NAMED])}"
-    if names[_MOST_NAMED:]:
-        yield ", ..."
+def _about_exceptions(names: list[str]) -> str:
+    count = "1 exception" if len(names) == 1 else f"{len(names):,} exceptions"
+    more = ", ..." if names[_MOST_NAMED:] else ""
+    return f"{count}: {', '.join(names[:_MOST_NAMED])}{more}" if names else count
 
 
 FORMAT = Format("rules", "defaults", write=write, has_rules=True)

@@ -19,7 +19,7 @@ from lexconv.model.references import (
     phonologies,
     referenced_paths,
 )
-from lexconv.model.sound_rules import Phonology, sounds_of
+from lexconv.model.sound_rules import Phonology, is_symbol, sounds_of
 from lexconv.model.values import ABSENCE, is_string, same_value, spelling, string
 from lexconv.morphology.alignment import MAX_FORM
 from lexconv.morphology.marks import is_gap_mark
@@ -27,7 +27,7 @@ from lexconv.morphology.marks import is_gap_mark
 _MOST_CUTS = 12
 #: How many of a large paradigm's forms propose a root, or a stem or an affix.
 _FORMS_SAMPLED = 24
-#: A rule is undone this near to the end of a morph, or at its first sound.
+#: A rule is undone this near to the end of a morph.
 _EDGE_LENGTH = 4
 #: So many wrong forms are looked at, to find a rule that would mend one.
 _FORMS_MENDED = 3
@@ -217,13 +217,17 @@ def _sample(forms: Pairs, size: int = _FORMS_SAMPLED) -> Pairs:
 
 def _with_rule_undone(stems: Pairs, phonology: Phonology) -> Iterator[Pairs]:
     """Put a rewrite's target for its result at a stem's edge: `soka{K}`, or `saa{e}t`."""
-    changes = dict.fromkeys((each.target, each.result) for each in phonology.rewrites())
+    # A trigger that changes the sound beside it belongs to an affix.
+    local = (
+        r for r in phonology.rewrites() if len(r.target) == 1 or not any(map(is_symbol, r.target))
+    )
+    changes = dict.fromkeys((each.target, each.result) for each in local)
     joined = (" " * phonology.has_segments).join
     for path, stem in stems.items():
         sounds = tuple(sounds_of(spelling(stem) or "", phonology.has_segments))
-        places = dict.fromkeys((*range(max(0, len(sounds) - _EDGE_LENGTH), len(sounds) + 1), 0))
         for target, result in changes:
-            for start in places:
+            # What leaves no trace is not put before the first sound.
+            for start in range(max(not result, len(sounds) - _EDGE_LENGTH), len(sounds) + 1):
                 if sounds[start : (end := start + len(result))] == result != target:
                     text = joined((*sounds[:start], *target, *sounds[end:]))
                     yield stems | {path: string(text) if is_string(stem) else text}

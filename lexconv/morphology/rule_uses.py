@@ -21,7 +21,7 @@ def examples(hierarchy: Hierarchy, phonology: Phonology) -> dict[Rewrite, Morphs
         for path in _recorded(hierarchy, pairs):
             words.update((morphs, "+".join(morphs)) for morphs in _morphs(pairs[path], pairs))
     # A root with one affix shows a rule best.
-    ranked = sorted(words, key=lambda morphs: abs(len(morphs) - 2))
+    ranked = sorted(words, key=lambda morphs: (abs(len(morphs) - 2), len(words[morphs])))
     shown = {}
     made: set[str] = set()
     for number, rule in enumerate(phonology.rules):
@@ -140,8 +140,8 @@ class _Regular:
         if affixes := {p: affix for p, affix in self._affixes.items() if pairs[p] != affix}:
             yield affixes
         inherited = self._held[entry.parents[0]]
-        overridden = [p for p in entry.features if p in inherited and p not in self._hidden]
-        yield {path: inherited[path] for path in overridden}
+        whole = [p for p, value in entry.features.items() if p in inherited and spelling(value)]
+        yield {path: inherited[path] for path in whole if path not in self._hidden}
 
     def escaped_rules(self, morphs: Morphs, word: str) -> set[SoundRule]:
         """Find the rules whose other outcomes explain all that the word has against the morphs."""

@@ -86,6 +86,8 @@ def _read(
         kinds.add(find_format("", "dtr", "write"))
     deciding = [kind for kind in kinds if kind.keeps_classes]
     has_rules = bool(deciding) and all(kind.has_rules for kind in deciding)
+    # An output that only states rules would be empty without them, whatever stands beside it.
+    has_rules |= any(kind.has_rules and not kind.read for kind in deciding)
     settings = induction_settings(keywords, "defaults" if has_rules else "multiple")
     if keywords.get("rules") and not any(kind.holds == "defaults" for kind in kinds):
         raise LexconvError("--rules has no effect on these outputs; write .dtr, .json or .rules")

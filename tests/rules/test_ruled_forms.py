@@ -127,7 +127,7 @@ def test_an_edit_changes_the_list_of_unrecorded_cells(turkish):
     assert (unrecorded_cells(placed.stems[UNRECORDED]), placed.stated) == (gaps, {})
 
 
-@pytest.mark.parametrize("suffix", ["json"])
+@pytest.mark.parametrize("suffix", ["json", "dtr"])
 def test_add_files_a_word_with_gaps(turkish, tmp_path, suffix):
     old, new = tmp_path / f"old.{suffix}", tmp_path / f"new.{suffix}"
     lexconv.write(turkish, old)
@@ -151,3 +151,23 @@ def test_add_files_a_word_with_gaps(turkish, tmp_path, suffix):
 def test_rules_are_refused_where_they_have_no_effect(samples, tmp_path, output, keywords):
     with pytest.raises(LexconvError, match="--rules"):
         lexconv.convert(samples / "nouns.tsv", tmp_path / output, rules="x.rules", **keywords)
+
+
+def table_of(hierarchy, folder):
+    lexconv.write(hierarchy, folder / "nouns.csv")
+    return folder / "nouns.csv"
+
+
+def test_a_persons_rules_are_used_and_count_as_an_input(turkish, tmp_path):
+    table, own = table_of(turkish, tmp_path), tmp_path / "own.rules"
+    own.write_bytes("k → ğ / V _ + V\r\n".encode())
+    [phonology] = lexconv.convert(table, tmp_path / "x.json", rules=own).hierarchy.phonologies()
+    assert [(each.target, each.result) for each in phonology.rewrites()] == [(("k",), ("ğ",))]
+    assert set(next(phonology.rewrites()).left[0].members) == set("aeiıo")
+    with pytest.raises(LexconvError, match="input"):
+        lexconv.convert(table, own, rules=own)
+
+
+def test_a_rules_file_gets_the_analysis_beside_any_output(turkish, tmp_path):
+    outputs = [tmp_path / "x.json", tmp_path / "x.rules"]
+    assert lexconv.convert(table_of(turkish, tmp_path), outputs).hierarchy.hidden
