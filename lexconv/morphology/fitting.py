@@ -23,6 +23,7 @@ from lexconv.model.sound_rules import Phonology, is_symbol, sounds_of
 from lexconv.model.values import ABSENCE, is_string, same_value, spelling, string
 from lexconv.morphology.alignment import MAX_FORM
 from lexconv.morphology.marks import is_gap_mark
+from lexconv.morphology.templates import SEPARATOR
 
 _MOST_CUTS = 12
 #: How many of a large paradigm's forms propose a root, or a stem or an affix.
@@ -153,7 +154,9 @@ class Words:
             forms = _sample({path: rules.forms[path] for path in wrong if path in self._recorded})
             forms = {path: inlined(form, known) for path, form in forms.items()}
             found = self._underlying(forms, rules.phonology).get(helper)
-            for value in ("", found) if found else ("",):
+            # A further variant is no part of the first one's affix.
+            is_morph = found and not SEPARATOR.search(spelling(found) or "")
+            for value in ("", found) if found and is_morph else ("",):
                 better = good.difference(cells) | right(own | {helper: value}, cells)
                 if len(better) > len(good):
                     own, good = own | {helper: value}, better

@@ -162,8 +162,8 @@ def test_a_persons_rules_are_used_and_count_as_an_input(turkish, tmp_path):
     table, own = table_of(turkish, tmp_path), tmp_path / "own.rules"
     own.write_bytes("k → ğ / V _ + V\r\n".encode())
     [phonology] = lexconv.convert(table, tmp_path / "x.json", rules=own).hierarchy.phonologies()
-    assert [(each.target, each.result) for each in phonology.rewrites()] == [(("k",), ("ğ",))]
-    assert set(next(phonology.rewrites()).left[0].members) == set("aeiıo")
+    target, result, [vowels], _ = next(phonology.rewrites())
+    assert (target, result, set(vowels.members)) == (("k",), ("ğ",), set("aeiıo"))
     with pytest.raises(LexconvError, match="input"):
         lexconv.convert(table, own, rules=own)
 

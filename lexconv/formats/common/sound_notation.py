@@ -12,7 +12,7 @@ from lark import UnexpectedInput
 
 from lexconv.errors import LexconvError, Problem, raise_errors, suggestion
 from lexconv.formats.common.source import Source
-from lexconv.formats.common.syntax import Grammar, Located
+from lexconv.formats.common.syntax import Grammar, Located, ends_too_soon
 from lexconv.model.sound_rules import (
     BOUNDARY,
     EDGE,
@@ -204,9 +204,9 @@ class _Parser:
         try:
             return _grammar().locate(self._all, (start, end), "start").children
         except UnexpectedInput as error:
-            if getattr(getattr(error, "token", None), "type", "") == "$END":
-                error.pos_in_stream = end - start
-            self._problems.append(_grammar().problem(error, self.source, start, "end of line"))
+            problem = _grammar().problem(error, self.source, start, "end of line")
+            column = end - start + 1 if ends_too_soon(error) else problem.column
+            self._problems.append(problem._replace(column=column))
             # A class with a bad line is still one, so that its uses give no further errors.
             name, sign, _ = self._all[start:end].partition("=")
             self._classes.update({name.strip(): ("?",)} if sign else {})
