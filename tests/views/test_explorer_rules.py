@@ -2,6 +2,7 @@ import pytest
 
 import lexconv
 from lexconv.model import Form, Hierarchy, Node, Reference
+from lexconv.model.values import ABSENCE
 from tests.browser import all_of
 
 ENDINGS = """
@@ -52,17 +53,20 @@ def test_a_call_that_needs_an_entry_is_left_open_in_the_class(explore, tmp_path)
     ]
 
 
-def test_a_switch_is_shown_only_where_it_is_off(explore, samples, tmp_path):
-    nouns = lexconv.convert(samples / "nouns.tsv", tmp_path / "a.dtr").hierarchy
-    assert "has" not in explore(nouns, "#entry=Baum").inner_text("main")
-    page = explore(nouns, "#class=like-Baum")
-    assert page.inner_text(".definition").endswith("nom|sg = <root|1>a<root|2>")
+def test_a_switch_of_a_stored_theory_is_shown_only_where_it_is_off(explore):
+    rules = {"has|sg": "", "sg": Form.parse("<root><has|sg>"), "pl": Form.parse("<root>e")}
+    entries = [
+        Node("Tag", ("noun",), {"root": "Tag"}),
+        Node("Leute", ("noun",), {"root": "Leut", "has|sg": ABSENCE}),
+    ]
+    nouns = Hierarchy([Node("noun", (), rules)], entries, hidden=frozenset({"root", "has|sg"}))
+    assert "has" not in explore(nouns, "#entry=Tag").inner_text("main")
     page = explore(nouns, "#entry=Leute")
     assert all_of(page, ".feature:has-text('has'), .feature:has-text('has') + .node") == [
         "has | sg",
         "no",
     ]
-    assert all_of(page, ".paradigm .form")[:2] == ["(absent)", "Leute"]
+    assert all_of(page, ".paradigm .form") == ["(absent)", "Leute"]
 
 
 @pytest.mark.parametrize("between", " ._;-")

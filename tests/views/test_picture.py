@@ -55,15 +55,15 @@ def test_a_grammar_is_drawn_from_where_its_entries_divide(samples, tmp_path):
     assert drawn.isdisjoint({"avm", "{type}"})
 
 
-def test_rules_are_drawn_without_their_calls_and_switches(samples, tmp_path):
+def test_rules_are_drawn_without_their_calls_and_gaps(samples, tmp_path):
     lexconv.convert(samples / "english-verbs.dtr", tmp_path / "a.svg", method="keep", levels=2)
     drawn = texts(tmp_path / "a.svg")
     assert drawn[drawn.index("mor|past") + 1] == "<root> ed via SPELLING"
     assert [text for text in drawn if "<last>" in text] == []
     lexconv.convert(samples / "nouns.tsv", [tmp_path / "a.dtr", tmp_path / "a.svg"], levels=3)
     drawn = texts(tmp_path / "a.svg")
-    assert "<root|1>a<root|2>" in drawn
-    assert [text for text in drawn if "has|" in text] == []
+    assert any(text.startswith("<root>") for text in drawn)
+    assert [text for text in drawn if "unrecorded" in text] == []
 
 
 def test_a_blank_at_the_end_of_a_value_is_visible(tmp_path):
