@@ -247,7 +247,7 @@ def test_comments_do_not_go_without_a_warning(grammar, tmp_path):
 
 OWN_TYPES = (
     '; rare\nv := u.\nmine := t & [ A x ] """doc""".\n'
-    'e := mine & [ B v, ORTH "e" ].\nf := t & [ B *top* ].\n'
+    'e := mine & [ B v, ORTH "e" ].\nf := t & [ ORTH "f", B *top* ].\n'
 )
 
 
