@@ -2,8 +2,6 @@
 
 from pathlib import Path
 
-import pytest
-
 import lexconv
 from lexconv.model.inheritance import expand
 from lexconv.morphology.columns import form_columns, remark_columns
