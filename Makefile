@@ -22,7 +22,7 @@ TO := $(call escaped,$(OUT))
 
 TARGETS := $(shell for file in $(call quoted,$(IN))/*; do \
 	[ -f "$$file" ] && printf '%s\n' $(call quoted,$(OUT:/=))/"$$(basename -- "$$file")"; done \
-	| grep -iE '/[^/~][^/]*\.(avm|tdl|dtr|xml|csv|tsv|xlsx|xls|ods|json|fcfg)(\.gz)?$$' | $(ESCAPE) \
+	| grep -iE '/[^/~][^/]*\.(avm|tdl|dtr|xml|csv|tsv|xlsx|xls|ods|json|fcfg|sfm|lift)(\.gz)?$$' | $(ESCAPE) \
 	| while IFS= read -r stem; do for to in $(FORMATS); do printf '%s.%s\n' "$$stem" $$to; done; done)
 
 ifeq ($(filter-out all,$(MAKECMDGOALS)),)

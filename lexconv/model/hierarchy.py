@@ -111,6 +111,24 @@ class TeiFrame(NamedTuple):
         )
 
 
+class DictionaryPaths(NamedTuple):
+    """Holds what a field dictionary's format says about its paths."""
+
+    #: The labelled forms. No other path holds a paradigm's cell.
+    cells: frozenset[Path]
+    #: The senses, examples, dates, identifiers and notes, which define no class.
+    remarks: frozenset[Path]
+
+    @classmethod
+    def joined(cls, inputs: Sequence["DictionaryPaths | None"]) -> "DictionaryPaths | None":
+        """Combine several inputs' paths, if all of them are dictionaries."""
+        given = list(filter(None, inputs))
+        if len(given) < len(inputs):
+            return None
+        cells = frozenset(path for each in given for path in each.cells)
+        return cls(cells, frozenset(path for each in given for path in each.remarks))
+
+
 @dataclass(slots=True)
 class Hierarchy:
     """Holds classes and entries. Each entry has one parent, and each class follows its parents.
@@ -135,6 +153,7 @@ class Hierarchy:
         default_factory=dict, compare=False, repr=False
     )
     tei_frame: TeiFrame = field(default=TeiFrame(), compare=False, repr=False)
+    dictionary: DictionaryPaths | None = field(default=None, compare=False, repr=False)
     #: What the comment of the file that is read or written says about its word forms.
     form_lists: FormLists | None = field(default=None, compare=False, repr=False)
 

@@ -86,6 +86,11 @@ def as_member(pairs: Pairs) -> Group:
     return Group("structure", tuple(part for pair in pairs.items() for part in pair))
 
 
+def member_value(pairs: Pairs) -> Value:
+    """Turn pairs into a member of a group, which is a structure only if it has features."""
+    return as_member(pairs) if any(pairs) else pairs.get(TYPE, EMPTY_NODE)
+
+
 def member_pairs(value: Value | None) -> Pairs | None:
     """Unpack the pairs that `as_member` has packed, or give None for any other value."""
     if not isinstance(value, Group) or value.kind != "structure":

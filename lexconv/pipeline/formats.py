@@ -22,6 +22,8 @@ FORMATS = {
     "ods": "lexconv.formats.table:ODS",
     "json": "lexconv.pipeline.json_files:FORMAT",
     "fcfg": "lexconv.formats.fcfg:FORMAT",
+    "sfm": "lexconv.formats.sfm:FORMAT",
+    "lift": "lexconv.formats.lift:FORMAT",
     "tex": "lexconv.formats.latex:FORMAT",
     "graphml": "lexconv.formats.graphml:FORMAT",
     "html": "lexconv.report.explorer:FORMAT",

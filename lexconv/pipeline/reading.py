@@ -16,7 +16,7 @@ from lexconv.formats.common.names import Namespace, Spelling
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import STANDARD_INPUT, Source
 from lexconv.model import MAX_DEPTH, ROOT, TYPE, Hierarchy, Layout, Node
-from lexconv.model.hierarchy import TeiFrame
+from lexconv.model.hierarchy import DictionaryPaths, TeiFrame
 from lexconv.model.inheritance import expand
 from lexconv.model.selection import select
 from lexconv.morphology.headers import header_inflects
@@ -220,6 +220,7 @@ def _side_by_side(parts: list[Hierarchy]) -> Hierarchy:
         whole.calls |= part.calls
         whole.natural_classes |= part.natural_classes
     whole.tei_frame = TeiFrame.joined([part.tei_frame for part in parts])
+    whole.dictionary = DictionaryPaths.joined([part.dictionary for part in parts])
     whole.layout = Layout.joined([part.layout for part in parts])
     return whole
 

@@ -19,6 +19,7 @@ MAX_EXPANSION = 200
 _ALWAYS_ALLOWED = 64 << 20
 _NEVER_ALLOWED = 400 << 20
 _LINE_END = re.compile(r"\r*\n|\r")
+_DECLARED_ENCODING = re.compile(rb"""<\?xml[^>]*\sencoding\s*=\s*["']([\w.-]+)""")
 
 STANDARD_INPUT = "<stdin>"
 
@@ -92,6 +93,12 @@ class Source:
         """The codec that a byte order mark declares. It wins over `encoding`."""
         _, found = webencodings.decode(self.data[:3], "windows-1252")
         return None if found.name == "windows-1252" else str(found.codec_info.name)
+
+    def heed_xml_declaration(self) -> None:
+        """Take the encoding that XML declares, unless one was named for this very file."""
+        declared = _DECLARED_ENCODING.match(self.data)
+        if declared and (not self.encoding or isinstance(self.encoding, PresumedEncoding)):
+            self.encoding = declared[1].decode()
 
     @property
     def _codec(self) -> str:

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import cache
-from itertools import groupby
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
+from lexconv.formats.common.dictionary import ORDER, entry_pairs, order_of, repeated, runs, token
 from lexconv.formats.tei import markup
 from lexconv.formats.tei.annotations import NAMESPACE, Annotations, attribute_pairs, type_in_name
 from lexconv.formats.tei.pointers import Pointers
@@ -18,7 +18,7 @@ from lexconv.formats.tei.running_text import (
     single_spaced,
     text_in_place,
 )
-from lexconv.formats.tei.structures import StructureBuilder, member_value, pairs_of
+from lexconv.formats.tei.structures import StructureBuilder
 from lexconv.formats.tei.xml_tree import (
     DICTIONARY_TAGS,
     MAX_NESTING,
@@ -30,15 +30,12 @@ from lexconv.formats.tei.xml_tree import (
     tag_of,
 )
 from lexconv.model import Group, Pairs
-from lexconv.model.pairs import TooDeep, flatten
+from lexconv.model.pairs import TooDeep
 from lexconv.model.structure import Structure
-from lexconv.model.values import EMPTY_LIST
 
 if TYPE_CHECKING:
     from lxml.etree import _Element as Element
 
-#: The children's names in their order, where that is not the usual one.
-ORDER = "{order}"
 #: Text with elements in it. Each is `<name/>` here, and its content is the feature of that name.
 TEMPLATE = "{text}"
 #: The name of an entry's element, where that is not `entry`.
@@ -58,8 +55,6 @@ _USUAL_ORDER = (
 )
 _RANKS = {tag: rank for rank, tag in enumerate(_USUAL_ORDER)}
 
-#: Each item lengthens the paths of a list, which are limited, so a longer run is a tuple.
-_LONGEST_LIST = 25
 _LEMMA_TYPES = ("lemma", "headword")
 
 
@@ -75,11 +70,6 @@ def in_usual_order(features: tuple[str, ...]) -> tuple[str, ...]:
         if (rank := _RANKS.get(feature.partition("_")[0])) is not None
     ]
     return tuple(feature for _, _, feature in sorted(ranked))
-
-
-def token(feature: str) -> str:
-    """Spell a feature for ORDER and TEMPLATE, without the spaces that a `type` may hold."""
-    return "_".join(feature.split())
 
 
 def entry_name(entry: Element, number: int) -> str:
@@ -121,10 +111,9 @@ class DictionaryReader:
     def read(self, entry: Element, number_in_group: int = 0) -> tuple[Pairs, Annotations]:
         """Read an entry. In a `superEntry` of entries, `number_in_group` counts from 1."""
         try:
-            pairs = flatten(self._entry(entry, number_in_group, _LONGEST_LIST))
-        except TooDeep:
-            # Lists inside lists have added up, so all repeated elements are tuples.
-            pairs = pairs_of(self._entry(entry, number_in_group, 1), entry)
+            pairs = entry_pairs(partial(self._entry, entry, number_in_group))
+        except TooDeep as error:
+            raise Fault(entry, str(error)) from error
         self._builder.raise_faults()
         return pairs, self._builder.annotations(entry)
 
@@ -186,33 +175,24 @@ class DictionaryReader:
                 names.pop()
             node.unify(fs)
         for name, values in parts.items():
-            node.features[name] = self._repeated(values, element)
+            node.features[name] = self._repeated(values)
         if names and in_text:
             node.features[TEMPLATE] = Structure(_template(element, names, keeps_spaces))
         elif names and not self._is_usual(tuple(names), tuple(node.features)):
-            node.features[ORDER] = Structure(" ".join(map(token, names)))
+            node.features[ORDER] = order_of(names)
         return node
 
     def _is_usual(self, names: tuple[str, ...], features: tuple[str, ...]) -> bool:
         """Tell whether like children stand together, and unlike ones in the usual order."""
         if (usual := self._usual.get((names, features))) is None:
-            runs = tuple(name for name, _ in groupby(names))
-            usual = self._usual[names, features] = runs == self.in_usual_order(features)
+            usual = self._usual[names, features] = runs(names) == self.in_usual_order(features)
         return usual
 
-    def _repeated(self, values: list[Structure], place: Element) -> Structure:
-        if len(values) == 1:
-            return values[0]
-        texts = tuple(v.value for v in values if isinstance(v.value, str) and not v.features)
-        if len(texts) == len(values):
-            group = Structure(Group("variants", texts))
-        elif len(values) > self._longest_list:
-            members = tuple(member_value(pairs_of(value, place)) for value in values)
-            group = Structure(Group("tuple", members))
-        else:
-            return Structure.of_list(values, Structure(EMPTY_LIST))
-        self._builder.note_members(group, enumerate(values))
-        return group
+    def _repeated(self, values: list[Structure]) -> Structure:
+        joined = repeated(values, self._longest_list)
+        if len(values) > 1 and isinstance(joined.value, Group):
+            self._builder.note_members(joined, enumerate(values))
+        return joined
 
 
 def _feature(element: Element, name: str) -> str:

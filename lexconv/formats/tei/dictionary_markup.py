@@ -5,18 +5,17 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from lexconv.errors import LexconvError
+from lexconv.formats.common.dictionary import ORDER, token
 from lexconv.formats.tei import markup
 from lexconv.formats.tei.annotation_markup import AttributeMarkup, xml_attribute
 from lexconv.formats.tei.annotations import NAMESPACE, annotated
 from lexconv.formats.tei.dictionary import (
     ELEMENT,
     ENTRY_TEXT,
-    ORDER,
     SUPER_ENTRY,
     TEMPLATE,
     DictionaryReader,
     entry_name,
-    token,
 )
 from lexconv.formats.tei.document import only_groups_entries
 from lexconv.formats.tei.markup import Lines, Markup, attribute, on_one_line, take_comments

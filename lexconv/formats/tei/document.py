@@ -10,7 +10,7 @@ from itertools import islice, takewhile
 from typing import TYPE_CHECKING, NamedTuple
 
 from lexconv.errors import LexconvError, Problem, Severity
-from lexconv.formats.common.source import PresumedEncoding, Source, has_only_cr
+from lexconv.formats.common.source import Source, has_only_cr
 from lexconv.formats.tei.places import locate_document
 from lexconv.formats.tei.running_text import has_own_text
 from lexconv.formats.tei.vocabulary import OWN_VALUE, TYPE_FEATURE
@@ -47,7 +47,6 @@ _NO_PLACE_FOR_ENTRIES = DICTIONARY_TAGS | SCRAP_TAGS | METADATA_TAGS
 #: An `fs` in one of these is a value or a condition, not an entry.
 _HOLDERS = VALUE_TAGS | {"f", "vRange", "vDefault", "if", "cond", "bicond"}
 _DESCRIBING = ("fsDecl", "fsdLink", "teiHeader")
-_DECLARED_ENCODING = re.compile(rb"""<\?xml[^>]*\sencoding\s*=\s*["']([\w.-]+)""")
 _OPENING = re.compile(rb"(?:[^<]++|<\?.*?\?>|<!--.*?-->)*+", re.DOTALL)
 
 
@@ -73,9 +72,7 @@ class Document:
         self._headers = 0
         self._findings: dict[object, tuple[Problem, Element]] = {}
         data = source.data
-        declared = _DECLARED_ENCODING.match(data)
-        if declared and (not source.encoding or isinstance(source.encoding, PresumedEncoding)):
-            source.encoding = declared[1].decode()
+        source.heed_xml_declaration()
         source.encoding = source.marked_encoding or source.encoding or "utf-8"
         # The parser counts lines by LF.
         is_plain = source.encoding.lower() == "utf-8" and not has_only_cr(data)

@@ -8,7 +8,7 @@ from lexconv.errors import LexconvError
 from lexconv.formats.tei.declarations import Declaration, FeatureSystem
 from lexconv.formats.tei.descriptions import Description
 from lexconv.formats.tei.document import Document
-from lexconv.formats.tei.structures import GROUPS_TOO_NESTED, MAX_GROUP_NESTING, member_value
+from lexconv.formats.tei.structures import GROUPS_TOO_NESTED, MAX_GROUP_NESTING
 from lexconv.formats.tei.subsumption import (
     TypeName,
     find,
@@ -21,7 +21,7 @@ from lexconv.formats.tei.vocabulary import DEFAULT
 from lexconv.formats.tei.xml_tree import line_of
 from lexconv.model import MAX_DEPTH, TYPE, Group, Pairs, Path, Value, paths
 from lexconv.model.notation import display
-from lexconv.model.pairs import TooDeep, flatten, unflatten
+from lexconv.model.pairs import TooDeep, flatten, member_value, unflatten
 from lexconv.model.paths import paths_above
 from lexconv.model.structure import Clash, Structure
 

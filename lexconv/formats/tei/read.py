@@ -12,6 +12,7 @@ from copy import deepcopy
 from typing import TYPE_CHECKING
 
 from lexconv.errors import LexconvError, Problem, Severity, raise_errors, suggestion
+from lexconv.formats.common.dictionary import ORDER
 from lexconv.formats.common.header import is_header, read_header
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
@@ -20,7 +21,7 @@ from lexconv.formats.tei.annotations import annotated
 from lexconv.formats.tei.classes import HierarchyBuilder, Statement
 from lexconv.formats.tei.declarations import Declaration, FeatureSystem
 from lexconv.formats.tei.descriptions import Description, Descriptions
-from lexconv.formats.tei.dictionary import ENTRY_TEXT, ORDER, TEMPLATE
+from lexconv.formats.tei.dictionary import ENTRY_TEXT, TEMPLATE
 from lexconv.formats.tei.document import Document
 from lexconv.formats.tei.entries import Entry, EntryReader
 from lexconv.formats.tei.extension import Extender, Extension, TooLarge

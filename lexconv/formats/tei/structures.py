@@ -33,7 +33,7 @@ from lexconv.formats.tei.xml_tree import (
 )
 from lexconv.model import TYPE, Group, Leaf, Pairs, Value, paths
 from lexconv.model.notation import from_text
-from lexconv.model.pairs import as_member, flatten, path_fault
+from lexconv.model.pairs import flatten, member_value, path_fault
 from lexconv.model.structure import Structure
 from lexconv.model.values import EMPTY_LIST, EMPTY_NODE, GroupKind, atom, is_shared, string
 
@@ -330,11 +330,6 @@ def _way_to_clash(node: Structure, other: Structure) -> list[str]:
                 seen.add(child)
                 pending.append(([*way, name], mine.features[name].current(), child))
     return []
-
-
-def member_value(pairs: Pairs) -> Value:
-    """Turn pairs into a member of a group, which is a structure only if it has features."""
-    return as_member(pairs) if any(pairs) else pairs.get(TYPE, EMPTY_NODE)
 
 
 def _single_value(element: Element, tag: str) -> Value:
