@@ -20,6 +20,8 @@ _MOST_VARIANTS = 2
 #: Fewer rows than this may agree or differ by chance.
 _LEAST_EVIDENCE = 6
 _UNIQUE_SHARE = 0.9
+#: A dictionary's glosses and sources recur, though less than its labels do.
+_UNIQUE_IN_DICTIONARY = 0.5
 #: So many words are a sentence, and no label.
 _SENTENCE = 4
 _REMARK = re.compile(
@@ -44,6 +46,8 @@ def forms_in(value: Value) -> list[str]:
 
 def form_columns(lexicon: Hierarchy) -> list[Path]:
     """The columns whose cells mostly differ, and are more like their own row than like another."""
+    if lexicon.dictionary:
+        return [path for path in lexicon.paths() if path in lexicon.dictionary.cells]
     rows: dict[Path, list[Node]] = {path: [] for path in lexicon.paths()}
     for entry in lexicon.entries:
         for path in entry.features:
@@ -104,11 +108,14 @@ def remark_columns(lexicon: Hierarchy, cells: Collection[Path]) -> set[Path]:
 
     They hold comments, translations or row numbers, and must define no class.
     """
-    remarks = set()
-    for path in set(lexicon.paths()).difference(cells, [TYPE]):
+    dictionary = lexicon.dictionary
+    known = set(lexicon.paths()).difference(cells, [TYPE])
+    remarks = known & dictionary.remarks if dictionary else set()
+    unique_share = _UNIQUE_IN_DICTIONARY if dictionary else _UNIQUE_SHARE
+    for path in known - remarks:
         values = [entry.features[path] for entry in lexicon.entries if path in entry.features]
         texts = [spelling(value) or "" for value in values]
-        are_unique = len(set(values)) >= max(_LEAST_EVIDENCE, _UNIQUE_SHARE * len(values))
+        are_unique = len(set(values)) >= max(_LEAST_EVIDENCE, unique_share * len(values))
         are_sentences = 2 * sum(len(text.split()) >= _SENTENCE for text in texts) > len(texts)
         if _REMARK.search(path) or are_unique or are_sentences:
             remarks.add(path)
@@ -135,6 +142,9 @@ def has_paradigms(lexicon: Hierarchy) -> bool:
     >>> has_paradigms(Hierarchy.flat(nouns))
     True
     """
+    if lexicon.dictionary:
+        # It gives forms only for the words that inflect, and only those that it must.
+        return bool(form_columns(lexicon))
     sample = lexicon.entries[:: max(1, len(lexicon.entries) // _ENTRIES_SAMPLED)]
     if any(TYPE in entry.features for entry in sample):
         return False

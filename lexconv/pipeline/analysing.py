@@ -12,7 +12,7 @@ from lexconv.model.selection import select
 from lexconv.morphology.columns import has_paradigms
 from lexconv.pipeline.inducing import with_rules, with_start
 from lexconv.pipeline.options import Keywords, ReadOptions, wants_stems
-from lexconv.pipeline.paradigms import with_paradigms
+from lexconv.pipeline.paradigms import with_paradigms, with_whole_forms
 from lexconv.pipeline.reading import Input
 from lexconv.pipeline.writing import Output, verify_bytes
 
@@ -114,4 +114,4 @@ def _induced(run: Run) -> Analysis:
     if stem or (has_forms and (run.has_rules or patterns)) or settings.phonology:
         return Analysis(with_paradigms(run.lexicon, settings, patterns, run.progress), settings, {})
     notes = (Problem(_ABOUT_STEM, severity="note"),) if has_forms else ()
-    return Analysis(induce(run.lexicon, settings, run.progress), settings, {}, notes)
+    return Analysis(with_whole_forms(run.lexicon, settings, run.progress), settings, {}, notes)

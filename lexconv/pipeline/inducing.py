@@ -24,7 +24,7 @@ from lexconv.pipeline.options import (
     read_options,
     wants_stems,
 )
-from lexconv.pipeline.paradigms import with_paradigms
+from lexconv.pipeline.paradigms import with_paradigms, with_whole_forms
 from lexconv.pipeline.reading import Input, open_inputs, read_sources
 
 
@@ -58,7 +58,7 @@ def induce(
     if wants_stems(keywords):
         settings = with_rules(settings, keywords.get("rules"), lexicon, options)
         return with_paradigms(lexicon, settings, options.forms, progress)
-    return induction.induce(lexicon, settings, progress)
+    return with_whole_forms(lexicon, settings, progress)
 
 
 def with_rules(

@@ -26,7 +26,7 @@ def with_paradigms(
     >>> next(entry.features for entry in found.entries if entry.name == "Baum")
     {'root|1': 'B', 'root|2': 'um'}
     """
-    from lexconv.morphology.columns import form_columns, remark_columns
+    from lexconv.morphology.columns import form_columns
     from lexconv.morphology.factoring import factor_forms
 
     if settings.reviewed and settings.reviewed.hidden:
@@ -36,12 +36,10 @@ def with_paradigms(
     named = {path for pattern in forms for path in resolve("--forms", pattern, known)}
     cells = [path for path in known if path in named] if forms else form_columns(lexicon)
     if not cells:
-        whole = induce(lexicon, settings, progress)
+        whole = with_whole_forms(lexicon, settings, progress)
         message = "--stem found no column of word forms; name them with --forms"
         return replace(whole, notes=[*whole.notes, Problem(message, severity="warning")])
-    preferred = {path for pattern in settings.prefer for path in matching(pattern, known)}
-    remarks = remark_columns(lexicon, cells) - preferred
-    settings = replace(settings, required_local=settings.required_local | remarks)
+    settings = _with_remarks_local(settings, lexicon, cells)
 
     has_defaults = settings.shape == "defaults"
     analysis = factor_forms(lexicon, cells, with_stems=has_defaults, phonology=settings.phonology)
@@ -59,6 +57,23 @@ def with_paradigms(
         if measure(whole).size < size:
             found, note = whole, "the word forms stay whole, since factoring them saves nothing"
     return replace(found, notes=[*found.notes, Problem(note, severity="note")])
+
+
+def with_whole_forms(lexicon: Hierarchy, settings: Settings, progress: Progress | None) -> Hierarchy:
+    """Induce classes over a flat lexicon as it stands. Only a dictionary's grammar defines any."""
+    if lexicon.dictionary:
+        settings = _with_remarks_local(settings, lexicon, ())
+    return induce(lexicon, settings, progress)
+
+
+def _with_remarks_local(settings: Settings, lexicon: Hierarchy, cells: Sequence[Path]) -> Settings:
+    """Keep the remarks in the entries, unless --prefer names them."""
+    from lexconv.morphology.columns import remark_columns
+
+    known = lexicon.paths()
+    preferred = {path for pattern in settings.prefer for path in matching(pattern, known)}
+    remarks = remark_columns(lexicon, cells) - preferred
+    return replace(settings, required_local=settings.required_local | remarks)
 
 
 def _about_cells(cells: list[Path], known: list[Path]) -> str:
