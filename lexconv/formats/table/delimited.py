@@ -26,6 +26,8 @@ from lexconv.formats.table.quoting import (
 from lexconv.formats.table.titles import starts_like_comment
 
 _SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab"}
+#: The header of a Toolbox file, or two lines with markers, the first of them without cells.
+_TOOLBOX = re.compile(r"\s*+\\(?:_sh\s|lx\s|\w++(?: [^\t,;\r\n]*+)?[\r\n]\s*+\\\w)")
 _DECLARED_SEPARATOR = re.compile(r"sep=([,;\t|])(?=[\r\n])")
 
 _FORMULA_START = r"(?:\s*[=+\-@]|[\t\r])"
@@ -41,6 +43,9 @@ def read(source: Source, options: Options) -> Grid:
     [(1, ['id', 'pl']), (2, ['Tag', 'Tage'])]
     """
     source.keeps_cr = True
+    if _TOOLBOX.match(source.text):
+        message = "these lines start with markers, as in a Toolbox dictionary; give --from sfm"
+        raise LexconvError(source.problem(message))
     declared = _DECLARED_SEPARATOR.match(source.text)
     if options.separator:
         separator = _named_separator(options.separator)
