@@ -28,6 +28,7 @@ _REMARK = re.compile(
     r"(^|[\W_])(comment|note|remark|gloss|translation|meaning|example)(e?s)?($|[\W_])",
     re.IGNORECASE,
 )
+_ENDING = re.compile("[\u0300-\u036f]*[-–+]")
 #: An XML attribute, or a column such as `id`, `xml:id` or `lexeme_id`.
 _IDENTIFIER = re.compile(r"(^|\|)@|(^|[\W_])(id|identifier|ur[il])$", re.IGNORECASE)
 #: The spelling of a form in a TEI dictionary, such as `form_lemma|orth`.
@@ -42,6 +43,11 @@ def forms_in(value: Value) -> list[str]:
     """The word forms of a cell. A dash, which stands for a missing one, is none."""
     texts = (text for cell in variants(value) if (text := spelling(cell)) and not is_gap_mark(text))
     return [piece for text in texts for piece in SEPARATOR.split(text)[::2] if is_form(piece)]
+
+
+def is_ending(text: str) -> bool:
+    """Tell whether a text starts with a hyphen, which a mark for the stem's accent may precede."""
+    return bool(_ENDING.match(text))
 
 
 def form_columns(lexicon: Hierarchy) -> list[Path]:
@@ -158,7 +164,7 @@ def _holds_forms(entries: list[Node], path: Path) -> bool:
     if len({entry.features[path] for entry in sample}) * 2 <= len(sample):
         return False
     # These are endings, among which a dash is the zero ending and no gap.
-    if 2 * sum(forms_in(entry.features[path])[0][0] in "-–+" for entry in sample) > len(sample):
+    if 2 * sum(is_ending(forms_in(entry.features[path])[0]) for entry in sample) > len(sample):
         return False
     return _resembles(sample, path, lambda entry: _neighbours(entry, path))
 

@@ -7,7 +7,7 @@ from itertools import count
 from lexconv.model import Group, Hierarchy, Leaf, Path, Value
 from lexconv.model.values import is_string, natural_kind, spelling
 from lexconv.morphology.cells import Grid
-from lexconv.morphology.columns import variants
+from lexconv.morphology.columns import is_ending, variants
 from lexconv.morphology.marks import is_form
 from lexconv.morphology.templates import OR
 from lexconv.morphology.units import Units
@@ -29,6 +29,8 @@ class FormTable:
         strings = sum(n for value, n in values.items() if is_string(variants(value)[0]))
         self.are_strings = 2 * strings > values.total()
         texts = {value: found for value in values if (found := self._texts(value))}
+        if lexicon.dictionary:
+            texts = {v: found for v, found in texts.items() if not any(map(is_ending, found))}
         self.units = Units([text for found in texts.values() for text in found])
         coded = {value: list(map(self.units.coded, found)) for value, found in texts.items()}
         forms = {v: OR.join(filter(None, each)) for v, each in coded.items() if all(each)}
@@ -36,6 +38,9 @@ class FormTable:
             {c: forms[v] for c, p in enumerate(cells) if (v := entry.features.get(p)) in forms}
             for entry in lexicon.entries
         ]
+        if lexicon.dictionary:
+            # A headword alone shows nothing of how the word inflects.
+            self.forms = [own if len(own) > 1 else {} for own in self.forms]
         self._parts = self._parts_of_speech()
         bearers = Counter(cell for own in self.forms for cell in own)
         sizes = Counter(part for own in self.forms for part in {self._parts[cell] for cell in own})
