@@ -41,7 +41,7 @@ def command(inputs: tuple[str, ...], outputs: tuple[str, ...], **keywords: Any) 
     the input before it is put in place.
 
     Reads and writes .avm .tdl .dtr .xml .csv .tsv .xlsx .json, also gzipped. Reads .xls .ods .txt
-    .fcfg and Paralex packages. Writes .html .svg .dot .graphml .tex .rules.
+    .fcfg .sfm .lift and Paralex packages. Writes .html .svg .dot .graphml .tex .rules.
 
     \b
     Examples:

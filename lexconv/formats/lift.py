@@ -20,6 +20,7 @@ from lexconv.model import Hierarchy, Node, Path
 
 CATEGORY = "grammatical-info"
 
+_CLASSIFIERS = (CATEGORY, "*-infl-class", "inflection-feature|*")
 _SPACE = " \t\r\n"
 #: With a list at each level, the paths of deeper elements could pass their limit.
 _MOST_NESTED = 30
@@ -54,7 +55,7 @@ def read(source: Source, _: Options) -> Hierarchy:
         first = path.partition("|")[0]
         return first in reader.grammar or bool(_GRAMMAR_TRAIT.search(first))
 
-    lexicon = dictionary_of(reader.entries, may_be_grammar, lambda _: False)
+    lexicon = dictionary_of(reader.entries, _CLASSIFIERS, may_be_grammar, lambda _: False)
     if reader.deleted:
         message = f"entries that are marked as deleted are left out: {reader.deleted:,}"
         lexicon.notes.append(Problem(message, source.name, severity="note"))

@@ -17,11 +17,13 @@ from lexconv.formats.common.fields import (
 )
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
-from lexconv.model import Hierarchy, Path, paths
+from lexconv.model import Hierarchy, Path
 
 SUBENTRY, EXAMPLE, PARADIGM = "subentry", "example", "paradigm"
 
 _MARKER = re.compile(r"^[ \t\ufeff]*\\(\S+)", re.MULTILINE)
+_SUBCATEGORY = re.compile(r"[.:;,(/]")
+_CLASSIFIERS = ("ps", "ps_*", "pd", "pd_*")
 _BLANKS = " \t\r\n"
 
 
@@ -49,7 +51,7 @@ def read(source: Source, _: Options) -> Hierarchy:
 
     >>> text = "\\lx Tag\n\\ps n\n\\pdl Pl\n\\pdv Tage\n\\xv Guten\nTag!\n"
     >>> read(Source("a.sfm", text.encode()), Options()).entries[0].features
-    {'ps': 'n', 'example|xv': 'Guten Tag!', 'paradigm|Pl': 'Tage'}
+    {'ps': 'n', 'example|xv': 'Guten Tag!', 'paradigm|n|lx': 'Tag', 'paradigm|n|Pl': 'Tage'}
     """
     notes: list[Problem] = []
     records = _records(source, notes)
@@ -58,13 +60,13 @@ def read(source: Source, _: Options) -> Hierarchy:
     for number, (line, fields) in enumerate(records, 1):
         headword = next((field for field in fields if field.name == "lx"), fields[0])
         fields.remove(headword)
-        parts = _entry(fields, labels)
+        parts = _with_paradigm(_entry(fields, labels), headword)
         if not headword.text and parts:
             message = f"this record has no headword, so it is named entry-{number}"
             notes.append(source.problem(message, line, severity="warning"))
         if headword.text or parts:
             entries.append(entry_of(headword.text or f"entry-{number}", parts, source.name, line))
-    lexicon = dictionary_of(entries, _may_be_grammar, _is_cell)
+    lexicon = dictionary_of(entries, _CLASSIFIERS, _may_be_grammar, _is_cell)
     lexicon.notes = notes
     return lexicon
 
@@ -134,6 +136,21 @@ def _entry(fields: list[Field], labels: _Labels) -> tuple[Field, ...]:
     own, subentries = _divided(fields, _places(fields, "se"), {"dt"})
     nested = (Field(SUBENTRY, "", _word(each, labels)) for each in subentries)
     return filled([*_word(own, labels), *nested])
+
+
+def _with_paradigm(fields: tuple[Field, ...], headword: Field) -> tuple[Field, ...]:
+    """Make the headword a cell of a word that inflects, and keep the parts of speech apart.
+
+    A noun's plural is not a verb's, but `n.masc` and `n.fem` have the same cells.
+    """
+    if not any(field.name == PARADIGM or _kind(field) == "pd" for field in fields):
+        return fields
+    cells = (headword, *(cell for f in fields if f.name == PARADIGM for cell in f.parts))
+    category = next((field.text for field in fields if _kind(field) == "ps"), "")
+    if major := _SUBCATEGORY.split(category)[0].strip():
+        cells = (Field(major, "", filled(cells)),)
+    others = (field for field in fields if field.name != PARADIGM)
+    return filled([*others, Field(PARADIGM, "", filled(cells))])
 
 
 def _word(fields: list[Field], labels: _Labels) -> tuple[Field, ...]:
@@ -233,6 +250,8 @@ def _with_cells(fields: Iterable[Field], labels: _Labels) -> tuple[Field, ...]:
             cells = labelled.setdefault(field.name.replace("pdv", PARADIGM, 1), [])
             cells += (Field(cell, field.text) for cell in labels.cells(label.text))
             is_used = True
+        elif field.name in _CELLS and field.text:
+            labelled.setdefault(PARADIGM, []).append(field)
         else:
             others.append(field)
     others += [] if is_used else [label]
@@ -240,9 +259,7 @@ def _with_cells(fields: Iterable[Field], labels: _Labels) -> tuple[Field, ...]:
 
 
 def _is_cell(path: Path) -> bool:
-    first, *below = paths.split(path)
-    kind = first.partition("_")[0]
-    return (kind == PARADIGM and len(below) == 1 and below != [ORDER]) or path in _CELLS
+    return path.startswith(f"{PARADIGM}|") and not path.endswith(ORDER)
 
 
 def _may_be_grammar(path: Path) -> bool:

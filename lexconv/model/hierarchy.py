@@ -114,6 +114,8 @@ class TeiFrame(NamedTuple):
 class DictionaryPaths(NamedTuple):
     """Holds what a field dictionary's format says about its paths."""
 
+    #: Patterns for the part of speech, and then for the inflection class.
+    classifiers: tuple[str, ...]
     #: The labelled forms. No other path holds a paradigm's cell.
     cells: frozenset[Path]
     #: The senses, examples, dates, identifiers and notes, which define no class.
@@ -125,8 +127,8 @@ class DictionaryPaths(NamedTuple):
         given = list(filter(None, inputs))
         if len(given) < len(inputs):
             return None
-        cells = frozenset(path for each in given for path in each.cells)
-        return cls(cells, frozenset(path for each in given for path in each.remarks))
+        classifiers, cells, remarks = (chain(*each) for each in zip(*given, strict=True))
+        return cls(tuple(dict.fromkeys(classifiers)), frozenset(cells), frozenset(remarks))
 
 
 @dataclass(slots=True)

@@ -59,11 +59,23 @@ def with_paradigms(
     return replace(found, notes=[*found.notes, Problem(note, severity="note")])
 
 
-def with_whole_forms(lexicon: Hierarchy, settings: Settings, progress: Progress | None) -> Hierarchy:
+def with_whole_forms(
+    lexicon: Hierarchy, settings: Settings, progress: Progress | None
+) -> Hierarchy:
     """Induce classes over a flat lexicon as it stands. Only a dictionary's grammar defines any."""
     if lexicon.dictionary:
         settings = _with_remarks_local(settings, lexicon, ())
+        settings = _preferring(settings, lexicon, lexicon.dictionary.classifiers)
     return induce(lexicon, settings, progress)
+
+
+def _preferring(settings: Settings, lexicon: Hierarchy, patterns: Sequence[str]) -> Settings:
+    """Split on these paths unless told otherwise, since one pair alone would pay for no class."""
+    known = [path for path in lexicon.paths() if path not in settings.required_local]
+    given = (*settings.prefer, *settings.defer, *settings.local)
+    steered = {path for pattern in given for path in matching(pattern, known)}
+    named = dict.fromkeys(path for pattern in patterns for path in matching(pattern, known))
+    return replace(settings, prefer=(*settings.prefer, *(p for p in named if p not in steered)))
 
 
 def _with_remarks_local(settings: Settings, lexicon: Hierarchy, cells: Sequence[Path]) -> Settings:

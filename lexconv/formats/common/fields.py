@@ -83,12 +83,15 @@ def _structure(field: Field, longest_list: int) -> Structure:
 
 
 def dictionary_of(
-    entries: list[Node], may_be_grammar: Callable[[Path], bool], is_cell: Callable[[Path], bool]
+    entries: list[Node],
+    classifiers: tuple[str, ...],
+    may_be_grammar: Callable[[Path], bool],
+    is_cell: Callable[[Path], bool],
 ) -> Hierarchy:
     """Make the flat lexicon, and note what its paths hold."""
     lexicon = Hierarchy.flat(entries)
     known = lexicon.paths()
     cells = frozenset(filter(is_cell, known))
     remarks = frozenset(path for path in known if not may_be_grammar(path)) - cells
-    lexicon.dictionary = DictionaryPaths(cells, remarks)
+    lexicon.dictionary = DictionaryPaths(classifiers, cells, remarks)
     return lexicon
