@@ -130,7 +130,8 @@ class _Forms:
                 forms = self.at(path)
                 ending = commonprefix([forms[n][::-1] for n in members if forms[n]])[::-1].strip()
                 is_telling = not any(forms[number].endswith(ending) for number in others)
-                if ending and len(ending) <= _LONGEST_ENDING and is_telling and spell(ending):
+                is_usual = 2 * sum(bool(forms[number]) for number in members) > len(members)
+                if 0 < len(ending) <= _LONGEST_ENDING and is_telling and is_usual and spell(ending):
                     return Condition(path, ending=ending)
         return None
 
