@@ -3,6 +3,8 @@
 import csv
 import gzip
 import random
+import re
+from itertools import cycle, islice
 
 
 def _families(rng, columns, values, density, count=40):
@@ -90,3 +92,12 @@ def resized(table, entries, file, changed=0.5):
         return [name, *cells]
 
     return write_table(file, header, map(row, range(entries)))
+
+
+def repeated(dictionary, entry_pattern, entries, file):
+    """A dictionary's first entries, or its entries over again."""
+    text = dictionary.read_text(encoding="utf-8")
+    found = list(re.finditer(entry_pattern, text))
+    body = "".join(match[0] for match in islice(cycle(found), entries))
+    file.write_text(text[: found[0].start()] + body + text[found[-1].end() :], encoding="utf-8")
+    return file

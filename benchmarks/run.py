@@ -160,6 +160,23 @@ def formats():
     _by_size("Readers and writers", jobs)
 
 
+def dictionaries():
+    sizes = (2_000, 20_000)
+    header = ("job", *(f"{entries:,} entries" for entries in sizes), "time ratio")
+    print_header("Field dictionaries", *header)
+    samples = {
+        CORPUS / "dictionaries/palula.sfm": r"(?ms)^\\lx .*?(?=^\\lx |\Z)",
+        HERE.parent / "samples/swahili.lift": r"(?s)<entry .*?</entry>",
+    }
+    for sample, entry in samples.items():
+        files = [lexica.repeated(sample, entry, n, Path(f"{n}{sample.suffix}")) for n in sizes]
+        jobs = {"read, API": [call(f"lexconv.read('{file}')") for file in files]}
+        for suffix in ("tsv", "dtr"):
+            jobs[f"to {suffix}"] = [lexconv("convert", file, "-o", f"a.{suffix}") for file in files]
+        for name, (small, large) in jobs.items():
+            print_row(f"{sample.name} {name}", small, large, f"{large.seconds / small.seconds:.1f}")
+
+
 def growth():
     header = ("lexicon", "2,000 entries", "20,000 entries", "in P", "time ratio", "memory ratio")
     print_header("Ten times the entries", *header)
@@ -223,7 +240,18 @@ def explorer():
 
 SECTIONS = {
     f.__name__: f
-    for f in (targets, peers, commands, upkeep, formats, growth, million, make, explorer)
+    for f in (
+        targets,
+        peers,
+        commands,
+        upkeep,
+        formats,
+        dictionaries,
+        growth,
+        million,
+        make,
+        explorer,
+    )
 }
 
 if __name__ == "__main__":

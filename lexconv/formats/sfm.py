@@ -247,7 +247,7 @@ def _with_cells(fields: Iterable[Field], labels: _Labels) -> tuple[Field, ...]:
             others += [] if is_used else [label]
             label, is_used = field, False
         elif kind in _INFLECTION and kind != "pd" and label.text and field.text:
-            cells = labelled.setdefault(field.name.replace("pdv", PARADIGM, 1), [])
+            cells = labelled.setdefault(PARADIGM if field.name == "pdv" else field.name, [])
             cells += (Field(cell, field.text) for cell in labels.cells(label.text))
             is_used = True
         elif field.name in _CELLS and field.text:

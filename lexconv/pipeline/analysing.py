@@ -12,8 +12,9 @@ from lexconv.model.selection import select
 from lexconv.morphology.columns import has_paradigms
 from lexconv.pipeline.inducing import with_rules, with_start
 from lexconv.pipeline.options import Keywords, ReadOptions, wants_stems
-from lexconv.pipeline.paradigms import with_paradigms, with_whole_forms
+from lexconv.pipeline.paradigms import with_paradigms
 from lexconv.pipeline.reading import Input
+from lexconv.pipeline.remarks import with_whole_forms
 from lexconv.pipeline.writing import Output, verify_bytes
 
 _ABOUT_STEM = "the entries have word forms; --stem finds their inflection classes"

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple, Unpack
 
-from lexconv.induction import induce
 from lexconv.induction.settings import Progress, Selection, Settings, Shape
 from lexconv.model import TYPE, Hierarchy
 from lexconv.model.inheritance import expand
@@ -18,6 +17,7 @@ from lexconv.pipeline.options import (
     read_options,
 )
 from lexconv.pipeline.reading import read_lexicon
+from lexconv.pipeline.remarks import with_whole_forms
 from lexconv.report.meaning import Meaning, meaning
 from lexconv.report.metrics import Baseline, Metrics, baseline, measure
 
@@ -58,7 +58,7 @@ def evaluate(
             if progress:
                 progress(activity, done, len(plan))
             start = time.perf_counter()
-            hierarchy = induce(lexicon, settings)
+            hierarchy = with_whole_forms(lexicon, settings)
             seconds = time.perf_counter() - start
             trials.append(Trial(variant, settings, measure(hierarchy), seconds, meaning(hierarchy)))
         return trials

@@ -24,8 +24,9 @@ from lexconv.pipeline.options import (
     read_options,
     wants_stems,
 )
-from lexconv.pipeline.paradigms import with_paradigms, with_whole_forms
+from lexconv.pipeline.paradigms import with_paradigms
 from lexconv.pipeline.reading import Input, open_inputs, read_sources
+from lexconv.pipeline.remarks import with_whole_forms
 
 
 @collector_paused()

@@ -8,7 +8,8 @@ from lexconv.induction import induce
 from lexconv.induction.settings import Progress, Settings
 from lexconv.model import Hierarchy, Path, paths
 from lexconv.model.inheritance import push_down
-from lexconv.model.patterns import matching, resolve
+from lexconv.model.patterns import resolve
+from lexconv.pipeline.remarks import with_remarks_local, with_whole_forms
 from lexconv.report.metrics import measure
 
 _MOST_NAMED = 8
@@ -39,7 +40,7 @@ def with_paradigms(
         whole = with_whole_forms(lexicon, settings, progress)
         message = "--stem found no column of word forms; name them with --forms"
         return replace(whole, notes=[*whole.notes, Problem(message, severity="warning")])
-    settings = _with_remarks_local(settings, lexicon, cells)
+    settings = with_remarks_local(settings, lexicon, cells)
 
     has_defaults = settings.shape == "defaults"
     analysis = factor_forms(lexicon, cells, with_stems=has_defaults, phonology=settings.phonology)
@@ -53,39 +54,10 @@ def with_paradigms(
     # Whole forms are stated at least once each, so most analyses need no comparison with them.
     least = len({(p, e.features[p]) for e in lexicon.entries for p in cells if p in e.features})
     if (size := measure(found).size) > least + len(lexicon.entries):
-        whole = induce(lexicon, settings, progress)
+        whole = with_whole_forms(lexicon, settings, progress)
         if measure(whole).size < size:
             found, note = whole, "the word forms stay whole, since factoring them saves nothing"
     return replace(found, notes=[*found.notes, Problem(note, severity="note")])
-
-
-def with_whole_forms(
-    lexicon: Hierarchy, settings: Settings, progress: Progress | None
-) -> Hierarchy:
-    """Induce classes over a flat lexicon as it stands. Only a dictionary's grammar defines any."""
-    if lexicon.dictionary:
-        settings = _with_remarks_local(settings, lexicon, ())
-        settings = _preferring(settings, lexicon, lexicon.dictionary.classifiers)
-    return induce(lexicon, settings, progress)
-
-
-def _preferring(settings: Settings, lexicon: Hierarchy, patterns: Sequence[str]) -> Settings:
-    """Split on these paths unless told otherwise, since one pair alone would pay for no class."""
-    known = [path for path in lexicon.paths() if path not in settings.required_local]
-    given = (*settings.prefer, *settings.defer, *settings.local)
-    steered = {path for pattern in given for path in matching(pattern, known)}
-    named = dict.fromkeys(path for pattern in patterns for path in matching(pattern, known))
-    return replace(settings, prefer=(*settings.prefer, *(p for p in named if p not in steered)))
-
-
-def _with_remarks_local(settings: Settings, lexicon: Hierarchy, cells: Sequence[Path]) -> Settings:
-    """Keep the remarks in the entries, unless --prefer names them."""
-    from lexconv.morphology.columns import remark_columns
-
-    known = lexicon.paths()
-    preferred = {path for pattern in settings.prefer for path in matching(pattern, known)}
-    remarks = remark_columns(lexicon, cells) - preferred
-    return replace(settings, required_local=settings.required_local | remarks)
 
 
 def _about_cells(cells: list[Path], known: list[Path]) -> str:

@@ -13,7 +13,7 @@ FORMATS = ["avm", "tdl", "dtr", "xml", "csv", "tsv", "xlsx", "json"]
 SAMPLES = sorted(
     file.name
     for file in Path(__file__).parents[2].glob("samples/*.*")
-    if file.suffix[1:] in (*FORMATS, "fcfg")
+    if file.suffix[1:] in (*FORMATS, "fcfg", "sfm", "lift")
 )
 TABLES = ["smor-affix", "whitaker-inflects", "mte-sl", "phoible"]
 shapes = st.sampled_from(["tree", "defaults", "multiple"])

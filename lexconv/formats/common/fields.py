@@ -59,7 +59,7 @@ def with_grammar_raised(fields: Sequence[Field], names: Collection[str]) -> tupl
 
 
 def entry_of(name: str, fields: tuple[Field, ...], file: str, line: int) -> Node:
-    """Make an entry with each field as a feature. May raise TooDeep."""
+    """Make an entry with each field as a feature."""
     return Node(
         name, (ROOT,), entry_pairs(partial(_structure, Field(name, "", fields))), file, line
     )
