@@ -1,51 +1,37 @@
-"""Checking the arguments of the API's functions against their annotations."""
+"""The checks that make an API function raise LexconvError for an argument of the wrong type."""
 
 import inspect
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator
 from functools import wraps
 from numbers import Integral, Real
-from types import UnionType
-from typing import Any, Literal, Union, get_args, get_origin
+from typing import Any, get_args
 
 from lexconv.errors import LexconvError
 from lexconv.model import Group, Hierarchy, Node, Value
 from lexconv.model.alike import separate
 from lexconv.model.values import GroupKind
+from lexconv.pipeline.files import File, Files
+from lexconv.pipeline.options import Keywords
 
-_NUMBERS: dict[type, type] = {int: Integral, float: Real, bool: Integral}
-_WORDS = {
-    str: "a string",
-    int: "a whole number",
-    float: "a number",
-    bool: "True or False",
-    type(None): "None",
-    os.PathLike: "a path",
-    Callable: "a function",
-}
+_PATH = (str, os.PathLike)
+_LISTS = ("only", "drop", "prefer", "defer", "local", "forms", "encoding", "queries")
 
 
 def with_checked_arguments(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Make the function raise LexconvError for an argument of the wrong type.
-
-    If it gives a hierarchy, no two nodes of that share their pairs.
-    """
+    """Make the function check its arguments, and give each node of its result its own pairs."""
     signature = inspect.signature(function)
-    options: dict[str, Any] = {}
-    for parameter in signature.parameters.values():
-        if parameter.kind is parameter.VAR_KEYWORD:
-            for keywords in get_args(parameter.annotation):
-                options |= keywords.__annotations__
+    declared = Keywords.__annotations__ | function.__annotations__
 
     @wraps(function)
     def checked(*arguments: Any, **keywords: Any) -> Any:
         arguments = tuple(map(_reusable, arguments))
         keywords = {name: _reusable(value) for name, value in keywords.items()}
-        for name, value in signature.bind(*arguments, **keywords).arguments.items():
-            _check(name, value, signature.parameters[name].annotation)
-        for name, value in keywords.items():
-            if name in options and value is not None and value is not False:
-                _check(name, value, options[name])
+        for name, value in (signature.bind_partial(*arguments).arguments | keywords).items():
+            if expected := _unmet(name, value, declared.get(name)):
+                raise LexconvError(f"{name} must be {expected}, not {value!r:.60}")
+            if isinstance(value, Hierarchy):
+                _check_nodes(value)
         result = function(*arguments, **keywords)
         if isinstance(result, Hierarchy):
             # A caller who edits one entry must not edit those that repeat it.
@@ -60,35 +46,41 @@ def _reusable(value: object) -> object:
     return list(value) if isinstance(value, Iterator) and not hasattr(value, "read") else value
 
 
-def _check(name: str, value: object, annotation: Any) -> None:
-    if not _fits(value, annotation):
-        raise LexconvError(f"{name} must be {_described(annotation)}, not {value!r:.60}")
-    if isinstance(value, Hierarchy):
-        _check_nodes(value)
+def _unmet(name: str, value: object, declared: object) -> str | None:
+    """Say what the argument should have been, if it is not."""
+    if declared is Hierarchy and not isinstance(value, Hierarchy):
+        return "a Hierarchy"
+    if declared == File and not isinstance(value, _PATH):
+        return "a string or a path"
+    if declared == Files and not _is_one_or_list(value, _PATH):
+        return "a string or a path or a list of them"
+    if value is None or value is False:
+        return None
+    if declared == File | None and not isinstance(value, _PATH):
+        return "a string or a path"
+    if declared == str | None and not isinstance(value, str):
+        return "a string"
+    if name in _LISTS and not _is_one_or_list(value, (str,)):
+        return "a string or a list of strings"
+    if name == "sheet" and not _is_one_or_list(value, (str, Integral)):
+        return "a name or a number or a list of them"
+    if declared == int | None and not isinstance(value, Integral):
+        return "a whole number"
+    if declared == float | None and not isinstance(value, Real):
+        return "a number"
+    if declared in (bool, bool | None) and not isinstance(value, Integral):
+        return "True or False"
+    if name in ("method", "shape", "select") and not isinstance(value, str):
+        return "a string"
+    if name == "progress" and not callable(value):
+        return "a function"
+    return None
 
 
-def _fits(value: object, annotation: Any) -> bool:
-    kind, inner = get_origin(annotation) or annotation, get_args(annotation)
-    if kind in (Union, UnionType):
-        return any(_fits(value, alternative) for alternative in inner)
-    if kind is Literal:
-        return isinstance(value, str)
-    if kind in (Sequence, Iterable):
-        if isinstance(value, bytes | Iterator) or not isinstance(value, Iterable):
-            return False
-        return all(_fits(item, inner[0]) for item in value)
-    return kind is Any or not isinstance(kind, type) or isinstance(value, _NUMBERS.get(kind, kind))
-
-
-def _described(annotation: Any) -> str:
-    kind, inner = get_origin(annotation) or annotation, get_args(annotation)
-    if kind in (Union, UnionType):
-        return " or ".join(_described(one) for one in inner if one is not type(None))
-    if kind is Literal:
-        return f"one of {', '.join(inner)}"
-    if kind in (Sequence, Iterable):
-        return f"a list in which each item is {_described(inner[0])}"
-    return _WORDS.get(kind) or f"a {getattr(kind, '__name__', kind)}"
+def _is_one_or_list(value: object, kinds: tuple[type, ...]) -> bool:
+    if isinstance(value, Collection) and not isinstance(value, str | bytes):
+        return all(isinstance(item, kinds) for item in value)
+    return isinstance(value, kinds)
 
 
 def _check_nodes(hierarchy: Hierarchy) -> None:

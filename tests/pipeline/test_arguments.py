@@ -7,6 +7,7 @@ import pytest
 
 import lexconv
 from lexconv import Hierarchy, Node
+from lexconv.pipeline.options import Keywords
 
 
 @pytest.mark.parametrize(
@@ -43,3 +44,9 @@ def test_any_iterable_serves_as_a_list(samples):
 
 def test_a_function_can_be_sent_to_another_process():
     assert pickle.loads(pickle.dumps(lexconv.read)) is lexconv.read
+
+
+@pytest.mark.parametrize("name", Keywords.__annotations__)
+def test_every_option_is_checked(name):
+    with pytest.raises(lexconv.LexconvError, match=f"{name} must be"):
+        lexconv.convert("a.csv", "b.dtr", **{name: object()})
