@@ -1,5 +1,6 @@
 """Keep remarks out of the classes, and divide a dictionary by its grammar."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -7,6 +8,9 @@ from lexconv.induction import induce
 from lexconv.induction.settings import Progress, Settings
 from lexconv.model import Hierarchy, Path
 from lexconv.model.patterns import matching
+
+#: A label that fewer of the entries have is a slip or an exception, and divides nothing.
+_LEAST_SHARE = 0.01
 
 
 def with_whole_forms(
@@ -24,7 +28,9 @@ def with_whole_forms(
 
 def _preferring(settings: Settings, lexicon: Hierarchy, patterns: Sequence[str]) -> Settings:
     """Split on these paths unless told otherwise, since one pair alone would pay for no class."""
-    known = [path for path in lexicon.paths() if path not in settings.required_local]
+    bearers = Counter(path for entry in lexicon.entries for path in entry.features)
+    least = _LEAST_SHARE * len(lexicon.entries)
+    known = [p for p in lexicon.paths() if bearers[p] >= least and p not in settings.required_local]
     given = (*settings.prefer, *settings.defer, *settings.local)
     steered = {path for pattern in given for path in matching(pattern, known)}
     named = dict.fromkeys(path for pattern in patterns for path in matching(pattern, known))
