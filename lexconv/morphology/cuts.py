@@ -17,7 +17,7 @@ from lexconv.morphology.words import Word
 _STEM, _LETTER = 5.5, 2.0
 #: An affix is usual if this share of the words have it, whatever its vowels are.
 _USUAL = 0.08
-#: This share of a lexeme's words, or of a stem's, is few.
+#: This share of the lexemes, or of a lexeme's words, is few.
 _FEW = 0.25
 #: How much less such a word speaks for an affix, where a part of its stem clings to that.
 _CLINGING = 0.15
@@ -52,12 +52,12 @@ class _Affixes:
         for affix, count in counts.items():
             self._skeletons[alphabet.skeleton(affix)] += count
             uses[shapes[affix]] += count
-        self.usual = {affix for affix in counts if uses[shapes[affix]] >= max(2, _USUAL * total)}
+        usual = {affix for affix in counts if uses[shapes[affix]] >= max(2, _USUAL * total)}
         self.costs = {
             affix: log(total / count) + _LETTER * len(affix) / count
             for affix, count in counts.items()
         }
-        for affix in self.usual:
+        for affix in usual:
             # It also counts where a part of the stem still clings to it: ssa in assa.
             shape, own = shapes[affix], uses[shapes[affix]]
             ends = (shape, alphabet.skeleton(shape)) if shape else ()
@@ -84,7 +84,10 @@ class Cutter:
         cuts = _around_roots(sample)
         self._certain = self._suffixes_on_bare_roots(sample, cuts)
         self._learn(sample, cuts)
-        self._learn(sample, list(map(self._cheapest_cuts, sample)))
+        cuts = list(map(self._cheapest_cuts, sample))
+        ending_in_vowels = sum(self._without_stem_vowels(own) != own for own in cuts)
+        self._has_stem_vowels = ending_in_vowels >= _FEW * len(sample)
+        self._learn(sample, list(map(self._settled, cuts)))
 
     def _learn(self, sample: Sequence[list[Word]], cuts: Sequence[list[Cut]]) -> None:
         prefixes: dict[int, Counter[str]] = defaultdict(Counter)
@@ -102,7 +105,6 @@ class Cutter:
             for suffix in suffixes[cell]:
                 if (cell, self._alphabet.skeleton(suffix)) in self._certain:
                     self._suffixes[cell].costs[suffix] = 0
-                    self._suffixes[cell].usual.add(suffix)
 
     def _suffixes_on_bare_roots(
         self, sample: Sequence[list[Word]], cuts: Sequence[list[Cut]]
@@ -123,18 +125,20 @@ class Cutter:
         return {key for key, count in uses.items() if count >= max(2, _USUAL * bearers[key[0]])}
 
     def cut(self, words: list[Word]) -> list[Cut]:
-        """Cut the words. A stem's last vowel goes to its suffixes if they all are usual so."""
-        cuts = self._cheapest_cuts(words)
-        kept = {cut.stem for cut in cuts if cut.stem[-1] not in self._alphabet.vowels}
-        for word, (_, stem, suffix) in zip(words, cuts, strict=True):
-            if stem not in kept and stem[-1] + suffix not in self._suffixes[word.cell].usual:
-                kept.add(stem)
-        return [
-            cut
-            if cut.stem in kept or cut.stem == cuts[0].stem or not cut.stem[1:]
-            else _shortened(cut, len(cut.stem) - 1)
-            for cut in cuts
-        ]
+        """Cut one lexeme's words."""
+        return self._settled(self._cheapest_cuts(words))
+
+    def _settled(self, cuts: list[Cut]) -> list[Cut]:
+        return cuts if self._has_stem_vowels else self._without_stem_vowels(cuts)
+
+    def _without_stem_vowels(self, cuts: list[Cut]) -> list[Cut]:
+        """Give the suffix the vowel by which a stem exceeds another, unless many words have such.
+
+        So Latin has *man-us* beside *man-ibus*, but Finnish *koira-ssa* beside *koir-issa*.
+        """
+        stems, vowels = {cut.stem for cut in cuts}, self._alphabet.vowels
+        longer = {stem for stem in stems if stem[-1] in vowels and stem[:-1] in stems}
+        return [_shortened(c, len(c.stem) - 1) if c.stem in longer else c for c in cuts]
 
     def _cheapest_cuts(self, words: list[Word]) -> list[Cut]:
         """Choose the lexeme's stems, one after the other while each pays, and cut at those."""

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from statistics import fmean
 
 from lexconv.model.sound_rules import Phonology, Rewrite, SoundRule, is_symbol
 from lexconv.morphology.cuts import Cut
@@ -15,8 +16,8 @@ from lexconv.morphology.symbols import Symbols, mirrored
 from lexconv.morphology.words import Word
 
 EXEMPT = "{exempt}"
-#: The affixes of this many cells are compared, since more would only show the same again.
-_MOST_CELLS = 120
+#: This many cells are compared, those with the shortest affixes. Others show the same again.
+_MOST_CELLS = 60
 
 
 def discovered(
@@ -54,7 +55,10 @@ def _affixes_by_cell(
         for word, cut in zip(words, own, strict=True):
             by_cell[word.cell].setdefault(lexeme, cut)
     suffixes, prefixes = [], []
-    for cell in sorted(by_cell)[:: 1 + len(by_cell) // _MOST_CELLS]:
+    lengths = {
+        cell: fmean(len(c.prefix + c.suffix) for c in own.values()) for cell, own in by_cell.items()
+    }
+    for cell in sorted(sorted(by_cell, key=lengths.__getitem__)[:_MOST_CELLS]):
         rows = by_cell[cell].items()
         suffixes.append({lexeme: (cut.stem, cut.suffix) for lexeme, cut in rows})
         prefixes.append({lexeme: (cut.stem[::-1], cut.prefix[::-1]) for lexeme, cut in rows})

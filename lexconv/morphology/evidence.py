@@ -10,6 +10,11 @@ Observations = Counter[tuple[str, str]]
 _ERRORS_LEFT = 0.25
 
 
+def fewest_words(words: int, share: float) -> float:
+    """Give how many of a cell's words must show an alternant. In a small table, one has to do."""
+    return max(min(3, words // 6), 1, share * words)
+
+
 def by_context(seen: Observations) -> dict[str, Counter[str]]:
     outcomes: dict[str, Counter[str]] = defaultdict(Counter)
     for (context, outcome), count in seen.items():

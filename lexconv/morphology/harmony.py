@@ -11,6 +11,7 @@ from lexconv.morphology.evidence import (
     among,
     by_context,
     errors_left,
+    fewest_words,
     predicts,
     reduced,
     totals,
@@ -24,8 +25,10 @@ Suffixed = dict[int, tuple[str, str]]
 _FEWEST_AFFIXES = 3
 #: A vowel is neutral if this share of the affixes after it go against the others.
 _NEUTRAL = 0.12
-#: A cell's words must have the less usual vowels of a set this often, and in this share.
-_FEWEST_WORDS, _LEAST_SHARE = 3, 0.08
+#: The share of a cell's words that must have the less usual vowels of a set.
+_LEAST_SHARE = 0.08
+#: Fewer words show harmony only where its vowels agree with those of the stems.
+_ENOUGH_WORDS = 16
 
 
 class _Alternation(NamedTuple):
@@ -76,12 +79,9 @@ class Harmony:
     def _alternations(self, cells: Sequence[Suffixed]) -> list[_Alternation]:
         """Pool what the affixes show of each set of vowels. A smaller set is part of a larger."""
         pooled: dict[frozenset[str], _Alternation] = {}
-        for size, (affix, seen) in ((len(own), s) for own in cells for s in self._sites(own)):
-            frequent = [vowel for vowel, count in totals(seen).most_common() if count > 1]
-            while frequent[1:]:
-                vowels = alternants(frequent, lambda *pair, s=seen: _alternate(among(s, pair)))  # type: ignore[misc]
-                frequent = [vowel for vowel in frequent if vowel not in (vowels[1:] or vowels)]
-                if among(seen, vowels[1:]).total() >= max(_FEWEST_WORDS, _LEAST_SHARE * size):
+        for words in cells:
+            for affix, seen in self._sites(words):
+                for vowels in self._sets(seen, len(words)):
                     found = pooled.setdefault(frozenset(vowels), _Alternation(Counter(), set()))
                     found.seen.update(among(seen, vowels))
                     found.affixes.add(affix)
@@ -94,6 +94,31 @@ class Harmony:
                 pooled[whole].affixes.update(pooled.pop(part).affixes)
         return sorted(pooled.values(), key=lambda each: -each.seen.total())
 
+    def _sets(self, seen: Observations, words: int) -> Iterator[list[str]]:
+        """Yield the sets of vowels in one place of an affix, among which the stems choose."""
+
+        def alternate(*pair: str) -> bool:
+            both = among(seen, pair)
+            return self._agrees_with_stems(both) or (
+                words >= _ENOUGH_WORDS and predicts(_by_last_vowel(both, _neutrals(both)))
+            )
+
+        left = [v for v, count in totals(seen).most_common() if count > 1 or words < _ENOUGH_WORDS]
+        while left[1:]:
+            vowels = alternants(left, alternate)
+            left = [vowel for vowel in left if vowel not in (vowels[1:] or vowels)]
+            if among(seen, vowels[1:]).total() >= fewest_words(words, _LEAST_SHARE):
+                yield vowels
+
+    def _agrees_with_stems(self, seen: Observations) -> bool:
+        """Tell whether two vowels differ in a feature that each shares with all its stems."""
+        for name in ("Back", "Round"):
+            members = self._alphabet.natural_class(name).members
+            sides = {(history[:1] in members, vowel in members) for history, vowel in seen}
+            if sides == {(True, True), (False, False)}:
+                return True
+        return False
+
     def _sites(self, words: Suffixed) -> Iterator[tuple[str, Observations]]:
         """Line up the suffixes that differ only in their vowels, and yield where they first do."""
         vowels = self._alphabet.vowels
@@ -104,7 +129,7 @@ class Harmony:
         for skeleton, group in alike.items():
             for place in (place for place, unit in enumerate(skeleton) if unit == "\0"):
                 seen = Counter((history, suffix[place]) for history, suffix in group)
-                if sum(count > 1 for count in totals(seen).values()) > 1:
+                if sum(n > 1 or len(words) < _ENOUGH_WORDS for n in totals(seen).values()) > 1:
                     yield skeleton, seen
                     break
 
@@ -148,10 +173,6 @@ def _neutrals(seen: Observations) -> frozenset[str]:
             if errors_left(after) < errors_left(before):
                 neutrals |= {vowel}
     return neutrals
-
-
-def _alternate(seen: Observations) -> bool:
-    return predicts(_by_last_vowel(seen, _neutrals(seen)))
 
 
 def _agree(one: Observations, other: Observations) -> bool:

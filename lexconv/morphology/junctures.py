@@ -13,6 +13,7 @@ from lexconv.morphology.evidence import (
     among,
     by_context,
     errors_left,
+    fewest_words,
     predicts,
     reduced,
     totals,
@@ -76,7 +77,8 @@ class Junctures:
 
     def _alternating(self, seen: Observations) -> Iterator[list[str]]:
         """Yield each set of a cell's suffixes whose starts differ as the stem's end predicts."""
-        left = [suffix for suffix, count in totals(seen).most_common() if count > 1]
+        fewest = min(2, fewest_words(seen.total(), 0))
+        left = [suffix for suffix, count in totals(seen).most_common() if count >= fewest]
 
         def alternate(*pair: str) -> bool:
             is_close = max(map(len, _starts(pair).values())) <= _LONGEST_CHANGE
@@ -114,16 +116,25 @@ class Junctures:
 
     def _is_by_vowel(self, seen: Observations) -> bool:
         by_kind = reduced(seen, lambda unit: "V" if unit in self._alphabet.vowels else "C")
-        return errors_left(by_kind) <= _NEARLY_NONE
+        return errors_left(by_kind + by_kind) <= _NEARLY_NONE
 
     def _pays(self, found: _Alternation) -> bool:
         counts = totals(found.seen)
-        fewest = sum(max(_FEWEST_WORDS, _LEAST_SHARE * len(self._cells[n])) for n in found.starts)
+        fewest = sum(fewest_words(len(self._cells[n]), _LEAST_SHARE) for n in found.starts)
         if counts.total() - max(counts.values()) < fewest:
             return False
         affixes = {min(starts) for starts in found.starts.values()}
+        if fewest < _FEWEST_WORDS * len(found.starts):
+            # A few words may differ by chance, so they must do so in many cells.
+            return len(found.starts) >= _MANY_CASES and self._is_natural(found.seen)
         is_general = len(affixes) >= _FEWEST_AFFIXES or len(counts) >= _MANY_CASES
         return self._is_by_vowel(found.seen) or (is_general and predicts(found.seen))
+
+    def _is_natural(self, seen: Observations) -> bool:
+        """Tell whether vowel or consonant decides, or else voice spreads from the stem."""
+        voiceless = self._alphabet.natural_class("Voiceless").members
+        sides = {(unit in voiceless, start in voiceless) for unit, start in seen}
+        return self._is_by_vowel(seen) or sides == {(True, True), (False, False)}
 
     def _rewrites(self, found: _Alternation) -> list[Rewrite]:
         """Give a rewrite for each start. That which most sounds go with is last."""

@@ -138,10 +138,10 @@ class Reader:
         """Give the words' morphs, and the silent vowel in the stem that makes most of them usual."""
         best, mark = [self._morphs_of(word, cut) for word, cut in words], ""
         for vowel in self._underlier.silent_vowels:
-            if (unusual := sum(count for _, count in best)) * 3 <= len(words):
+            if (unusual := sum(count for _, count in best)) < 2:
                 break
             stems = (self._underlier.with_silent_vowel(cut.stem, vowel) for _, cut in words)
             found = [self._morphs_of(*each, stem) for each, stem in zip(words, stems, strict=True)]
-            if sum(count for _, count in found) <= unusual - max(2, len(words) / 4):
+            if sum(count for _, count in found) <= min(unusual - 2, unusual / 2):
                 best, mark = found, vowel
         return [morphs for morphs, _ in best], mark

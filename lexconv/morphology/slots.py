@@ -22,7 +22,7 @@ _SHARE_LEFT, _LEAST_SAVED = 0.85, 4
 _MOST_IRREGULAR = 0.22
 #: The share of a feature's cells that must start alike for it to have a morph there.
 _MOST_CELLS = 0.75
-_MOST_SLOTS, _MOST_DIMENSIONS, _BEAM = 5, 4, 3
+_MOST_SLOTS, _MOST_DIMENSIONS, _BEAM = 5, 4, 2
 
 
 class _Rest(NamedTuple):
@@ -49,6 +49,24 @@ class _Division(NamedTuple):
     rests: list[_Rest]
     statements: int
     irregular: int
+    #: How many morphs the cells are cut into.
+    cuts: int = 0
+
+    def with_slot(
+        self,
+        slot: Slot,
+        rests: list[_Rest],
+        statements: int,
+        irregular: int,
+        empty: Counter[Values],
+        cuts: int,
+    ) -> "_Division":
+        """Add a slot and what it costs. `empty` counts each feature's cells without a morph."""
+        # A feature's morph may have two shapes, but not vanish.
+        irregular += sum(empty[features] for features, own in slot.morphs.items() if own > {""})
+        slots = (*self.slots, slot) if slot.key else self.slots
+        costs = self.statements + statements, self.irregular + irregular, self.cuts + cuts
+        return _Division(slots, rests, *costs)
 
     @property
     def used(self) -> set[int]:
@@ -65,28 +83,30 @@ def find_slots(
     rests = [_Rest(*each) for each in affixes]
     whole = sum(bool(rest.text) for rest in rests)
     beam = [_Division((), rests, 0, 0)] if whole > _LEAST_SAVED else []
-    best: tuple[tuple[int, int], _Division] | None = None
-    for _ in range(_MOST_SLOTS if beam else 0):
+    best: _Division | None = None
+    for _ in range(_MOST_SLOTS):
         deeper = [_peeled(each, key, vowels) for each in beam for key in _keys(each)]
         scored = [(_closed(each), each) for each in deeper if any(map(any, _morphs(each)))]
         scored.sort(key=lambda pair: _cost(pair[0]))
-        if not scored or (best and _cost(scored[0][0]) >= best[0]):
-            break
-        best = _cost(scored[0][0]), scored[0][0]
-        beam = [each for _, each in scored[:_BEAM]]
+        if scored and not (best and _cost(best) <= _cost(scored[0][0])):
+            best = scored[0][0]
+        # A slot for one dimension pays only once the next is found.
+        narrow = [each for _, each in scored if all(len(slot.key) == 1 for slot in each.slots)]
+        beam = [each for _, each in scored[:_BEAM] if each not in narrow[:_BEAM]] + narrow[:_BEAM]
     if not best:
         return ()
-    found = best[1]
-    saves = found.statements <= min(_SHARE_LEFT * whole, whole - _LEAST_SAVED)
-    return found.slots if saves and found.irregular <= _MOST_IRREGULAR * whole else ()
+    saves = best.statements <= min(_SHARE_LEFT * whole, whole - _LEAST_SAVED)
+    return best.slots if saves and best.irregular <= _MOST_IRREGULAR * whole else ()
 
 
 def _morphs(division: _Division) -> Iterator[set[str]]:
     return iter(division.slots[-1].morphs.values())
 
 
-def _cost(division: _Division) -> tuple[int, int]:
-    return division.statements + division.irregular, len(division.used)
+def _cost(division: _Division) -> tuple[int, int, int]:
+    """Of two equally short divisions, the one with fewer cuts is better, and then the narrower."""
+    width = sum(len(slot.key) ** 2 for slot in division.slots)
+    return division.statements + division.irregular, division.cuts, width
 
 
 def _free(division: _Division) -> Key:
@@ -111,19 +131,21 @@ def _groups(rests: list[_Rest], key: Key) -> dict[tuple[Values, bool], list[_Res
 def _peeled(division: _Division, key: Key, vowels: Collection[str]) -> _Division:
     """Take off the morphs of one more slot. A cell that lacks its morph needs one of its own."""
     morphs: dict[Values, set[str]] = defaultdict(set)
-    rests, irregular = [], 0
+    rests, irregular, cuts = [], 0, 0
+    empty: Counter[Values] = Counter()
     for (features, _), group in _groups(division.rests, key).items():
         for morph, part in _morphs_of(group, division) if any(features) else [("", group)]:
             morphs[features].add(morph)
+            empty[features] += 0 if morph else len(part)
             for rest in part:
                 if morph and rest.text.startswith(morph):
+                    cuts += 1
                     rest = _Rest(rest.values, rest.text[len(morph) :], morph[-1] in vowels)
                 else:
                     irregular += bool(morph)
                 rests.append(rest)
     statements = sum(len(own - {""}) for own in morphs.values()) + irregular
-    slots = (*division.slots, Slot(key, morphs))
-    return _Division(slots, rests, division.statements + statements, division.irregular + irregular)
+    return division.with_slot(Slot(key, morphs), rests, statements, irregular, empty, cuts)
 
 
 def _morphs_of(group: list[_Rest], division: _Division) -> list[tuple[str, list[_Rest]]]:
@@ -157,18 +179,17 @@ def _closed(division: _Division) -> _Division:
     morphs: dict[Values, set[str]] = defaultdict(set)
     extra: set[tuple[Values, str]] = set()
     irregular = 0
+    empty: Counter[Values] = Counter()
     for (features, _), group in _groups(division.rests, key).items():
         texts = Counter(rest.text for rest in group)
         usual = texts.most_common(1)[0][0] if any(features) else ""
         morphs[features].add(usual)
+        empty[features] += texts[""]
         irregular += texts.total() - texts[usual]
         extra.update((features, text) for text in texts if text != usual)
-    # A feature's morph may have two shapes, but not vanish.
-    features_left = ((tuple([rest.values[d] for d in key]), rest.text) for rest in division.rests)
-    irregular += sum(not text and len(morphs[each]) > 1 for each, text in features_left)
     statements = sum(len(own - {""}) for own in morphs.values()) + len(extra)
-    slots = (*division.slots, Slot(key, morphs)) if key else division.slots
-    return _Division(slots, [], division.statements + statements, division.irregular + irregular)
+    cuts = sum(bool(rest.text) for rest in division.rests)
+    return division.with_slot(Slot(key, morphs), [], statements, irregular, empty, cuts)
 
 
 def divided(affix: str, known: Sequence[Collection[str]]) -> tuple[int, ...]:
@@ -184,7 +205,7 @@ def divided(affix: str, known: Sequence[Collection[str]]) -> tuple[int, ...]:
             return _distance(affix[start:], known[slot]), (len(affix),)
         options = []
         exact = [start + len(morph) for morph in known[slot] if affix.startswith(morph, start)]
-        for end in (*sorted(exact), *range(start, len(affix) + 1)):
+        for end in (*sorted(exact, reverse=True), *range(start, len(affix) + 1)):
             cost, ends = best(slot + 1, end)
             options.append((cost + _distance(affix[start:end], known[slot]), (end, *ends)))
             if not options[-1][0]:

@@ -21,6 +21,7 @@ _NATURAL_CLASSES = {
     "BackRounded": "o ó ō u ú û ū ɔ ʊ о у ұ",
     "FrontUnrounded": "e é ē ä i í ī î æ ɛ ɪ ə е и і э ә",
     "FrontRounded": "ö ő ü ű y ø œ ʏ ө ү",
+    "Round": "o ó ō u ú û ū ɔ ʊ ö ő ü ű y ø œ ʏ о у ұ ө ү",
     "Voiceless": "p t k q f s ş š ʃ ç č h x θ ts tʃ п т к ф с ш ч х ц щ қ",
     "Sibilant": "s z x ß ş š ž ʃ ʒ с з ш ж щ ц ч",
     "Hushing": "š ž č ř ş ʃ ʒ tʃ dʒ ш ж щ ч",
@@ -76,9 +77,9 @@ class Alphabet:
         self._classes = {"V": self.vowels, "C": self.consonants}
         built_in = {name: frozenset(sounds.split()) for name, sounds in _NATURAL_CLASSES.items()}
         named = {"".join(map(str.title, name.split("-"))): each for name, each in given.items()}
-        for name, sounds in (named or built_in).items():
+        for name, sounds in (named | (built_in | named)).items():
             members = frozenset(u for u in self.letters if units.sound(u).lower() in sounds)
-            if name in ("Front", "FrontRounded") and not named:
+            if name in ("Front", "FrontRounded", "Round") and name in built_in:
                 members &= self.vowels
             self._classes.setdefault(name, members)
         self._masks = dict.fromkeys(map(ord, self.vowels), "\0")

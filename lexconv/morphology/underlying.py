@@ -68,6 +68,7 @@ class Underlier:
         self._exemptions = [s for s in silent if s not in (*self.before, *self._after)]
         # An affix's symbol is spelt by what stands on the side of the stem.
         own = [each for each in rewrites if each.target[:1] and each.target[0] in self.symbols]
+        own.sort(key=lambda each: "" in self._outcomes[each.target[0]])
         self._in_prefixes = list(dict.fromkeys(each.target[0] for each in own if each.right))
         self._in_suffixes = list(dict.fromkeys(each.target[0] for each in own if each.left))
         skipped = {u for r in rewrites for p in (*r.left, *r.right) if p.repeats for u in p.members}

@@ -13,6 +13,8 @@ from lexconv.pipeline.remarks import with_remarks_local, with_whole_forms
 from lexconv.report.metrics import measure
 
 _MOST_NAMED = 8
+#: An analysis may be somewhat larger than the whole forms, as that of a few words is.
+_MUCH_SMALLER = 0.8
 
 
 def with_paradigms(
@@ -55,7 +57,7 @@ def with_paradigms(
     least = len({(p, e.features[p]) for e in lexicon.entries for p in cells if p in e.features})
     if (size := measure(found).size) > least + len(lexicon.entries):
         whole = with_whole_forms(lexicon, settings, progress)
-        if measure(whole).size < size:
+        if measure(whole).size < _MUCH_SMALLER * size:
             found, note = whole, "the word forms stay whole, since factoring them saves nothing"
     return replace(found, notes=[*found.notes, Problem(note, severity="note")])
 

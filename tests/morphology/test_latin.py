@@ -11,8 +11,6 @@ from lexconv.model.inheritance import entry_pairs
 from lexconv.model.references import referenced_paths
 from lexconv.model.values import spelling, string
 from lexconv.morphology.columns import form_columns, has_paradigms
-from lexconv.morphology.gaps import completed
-from lexconv.morphology.rules import Rule
 
 HEADER = "Lemma,Gender,Nom Sg,Gen Sg,Dat Sg,Acc Sg,Abl Sg,Nom Pl,Gen Pl,Dat Pl,Acc Pl,Abl Pl"
 DECLENSIONS = [
@@ -91,9 +89,13 @@ def test_a_form_that_is_not_analysed_meets_its_class_definition(tmp_path):
     assert not list(misfits(hierarchy, hierarchy))
 
 
-def test_a_gap_does_not_take_the_whole_form_of_another_word():
-    regular, suppletive = {0: Rule("\x01"), 1: Rule("\x01ed")}, {0: Rule("go"), 1: Rule("went")}
-    assert completed([suppletive, regular, {0: Rule("go")}], [0, 1])[2][1] == regular[1]
+def test_a_gap_does_not_take_the_whole_form_of_another_word(tmp_path):
+    rows = [f"{stem},{stem},{stem}s,{stem}ed" for stem in ("walk", "jump", "talk", "play")]
+    rows += ["go,go,goes,went", "undergo,undergo,undergoes,"]
+    (table := tmp_path / "verbs.csv").write_text("\n".join(["verb,inf,third,past", *rows]))
+    lexconv.convert(table, tmp_path / "verbs.dtr")
+    [answer] = lexconv.query(tmp_path / "verbs.dtr", "undergo:<past>")
+    assert "".join(answer.value).startswith("undergo")
 
 
 @pytest.mark.parametrize("table", ["spa-verbs", "lat-nouns", "fin-nouns", "rus-nouns", "ara-verbs"])

@@ -22,7 +22,7 @@ from lexconv.induction.cohesive.names import name_classes
 from lexconv.induction.cohesive.profiles import Indices, Profiles, profiles_of
 from lexconv.induction.cohesive.start import filed_under_start, notes_on_start, without_idle_classes
 from lexconv.induction.cohesive.statements import Values, homes_of
-from lexconv.induction.cohesive.subclasses import add_subclasses
+from lexconv.induction.cohesive.subclasses import add_inflection_classes
 from lexconv.induction.settings import Settings
 from lexconv.induction.steering import root_paths, steering
 from lexconv.induction.table import encode
@@ -78,7 +78,11 @@ def induce(lexicon: Hierarchy, settings: Settings) -> Hierarchy:
         line = MainLine(profiles, classes, limits, deferred, internal)
         line.favoured.update(column for path, column in columns.items() if path == CITATION_ENDING)
         tops = line.split_on([columns[path] for path in given], TYPE in given)
-        line.grow(tops, only_once=has_inflection_classes)
+        if has_inflection_classes:
+            built = {path for path, value in coding.pairs.values() if referenced_paths([value])}
+            add_inflection_classes(line, tops, lexicon.hidden, built)
+        else:
+            line.grow(tops)
         return line, tops
 
     line, tops = grow(profiles, limits)
@@ -92,9 +96,6 @@ def induce(lexicon: Hierarchy, settings: Settings) -> Hierarchy:
             # No grammar lets entries state most of their paths.
             limits = limits_for(settings, *size, types, whole_signs=False)
             line, tops = grow(profiles, limits)
-    if has_inflection_classes:
-        built = lexicon.hidden | {p for p, v in coding.pairs.values() if referenced_paths([v])}
-        add_subclasses(line, [n for n, path in enumerate(profiles.paths) if path not in built])
     if settings.shape == "multiple" and not filed:
         cross = CrossClassifier(line, settings.max_glb)
         if not limits.whole_signs:

@@ -98,8 +98,8 @@ class MainLine:
             return groups
         return [g for g in groups if not self.profiles.as_bits(g.rows) & ~parent.direct]
 
-    def grow(self, tops: list[Class], only_once: bool = False) -> None:
-        """Partition these classes, and then their new subclasses, while that pays."""
+    def grow(self, tops: list[Class]) -> None:
+        """Partition these classes, and their new subclasses, while that pays."""
         plain = np.ones(len(self._all))
         standings: dict[Class, Reals] = {}
         for top in tops:
@@ -112,9 +112,17 @@ class MainLine:
                 break
             self.merits[parent] = merit
             for group in groups[: int(min(room, len(groups)))]:
-                added = self._add(parent, group)
-                if not only_once:
-                    self._offer(added, group.rows, standing, is_deferred)
+                self._offer(self._add(parent, group), group.rows, standing, is_deferred)
+        self._tidy(self.classes[made:])
+
+    def partition(self, parent: Class, column: int) -> None:
+        """Give a class a subclass for each recurring value of a column, as far as there is room."""
+        made = len(self.classes)
+        for group in self._free(
+            parent, self._partition(self.profiles.as_rows(parent.members), column)
+        ):
+            if len(self.classes) < self.limits.main_line:
+                self._add(parent, group)
         self._tidy(self.classes[made:])
 
     def _add(self, parent: Class, group: _Group) -> Class:
