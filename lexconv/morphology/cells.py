@@ -105,6 +105,7 @@ def _named(groups: list[list[str]]) -> list[Dimension]:
         name = _kind(group) or "feature"
         uses[name] += 1
         ranks = {f: rank if (rank := rank_of(f)) is not None else unknown**2 for f in group}
+        ranks |= {feature: -1 for feature in group if feature.casefold() == "none"}
         ordered = tuple(sorted(group, key=ranks.__getitem__))
         dimensions.append(Dimension(f"{name}{uses[name]}" if uses[name] > 1 else name, ordered))
     return dimensions

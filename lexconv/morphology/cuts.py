@@ -126,7 +126,7 @@ class Cutter:
 
     def cut(self, words: list[Word]) -> list[Cut]:
         """Cut one lexeme's words."""
-        return self._settled(self._cheapest_cuts(words))
+        return _with_whole_base(self._settled(self._cheapest_cuts(words)), words)
 
     def _settled(self, cuts: list[Cut]) -> list[Cut]:
         return cuts if self._has_stem_vowels else self._without_stem_vowels(cuts)
@@ -251,6 +251,22 @@ def _stems_that_pay(offers: dict[str, dict[int, _Offer]], alone: list[float]) ->
         if saving(stem, costs) <= _STEM:
             chosen.remove(stem)
     return chosen
+
+
+def _with_whole_base(cuts: list[Cut], words: list[Word]) -> list[Cut]:
+    """A form that all others start with is their stem, unless a longer one serves many cells.
+
+    So it is *kedi-m* and *kedi-si*, but *ratiōn-is*.
+    """
+    base = min((word.head for word in words), key=len, default="")
+    if not (words[2:] and all(word.head.startswith(base) for word in words)):
+        return cuts
+    uses = Counter(cut.stem for cut in cuts)
+    longer = {stem for stem in uses if len(stem) > len(base) and uses[stem] > _FEW * len(cuts)}
+    return [
+        cut if cut.stem in longer else Cut("", base, word.head[len(base) :])
+        for cut, word in zip(cuts, words, strict=True)
+    ]
 
 
 def _shortened(cut: Cut, length: int) -> Cut:

@@ -1,7 +1,7 @@
 """Settles which stem and which affixes each lexeme has, also for the cells that it lacks."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from lexconv.morphology.cells import Grid
@@ -73,14 +73,14 @@ class Exponents:
         readings = ((number, self._readings[number]) for number in row.words)
         return ((n, reading) for n, reading in readings if reading.stem and not reading.separator)
 
-    def _patterns(self, rows: Counter[Row]) -> Counter[Pattern]:
-        patterns: Counter[Pattern] = Counter()
+    def _patterns(self, rows: Counter[Row]) -> dict[Pattern, Counter[Hashable]]:
+        patterns: dict[Pattern, Counter[Hashable]] = defaultdict(Counter)
         for row, count in rows.items():
             pattern, numbers = [-1] * len(self._cells), dict[object, int]()
             for _, reading in self._first_words(row):
                 pattern[reading.cell] = numbers.setdefault(reading.stem, len(numbers))
             if len(numbers) > 1:
-                patterns[tuple(pattern)] += count
+                patterns[tuple(pattern)][row.templates] += count
         return patterns
 
     def _conditioned(self, slot: Position, rows: Counter[Row]) -> Key:

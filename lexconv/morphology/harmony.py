@@ -150,6 +150,9 @@ class Harmony:
         for outcome in (each for each in in_order if each != usual and each in outcomes.values()):
             wanted = {v: seen[v, each] for v, each in outcomes.items() if v and each == outcome}
             unwanted = {v: seen[v, each] for v, each in outcomes.items() if each != outcome}
+            if outcome not in outcomes:
+                # A vowel agrees with itself, though no stem may end with it.
+                wanted[outcome] = 1
             triggers = self._alphabet.class_of(wanted, unwanted)
             if not neutrals.isdisjoint(triggers.members):
                 triggers = Sounds(tuple(unit for unit in triggers.members if unit not in neutrals))

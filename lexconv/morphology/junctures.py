@@ -126,15 +126,16 @@ class Junctures:
         affixes = {min(starts) for starts in found.starts.values()}
         if fewest < _FEWEST_WORDS * len(found.starts):
             # A few words may differ by chance, so they must do so in many cells.
-            return len(found.starts) >= _MANY_CASES and self._is_natural(found.seen)
+            is_frequent = len(found.starts) >= _MANY_CASES and self._is_by_vowel(found.seen)
+            return is_frequent or (len(affixes) >= _FEWEST_AFFIXES and self._is_voicing(found.seen))
         is_general = len(affixes) >= _FEWEST_AFFIXES or len(counts) >= _MANY_CASES
         return self._is_by_vowel(found.seen) or (is_general and predicts(found.seen))
 
-    def _is_natural(self, seen: Observations) -> bool:
-        """Tell whether vowel or consonant decides, or else voice spreads from the stem."""
+    def _is_voicing(self, seen: Observations) -> bool:
+        """Tell whether voice spreads from the stem."""
         voiceless = self._alphabet.natural_class("Voiceless").members
         sides = {(unit in voiceless, start in voiceless) for unit, start in seen}
-        return self._is_by_vowel(seen) or sides == {(True, True), (False, False)}
+        return sides == {(True, True), (False, False)}
 
     def _rewrites(self, found: _Alternation) -> list[Rewrite]:
         """Give a rewrite for each start. That which most sounds go with is last."""

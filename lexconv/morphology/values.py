@@ -1,6 +1,7 @@
 """Turns roots, stems and affixes into pairs: hidden paths, and a form over them for each cell."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import count
 
@@ -38,6 +39,7 @@ class Speller:
         most = max(row.pieces for row in exponents.values)
         #: The path of a root in one piece, and then those of the pieces of any other.
         self._pieces = [root, *(f"{root}|{n}" for n in range(1, most + 1) if most > 1)]
+        self._lone = {zone for zone, n in Counter(exponents.zones.of_cell).items() if n == 1}
         self._paths: dict[Affix | Stem, Path] = dict(self._stem_paths())
         for cell in sorted(exponents.affixes) if has_slots else ():
             self._paths |= {each: self._affix_path(each) for each in exponents.affixes[cell]}
@@ -64,9 +66,9 @@ class Speller:
         return frozenset(self._paths[a] for a in affixes if a.position.side in (BEFORE, AFTER))
 
     def _stem_paths(self) -> Iterator[tuple[Stem, Path]]:
-        """A zone whose stem is the root in every word has no path. The others are in order."""
+        """A zone has no path if it is one cell, or if its stem is the root in every word."""
         values, zones = self._exponents.values.values(), self._exponents.zones.of_cell
-        stems = [Stem(zone) for zone in dict.fromkeys(zones)]
+        stems = [Stem(zone) for zone in dict.fromkeys(zones) if zone not in self._lone]
         stems = [stem for stem in stems if any(own[stem] != VARIABLES[0] for own in values)]
         feature, numbers = self._table.free_feature("stem"), count(1)
         names: set[str] = set()
@@ -157,10 +159,15 @@ class Speller:
         own = Stem(self._exponents.zones.of_cell[cell])
         wanted = stems_of(reading, row) if reading else [values[own]]
         triggers = sorted(reading.stem[1] | {""}) if reading and reading.stem else [""]
-        for stem in (own, *map(Stem, range(len(self._exponents.zones.parents)))):
+        parents = self._exponents.zones.parents
+        zones = sorted(
+            (own.zone, parents[own.zone], *range(len(parents))), key=self._lone.__contains__
+        )
+        for stem in map(Stem, zones):
             for trigger in (each for each in triggers if values[stem] + each in wanted):
-                path = self._paths.get(stem, self._pieces[0])
-                return [Reference(path), *self._parts(trigger, row)]
+                if stem not in self._paths:
+                    return self._parts(values[stem] + trigger, row)
+                return [Reference(self._paths[stem]), *self._parts(trigger, row)]
         return None
 
     def _parts(self, template: str, row: Row) -> list[Part]:
@@ -201,5 +208,5 @@ def _shared_features(cells: list[int], grid: Grid) -> str:
     for dimension in list(shared):
         if bearers(fewer := [each for each in shared if each != dimension]) == bearers(shared):
             shared = fewer
-    is_telling = len(cells) > 1 and len(cells) >= _MOST_CELLS * bearers(shared)
+    is_telling = len(cells) >= _MOST_CELLS * bearers(shared)
     return "-".join(str(own[0][dimension]) for dimension in shared) if is_telling else ""

@@ -18,7 +18,7 @@ _MOST_TRIED = 64
 #: Declensions and conjugations differ in at least this share of their attributes.
 _DIFFERENT = 0.15
 #: An attribute with fewer values is taken if it says this share of what the best one says.
-_NEARLY_AS_MUCH = 0.8
+_NEARLY_AS_MUCH = 0.83
 _MOST_PROFILES = 2048
 
 
