@@ -75,11 +75,15 @@ def with_list_items(count, file):
     return file
 
 
-def resized(table, entries, file, changed=0.5):
-    """A real table's first rows, or its rows over again, a share of them with one cell redrawn."""
+def _read_table(table):
     opener = gzip.open if table.suffix == ".gz" else open
     with opener(table, "rt", encoding="utf-8", newline="") as lines:
-        header, *rows = csv.reader(lines, delimiter="\t")
+        return list(csv.reader(lines, delimiter="\t"))
+
+
+def resized(table, entries, file, changed=0.5):
+    """A real table's first rows, or its rows over again, a share of them with one cell redrawn."""
+    header, *rows = _read_table(table)
     rng = random.Random(1)
 
     def row(number):
@@ -101,3 +105,21 @@ def repeated(dictionary, entry_pattern, entries, file):
     body = "".join(match[0] for match in islice(cycle(found), entries))
     file.write_text(text[: found[0].start()] + body + text[found[-1].end() :], encoding="utf-8")
     return file
+
+
+def all_different(table, entries, file):
+    """A real table's rows, with cells redrawn until no two rows are equal but for their names."""
+    header, *rows = _read_table(table)
+    values = [sorted(set(column)) for column in list(zip(*rows, strict=True))[1:]]
+    rng, seen = random.Random(1), set()
+
+    def row(number):
+        name, *cells = rows[number % len(rows)]
+        while hash(tuple(cells)) in seen:
+            column = rng.randrange(len(cells))
+            cells[column] = rng.choice(values[column])
+        # Only hashes are kept, since a command's peak memory starts at that of this process.
+        seen.add(hash(tuple(cells)))
+        return [f"{name}-{number // len(rows)}", *cells]
+
+    return write_table(file, header, map(row, range(entries)))

@@ -8,7 +8,7 @@ from lexconv.induction.methods import METHODS
 from lexconv.model import TYPE, Hierarchy
 from lexconv.model.inheritance import push_down
 from lexconv.pipeline.convert import Conversion
-from lexconv.report.metrics import baseline, measure
+from lexconv.report.metrics import flat_pairs, stated_pairs
 
 _MOST_GLBS_COUNTED = 70_000
 _BEST_PROPOSALS = 5
@@ -17,36 +17,36 @@ _BEST_PROPOSALS = 5
 def summary(conversion: Conversion) -> Iterator[str]:
     """Yield lines that say what was read, how large the hierarchy is, and what was written."""
     lexicon, hierarchy, settings, outputs, _, change = conversion
-    base = baseline(lexicon)
-    yield f"read {counted(base.entries, 'entry', 'entries')} with {counted(base.flat, 'pair')}"
+    entries = counted(len(lexicon.entries), "entry", "entries")
+    yield f"read {entries} with {counted(flat_pairs(lexicon), 'pair')}"
     method = METHODS[settings.method]
     induces, keeps_classes = method.module is not None, not method.flattens
     if change and induces and TYPE in lexicon.paths():
-        yield from _change_lines(change, base.entries)
+        yield from _change_lines(change, len(lexicon.entries))
         if any(len(node.parents) > 1 for node in hierarchy.classes):
             yield _glb_line(hierarchy)
     elif induces or keeps_classes:
-        found = measure(hierarchy)
         shape = f", {settings.shape}" if induces else ""
-        # Stems change the pairs, and with them the floor.
-        floor = base.floor if not hierarchy.hidden else baseline(hierarchy).floor
-        yield (
-            f"{settings.method}{shape}: {counted(found.classes, 'class', 'classes')}, "
-            f"{counted(found.pairs, 'pair')} + {counted(found.links, 'link')} "
-            f"= size {found.size:,} (flat {base.flat + base.entries:,}, floor {floor:,})"
-        )
+        yield f"{settings.method}{shape}: {_stated(hierarchy)}"
         to_tdl = any(output.format.has_grammars for output in outputs)
         if to_tdl or any(len(node.parents) > 1 for node in hierarchy.classes):
             yield _glb_line(hierarchy)
         monotonic = [output.name for output in outputs if output.format.holds == "monotonic"]
         may_override = settings.shape == "defaults" or keeps_classes or settings.reviewed
         if monotonic and may_override and (pushed := push_down(hierarchy)) is not hierarchy:
-            size = measure(pushed).size
-            yield f"{', '.join(monotonic)} cannot hold defaults, so they move down: size {size:,}"
+            files = ", ".join(monotonic)
+            yield f"{files} cannot hold defaults, so they move down: {_stated(pushed)}"
     written = [(output.name, output.readable) for output in outputs]
     for file, is_verified in (*written, *(change.other_files if change else ())):
         name = "standard output" if file == "-" else file
         yield f"wrote {name}{', verified' if is_verified else ''}"
+
+
+def _stated(hierarchy: Hierarchy) -> str:
+    in_classes, in_entries = stated_pairs(hierarchy)
+    classes = counted(len(hierarchy.classes), "class", "classes")
+    entries = counted(len(hierarchy.entries), "entry", "entries")
+    return f"{classes} with {counted(in_classes, 'pair')}, {entries} with {in_entries:,} more"
 
 
 def _change_lines(change: Change, entries: int) -> Iterator[str]:

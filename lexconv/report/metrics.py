@@ -3,8 +3,8 @@
 from collections import Counter
 from typing import NamedTuple
 
-from lexconv.model import Hierarchy, Pairs, Path, Value
-from lexconv.model.alike import likenesses
+from lexconv.model import Hierarchy, Node, Pairs, Path, Value
+from lexconv.model.alike import likenesses, map_alike
 from lexconv.model.inheritance import distinct_entries, without_absences
 from lexconv.model.paths import UNRECORDED
 from lexconv.model.references import Unresolved, evaluate
@@ -57,6 +57,23 @@ def _is_present(value: Value, pairs: Pairs) -> bool:
         return False
 
 
+def flat_pairs(lexicon: Hierarchy) -> int:
+    """Count the pairs of a flat lexicon's entries, without the cells that were not recorded."""
+    return sum(map_alike(lambda entry: len(present_pairs(entry.features)), lexicon.entries))
+
+
+def stated_pairs(hierarchy: Hierarchy) -> tuple[int, int]:
+    """Count the pairs of the classes, with the rewrites of sound rules, and of the entries."""
+    calls = hierarchy.calls.keys()
+
+    def count(nodes: list[Node]) -> int:
+        unstated = sum(len(calls & node.features.keys()) for node in nodes) if calls else 0
+        return sum(len(node.features) for node in nodes) - unstated
+
+    rewrites = sum(len(rule.rewrites) for each in hierarchy.phonologies() for rule in each.rules)
+    return count(hierarchy.classes) + rewrites, count(hierarchy.entries)
+
+
 def baseline(hierarchy: Hierarchy) -> Baseline:
     distinct: set[tuple[Path, Value]] = set()
     counts, flat = Counter(likenesses(hierarchy.entries)).values(), 0
@@ -76,11 +93,8 @@ def measure(hierarchy: Hierarchy) -> Metrics:
     for node in hierarchy.classes:
         depth[node.name] = max((depth[parent] + 1 for parent in node.parents), default=0)
     total_depth = sum(depth[entry.parents[0]] + 1 for entry in hierarchy.entries)
-    calls = hierarchy.calls.keys()
-    unstated = sum(len(calls & node.features.keys()) for node in nodes) if calls else 0
-    rewrites = sum(len(rule.rewrites) for each in hierarchy.phonologies() for rule in each.rules)
     return Metrics(
-        pairs=sum(len(node.features) for node in nodes) - unstated + rewrites,
+        pairs=sum(stated_pairs(hierarchy)),
         links=sum(len(node.parents) for node in nodes),
         classes=len(hierarchy.classes),
         nodes=len(nodes),

@@ -28,7 +28,7 @@ def test_standard_streams(run):
         ("-o a.dtr -o a.tdl", "cohesive, multiple"),
         (
             "-o a.xml --shape defaults --method compact",
-            "a.xml cannot hold defaults, so they move down: size",
+            "a.xml cannot hold defaults, so they move down: ",
         ),
         (
             "-o a.json --method keep --max-classes 2",
