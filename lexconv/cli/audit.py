@@ -1,5 +1,6 @@
 """Define `lexconv audit`, which lists the values that are likely to be mistakes."""
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
     from lexconv.report.audit import Suspect
 
 _USUAL_LIMIT = 100
+_MOST_OF_A_KIND = 5
 
 
 @click.command("audit", short_help="List the values that are likely to be mistakes.")
@@ -24,32 +26,64 @@ _USUAL_LIMIT = 100
     metavar="N",
     help=f"The most to list; 0 lists all. Default: {_USUAL_LIMIT}, and all with --json.",
 )
+@click.option(
+    "--all", "lists_all", is_flag=True, help="List the scored findings for a grammar's lexicon too."
+)
 @input_options
-def command(inputs: tuple[str, ...], as_json: bool, limit: int | None, **keywords: Any) -> None:
-    """List likely mistakes, each with its place and the evidence. Exact findings come first:
-    repeated entries, odd predicates and stray characters. Then come the values that look wrong,
-    misspelt or missing, with a score that estimates the chance of a mistake.
+def command(
+    inputs: tuple[str, ...], as_json: bool, limit: int | None, lists_all: bool, **keywords: Any
+) -> None:
+    """List likely mistakes, each with its place and the evidence. Exact findings come first,
+    by kind: repeated entries, odd predicates and stray characters. Then come the values that
+    look wrong, misspelt or missing, with a score that estimates the chance of a mistake. A
+    grammar's lexicon gets only the exact findings, unless --all is given.
 
     \b
     Example:
       lexconv audit nouns.csv --limit 20
     """
-    if limit is None:
-        limit = 0 if as_json else _USUAL_LIMIT
-    found = lexconv.audit(inputs, limit=limit + 1 if limit else None, **keywords)
-    listed = found[: limit or None]
     if as_json:
         import json
 
-        click.echo(json.dumps([s.as_json() for s in listed], indent=1, ensure_ascii=False))
+        found = lexconv.audit(inputs, limit=limit or None, all=lists_all, **keywords)
+        click.echo(json.dumps([s.as_json() for s in found], indent=1, ensure_ascii=False))
         return
-    for suspect in listed:
-        click.echo(Problem(_lines(suspect)))
-    more = "; --limit 0 lists all" if len(found) > len(listed) else ""
-    click.echo(counted(len(listed), "doubtful value") + more, err=True)
+    from lexconv.report.audit import by_kind
+
+    limit = _USUAL_LIMIT if limit is None else limit
+    # One more than the limit shows whether the list goes on.
+    found = lexconv.audit(
+        inputs, limit=limit + 1 if limit else None, all=lists_all, grouped=True, **keywords
+    )
+    scored = [[suspect] for suspect in found if not suspect.kind]
+    groups = [*by_kind(found).values(), *scored]
+    listed = groups[: limit or None]
+    for group in listed:
+        for text in _group_lines(group, _MOST_OF_A_KIND if limit else len(group)):
+            click.echo(Problem(text))
+    summary = counted(sum(map(len, listed)), "doubtful value")
+    if len(groups) > len(listed):
+        summary += "; --limit 0 lists all"
+    elif not (scored or lists_all):
+        summary += "; for a grammar's lexicon, --all adds the scored findings"
+    click.echo(summary, err=True)
+
+
+def _group_lines(group: "list[Suspect]", most: int) -> Iterator[str]:
+    if len(group) == 1:
+        yield _lines(group[0])
+        return
+    yield f"exact  {len(group):,} {group[0].kind}"
+    for suspect in group[:most]:
+        yield f"       {_heading(suspect)}\n         {suspect.evidence}"
+    if len(group) > most:
+        yield f"       and {len(group) - most:,} more; --limit 0 lists all"
+
+
+def _heading(suspect: "Suspect") -> str:
+    return f"{suspect.place()}{suspect.entry}: {suspect.finding()}"
 
 
 def _lines(suspect: "Suspect") -> str:
     score = "exact" if suspect.claim else f"{suspect.score:5.3f}"
-    heading = f"{suspect.place()}{suspect.entry}: {suspect.finding()}"
-    return f"{score}  {heading}\n       {suspect.evidence}"
+    return f"{score}  {_heading(suspect)}\n       {suspect.evidence}"

@@ -81,12 +81,22 @@ def check(file: File, **keywords: Unpack[InputKeywords]) -> list[Problem]:
 
 @collector_paused()
 def audit(
-    inputs: Files, *, limit: int | None = None, **keywords: Unpack[InputKeywords]
+    inputs: Files,
+    *,
+    limit: int | None = None,
+    all: bool = False,
+    grouped: bool = False,
+    **keywords: Unpack[InputKeywords],
 ) -> "list[Suspect]":
-    """List the cells that are most likely to be mistakes, likeliest first."""
+    """List the cells that are most likely to be mistakes, likeliest first.
+
+    A grammar's lexicon gets only the exact findings, unless `all` is given. With `grouped`, the
+    exact findings of a kind stand together, and count as one to the limit.
+    """
     from lexconv.report.audit import suspects
 
-    return suspects(read(inputs, **keywords), limit)
+    scored = True if all else False if keywords.get("grammar") else None
+    return suspects(read(inputs, **keywords), limit, scored=scored, grouped=grouped)
 
 
 @collector_paused()

@@ -78,7 +78,7 @@ def test_kinds_take_turns():
 
 def test_one_stem_is_no_repair_for_another():
     write(*(entry(f"an{n}", "an", kind=f"lex{n}") for n in range(9)), entry("dan"))
-    assert not [s for s in lexconv.audit("lexicon.tdl") if s.path != "" and s.expected]
+    assert not [s for s in lexconv.audit("lexicon.tdl", all=True) if s.path != "" and s.expected]
 
 
 def test_rows_without_a_stem_may_be_equal():
@@ -88,6 +88,26 @@ def test_rows_without_a_stem_may_be_equal():
 def test_an_even_split_is_no_evidence():
     values = "abbaab"
     assert not suspects(lexicon_of([(WORDS[7 * n], {"X": x}) for n, x in enumerate(values)]))
+
+
+def test_a_grammars_lexicon_gets_scored_findings_only_on_request(run):
+    write(entry("fox", predicate="_fox_n"))
+    text = Path("lexicon.tdl").read_text().replace(" ].", ", GENDER fem ].")
+    Path("lexicon.tdl").write_text(text.replace("fem", "fen", 1))
+    assert [s.entry for s in lexconv.audit("lexicon.tdl")] == ["fox_1"]
+    assert "--all" in run("audit", "lexicon.tdl").stderr
+    assert "balad_1: GENDER is fen" in run("audit", "lexicon.tdl", "--all").stdout
+
+
+def test_findings_of_a_kind_are_one_group(run):
+    rows = [f"{word}{n},{'fem ' if word == 'balad' else 'fem'}" for n in range(9) for word in WORDS]
+    Path("nouns.csv").write_text("\n".join(["id,gender", *rows, "fox,fen"]))
+    listed = run("audit", "nouns.csv", "--limit", "2").stdout
+    assert listed.startswith("exact  9 values with a stray blank\n")
+    assert "and 4 more" in listed and "fox: gender is fen" in listed
+    assert run("audit", "nouns.csv", "--limit", "0").stdout.count("has a stray blank") == 9
+    records = json.loads(run("audit", "nouns.csv", "--json").stdout)
+    assert sum("stray blank" in record["evidence"] for record in records) == 9
 
 
 def test_command(run):

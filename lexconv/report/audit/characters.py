@@ -49,7 +49,8 @@ def _findings(
             evidence = f"{total - flawed:,} of {total:,} values have none"
             if text in texts:
                 evidence = f"looks like a misspelling of {visible(text)}; {evidence}"
-            yield exact_finding(row, entries[row], column.path, expected, claim, evidence)
+            finding = exact_finding(row, entries[row], column.path, expected, claim, evidence)
+            yield finding._replace(kind=f"values with {flaw}")
 
 
 def _flaw(text: str, is_predicate: bool) -> tuple[str, str] | None:

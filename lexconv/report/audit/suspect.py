@@ -1,5 +1,6 @@
 """Holds one finding of the audit."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from lexconv.model import Node, Path, Value, paths
@@ -27,6 +28,8 @@ class Suspect(NamedTuple):
     file: str = ""
     line: int = 0
     claim: str = ""
+    #: Names the rule behind an exact finding, such as "repeated entries".
+    kind: str = ""
 
     def finding(self) -> str:
         """Such as `GENDER is masc, expected fem`."""
@@ -55,6 +58,15 @@ class Suspect(NamedTuple):
             if self.claim
             else self.evidence,
         }
+
+
+def by_kind(findings: Iterable[Suspect]) -> dict[str, list[Suspect]]:
+    """Group the exact findings, and leave out the others."""
+    groups: dict[str, list[Suspect]] = {}
+    for finding in findings:
+        if finding.kind:
+            groups.setdefault(finding.kind, []).append(finding)
+    return groups
 
 
 def exact_finding(
