@@ -7,6 +7,10 @@ Severity = Literal["error", "warning", "note"]
 
 #: The code of a problem that a file with more types might settle.
 UNDEFINED_TYPE = "undefined type"
+#: The codes of what a grammar may have by the hundred. Each completes "and 12 more ...".
+DANGLING = "references to what is not defined"
+NO_PREDICATE = "entries that lack their predicate"
+UNUSED_TYPE = "lexical types that nothing uses"
 
 _EXCERPT_WIDTH = 120
 

@@ -43,6 +43,8 @@ def checked_edits(
         _refuse_untyped(rows, entries)
         if any(TYPE in row.features for row in rows):
             _refuse_faulty_names(edits, entries, removed, grammars)
+    if grammar and (names := _names_given_up(edits, entries, removed)):
+        raise_errors(grammar.references_to(names))
     if grammar and rows:
         own = {entry.name.lower() for entry in entries}
         raise_errors(grammar.name_clashes([row for row in rows if row.name.lower() not in own]))
@@ -50,6 +52,13 @@ def checked_edits(
         rows = [_resolved(row, grammar) for row in rows]
     checked = (edit._replace(entry=row) for edit, row in zip(edits, rows, strict=True))
     return [edit for edit in checked if edit.is_new or _differs(edit.entry, entries[edit.place])]
+
+
+def _names_given_up(edits: list[RowEdit], entries: list[Node], removed: list[int]) -> list[str]:
+    """List the names of removed and renamed entries that no row takes over."""
+    taken = {edit.entry.name.lower() for edit in edits}
+    places = [*removed, *(edit.place for edit in edits if not edit.is_new)]
+    return [entries[place].name for place in places if entries[place].name.lower() not in taken]
 
 
 def _differs(row: Node, old: Node) -> bool:

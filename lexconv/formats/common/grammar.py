@@ -23,6 +23,9 @@ class Grammar(Protocol):
     def name_clashes(self, entries: list[Node]) -> list[Problem]:
         """Report each new entry that would shadow one of the grammar's, or be shadowed by it."""
 
+    def references_to(self, names: list[str]) -> list[Problem]:
+        """Report each rule or setting that would name nothing, if these entries went."""
+
     def expanded(self, lexicon: Hierarchy) -> Hierarchy:
         """Give each entry all that it gets from its type."""
 

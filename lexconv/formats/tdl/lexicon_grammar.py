@@ -33,6 +33,9 @@ class LexiconGrammar:
                 problems.append(Problem(message, entry.file, entry.line))
         return problems
 
+    def references_to(self, names: list[str]) -> list[Problem]:
+        return list(tdl.references_to(list(map(NAMES.escape, names)), self._grammar))
+
     def expanded(self, lexicon: Hierarchy) -> Hierarchy:
         return tdl.expand_entries(lexicon, self._grammar)
 

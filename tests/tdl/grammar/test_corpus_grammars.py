@@ -4,6 +4,7 @@ import json
 import pytest
 
 import lexconv
+from lexconv.errors import UNUSED_TYPE
 from lexconv.formats import tdl
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
@@ -19,12 +20,13 @@ from lexconv.model.values import atom, string
     [
         ("matrix-german", "1,459 types (380 generated GLBs), 13 lexical entries", 0),
         ("erg", "12,347 types (4,730 generated GLBs), 27,858 lexical entries", 1),
-        ("norsource", "17,444 types (3,922 generated GLBs), 39,935 lexical entries", 10),
+        ("norsource", "17,444 types (3,922 generated GLBs), 39,935 lexical entries", 13),
     ],
 )
 def test_real_grammars_pass_with_the_counts_of_ace(corpus, name, counts, warnings):
     *problems, note = lexconv.check(corpus / "tdl" / name / "ace/config.tdl")
-    assert [problem.severity for problem in problems] == ["warning"] * warnings
+    assert all(problem.severity == "warning" for problem in problems)
+    assert sum(problem.code != UNUSED_TYPE for problem in problems) == warnings
     assert counts in note.message
 
 

@@ -16,6 +16,7 @@ from lexconv.formats.tdl.grammar.loading import (
     read_grammar,
 )
 from lexconv.formats.tdl.grammar.model_file import ranking_model_copy
+from lexconv.formats.tdl.grammar.references import references_to
 from lexconv.formats.tdl.grammar.retyping import entries_that_keep_their_type, under_existing_types
 from lexconv.formats.tdl.grammar.rows import resolve_text
 
@@ -33,6 +34,7 @@ __all__ = [
     "named_grammar",
     "ranking_model_copy",
     "read_grammar",
+    "references_to",
     "resolve_text",
     "under_existing_types",
 ]

@@ -12,6 +12,7 @@ from lexconv.formats.tdl.grammar.constraints import Body
 from lexconv.formats.tdl.grammar.hierarchy import (
     MAX_TYPES,
 )
+from lexconv.formats.tdl.grammar.idle import unused_lexical_types, without_predicates
 from lexconv.formats.tdl.grammar.instances import (
     instance_problems,
     undefined_types,
@@ -24,6 +25,7 @@ from lexconv.formats.tdl.grammar.inventory import (
     with_statuses,
 )
 from lexconv.formats.tdl.grammar.loading import Grammar, named_grammar, read_grammar
+from lexconv.formats.tdl.grammar.references import dangling_references
 from lexconv.formats.tdl.tree import Begin, Definition
 
 
@@ -56,6 +58,10 @@ def _check_grammar(grammar: Grammar) -> list[Problem]:
     note = _summary(inventory)
     if not any(problem.severity == "error" for problem in problems):
         problems += _without_orthography(grammar)
+        problems += without_predicates(inventory.instances.get(LEXICAL_STATUS, {}), grammar)
+        # Outside environments, a type that nothing uses would be taken for an entry.
+        if all(environment for _, environment in grammar.loaded.definitions):
+            problems += unused_lexical_types(grammar)
         defined, generated = len(system.hierarchy.named), system.hierarchy.count_generated()
         if defined + generated > MAX_TYPES:
             message = f"with its GLBs, the grammar has more than the {MAX_TYPES:,} types ACE takes"
@@ -63,7 +69,7 @@ def _check_grammar(grammar: Grammar) -> list[Problem]:
         else:
             note = f"{defined + generated:,} types ({generated:,} generated GLBs)"
             note = _summary(inventory, note)
-    problems += configuration_problems(grammar)
+    problems += [*configuration_problems(grammar), *dangling_references(grammar)]
     return [*_in_order(problems, grammar.files), Problem(note, severity="note")]
 
 
@@ -110,6 +116,9 @@ def _check_part(part: Grammar, grammar: Grammar) -> list[Problem]:
     general = [*grammar.inventory.problems, *grammar.system.features.warnings] if types else []
     problems = [problem for problem in general if problem.file in files]
     problems += _definition_problems(inventory, grammar)
+    if not any(problem.severity == "error" for problem in problems):
+        problems += without_predicates(inventory.instances.get(LEXICAL_STATUS, {}), grammar)
+    problems += (problem for problem in dangling_references(grammar) if problem.file in files)
     ordered = _in_order(problems, [*grammar.files, *part.files])
     return [*ordered, Problem(_summary(inventory), severity="note")]
 

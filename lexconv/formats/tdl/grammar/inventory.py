@@ -13,6 +13,7 @@ from lexconv.formats.tdl.types_or_entries import in_force, types_by_use
 
 TYPE_STATUS = ":type"
 LEXICAL_STATUS = "lex-entry"
+GENERIC_STATUS = "generic-lex-entry"
 
 #: A definition and then its addenda.
 Parts = list[Definition]

@@ -17,6 +17,7 @@ from lexconv.formats.tdl.grammar.config import (
 )
 from lexconv.formats.tdl.grammar.constraints import Body, ListTypes, TypeSystem
 from lexconv.formats.tdl.grammar.demands import Demands
+from lexconv.formats.tdl.grammar.hierarchy import Type
 from lexconv.formats.tdl.grammar.instances import (
     Expander,
     first_difference,
@@ -88,17 +89,23 @@ class Grammar:
         """Tell whether ACE would find no word at the path that its configuration names."""
         if "orth-path" not in self.config.settings:
             return False
-        structure, node = entry, entry.current(0)
-        for feature in (*paths.split(self.orth_path), paths.FIRST):
-            if structure.types[node].kind == "string":
-                break
+        path = paths.split(self.orth_path)
+        whole = self.type_at(entry, path)
+        return not (whole and whole.kind == "string") and not self.type_at(
+            entry, [*path, paths.FIRST]
+        )
+
+    def type_at(self, structure: FeatureStructure, features: Iterable[str]) -> Type | None:
+        """Give the type at the end of a path, or None if the structure has no such path."""
+        node = structure.current(0)
+        for feature in features:
             if structure.arcs[node] is None:
                 structure = self.system.constraint(structure.types[node])
                 node = structure.current(0)
             if feature not in (arcs := structure.arcs[node] or {}):
-                return True
+                return None
             node = structure.current(node + arcs[feature])
-        return False
+        return structure.types[node]
 
     def holds_transfer_rules(self, status: str) -> bool:
         """Tell whether the instances of this status are transfer rules."""
