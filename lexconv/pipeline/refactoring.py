@@ -122,11 +122,21 @@ def _for_lexical_types(settings: Settings, lexicon: Hierarchy) -> Settings:
 
 
 def _induced(
-    run: Run, lexicon: Hierarchy, fixed: Collection[int], reserved: frozenset[str]
+    run: Run,
+    lexicon: Hierarchy,
+    fixed: Collection[int],
+    reserved: frozenset[str],
+    local: frozenset[str],
 ) -> Hierarchy:
     """Induce classes for the other entries, and leave the `fixed` ones under an empty root."""
     settings = replace(run.settings, reserved_names=run.settings.reserved_names | reserved)
     settings = _for_lexical_types(settings, lexicon)
+    local -= {*steering(settings, lexicon).prefer}
+    settings = replace(
+        settings,
+        required_local=settings.required_local | local,
+        word_paths=settings.word_paths | local,
+    )
     free = [entry for place, entry in enumerate(lexicon.entries) if place not in fixed]
     found = induce(lexicon.with_nodes(lexicon.classes, free), settings, run.progress)
     classes = found.classes

@@ -8,11 +8,11 @@ import pytest
 
 import lexconv
 from lexconv.cli.summary import summary
-from lexconv.errors import LexconvError
+from lexconv.errors import NO_PREDICATE, LexconvError
 from lexconv.induction.word_paths import word_paths
 from lexconv.model import ROOT, Hierarchy, Node
 from lexconv.model.values import atom, string
-from tests.ace import compile_grammar, needs_ace, parses
+from tests.ace import compile_grammar, needs_ace, parses, ranked_readings
 
 
 class Project:
@@ -40,7 +40,8 @@ class Project:
             top.write_text(top.read_text().replace('"types".', '"types".\n:include "proposed".'))
         for file in (self.lexicon, self.types):
             shutil.copy(file, self.grammar)
-        assert {problem.severity for problem in lexconv.check(self.config)} == {"note"}
+        problems = [each for each in lexconv.check(self.config) if each.code != NO_PREDICATE]
+        assert {problem.severity for problem in problems} == {"note"}
 
     def entry(self, name):
         return re.search(rf"(?ms)^{name} :=.*?\]\.", self.lexicon.read_text())[0]
@@ -75,6 +76,91 @@ def test_there_is_no_addendum_where_something_else_would_change(project, file, t
     project.convert()
     assert "noun-word :+" not in project.types.read_text()
     assert "transitive-word :+" in project.types.read_text()
+
+
+@pytest.mark.parametrize("status", ["lex-entry", "generic-lex-entry"])
+def test_there_is_no_addendum_at_a_path_where_entries_differ(project, status):
+    project.append("types.tdl", "pronoun-word := word & [ KEYREL.ARG0 ref-ind ].\n")
+    me = 'me := pronoun-word & [ ORTH < "me" >, KEYREL.ARG0.AGR.PER first ].'
+    project.append("top.tdl", f":begin :instance :status {status}.\n{me}\n:end :instance.\n")
+    project.convert()
+    assert "noun-word :+" not in project.types.read_text()
+
+
+@pytest.mark.parametrize("method", ["cohesive", "compact"])
+def test_what_nearly_all_entries_state_is_reported_once(project, method):
+    project.append("types.tdl", "word :+ [ NATIVE bool ].\n")
+    lexicon = project.grammar / "lexicon.tdl"
+    head, _, rest = lexicon.read_text().partition("[ ORTH")
+    lexicon.write_text(f"{head}[ ORTH{rest.replace('[ ORTH', '[ NATIVE +, ORTH')}")
+    [note] = [n.message for n in project.convert(method=method).notes if "NATIVE" in n.message]
+    assert note.startswith("48 of the grammar's 49 entries state NATIVE")
+    assert note.endswith("exceptions: the_det")
+    assert "native" not in project.types.read_text().lower()
+    assert "past" in project.types.read_text()
+    assert project.lexicon.read_text().count("NATIVE +") == 48
+
+
+def test_the_advice_names_every_file_that_loads_the_lexicon(project):
+    top = (project.grammar / "top.tdl").read_text()
+    (project.grammar / "lkb").mkdir()
+    (project.grammar / "robust").mkdir()
+    script = """(read-tdl-type-files-aux
+ (list (lkb-pathname (parent-directory) "types.tdl")))
+(read-tdl-lex-file-aux (lkb-pathname (parent-directory) "lexicon.tdl"))
+"""
+    files = {
+        "robust/top.tdl": top.replace(':include "', ':include "../'),
+        "words.tdl": ':include "lexicon".\n',
+        "indirect.tdl": top.replace('"lexicon"', '"words.tdl"'),
+        "without.tdl": top.replace(':include "lexicon"', '; :include "lexicon"'),
+        "lkb/script": script,
+        "lkb/old-script": script.replace("(read-tdl-lex", ";(read-tdl-lex"),
+    }
+    for name, text in files.items():
+        (project.grammar / name).write_text(text)
+    advice = project.convert().notes[-1].message.replace(f"{project.grammar}/", "").splitlines()
+    assert advice[0].endswith(':include "proposed".  after top.tdl:4')
+    assert advice[2:] == [
+        '  :include "proposed".  after indirect.tdl:4',
+        '  :include "../proposed".  after robust/top.tdl:4',
+        '  (lkb-pathname (parent-directory) "proposed.tdl")'
+        '  in the list after "types.tdl", at lkb/script:2',
+    ]
+
+
+@needs_ace
+@pytest.mark.parametrize(
+    ("spelt", "is_scored"), [("intransitive-word", True), ("Intransitive-Word", False)]
+)
+def test_ace_ranks_as_before_with_capitals_in_the_new_names(project, tmp_path, spelt, is_scored):
+    feature = f"(0) [1 (0) specifier-head specifier-head {spelt}] 2.5 {{0 0 0 0}} [0 0]"
+    model = f":begin :model 1.\n:begin :features 1.\n{feature}\n:end :features.\n:end :model.\n"
+    (project.grammar / "rank.mem").write_text(model)
+    project.append("ace/config.tdl", 'maxent-model := "../rank.mem".\n')
+    before = ranked_readings(compile_grammar(project.config).image, ["the dog sleeps"])
+    project.convert(names="X-{words}-{parent}")
+    project.install()
+    shutil.copy(tmp_path / "rank.mem", project.grammar)
+    assert project.entry("sleeps_v").startswith("sleeps_v := X-")
+    assert (" 2.5" in before[0][0]) == is_scored
+    assert ranked_readings(compile_grammar(project.config).image, ["the dog sleeps"]) == before
+
+
+def test_the_header_and_not_a_count_marks_earlier_proposals(project):
+    types = project.grammar / "types.tdl"
+    own = types.read_text().replace("\nnoun-word :=", "\n; 20 entries: dog_n\nnoun-word :=")
+    types.write_text(own)
+    project.types = project.types.with_name("types.tdl")
+    assert "as new-types.tdl" in project.convert().notes[-1].message
+
+    project.types = project.types.with_name("proposed.tdl")
+    project.convert()
+    project.types.write_text(re.sub(r"(?m)^; \d+ entr.*\n", "", project.types.read_text()))
+    project.install()
+    project.types = project.types.with_name("further.tdl")
+    notes = project.convert().notes
+    assert any("those that were reviewed" in note.message for note in notes)
 
 
 def test_an_entry_keeps_its_type_if_a_rule_asks_for_a_subtype(project):

@@ -80,6 +80,7 @@ def test_one_file_gets_environments_after_its_heading():
     done = moving("\ufeff; heading\n\n; about e\ne := t & [ A x ].", "A", types_file=None)
     assert [line for line in done.lexicon.decode().splitlines() if line] == [
         "\ufeff; heading",
+        ';;; lexconv: {"proposed_types": true}',
         *[":begin :type.", "; 1 entry: e", "new := t &", "  [ A x ].", ":end :type."],
         *[":begin :instance :status lex-entry.", "; about e", "e := new.", ":end :instance."],
     ]
@@ -148,9 +149,11 @@ def test_the_matrix_grammar_parses_as_before(corpus, tmp_path):
         for word in ("Herr", "Kerl", "Typ"):
             lexicon.write(f'\n{word} := masculine-noun-lex & [ STEM < "{word}" >,\n')
             lexicon.write('  SYNSEM.LKEYS.KEYREL.PRED "_mann_n_rel" ].\n')
+        lexicon.write('Hund := masculine-noun-lex & [ STEM < "Hund" >,\n')
+        lexicon.write('  SYNSEM.LKEYS.KEYREL.PRED "_hund_n_rel" ].\n')
     refactor_in_copy(grammar, "german-pet.tdl", tmp_path, prefer="*PRED")
     after = compile_grammar(grammar / "ace" / "config.tdl", tmp_path / "after.dat")
-    assert (after.warnings, after.lexemes) == (before.warnings, before.lexemes + 3)
+    assert (after.warnings, after.lexemes) == (before.warnings, before.lexemes + 4)
     assert "_mann_n_rel" in (grammar / "new-types.tdl").read_text()
     readings = [parses(before.image, sentence) for sentence in sentences]
     assert [parses(after.image, sentence) for sentence in sentences] == readings
@@ -229,7 +232,7 @@ def test_an_entry_needs_an_orthography(grammar, tmp_path):
         top.write(':begin :type.\nfoxy := noun-word & [ ORTH < "fox" > ].\n:end :type.\n')
     with (grammar / "lexicon.tdl").open("a") as lexicon:
         lexicon.write("fox_n := foxy.\nmute_n := noun-word.\n")
-    warning, _ = lexconv.check(grammar / "ace" / "config.tdl")
+    warning, *_ = lexconv.check(grammar / "ace" / "config.tdl")
     assert warning.message.startswith("mute_n has no orthography at ORTH")
 
 

@@ -43,6 +43,8 @@ class Header(NamedTuple):
     added_words: bool = False
     #: An entry's docstring stands in `doc:` comments above it.
     doc_comments: bool = False
+    #: The file's types are a refactoring's proposals, which a later run keeps or revises.
+    proposed_types: bool = False
 
     @classmethod
     def of(cls, hierarchy: Hierarchy) -> "Header":
@@ -69,6 +71,9 @@ class Header(NamedTuple):
     def joined(self, other: "Header") -> "Header":
         """Fill in from another header what this one does not say."""
         return Header._make(own or more for own, more in zip(self, other, strict=True))
+
+
+PROPOSED = Header(proposed_types=True)
 
 
 def read_header(text: str, file: str) -> Header:

@@ -27,9 +27,17 @@ class Task(NamedTuple):
 
 class Induce(Protocol):
     def __call__(
-        self, lexicon: Hierarchy, fixed: Collection[int], reserved: frozenset[str], /
+        self,
+        lexicon: Hierarchy,
+        fixed: Collection[int],
+        reserved: frozenset[str],
+        local: frozenset[str],
+        /,
     ) -> Hierarchy:
-        """Find classes, without a `reserved` name, for the entries whose places are not `fixed`."""
+        """Find classes, without a `reserved` name, for the entries whose places are not `fixed`.
+
+        The `local` paths stay in the entries.
+        """
 
 
 class Proposal(NamedTuple):

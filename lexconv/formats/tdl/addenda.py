@@ -1,6 +1,6 @@
 """Turns what all of a type's entries share into an addendum to that type."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from lexconv.errors import LexconvError
@@ -8,6 +8,7 @@ from lexconv.formats.common.comments import class_comments
 from lexconv.formats.tdl.definitions import declared_definitions
 from lexconv.formats.tdl.grammar import Grammar
 from lexconv.formats.tdl.grammar.hierarchy import Type
+from lexconv.formats.tdl.grammar.inventory import GENERIC_STATUS, LEXICAL_STATUS
 from lexconv.formats.tdl.grammar.rows import body_of
 from lexconv.formats.tdl.read import stated_pairs
 from lexconv.formats.tdl.reviewed import type_key
@@ -18,6 +19,7 @@ from lexconv.model.inheritance import entry_pairs, not_inherited
 
 #: What only two entries share is too often chance to hold of their whole type.
 _FEWEST_ENTRIES = 3
+_ENTRIES = (LEXICAL_STATUS, GENERIC_STATUS)
 
 
 def with_addenda(
@@ -93,10 +95,15 @@ class _Judge:
             declared = pairs.get(TYPE, "")
             for member in getattr(declared, "members", [declared]):
                 self._note(type_text(member), pairs)
-        others = list(other_instances(hierarchy, grammar))
-        for parts, pairs in zip(others, leniently_stated(others), strict=True):
+        others = list(_other_instances(hierarchy, grammar))
+        stated = _leniently_stated([parts for _, parts in others])
+        for (status, parts), pairs in zip(others, stated, strict=True):
             for name in (name for part in parts for name in part.supertypes):
                 self._note(name, pairs)
+            if status in _ENTRIES:
+                entries.append(pairs)
+        #: For each path, the number of different values that the grammar's entries state.
+        self._variety = Counter(path for path, _ in {p for each in entries for p in each.items()})
         self._below: dict[Type, list[Type]] = defaultdict(list)
         for type_ in self._named.values():
             for above in type_.ancestors():
@@ -129,7 +136,8 @@ class _Judge:
     def is_safe(self, type_: Type, path: Path, value: Value) -> bool:
         """Tell whether the pair holds already of everything that can be of this type."""
         below = self._below[type_]
-        if len(self._direct[type_]) < _FEWEST_ENTRIES:
+        # Where entries choose among values, the next one of this type may need another.
+        if len(self._direct[type_]) < _FEWEST_ENTRIES or self._variety[path] > 1:
             return False
         used = {each for each in below if self._direct[each]}
         if any(used.isdisjoint(self._below[each]) or each.name in self._values for each in below):
@@ -154,14 +162,26 @@ class _Judge:
         return False
 
 
-def other_instances(lexicon: Hierarchy, grammar: Grammar) -> Iterator[list[Definition]]:
+def other_entries(lexicon: Hierarchy, grammar: Grammar) -> Iterator[Node]:
+    """Yield the grammar's lexical and generic entries that this lexicon does not have."""
+    others = [parts for status, parts in _other_instances(lexicon, grammar) if status in _ENTRIES]
+    for (first, *_), pairs in zip(others, _leniently_stated(others), strict=True):
+        if TYPE in pairs:
+            yield Node(first.name, (), pairs, first.source.name, first.line)
+
+
+def _other_instances(
+    lexicon: Hierarchy, grammar: Grammar
+) -> Iterator[tuple[str, list[Definition]]]:
     """Yield the grammar's instances, apart from the lexical entries that this lexicon has."""
     own = {entry.name.lower() for entry in lexicon.entries}
     for status, named in grammar.inventory.instances.items():
-        yield from (p for key, p in named.items() if status != "lex-entry" or key not in own)
+        for key, parts in named.items():
+            if status != LEXICAL_STATUS or key not in own:
+                yield status, parts
 
 
-def leniently_stated(instances: list[list[Definition]]) -> list[Pairs]:
+def _leniently_stated(instances: list[list[Definition]]) -> list[Pairs]:
     """An instance that only the grammar's type system can read is taken to state nothing."""
     try:
         return stated_pairs(instances)
@@ -169,4 +189,4 @@ def leniently_stated(instances: list[list[Definition]]) -> list[Pairs]:
         if len(instances) == 1:
             return [{}]
         half = len(instances) // 2
-        return leniently_stated(instances[:half]) + leniently_stated(instances[half:])
+        return _leniently_stated(instances[:half]) + _leniently_stated(instances[half:])

@@ -121,7 +121,7 @@ class Definitions:
         types = {name for names in self.declared.values() for name in names.lower().split(" & ")}
         return not types.isdisjoint(map(str.lower, self.entry_names))
 
-    def lexicon_file(self, with_types: bool) -> bytes:
+    def lexicon_file(self, with_types: bool, switches: Header | None = None) -> bytes:
         """Write a whole file. Entries alone get no environment unless they need one."""
         entries: Iterable[str] = self.entries()
         has_types = with_types and (self.class_names or self.preamble)
@@ -131,7 +131,7 @@ class Definitions:
         )
         if types or untyped or self.hides_a_type():
             entries = chain([BEGIN_ENTRIES], entries, [END_ENTRIES])
-        return encoded(chain([self.heading()], types, entries), between="\n")
+        return encoded(chain([self.heading(switches=switches)], types, entries), between="\n")
 
 
 def declared_definitions(

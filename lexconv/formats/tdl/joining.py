@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from zlib import crc32
 
 from lexconv.formats.common.edit import Edit, apply_edits, line_end_of
+from lexconv.formats.common.header import PROPOSED, read_header
 from lexconv.formats.common.source import Source
 from lexconv.formats.tdl.comments import leading_comments, span_with_comments
 from lexconv.formats.tdl.definitions import BEGIN_ENTRIES, BEGIN_TYPES, END_ENTRIES, END_TYPES
@@ -68,7 +69,9 @@ class JoinedLexicon:
         text = places.sub(lambda place: self._set_aside[int(place[1])], edited.text)
         if types:
             text = text if self._has_environments else self._wrapped(text)
-            text = self._after_heading(text, "\n".join([BEGIN_TYPES, types, END_TYPES, ""]))
+            is_marked = read_header(text, self.entries.name).proposed_types
+            mark = [] if is_marked else [f";;; {PROPOSED.line()}\n"]
+            text = self._after_heading(text, "\n".join([*mark, BEGIN_TYPES, types, END_TYPES, ""]))
         return encoded(text, self.sources)
 
     def _enclose_type(self, definition: Definition) -> None:

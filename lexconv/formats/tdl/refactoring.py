@@ -7,11 +7,11 @@ the entries must expand in it as they did before.
 from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import chain
-from pathlib import PurePath
 from typing import TYPE_CHECKING, NamedTuple
 
 from lexconv.errors import LexconvError, Problem, VerificationError, raise_errors
 from lexconv.formats.common.edit import line_end_of
+from lexconv.formats.common.header import PROPOSED
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.refactoring import Change, Proposal, Refactoring, Task
 from lexconv.formats.common.source import Source
@@ -24,6 +24,7 @@ from lexconv.formats.tdl.definitions import (
 from lexconv.formats.tdl.encoding import common_encoding, encoded
 from lexconv.formats.tdl.includes import Loaded, load
 from lexconv.formats.tdl.joining import JoinedLexicon
+from lexconv.formats.tdl.loaders import advice
 from lexconv.formats.tdl.memo import Memo
 from lexconv.formats.tdl.moving import moved, moving_places, with_only
 from lexconv.formats.tdl.spelling import TOP, type_text
@@ -88,7 +89,7 @@ def refactored(
     if any(old != new for _, old, new in done.type_map):
         if grammar:
             _verify(before, _divided_output([done.types or b"", done.lexicon], grammar), grammar)
-        done.notes.append(Problem(advice(grammar, task.types_file), severity="note"))
+        done.notes.append(Problem(advice(grammar, task), severity="note"))
     elif done.types and b":=" not in done.types:
         note = f"no entry gets a new type, so {task.types_file} defines none"
         done.notes.append(Problem(note, severity="note"))
@@ -133,7 +134,7 @@ def edited(
     types, types_data = "\n".join(filter(None, [preamble, new])), None
     if task.types_file:
         encoding = common_encoding(joined.sources)
-        whole = f"{definitions.heading(encoding)}\n{types}"
+        whole = f"{definitions.heading(encoding, PROPOSED)}\n{types}"
         types, types_data = "", whole.replace("\n", line_end_of(sources[0])).encode(encoding)
     new_types = list(old_types)
     for place, entry in zip(places, definitions.hierarchy.entries, strict=True):
@@ -158,12 +159,15 @@ def written(
     for was, old_type, now in versions:
         type_map.append((now.name, old_type, definitions.supertypes(now)))
         changed += old_type != type_map[-1][2] or was.features != now.features
-    types = f"{definitions.heading()}\n{definitions.types()}".encode() if task.types_file else None
+    has_proposals = has_declared_types(hierarchy) and (new or preamble)
+    mark = PROPOSED if has_proposals else None
+    heading = definitions.heading(switches=mark)
+    types = f"{heading}\n{definitions.types()}".encode() if task.types_file else None
     notes = []
     if task.inputs and not task.options.expand:
         message = "its entries are written anew, without their comments"
         notes.append(Problem(message, task.inputs[0].name, severity="warning"))
-    lexicon = definitions.lexicon_file(with_types=not task.types_file)
+    lexicon = definitions.lexicon_file(not task.types_file, None if task.types_file else mark)
     return Refactoring(lexicon, types, type_map, _change(definitions, changed), notes), new
 
 
@@ -254,22 +258,3 @@ def _verify(before: TypesAndEntries, after: TypesAndEntries, grammar: "Grammar")
             problems.append(old.problem(f"{old.name} would expand differently: {difference}"))
     if errors := [problem for problem in problems if problem.severity == "error"]:
         raise VerificationError(NOT_TAKEN, *errors[:MOST_REPORTED])
-
-
-def advice(grammar: "Grammar | None", types_file: str) -> str:
-    """Tell the user where in the grammar to include the new types."""
-    if not types_file:
-        return "the new types and the entries are in one file; --types FILE writes them apart"
-    name = stem = PurePath(types_file).name.removesuffix(".tdl")
-    taken = {file.stem for file in grammar.files} if grammar else set()
-    while name in taken:
-        name = f"new-{name}"
-    copy = "" if name == stem else f" as {name}.tdl, since it has a {stem}.tdl of its own"
-    line = f':include "{name}".'
-    includes = grammar.loaded.includes if grammar else ()
-    among_types = [include for include, where, _ in includes if where and where.kind == "type"]
-    place = "after its other type files"
-    if among_types:
-        last = among_types[-1]
-        place = f"after {last.source.name}:{last.source.line_of(last.start)}"
-    return f"copy {types_file} into the grammar{copy}, and add the line  {line}  {place}"

@@ -1,6 +1,6 @@
 """Keeps the types that an earlier run proposed and a person may since have edited.
 
-They are known by the comment that lists their entries, by the file that --start names, or by being
+They are known by the mark in their file's header, by the file that --start names, or by being
 all there is in the grammar's file that has the name of the new types file.
 """
 
@@ -11,9 +11,9 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from lexconv.errors import LexconvError, Problem, raise_errors
-from lexconv.formats.common.comments import MEMBERS_LINE
+from lexconv.formats.common.header import read_header
 from lexconv.formats.common.source import Source
-from lexconv.formats.tdl.comments import about_type, comment_above, span_with_comments
+from lexconv.formats.tdl.comments import about_type, span_with_comments
 from lexconv.formats.tdl.grammar import Grammar
 from lexconv.formats.tdl.grammar.inventory import LEXICAL_STATUS
 from lexconv.formats.tdl.includes import load
@@ -101,9 +101,9 @@ class Review:
         own = [*divided.types.all_parts(), *divided.declared_addenda]
         with_entries = {entry.source for entry in divided.entries.all_parts()}
         apart = with_entries.isdisjoint(part.source for part in own)
-        adopts = any(map(_is_proposed, own)) and (apart or not start)
         #: The grammar in which the input's entries mean what they do.
         self.before = grammar.extended(own) if own else grammar
+        adopts = _proposals(own, self.before) and (apart or not start)
         self.known = known = self.before if adopts else grammar
         if adopts:
             divided = divide_definitions(self.loaded.definitions, known.inventory.types)
@@ -111,11 +111,11 @@ class Review:
         self.lexicon, self.divided = lexicon, divided
 
         types = [part for parts in known.inventory.types.values() for part in parts]
-        proposed = list(filter(_is_proposed, types))
+        proposed = _proposals(types, known)
         started = _type_definitions(start) if start else []
         with_entries.update(entry.source for entry in grammar.entries)
-        uncommented = _by_file(types, with_entries.union(part.source for part in proposed))
-        for parts in uncommented:
+        unmarked = _by_file(types, with_entries.union(part.source for part in proposed))
+        for parts in unmarked:
             if _earlier_file(parts, started, types_file, ()) and _could_be_proposed(parts, known):
                 proposed += parts
         filed_apart = [part for part in proposed if part.source not in with_entries]
@@ -216,8 +216,16 @@ def _fits(type_: _Unfolded, pairs: Pairs) -> bool:
     return stated and all(condition.holds(pairs) for condition in type_.conditions)
 
 
-def _is_proposed(definition: Definition) -> bool:
-    return any(MEMBERS_LINE.fullmatch(line.strip()) for line in comment_above(definition))
+def _proposals(types: Sequence[Definition], grammar: Grammar) -> list[Definition]:
+    """Pick the types of the marked files, apart from those that are values or above one."""
+    sources = {part.source for part in types}
+    marked = {each for each in sources if read_header(each.text, each.name).proposed_types}
+    if not marked:
+        return []
+    names = set(used_as_values(d for d, _ in grammar.loaded.definitions))
+    values = filter(None, map(grammar.system.hierarchy.named.get, names))
+    needed = {above.parts[0] for type_ in values for above in type_.ancestors() if above.parts}
+    return [part for part in types if part.source in marked and part not in needed]
 
 
 def _by_file(types: Sequence[Definition], left_out: set[Source]) -> list[list[Definition]]:

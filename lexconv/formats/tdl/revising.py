@@ -12,11 +12,11 @@ from lexconv.formats.common.refactoring import Induce, Refactoring, Task
 from lexconv.formats.common.source import Source
 from lexconv.formats.tdl.addenda import (
     addenda_text,
-    leniently_stated,
-    other_instances,
+    other_entries,
     with_addenda,
 )
 from lexconv.formats.tdl.encoding import encoded
+from lexconv.formats.tdl.general_pairs import general_notes, general_pairs
 from lexconv.formats.tdl.grammar import (
     Grammar,
     entries_that_keep_their_type,
@@ -26,12 +26,12 @@ from lexconv.formats.tdl.grammar import (
 from lexconv.formats.tdl.grammar.demands import root_type
 from lexconv.formats.tdl.grammar.rows import body_of
 from lexconv.formats.tdl.includes import load
+from lexconv.formats.tdl.loaders import advice
 from lexconv.formats.tdl.read import hierarchy_of
 from lexconv.formats.tdl.refactoring import (
     MOST_REPORTED,
     NOT_TAKEN,
     Text,
-    advice,
     edited,
     proposals_of,
     with_lines_saved,
@@ -63,7 +63,9 @@ def proposed(
         return replace(filed, notes=[Problem(_NOTHING_NEW, severity="note")]), Hierarchy.flat([])
     if filed is not lexicon:
         fixed = entries_that_keep_their_type(filed, grammar)
-    hierarchy = induce(filed, fixed, grammar.names)
+    general = general_pairs(filed)
+    hierarchy = induce(filed, fixed, grammar.names, frozenset(general))
+    hierarchy.notes.extend(general_notes(general, filed, grammar))
     if fixed:
         note = f"entries that keep their type, as the grammar may ask for a subtype: {len(fixed):,}"
         hierarchy.notes.append(Problem(note, severity="note"))
@@ -93,7 +95,7 @@ def revised(
         types = encoded(kept + more.replace("\n", line_end_of(source)), [source])
         done = done._replace(types=types)
     _verify(review, done, bool(addenda.entries))
-    if note := _what_to_do(review, task.types_file, bool(new)):
+    if note := _what_to_do(review, task, bool(new)):
         done.notes.append(Problem(note, severity="note"))
     done = done._replace(model=_ranking_model(review, done))
     return _measured(done, sources, review, addenda)
@@ -124,7 +126,8 @@ def _ranking_model(review: Review, done: Refactoring) -> tuple[Path, bytes] | No
     return ranking_model_copy(review.given, old_type_of) if old_type_of else None
 
 
-def _what_to_do(review: Review, types_file: str, has_new: bool) -> str:
+def _what_to_do(review: Review, task: Task, has_new: bool) -> str:
+    types_file = task.types_file
     if (earlier := review.replaced) and any(
         d.source is earlier for d, _ in review.given.loaded.definitions
     ):
@@ -132,7 +135,7 @@ def _what_to_do(review: Review, types_file: str, has_new: bool) -> str:
             return f"replace {earlier.name} with {types_file}, which has the reviewed types too"
         return f"{types_file} is the same as {earlier.name}"
     if has_new or review.kept_names():
-        return advice(review.given, types_file)
+        return advice(review.given, task)
     return types_file and f"there is no new type, so {types_file} defines none"
 
 
@@ -155,7 +158,9 @@ def _verify(review: Review, done: Refactoring, has_addenda: bool) -> None:
     else:
         cases = list(zip(old, unfolded, new, strict=True))
         if has_addenda or review.start:
-            cases += ((entry, entry, entry) for entry in _other_entries(review))
+            cases += (
+                (entry, entry, entry) for entry in other_entries(review.lexicon, review.given)
+            )
         revises = {d.name.lower() for d, _ in typed} | review.outdated
         due = (
             c for c in cases if c[0].features != c[2].features or _is_below(c[0], revises, review)
@@ -168,15 +173,6 @@ def _verify(review: Review, done: Refactoring, has_addenda: bool) -> None:
 def _is_below(entry: Node, names: set[str], review: Review) -> bool:
     type_ = review.before.system.hierarchy.named.get(type_key(entry.features))
     return type_ is None or any(above.name in names for above in type_.ancestors())
-
-
-def _other_entries(review: Review) -> Iterator[Node]:
-    """Yield the grammar's lexical entries that are not in the input, but may use its types."""
-    lexical = set(review.given.entries)
-    others = [p for p in other_instances(review.lexicon, review.given) if p[0] in lexical]
-    for (first, *_), pairs in zip(others, leniently_stated(others), strict=True):
-        if TYPE in pairs:
-            yield Node(first.name, (), pairs, first.source.name, first.line)
 
 
 def _differences(

@@ -39,8 +39,8 @@ def ranking_model_copy(
     for new, old in old_type_of.items():
         # ACE takes the first of an entry's supertypes for its lexical type.
         if (first := _key(old.partition("&")[0].strip())) != _key(new):
-            heirs[first].append(new.encode())
-    new_names = {name.lower() for names in heirs.values() for name in names}
+            heirs[first].append(_key(new))
+    new_names = {name for names in heirs.values() for name in names}
     lines: list[bytes] = []
     added: list[bytes] = []
     end = 0
@@ -51,12 +51,18 @@ def ranking_model_copy(
             if not new_names.isdisjoint(map(bytes.lower, words)):
                 continue
             line += b"" if line.endswith(b"\n") else b"\n"
-            _, *copies = product(*([word, *heirs.get(word.lower(), ())] for word in words))
+            _, *copies = product(*(_with_heirs(word, heirs) for word in words))
             added += [line[: found.start(1)] + b" ".join(c) + line[found.end(1) :] for c in copies]
             end = len(lines) + 1
         lines.append(line)
     lines[end:end] = added
     return path, _renumbered(lines)
+
+
+def _with_heirs(word: bytes, heirs: Mapping[bytes, list[bytes]]) -> list[bytes]:
+    """ACE lowers the grammar's names and not the model's, so a weight with capitals is idle."""
+    names = heirs.get(word.lower(), [])
+    return [word, *(names if word == word.lower() else map(bytes.upper, names))]
 
 
 def _renumbered(lines: list[bytes]) -> bytes:
