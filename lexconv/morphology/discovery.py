@@ -30,8 +30,8 @@ def discovered(
     stems = [own[0].stem for own in cuts if own]
     edges, other_changes = edge_rule(changes_in(sample, cuts), stems, symbols)
     mutations = mutation_rules(other_changes, stems, symbols)
-    after = Junctures(suffixes, harmony, symbols)
-    before = Junctures(prefixes, prefix_harmony, symbols)
+    after = Junctures(suffixes, harmony, symbols, are_prefixes=False)
+    before = Junctures(prefixes, prefix_harmony, symbols, are_prefixes=True)
     silent = tuple(Rewrite((vowel,), ()) for vowel in harmony.silent)
     rules = [
         *mutations,

@@ -47,7 +47,10 @@ class _Alternation:
 class Junctures:
     """Holds the rules for buffers, which come early, and for assimilation, which come late."""
 
-    def __init__(self, cells: Sequence[Suffixed], harmony: Harmony, symbols: Symbols) -> None:
+    def __init__(
+        self, cells: Sequence[Suffixed], harmony: Harmony, symbols: Symbols, are_prefixes: bool
+    ) -> None:
+        self._are_prefixes = are_prefixes
         self._symbols, self._alphabet, self._harmony = symbols, symbols.alphabet, harmony
         self._neutralised = neutralisation(harmony.sets.values())
         self._cells = [
@@ -93,7 +96,8 @@ class Junctures:
                 if longer[1:] == shorter and self._is_by_vowel(among(seen, (longer, shorter))):
                     yield [longer, shorter]
                     suffixes = [suffix for suffix in suffixes if suffix != longer]
-            if suffixes[1:]:
+            # No sound rule takes away a whole ending, but a prefix may be just a mutation.
+            if suffixes[1:] and (all(suffixes) or self._are_prefixes):
                 yield suffixes
 
     def _is_within_a_class(self, found: _Alternation, likely: list[_Alternation]) -> bool:
@@ -128,8 +132,15 @@ class Junctures:
             # A few words may differ by chance, so they must do so in many cells.
             is_frequent = len(found.starts) >= _MANY_CASES and self._is_by_vowel(found.seen)
             return is_frequent or (len(affixes) >= _FEWEST_AFFIXES and self._is_voicing(found.seen))
-        is_general = len(affixes) >= _FEWEST_AFFIXES or len(counts) >= _MANY_CASES
-        return self._is_by_vowel(found.seen) or (is_general and predicts(found.seen))
+        has_many_cases = len(counts) >= _MANY_CASES and self._are_consonants(counts)
+        is_general = len(affixes) >= _FEWEST_AFFIXES or has_many_cases
+        is_slight = "" in counts or max(map(len, counts)) == 1
+        return (is_slight and self._is_by_vowel(found.seen)) or (
+            is_general and predicts(found.seen)
+        )
+
+    def _are_consonants(self, starts: Iterable[str]) -> bool:
+        return self._alphabet.vowels.isdisjoint("".join(starts))
 
     def _is_voicing(self, seen: Observations) -> bool:
         """Tell whether voice spreads from the stem."""
@@ -152,6 +163,8 @@ class Junctures:
         texts = {start: self._with_harmony(start, firsts[start]) for start in (usual, *contexts)}
         if len(texts) == 2 and "" in texts:
             symbol = self._symbols.optional(max(texts.values()))
+        elif len(texts) >= _MANY_CASES and self._are_consonants(texts):
+            symbol = self._symbols.new(["{C}"], texts.values())
         else:
             symbol = self._symbols.alternating(list(texts.values()))
         rewrites = [Rewrite((symbol,), tuple(texts[s]), (classes[s],)) for s in texts if s != usual]

@@ -131,7 +131,12 @@ class _Forms:
                 ending = commonprefix([forms[n][::-1] for n in members if forms[n]])[::-1].strip()
                 is_telling = not any(forms[number].endswith(ending) for number in others)
                 is_usual = 2 * sum(bool(forms[number]) for number in members) > len(members)
-                if 0 < len(ending) <= _LONGEST_ENDING and is_telling and is_usual and spell(ending):
+                if (
+                    0 < len(ending) <= _LONGEST_ENDING
+                    and is_telling
+                    and is_usual
+                    and ending[0].isalnum()
+                ):
                     return Condition(path, ending=ending)
         return None
 
