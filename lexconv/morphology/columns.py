@@ -7,7 +7,7 @@ from itertools import islice
 
 from lexconv.model import DOC, TYPE, Group, Hierarchy, Node, Path, Value, paths
 from lexconv.model.values import spelling
-from lexconv.morphology.alignment import common_blocks, fold, letters
+from lexconv.morphology.alignment import fold, overlap
 from lexconv.morphology.marks import is_form, is_gap_mark
 from lexconv.morphology.templates import SEPARATOR
 from lexconv.morphology.units import are_segments
@@ -182,12 +182,12 @@ def _resembles(sample: list[Node], path: Path, others: Callable[[Node], list[str
         form = fold(forms_in(entry.features[path])[0])
         near = others(entry)
         by_chance = 0 if stranger is entry else _overlap(form, others(stranger))
-        overlap = _overlap(form, near)
+        shared = _overlap(form, near)
         # The m of a gender column is in many a word.
-        verdicts[overlap > by_chance and (overlap > 1 or form in near)] += 1
-        if 2 * max(verdicts.values()) > len(sample):
+        verdicts[shared > by_chance and (shared > 1 or form in near)] += 1
+        if abs(verdicts[True] - verdicts[False]) >= _LEAST_EVIDENCE:
             break
-    return 2 * verdicts[True] > len(sample)
+    return verdicts[True] > verdicts[False]
 
 
 def _neighbours(entry: Node, path: Path) -> list[str]:
@@ -202,4 +202,4 @@ def _folded_forms(cells: list[Value]) -> list[str]:
 
 
 def _overlap(form: str, others: Iterable[str]) -> int:
-    return max((letters(common_blocks([form], other)) for other in others), default=0)
+    return max((overlap(form, other) for other in others), default=0)

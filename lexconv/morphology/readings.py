@@ -12,6 +12,7 @@ from lexconv.morphology.words import Word
 
 #: One lexeme's words, each with its cut.
 CutWords = Sequence[tuple[Word, Cut]]
+_PROBES = 4
 
 
 class Morph(NamedTuple):
@@ -46,19 +47,7 @@ class Reader:
         self._values = [grid.values[cell] for cell in grid.cells]
         self._layout, self._underlier = layout, underlier
         #: The sides on which any word has something, each with the word's cell.
-        self._used = {
-            (side, word.cell)
-            for word, cut in {
-                (w._replace(head=""), c._replace(stem="")) for ws in lexemes for w, c in ws
-            }
-            for side, text in (
-                (BEFORE, word.before),
-                (PREFIX, cut.prefix),
-                (SUFFIX, cut.suffix),
-                (AFTER, word.after),
-            )
-            if text
-        }
+        self._used = _sides_in_use(lexemes)
         self.readings: list[Reading] = []
         self._numbers: dict[Reading, int] = {}
         self._morphs: dict[tuple[object, ...], tuple[tuple[Morph, ...], int]] = {}
@@ -122,11 +111,10 @@ class Reader:
         numbers = []
         for (word, _), own, site in zip(words, morphs, sites, strict=True):
             reading = self._reading(word, own, sources.get(site))
-            if (number := self._numbers.setdefault(reading, len(self.readings))) == len(
-                self.readings
-            ):
+            if reading not in self._numbers:
+                self._numbers[reading] = len(self.readings)
                 self.readings.append(reading)
-            numbers.append(number)
+            numbers.append(self._numbers[reading])
         return Lexeme(stems, tuple(numbers))
 
     def _reading(self, word: Word, morphs: tuple[Morph, ...], source: Source | None) -> Reading:
@@ -137,11 +125,27 @@ class Reader:
     def _best_morphs(self, words: CutWords) -> tuple[list[tuple[Morph, ...]], str]:
         """Give the words' morphs, and the silent vowel in the stem that makes most of them usual."""
         best, mark = [self._morphs_of(word, cut) for word, cut in words], ""
-        for vowel in self._underlier.silent_vowels:
-            if (unusual := sum(count for _, count in best)) < 2:
-                break
-            stems = (self._underlier.with_silent_vowel(cut.stem, vowel) for _, cut in words)
-            found = [self._morphs_of(*each, stem) for each, stem in zip(words, stems, strict=True)]
+        odd = [number for number, (_, count) in enumerate(best) if count]
+        # A few of the words show whether a vowel is worth trying on all.
+        probes = odd[:: 1 + len(odd) // _PROBES]
+        for vowel in self._underlier.silent_vowels if odd else ():
+            if all(self._with_vowel(*words[n], vowel)[1] >= best[n][1] for n in probes):
+                continue
+            unusual = sum(count for _, count in best)
+            found = [self._with_vowel(word, cut, vowel) for word, cut in words]
             if sum(count for _, count in found) <= min(unusual - 2, unusual / 2):
                 best, mark = found, vowel
         return [morphs for morphs, _ in best], mark
+
+    def _with_vowel(self, word: Word, cut: Cut, vowel: str) -> tuple[tuple[Morph, ...], int]:
+        return self._morphs_of(word, cut, self._underlier.with_silent_vowel(cut.stem, vowel))
+
+
+def _sides_in_use(lexemes: Sequence[CutWords]) -> set[tuple[str, int]]:
+    affixes = {(w.cell, w.before, c.prefix, c.suffix, w.after) for own in lexemes for w, c in own}
+    return {
+        (side, cell)
+        for cell, *texts in affixes
+        for side, text in zip((BEFORE, PREFIX, SUFFIX, AFTER), texts, strict=True)
+        if text
+    }
