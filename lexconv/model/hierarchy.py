@@ -147,6 +147,8 @@ class Hierarchy:
     path_order: tuple[Path, ...] = field(default=(), compare=False, repr=False)
     #: The paths that only serve to build other values, such as stems. No full entry has them.
     hidden: frozenset[Path] = field(default=frozenset(), compare=False, repr=False)
+    #: The paths that were analysed as word forms, even if those stayed whole.
+    cells: tuple[Path, ...] = field(default=(), compare=False, repr=False)
     #: The hidden paths that hold what a DATR descriptor gives, each with what that consults, such
     #: as the node `SPELLING`. No node of the theory states them.
     calls: dict[Path, str] = field(default_factory=dict, compare=False, repr=False)

@@ -59,7 +59,8 @@ def with_paradigms(
         whole = with_whole_forms(lexicon, settings, progress)
         if measure(whole).size < _MUCH_SMALLER * size:
             found, note = whole, "the word forms stay whole, since factoring them saves nothing"
-    return replace(found, notes=[*found.notes, Problem(note, severity="note")])
+    notes = [*found.notes, Problem(note, severity="note")]
+    return replace(found, cells=tuple(cells), notes=notes)
 
 
 def _about_cells(cells: list[Path], known: list[Path]) -> str:
