@@ -177,6 +177,15 @@ def dictionaries():
             print_row(f"{sample.name} {name}", small, large, f"{large.seconds / small.seconds:.1f}")
 
 
+def analysers():
+    print_header("Analysers", "table", "to lexc", "to DATR", "time ratio", "target")
+    for name in ("deu-verbs", "tur-nouns", "ara-verbs"):
+        table = CORPUS / f"paradigms/{name}.tsv"
+        ours = lexconv("convert", table, "--to", "lexc", "-o", "fst")
+        theory = lexconv("convert", table, "-o", "a.dtr")
+        print_row(name, ours, theory, f"{ours.seconds / theory.seconds:.2f}", 2)
+
+
 def growth():
     header = ("lexicon", "2,000 entries", "20,000 entries", "in P", "time ratio", "memory ratio")
     print_header("Ten times the entries", *header)
@@ -247,6 +256,7 @@ SECTIONS = {
         upkeep,
         formats,
         dictionaries,
+        analysers,
         growth,
         million,
         make,

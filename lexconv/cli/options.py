@@ -136,7 +136,8 @@ output_options = _all(
         "--to",
         "to_format",
         metavar="FORMAT",
-        help="Overrides the output's suffix. `grammar` writes a folder for ACE, the LKB and flop.",
+        help="Overrides the output's suffix. `grammar` writes a folder for ACE, the LKB and flop, "
+        "and `lexc` one for foma and HFST.",
     ),
 )
 

@@ -14,6 +14,7 @@ FORMATS = {
     "grammar": "lexconv.formats.tdl.small_grammar:FORMAT",
     "dtr": "lexconv.formats.datr:FORMAT",
     "rules": "lexconv.formats.rules:FORMAT",
+    "lexc": "lexconv.formats.lexc:FORMAT",
     "xml": "lexconv.formats.tei:FORMAT",
     "csv": "lexconv.formats.table:CSV",
     "tsv": "lexconv.formats.table:TSV",
