@@ -83,5 +83,7 @@ def main() -> None:
     Example:
       lexconv convert nouns.csv -o nouns.tdl -o nouns.dtr -o nouns.xml
     """
+    # The matrices are small, so further threads would mostly spin while they wait.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -27,6 +27,8 @@ _SAMPLED_PROFILES = 2048
 #: The cells of the contingency tables that one class may take, and more for each of its profiles.
 _WORK, _WORK_A_PROFILE = 200_000, 2_000
 _MOST_PREDICTED = 4096
+#: Counting a cell by itself takes as long as about this many steps of a matrix product.
+_COUNTING_COST = 128
 #: A score is divided by this power of the attribute's effective number of values.
 _MANY_VALUES = 0.35
 #: Of the attributes that score this share of the best, the earliest column is taken.
@@ -129,19 +131,11 @@ class Scorer:
         used = np.flatnonzero(np.bincount(keys.ravel()))
         place = np.zeros(used[-1] + 1, np.intp)
         place[used] = np.arange(len(used))
-        one_hot = np.zeros((len(used), len(keys)), np.float32)
-        one_hot[place[keys], np.arange(len(keys))[:, None]] = 1
         starts = place[keys.min(axis=0)]
         sizes = np.diff(starts, append=len(used))
         values = np.flatnonzero(np.isin(np.repeat(np.arange(len(starts)), sizes), tried))
-        # The first row of the table is the whole class, and each other a value of a tried column.
-        groups = np.vstack([np.ones(len(keys), np.float32), one_hot[values]])
-        groups *= weights.astype(np.float32)
-        totals = groups.sum(axis=1, keepdims=True).astype(np.intp)
-        # The count of a column's first value is what the later ones leave, which saves work.
-        later = (groups @ np.delete(one_hot, starts, axis=0).T).astype(np.intp)
-        later_starts = starts - np.arange(len(starts))
-        first = totals - np.add.reduceat(later, later_starts, axis=1)
+        table = _contingencies(place[keys], weights, values)
+        totals = table[:, : sizes[0]].sum(axis=1, keepdims=True)
         tried_starts = np.cumsum(sizes[tried]) - sizes[tried]
         log_gamma, term = self._log_gamma, self._terms
 
@@ -151,9 +145,9 @@ class Scorer:
             saving: Indices = lengths[0] - parts.T
             return saving.clip(0)
 
-        on_values = saved(term[first] + np.add.reduceat(term[later], later_starts, axis=1), sizes)
+        on_values = saved(np.add.reduceat(term[table], starts, axis=1), sizes)
         is_absence = used[starts] == self._starts[self._column_of[used[starts]]] + ABSENT
-        absent = first[:, is_absence]
+        absent = table[:, starts[is_absence]]
         on_presence = saved(term[absent] + term[totals - absent], 2)
         others = copies - (tried[:, None] == np.arange(len(copies)))
         evidence = (on_values * others).sum(axis=1)
@@ -178,6 +172,30 @@ def standing_below(dimensions: list[Dimension], columns: int) -> Reals:
         relative[dimension.column] = dimension.score / best
     standing: Reals = (relative + 0.05) ** _PARENTS_SAY
     return standing
+
+
+def _contingencies(cells: Indices, weights: Indices, values: Indices) -> Indices:
+    """Weigh the rows with each value: first among all rows, then among those with each of `values`.
+
+    The cells number the values of all columns. Rare values are counted row by row, and common ones
+    by a product of matrices.
+    """
+    bearers = np.bincount(cells.ravel())
+    rows, width = len(cells), len(bearers)
+    is_common = bearers[values] * cells.shape[1] * _COUNTING_COST > rows * width
+    line_of = np.zeros(width, np.intp)
+    line_of[values[~is_common]] = np.flatnonzero(~is_common) + 1
+    rare_rows, columns = np.nonzero(line_of[cells])
+    places = cells[rare_rows] + width * line_of[cells[rare_rows, columns], None]
+    table = np.zeros((len(values) + 1, width), np.intp)
+    np.add.at(table.ravel(), places.ravel(), weights[rare_rows].repeat(cells.shape[1]))
+
+    one_hot = np.zeros((width, rows), np.float32)
+    one_hot[cells, np.arange(rows)[:, None]] = 1
+    groups = np.vstack([np.ones(rows, np.float32), one_hot[values[is_common]]])
+    groups *= weights.astype(np.float32)
+    table[np.flatnonzero([True, *is_common])] = groups @ one_hot.T
+    return table
 
 
 def _distinct_partitions(keys: Indices, appeal: Reals, size: int) -> tuple[Indices, Indices]:

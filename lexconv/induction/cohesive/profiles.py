@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
@@ -52,6 +53,10 @@ class Profiles:
     def __len__(self) -> int:
         return len(self.weights)
 
+    @cached_property
+    def _columns(self) -> NDArray[np.uint16]:
+        return np.ascontiguousarray(self.cells.T)
+
     def condition(self, test: Test) -> Condition:
         if test.cell < FIRST_VALUE:
             return Condition(self.paths[test.column], present=test.cell != ABSENT)
@@ -60,7 +65,7 @@ class Profiles:
     def extent(self, test: Test) -> int:
         """The profiles that pass the test."""
         if test not in self._extents:
-            column = self.cells[:, test.column]
+            column = self._columns[test.column]
             passed = column != ABSENT if test.cell == RARE else column == test.cell
             self._extents[test] = _packed(passed)
         return self._extents[test]
@@ -80,7 +85,7 @@ class Profiles:
 
     def as_rows(self, members: int) -> Indices:
         packed = np.frombuffer(members.to_bytes((len(self) + 7) // 8, "little"), np.uint8)
-        return np.flatnonzero(np.unpackbits(packed, bitorder="little"))
+        return np.flatnonzero(np.unpackbits(packed, bitorder="little").view(bool))
 
     def entries(self, members: int) -> int:
         """How many entries have these profiles."""
