@@ -8,7 +8,7 @@ from lexconv.induction.methods import METHODS
 from lexconv.model import TYPE, Hierarchy
 from lexconv.model.inheritance import push_down
 from lexconv.pipeline.convert import Conversion
-from lexconv.report.metrics import flat_pairs, stated_pairs
+from lexconv.report.metrics import stated_pairs
 
 _MOST_GLBS_COUNTED = 70_000
 _BEST_PROPOSALS = 5
@@ -18,7 +18,8 @@ def summary(conversion: Conversion) -> Iterator[str]:
     """Yield lines that say what was read, how large the hierarchy is, and what was written."""
     lexicon, hierarchy, settings, outputs, _, change = conversion
     entries = counted(len(lexicon.entries), "entry", "entries")
-    yield f"read {entries} with {counted(flat_pairs(lexicon), 'pair')}"
+    pairs = sum(len(entry.features) for entry in lexicon.entries)
+    yield f"read {entries} with {counted(pairs, 'pair')}"
     method = METHODS[settings.method]
     induces, keeps_classes = method.module is not None, not method.flattens
     if change and induces and TYPE in lexicon.paths():

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from zlib import crc32
 
 from lexconv.model import TYPE, Form, Group, Hierarchy, Leaf, Node, Path, Value, paths
-from lexconv.model.alike import distinct, likenesses, map_alike
+from lexconv.model.alike import distinct, map_alike, tally
 from lexconv.model.notation import as_stored
 from lexconv.model.values import is_shared
 
@@ -139,10 +139,9 @@ def encode(lexicon: Hierarchy, used: list[Path], *, defaults: bool) -> Coding:
     >>> coding.table.rows, coding.table.weights, coding.pairs
     ([(2,), (1,)], [2, 1], {2: ('gender', 'm')})
     """
-    features = [entry.features for entry in distinct(lexicon.entries)]
-    counts = Counter(chain.from_iterable(map(dict.items, features)))
-    for stated, times in zip(features, Counter(likenesses(lexicon.entries)).values(), strict=True):
-        for pair in stated.items() if times > 1 else ():
+    counts = Counter(chain.from_iterable(e.features.items() for e in distinct(lexicon.entries)))
+    for entry, times in tally(lexicon.entries):
+        for pair in entry.features.items() if times > 1 else ():
             counts[pair] += times - 1
     recurring: dict[Path, list[Pair]] = {path: [] for path in used}
     for pair, count in counts.items():

@@ -6,7 +6,8 @@ stage keeps them alike by using these functions, and its cost then follows the d
 """
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from itertools import repeat
 from operator import attrgetter
 from typing import Protocol, Self, TypeVar
 
@@ -28,6 +29,7 @@ class _Stating(Protocol):
 _Node = TypeVar("_Node", bound=_Stating)
 _Result = TypeVar("_Result")
 _FEATURES, _PARENTS = attrgetter("features"), attrgetter("parents")
+_SAMPLE = 3000
 
 
 def likenesses(nodes: Sequence[_Node]) -> Iterator[tuple[int, tuple[str, ...]]]:
@@ -36,14 +38,31 @@ def likenesses(nodes: Sequence[_Node]) -> Iterator[tuple[int, tuple[str, ...]]]:
     return zip(map(id, map(_FEATURES, nodes)), parents, strict=True)
 
 
+def has_repeats(nodes: Sequence[_Node]) -> bool:
+    """Tell whether it pays to look for nodes that are alike. If not, each is taken by itself."""
+    sample = nodes[:: len(nodes) // _SAMPLE + 1]
+    return len(set(map(id, map(_FEATURES, sample)))) < len(sample)
+
+
+def tally(nodes: Sequence[_Node]) -> Iterable[tuple[_Node, int]]:
+    """Give each of the `distinct` nodes with the number of those that it stands for."""
+    if not has_repeats(nodes):
+        return zip(nodes, repeat(1))
+    return zip(distinct(nodes), Counter(likenesses(nodes)).values(), strict=True)
+
+
 def distinct(nodes: Sequence[_Node]) -> Collection[_Node]:
     """Give one node for all that are alike, in the order in which they first occur."""
+    if not has_repeats(nodes):
+        return nodes
     return dict(zip(likenesses(nodes), nodes, strict=True)).values()
 
 
 def distinct_pairs(nodes: Sequence[_Node]) -> Collection[_Pairs]:
     """Give each of the nodes' dictionaries once, in the order in which they first occur."""
     stated = list(map(_FEATURES, nodes))
+    if not has_repeats(nodes):
+        return stated
     return dict(zip(map(id, stated), stated, strict=True)).values()
 
 
@@ -56,6 +75,9 @@ def map_alike(compute: Callable[[_Node], _Result], nodes: Sequence[_Node]) -> It
     >>> list(map_alike(lambda node: node.name, nouns))
     ['Tag', 'Tag']
     """
+    if not has_repeats(nodes):
+        yield from map(compute, nodes)
+        return
     # Only results that are needed again are kept, since each may be large.
     uses = Counter(map(id, map(_FEATURES, nodes)))
     known: dict[object, _Result] = {}

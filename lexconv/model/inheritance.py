@@ -7,7 +7,7 @@ from itertools import chain, compress
 from operator import ne, or_
 
 from lexconv.errors import LexconvError, Problem
-from lexconv.model import ROOT, Hierarchy, Node, Pairs, Path, Value, paths
+from lexconv.model import ROOT, Hierarchy, Leaf, Node, Pairs, Path, Value, paths
 from lexconv.model.alike import distinct, map_alike, restated
 from lexconv.model.pairs import flatten, unflatten
 from lexconv.model.references import Unresolved, evaluate, referenced_paths
@@ -259,7 +259,8 @@ class _Inheritance:
             self.classes[node.name] = self.pairs_of(node)
 
     def _survey(self, hierarchy: Hierarchy, values: set[Value]) -> None:
-        closed = self._closed_values = {v for v in values if is_shared(v) or v == EMPTY_NODE}
+        leaves = (value for value in values if type(value) is Leaf)
+        closed = self._closed_values = {v for v in leaves if is_shared(v) or v == EMPTY_NODE}
         if not closed:
             return
         nodes = hierarchy.distinct_nodes()

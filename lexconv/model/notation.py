@@ -97,8 +97,8 @@ def from_stored(
 def column_kind(values: Iterable[Value]) -> LeafKind | None:
     """Choose a kind to declare for a whole column, if fewer of its values then need marking."""
     marks: Counter[LeafKind | None] = Counter({None: 0, "string": 0, "atom": 0})
-    for value, count in Counter(values).items():
-        if isinstance(value, Leaf) and spelling(value):
+    for value, count in Counter(value for value in values if isinstance(value, Leaf)).items():
+        if spelling(value):
             marks[None] += count * (natural_kind(value.text) != value.kind)
             marks["atom" if value.kind == "string" else "string"] += count
     return min(marks, key=marks.__getitem__)

@@ -30,3 +30,15 @@ def collector_paused() -> Iterator[None]:
                     gc.freeze()
                     gc.unfreeze()
                 gc.set_threshold(*thresholds)
+
+
+@contextmanager
+def collector_stopped() -> Iterator[None]:
+    """Scan nothing during a step that makes many objects, and frees them all as it ends."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

@@ -12,7 +12,7 @@ from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
 from lexconv.model import Hierarchy
 from lexconv.model.inheritance import expand
-from lexconv.pipeline.collector import collector_paused
+from lexconv.pipeline.collector import collector_paused, collector_stopped
 from lexconv.pipeline.files import STREAM, Files, file_names
 from lexconv.pipeline.formats import find_format
 from lexconv.pipeline.options import OutputKeywords, read_options
@@ -126,6 +126,7 @@ def verify_bytes(
     _verify_sources(original, kind, [Source(*file) for file in files.items()], options)
 
 
+@collector_stopped()
 def _verify_sources(
     original: Hierarchy, kind: Format, sources: list[Source], options: Options
 ) -> None:

@@ -1,11 +1,10 @@
 """How large a hierarchy is."""
 
-from collections import Counter
 from typing import NamedTuple
 
 from lexconv.model import Hierarchy, Node, Pairs, Path, Value
-from lexconv.model.alike import likenesses, map_alike
-from lexconv.model.inheritance import distinct_entries, without_absences
+from lexconv.model.alike import tally
+from lexconv.model.inheritance import entry_pairs_in, without_absences
 from lexconv.model.paths import UNRECORDED
 from lexconv.model.references import Unresolved, evaluate
 from lexconv.model.unrecorded import unrecorded_cells, with_unrecorded
@@ -57,11 +56,6 @@ def _is_present(value: Value, pairs: Pairs) -> bool:
         return False
 
 
-def flat_pairs(lexicon: Hierarchy) -> int:
-    """Count the pairs of a flat lexicon's entries, without the cells that were not recorded."""
-    return sum(map_alike(lambda entry: len(present_pairs(entry.features)), lexicon.entries))
-
-
 def stated_pairs(hierarchy: Hierarchy) -> tuple[int, int]:
     """Count the pairs of the classes, with the rewrites of sound rules, and of the entries."""
     calls = hierarchy.calls.keys()
@@ -76,10 +70,9 @@ def stated_pairs(hierarchy: Hierarchy) -> tuple[int, int]:
 
 def baseline(hierarchy: Hierarchy) -> Baseline:
     distinct: set[tuple[Path, Value]] = set()
-    counts, flat = Counter(likenesses(hierarchy.entries)).values(), 0
-    calls = hierarchy.calls
-    for count, (_, stated) in zip(counts, distinct_entries(hierarchy), strict=True):
-        pairs = present_pairs(stated)
+    calls, pairs_of, flat = hierarchy.calls, entry_pairs_in(hierarchy), 0
+    for entry, count in tally(hierarchy.entries):
+        pairs = present_pairs(pairs_of(entry))
         if calls:
             pairs = {path: value for path, value in pairs.items() if path not in calls}
         distinct.update(pairs.items())

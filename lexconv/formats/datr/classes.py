@@ -1,9 +1,11 @@
 """Divides what the entries of a theory have between its classes and the entries themselves."""
 
 from dataclasses import replace
+from itertools import chain
 
 from lexconv.errors import LexconvError
 from lexconv.formats.common.comments import about_class, comments_inside
+from lexconv.formats.common.repeats import Repeats
 from lexconv.formats.datr.dump import Dump, SharedTheorems
 from lexconv.formats.datr.parser import grammar
 from lexconv.formats.datr.rules import RuleReader
@@ -113,43 +115,52 @@ class HierarchyBuilder:
             shape: next((name for name in shape.parents() if name in self._parents), None)
             for shape in self._theory.shapes
         }
-        # A word that others inherit from is a class, and an entry of that class.
-        parents = [
-            node if node in self._parents else first_parents[nodes[node].shape]
-            for node in self._entries
-        ]
-        alike: dict[tuple[Definition, str | None], tuple[str, Pairs]] = {}
-        for node, parent in zip(self._entries, parents, strict=True):
-            if (nodes[node], parent) not in alike:
-                alike[nodes[node], parent] = node, self._pairs(node)
-        for (_, parent), (_, pairs) in alike.items():
-            self._narrow(parent, pairs)
+        names = self._names()
+        under = {None: (), **{node: (name,) for node, name in names.items()}}
+        known = Repeats[tuple[Definition, str | None], tuple[Pairs, Pairs]]()
+        entries: list[Node] = []
+        parents, inherited_then = [], []
+        for node in self._entries:
+            definition = nodes[node]
+            # A word that others inherit from is a class, and an entry of that class.
+            parent = node if node in self._parents else first_parents[definition.shape]
+            if not known.pays or (divided := known.get((definition, parent))) is None:
+                divided = self._divided(node, parent)
+                if known.pays:
+                    known.remember((definition, parent), divided, 0, len(entries))
+            entries.append(self._node(NODE_NAMES.unescape(node), node, under[parent], divided[0]))
+            parents.append(parent)
+            inherited_then.append(divided[1])
         for name in reversed(self._parents):
             for parent in self._parents[name]:
                 self._narrow(parent, self._class_pairs[name])
 
-        names, classes = self._names(), []
+        classes = []
         for node, above in self._parents.items():
             inherited = inherited_from([self._class_pairs[parent] for parent in above])
-            own = not_inherited(self._class_pairs[node], inherited)
-            classes.append(self._class(node, names, above, own))
-        stated = {
-            (definition, parent): (
-                ((names[parent],), not_inherited(pairs, self._class_pairs[parent]))
-                if parent
-                else ((), pairs)
-            )
-            for (definition, parent), (_, pairs) in alike.items()
-        }
-        entries = [
-            self._node(NODE_NAMES.unescape(node), node, *stated[nodes[node], parent])
-            for node, parent in zip(self._entries, parents, strict=True)
-        ]
+            new = not_inherited(self._class_pairs[node], inherited)
+            classes.append(self._class(node, names, above, new))
+        restated: dict[tuple[Definition, str], Pairs] = {}
+        for node, entry, parent, then in zip(
+            self._entries, entries, parents, inherited_then, strict=True
+        ):
+            # The class may have lost a pair since, which the entry must now state.
+            if parent and then is not self._class_pairs[parent]:
+                if (key := (nodes[node], parent)) not in restated:
+                    restated[key] = self._divided(node, parent)[0]
+                entry.features = restated[key]
         return self._hierarchy(classes, entries)
 
     def _hierarchy(self, classes: list[Node], entries: list[Node]) -> Hierarchy:
         order = dict.fromkeys(Column.of_atoms(path).path for path in self._dump.paths)
         return replace(rooted_hierarchy(classes, entries), path_order=tuple(order))
+
+    def _divided(self, node: str, parent: str | None) -> tuple[Pairs, Pairs]:
+        """Give the pairs that an entry states, and those that its class holds so far."""
+        pairs = self._pairs(node)
+        self._narrow(parent, pairs)
+        inherited = self._class_pairs[parent] if parent else {}
+        return not_inherited(pairs, inherited), inherited
 
     def _pairs(self, node: str) -> Pairs:
         row = self._dump.row(node)
@@ -174,11 +185,13 @@ class HierarchyBuilder:
             return
         held, is_nested = self._class_pairs[name], self._decoder.is_nested
         if is_nested or not held.keys() <= member.keys():
-            self._class_pairs[name] = {
+            kept = {
                 path: value
                 for path, value in held.items()
                 if path in member and (value == member[path] or _can_override(value, member[path]))
             }
+            if len(kept) < len(held):
+                self._class_pairs[name] = kept
 
     def _names(self) -> dict[str, str]:
         """Give each class's name by its node."""
@@ -196,8 +209,8 @@ class HierarchyBuilder:
         return made
 
     def _node(self, name: str, node: str, parents: tuple[str, ...], pairs: Pairs) -> Node:
-        _, _, source, start, end, *_ = self._theory.sentences[node][0]
-        return Node(name, parents, pairs, source.name, source.line_of(start), span=(start, end))
+        _, _, source, start, end, _ = self._theory.sentences[node][0]
+        return Node(name, parents, pairs, source.name, source.line_of(start), None, (start, end))
 
 
 def _with_helpers(hierarchy: Hierarchy, reader: RuleReader) -> Hierarchy:
@@ -243,7 +256,8 @@ def _class_parents(theory: Theory, entries: list[str]) -> dict[str, list[str]]:
         # A node that is only called on, such as a table of endings, is no class.
         called = {name for shape in theory.shapes for name, _ in shape.references()}
         pending += [name for name in nodes if name not in called and name != KINDS_NODE]
-    found = reachable(pending, {name: parents[node.shape] for name, node in nodes.items()})
+    named = {*pending, *chain.from_iterable(parents.values())}
+    found = reachable(pending, {name: parents[nodes[name].shape] for name in named})
     graph = {name: list(parents[nodes[name].shape]) for name in nodes if name in found}
     while True:
         try:

@@ -1,6 +1,6 @@
 """Chooses how a hierarchy's paths and values are spelt in a theory."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from lexconv.formats.common.names import Namespace
 from lexconv.formats.datr.defaults import fewest_equations
@@ -25,16 +25,21 @@ from lexconv.model.references import forms_in, referenced_paths
 from lexconv.model.values import is_shared, is_string, spelling
 from lexconv.morphology.cells import Grid
 
+_MOST_SIDES = 50_000
+
 
 class Columns:
     """Translates the model's paths to DATR paths, and its values to right sides."""
 
     def __init__(
-        self, hierarchy: Hierarchy, all_pairs: list[Pairs], names: Namespace, unrecorded: set[Path]
+        self,
+        hierarchy: Hierarchy,
+        stated: set[tuple[Path, Value]],
+        all_pairs: Callable[[], Iterator[Pairs]],
+        names: Namespace,
+        unrecorded: set[Path],
     ) -> None:
-        stated: set[tuple[Path, Value]] = set()
-        for pairs in all_pairs:
-            stated.update(pairs.items())
+        """`all_pairs` gives the full pairs of each node, and `stated` has each of them once."""
         values: dict[Path, list[Value]] = {path: [] for path in unrecorded}
         shared: dict[Path, set[Path]] = {}
         for path, value in stated:
@@ -44,7 +49,7 @@ class Columns:
                 values.setdefault(path, []).append(value)
         forms = {path: used for path in values if (used := referenced_paths(values[path]))}
         self._gaps = gaps = {pair for pair in stated if pair[1] in GAP_NODES}
-        gaps |= typed_gaps(stated, forms.keys() - hierarchy.hidden, all_pairs)
+        gaps |= typed_gaps(stated, forms.keys() - hierarchy.hidden, all_pairs())
         marks = {value for _, value in gaps}
         ordered = [*filter(marks.__contains__, GAP_NODES), *sorted(marks - GAP_NODES.keys())]
         self.gap_nodes = {gap: names.claim(gap_node_name(gap)) for gap in ordered}
@@ -78,7 +83,7 @@ class Columns:
             if (
                 not shared
                 and hidden.issuperset(longer)
-                and not any(path in own and not own.keys().isdisjoint(longer) for own in all_pairs)
+                and not (longer and _has_both(all_pairs(), path, longer))
             ):
                 self.atoms[Column(path)] = plain
                 self._continuations.update(feature_atoms(other)[len(plain)] for other in longer)
@@ -104,10 +109,11 @@ class Columns:
     def right_side(self, path: Path, value: Value) -> str:
         if (path, value) in self._gaps:
             return self.gap_nodes[value]
-        key = self.kinds[path], value
-        if key not in self._sides:
-            self._sides[key] = spell_terms(self.terms(path, value))
-        return self._sides[key]
+        if (side := self._sides.get(key := (self.kinds[path], value))) is None:
+            side = spell_terms(self.terms(path, value))
+            if len(self._sides) < _MOST_SIDES:
+                self._sides[key] = side
+        return side
 
     def terms(self, path: Path, value: Value) -> list[Term]:
         return encode(value, self.kinds[path], self._stem_atoms)
@@ -155,6 +161,10 @@ class Columns:
 
     def _stem_atoms(self, stem: Path) -> Atoms:
         return self.atoms.get(Column(stem)) or feature_atoms(stem)
+
+
+def _has_both(nodes: Iterator[Pairs], path: Path, others: list[Path]) -> bool:
+    return any(path in pairs and not pairs.keys().isdisjoint(others) for pairs in nodes)
 
 
 def _in_order(hierarchy: Hierarchy, unrecorded: set[Path], cells: set[Path]) -> list[Path]:

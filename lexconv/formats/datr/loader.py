@@ -86,7 +86,10 @@ class _Loader:
             self.problems.append(source.problem_at(message, curly.start(1), "warning"))
         for statement in self._splitter.statements(source):
             if isinstance(statement, Sentence):
-                self._sentences.setdefault(statement.node, []).append(statement)
+                if statement.node in self._sentences:
+                    self._sentences[statement.node].append(statement)
+                else:
+                    self._sentences[statement.node] = [statement]
                 continue
             directive, place = statement
             try:

@@ -27,6 +27,7 @@ from lexconv.formats.datr.terms import Atoms, Body, Equation, Place, Rule, Sente
 
 #: Stands for the atoms of a right side. No text holds a lone surrogate.
 _BLANK = "\ud800"
+_MOST_BODIES = 30_000
 _END_OF_FILE = re.compile(r"#\s*eof(?![^\s%])")
 
 
@@ -47,6 +48,11 @@ class _Cuts:
         atom = f"(?![A-Z$]|{datr.any_of(*others)}){name}"
         self.name = re.compile(name)
         self.atomic_value = re.compile(rf"== ({atom}(?:(?: |\n +){atom})*+)(?!{gap}{atom})")
+
+    def equation_starts(self, text: str, offset: int) -> Iterator[int]:
+        """Give where the equations start in the sentence at the offset."""
+        sentence = next(self.sentence.finditer(text, offset))
+        return map(re.Match.start, self.equation.finditer(text, *sentence.span(2)))
 
 
 _cuts = cache(_Cuts)
@@ -87,6 +93,7 @@ class Splitter:
         # Each guess is freed once it is used.
         guesses.reverse()
         remaining: Iterator[re.Match[str]] = (guesses.pop() for _ in range(len(guesses)))
+        find_starts = self._cuts.equation_starts
         while guess := next(remaining, None):
             head, text, stop = guess.groups()
             if not head and (_END_OF_FILE.match(text) or not (text or stop)):
@@ -97,8 +104,7 @@ class Splitter:
                 except Fault as fault:
                     self._problems.append(parse_problem(fault, source, guess.start(1)))
                 else:
-                    start, end, first = guess.start(1), guess.end(), guess.start(2)
-                    yield Sentence(node, body, source, start, end, (first,), self._cuts.equation)
+                    yield Sentence(node, body, source, guess.start(1), guess.end(), find_starts)
                 continue
             start = guess.start(1 if head else 2)
             try:
@@ -121,11 +127,11 @@ class Splitter:
         tree = next(child for child in item.children if child.type == "equations")
         starts = [passage.offsets[child.slot] for child in tree.children if child.type == "head"]
         body = _joined(self.parser.equations(tree, passage))
-        return Sentence(node, body, source, start, passage.end, starts, self._cuts.equation)
+        return Sentence(node, body, source, start, passage.end, lambda *_: starts)
 
     def _body(self, text: str) -> Body | None:
         body = self._body_by_blanks(text) or self._body_by_equations(text)
-        if body:
+        if body and len(self._bodies) < _MOST_BODIES:
             self._bodies[text] = body
         return body
 

@@ -1,7 +1,6 @@
 """Defines the parts of a theory's text: terms, equations, sentences and their places."""
 
-import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
@@ -147,10 +146,8 @@ class Sentence(NamedTuple):
     offset: int
     #: The offset after its full stop.
     end: int
-    #: Where its equations start: all of them if Lark has parsed it, and else just the first.
-    starts: Sequence[int]
-    #: Matches one equation, and so finds the other starts when they are needed.
-    equation_regex: re.Pattern[str]
+    #: Gives the offsets of its equations, from the file's text and `offset`. Few are ever needed.
+    find_starts: Callable[[str, int], Iterable[int]]
 
     @property
     def place(self) -> Place:
@@ -158,9 +155,6 @@ class Sentence(NamedTuple):
 
     def equations(self) -> Iterator[tuple[Equation, Place]]:
         """Yield each equation with the place where it starts."""
-        starts: Iterable[int] = self.starts
-        if len(self.starts) < len(self.body.rules):
-            pieces = self.equation_regex.finditer(self.source.text, self.starts[0])
-            starts = (piece.start() for piece in pieces)
+        starts = self.find_starts(self.source.text, self.offset)
         for equation, start in zip(self.body.equations(), starts, strict=False):
             yield equation, Place(self.source, start)

@@ -29,6 +29,7 @@ SAME_ATOM = "_same"
 CLASS_ATOM = "_class"
 #: The hidden node that gives the `Kind` of paths.
 KINDS_NODE = "PATH_KINDS"
+_MOST_VALUES = 50_000
 
 # Sussex DATR hands every atom to Prolog, which takes these for numbers even in quotes...
 _NUMBER = (
@@ -285,8 +286,10 @@ class Decoder:
 
     def value(self, atoms: Atoms, kind: Kind) -> Value:
         if (value := self._values.get((kind, atoms))) is None:
-            value = self._values[kind, atoms] = decode(atoms, kind)
+            value = decode(atoms, kind)
             self.is_nested |= value == EMPTY_NODE or is_shared(value)
+            if len(self._values) < _MOST_VALUES:
+                self._values[kind, atoms] = value
         return value
 
     def pairs(self, values: Values) -> Pairs:

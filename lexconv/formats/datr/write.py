@@ -1,10 +1,10 @@
 """Writes a hierarchy as a DATR theory, whose queries give back the lexicon."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import starmap
+from itertools import chain, starmap
 from typing import Protocol
 
 from lexconv.formats.common.comments import class_comments
@@ -26,12 +26,12 @@ from lexconv.formats.datr.spelling import (
 from lexconv.formats.datr.terms import Atoms, Pattern
 from lexconv.formats.datr.unrecorded import CellLists, without_list
 from lexconv.formats.datr.values import CLASS_ATOM, KINDS_NODE, Column, feature_atoms
-from lexconv.model import ROOT, Hierarchy, Node, Pairs, Path, Value
-from lexconv.model.alike import map_alike
+from lexconv.model import ROOT, Hierarchy, Leaf, Node, Pairs, Path, Value
+from lexconv.model.alike import distinct, map_alike
 from lexconv.model.inheritance import class_pairs, entry_pairs_in, not_inherited
 from lexconv.model.paths import UNRECORDED
 from lexconv.model.unrecorded import unrecorded_cells
-from lexconv.model.values import ABSENCE, is_shared
+from lexconv.model.values import ABSENCE, EMPTY_NODE, is_shared
 
 _MOST_LEFT_SIDES = 100_000
 #: Sussex DATR fails on a node without equations.
@@ -61,29 +61,21 @@ class _Writer:
     def __init__(self, hierarchy: Hierarchy) -> None:
         self._hierarchy = hierarchy
         self._class_pairs = {name: without_list(p) for name, p in class_pairs(hierarchy).items()}
-        #: One entry's full pairs for all that have the same parent and state the same.
-        self._distinct: list[tuple[Node, Pairs]] = []
-        #: The cells that each of those did not record.
-        self._unrecorded: list[Pairs] = []
-        seen: dict[object, int] = {}
-        pairs_of = entry_pairs_in(hierarchy)
-
-        def body_number(entry: Node) -> int:
-            number = seen.setdefault((entry.parents, *entry.features.items()), len(seen))
-            if number == len(self._distinct):
-                pairs = pairs_of(entry)
-                self._distinct.append((entry, without_list(pairs)))
-                self._unrecorded.append(unrecorded_cells(pairs.get(UNRECORDED)))
-            return number
-
-        self._body_numbers = list(map_alike(body_number, hierarchy.entries))
-        everything = [*self._class_pairs.values(), *(pairs for _, pairs in self._distinct)]
+        self._pairs_of = entry_pairs_in(hierarchy)
         names = Namespace(NODE_NAMES, taken=[KINDS_NODE])
         self._entry_names = [names.claim(entry.name) for entry in hierarchy.entries]
         self._classes = [node for node in hierarchy.classes if node != Node(ROOT, (), {})]
         self._class_names = {n.name: names.claim(capitalised(n.name)) for n in self._classes}
 
-        self._columns = Columns(hierarchy, everything, names, set().union(*self._unrecorded))
+        stated = {*hierarchy.pairs(), *chain(*map(dict.items, self._class_pairs.values()))}
+        if any(type(v) is Leaf and (is_shared(v) or v == EMPTY_NODE) for _, v in stated):
+            # Unification may move a pair to another path.
+            stated = set(chain.from_iterable(map(dict.items, self._all_pairs())))
+        lists = {pair for pair in stated if pair[0] == UNRECORDED and unrecorded_cells(pair[1])}
+        unrecorded = {cell for _, cells in lists for cell in unrecorded_cells(cells)}
+        stated -= lists
+        self._columns = Columns(hierarchy, stated, self._all_pairs, names, unrecorded)
+        self._lists = CellLists(self._columns.shown)
         self._paradigms = ParadigmWriter(self._columns)
         self._nodes = NodeWriter(self._columns, self._paradigms if self._columns.slots else None)
 
@@ -93,19 +85,14 @@ class _Writer:
             f"% {Header(hierarchy.layout).line()}\n" if hierarchy.layout else ""
         )
         classes = list(self._class_sentences())
-        lists = CellLists(self._columns.shown)
-        bodies = [
-            lines([*self._equations(entry, pairs), *lists.equations(gaps)])
-            for (entry, pairs), gaps in zip(self._distinct, self._unrecorded, strict=True)
-        ]
+        bodies = list(map_alike(self._body, hierarchy.entries))
         shown = self._paradigms.shown(has_layout=bool(hierarchy.layout))
         # Only now is it known which variables are used.
         if declarations := self._paradigms.declarations():
             yield declarations
         yield from self._columns.sound_nodes.blocks()
         yield from classes
-        for name, index in zip(self._entry_names, self._body_numbers, strict=True):
-            yield sentence(name, bodies[index])
+        yield from map(sentence, self._entry_names, bodies)
         hidden = [*self._class_names.values(), *self._columns.gap_nodes.values()]
         hidden += self._columns.sound_nodes.sentences
         yield from starmap(gap_sentence, self._columns.gap_nodes.items())
@@ -116,6 +103,19 @@ class _Writer:
         if hidden:
             yield directive("hide", hidden)
         yield directive("show", map(spell_path, shown))
+
+    def _all_pairs(self) -> Iterator[Pairs]:
+        """Give the full pairs of each class and entry. They are too many to keep."""
+        yield from self._class_pairs.values()
+        for entry in distinct(self._hierarchy.entries):
+            yield without_list(self._pairs_of(entry))
+
+    def _body(self, entry: Node) -> str:
+        pairs = self._pairs_of(entry)
+        if UNRECORDED not in pairs:
+            return lines(self._equations(entry, pairs))
+        listed = self._lists.equations(unrecorded_cells(pairs[UNRECORDED]))
+        return lines([*self._equations(entry, without_list(pairs)), *listed])
 
     def _class_sentences(self) -> Iterator[str]:
         names = self._class_names
@@ -129,7 +129,7 @@ class _Writer:
     def _equations(self, node: Node, pairs: Pairs) -> list[tuple[Pattern, str]]:
         names = self._class_names
         parents = {names[p]: self._class_pairs[p] for p in node.parents if p in names}
-        return self._nodes.equations(pairs, parents, defining_paths(node))
+        return self._nodes.equations(pairs, parents, defining_paths(node) if node.about else ())
 
 
 class Vocabulary(Protocol):
@@ -172,7 +172,7 @@ class NodeWriter:
             shared = {path: value for path, value in pairs.items() if is_shared(value)}
             pairs = {path: value for path, value in pairs.items() if path not in shared}
             new = [path for path in new if path in pairs]
-        borrowed = [p for p in new if any(o.get(p) == pairs[p] for o in parents.values())]
+        borrowed = _given_by(parents.values(), new, pairs) if parents else []
         own = [path for path in new if path not in borrowed] if borrowed else new
         general: list[tuple[Pattern, str]] = []
         if self._paradigms:
@@ -202,6 +202,10 @@ class NodeWriter:
                 sharing_path = self._columns.atoms[Column(path, is_sharing=True)]
                 equations.append((left, giving_parent or f'"{spell_path(home)}"'))
                 equations.append((sharing_path, giving_parent or spell_terms(home)))
+
+
+def _given_by(parents: Collection[Pairs], paths: list[Path], pairs: Pairs) -> list[Path]:
+    return [path for path in paths if any(theirs.get(path) == pairs[path] for theirs in parents)]
 
 
 def defining_paths(node: Node) -> list[Path]:

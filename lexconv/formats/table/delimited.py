@@ -4,7 +4,6 @@ A CSV cell that a spreadsheet would run as a formula is written after an apostro
 guard. Reading takes the guards off again.
 """
 
-import csv
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -58,8 +57,10 @@ def read(source: Source, options: Options) -> Grid:
         quoted = QuotedText(source, separator, spaced, options.header_row)
         records, notes = quoted.rows(), quoted.notes
     else:
-        lines = lines_of(source.text)
-        records = enumerate(csv.reader(lines, delimiter=separator, skipinitialspace=spaced), 1)
+        lines = (line.rstrip("\r\n").split(separator) for line in lines_of(source.text))
+        if spaced:
+            lines = ([cell.lstrip(" ") for cell in cells] for cells in lines)
+        records = enumerate(lines, 1)
     rows = islice(records, 1 if declared else 0, None)
     locate = partial(_locate, source, separator)
     grid = Grid(source.name, rows, locate, notes)
