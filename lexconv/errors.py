@@ -71,6 +71,12 @@ class VerificationError(LexconvError):
     """An output did not read back as the input."""
 
 
+class OpenLabelsError(LexconvError):
+    """A word list has labels that stand for no type yet. `draft` is a CSV table to fill in."""
+
+    draft = ""
+
+
 def raise_errors(problems: Iterable[Problem]) -> None:
     """Raise the errors among `problems`, if there are any."""
     if errors := [problem for problem in problems if problem.severity == "error"]:

@@ -7,7 +7,7 @@ import click
 import lexconv
 from lexconv.cli.console import counted, report
 from lexconv.cli.options import json_option, output_options, outputs_or_stdout, source_options
-from lexconv.errors import Problem
+from lexconv.errors import OpenLabelsError, Problem
 
 if TYPE_CHECKING:
     from lexconv.pipeline.add import Addition
@@ -26,12 +26,22 @@ if TYPE_CHECKING:
 @click.option(
     "--complete", is_flag=True, help="Give each new word its predicted forms, and mark it."
 )
+@click.option(
+    "--map",
+    "label_map",
+    metavar="FILE",
+    help="With --grammar, a table of a word list's label columns and the {type} of each row.",
+)
 @source_options
 def command(
     hierarchy: str, new: tuple[str, ...], outputs: tuple[str, ...], as_json: bool, **keywords: Any
 ) -> None:
     """Put each new entry under the class that leaves it least to state. No class and no old entry
-    changes, and without --complete a new entry gets no value that it was not given.
+    changes, and without --complete or --grammar a new entry gets no value that it was not given.
+
+    With --grammar, NEW may be a word list. Its labels get the types of the listed words that the
+    lexicon has, and names and predicates follow the lexicon's pattern. If a label is left open,
+    a draft for --map is printed.
 
     Lists where each entry went, those that fit badly, and the values that an entry seems to lack.
 
@@ -40,7 +50,11 @@ def command(
       lexconv add nouns.dtr new-nouns.csv -o more-nouns.dtr
     """
     outputs = outputs_or_stdout(outputs, keywords["to_format"])
-    addition = lexconv.add(hierarchy, new, outputs, **keywords)
+    try:
+        addition = lexconv.add(hierarchy, new, outputs, **keywords)
+    except OpenLabelsError as error:
+        click.echo(error.draft, nl=False)
+        raise
     report(addition.notes)
     _print(addition, as_json, to_stderr="-" in outputs)
     bad = sum(bool(filed.misfit) for filed in addition.filed)
@@ -62,5 +76,5 @@ def _print(addition: "Addition", as_json: bool, to_stderr: bool) -> None:
         records = [filed.as_json() for filed in addition.filed]
         click.echo(json.dumps(records, indent=1, ensure_ascii=False), err=to_stderr)
         return
-    lines = (str(Problem(line)) for filed in addition.filed for line in filed.lines())
-    click.echo("\n".join(lines), err=to_stderr)
+    lines = (f"{Problem(line)}\n" for filed in addition.filed for line in filed.lines())
+    click.echo("".join(lines), err=to_stderr, nl=False)

@@ -9,6 +9,7 @@ from lexconv.filing.completion import values_of
 from lexconv.filing.filer import overrides_anything, widened, with_entries
 from lexconv.filing.new_entries import homograph_warnings, in_terms_of
 from lexconv.filing.refiling import Refiler
+from lexconv.filing.word_patterns import Supplied
 from lexconv.induction.settings import Settings, Shape
 from lexconv.model import TYPE, About, Hierarchy, Node, Pairs, Path, paths
 from lexconv.model.notation import to_text
@@ -26,8 +27,9 @@ from lexconv.pipeline.reading import (
     read_inputs,
     read_lexicon,
 )
+from lexconv.pipeline.word_lists import entries_of_list
 from lexconv.pipeline.writing import Output, plan_outputs, render
-from lexconv.report.advice import Filed, Sample, judged, with_predictions
+from lexconv.report.advice import Filed, Sample, judged, with_predictions, with_supplied
 from lexconv.verification import verify
 
 #: How many old entries are filed again, to learn what an entry usually has to state.
@@ -54,6 +56,7 @@ def add(
     *,
     shape: Shape | None = None,
     complete: bool = False,
+    label_map: File | None = None,
     to_format: str | None = None,
     **keywords: Unpack[InputKeywords],
 ) -> Addition:
@@ -61,7 +64,8 @@ def add(
 
     An output in the hierarchy's own format keeps its text. A new entry may override its class if
     `shape` is "defaults"; without `shape`, if the hierarchy is DATR or overrides something itself.
-    With `complete`, a new word also gets the forms that are predicted for it.
+    With `complete`, a new word also gets the forms that are predicted for it. With a grammar,
+    `new` may be a word list, and `label_map` a table of the types that its labels stand for.
     """
     options = read_options(keywords)
     Settings(shape=shape or "multiple").validate()
@@ -69,19 +73,27 @@ def add(
         raise LexconvError("add works on whole entries as they are written")
     targets = plan_outputs(outputs, to_format, options.formats)
     names = [target.name for target in targets]
-    refuse_clashes(names, [*file_names(hierarchy), *file_names(new)])
+    refuse_clashes(names, [*file_names(hierarchy), *file_names(new), *file_names(label_map or ())])
 
     with recording_inputs() as opened:
         encodings = options.with_inputs(new).encodings
         options = options.without_presumed_encoding()
         [given] = open_inputs(hierarchy, options)
         old = read_inputs([given], replace(options.formats, for_editing=True))
-        additions = read_lexicon(new, replace(options, encodings=encodings))
+        grammar = grammar_of_inputs([given], options.formats)
+        new_options = replace(options, encodings=encodings)
+        supplied: dict[str, list[Supplied]] = {}
+        if grammar:
+            additions, supplied = entries_of_list(new, label_map, grammar, old, new_options)
+        elif label_map:
+            raise LexconvError("--map gives the types of a grammar; name it with --grammar")
+        else:
+            additions = read_lexicon(new, new_options)
         is_grammar = bool(given.format.grammars) and any(t.format == given.format for t in targets)
         entries, warnings = in_terms_of(old, additions, is_grammar=is_grammar)
         notes = [*old.notes, *additions.notes, *homograph_warnings(old, entries), *warnings]
         keeping_type: set[str] = set()
-        if grammar := grammar_of_inputs([given], options.formats):
+        if grammar:
             raise_errors(grammar.name_clashes(entries))
             entries = grammar.under_lowest_types(entries)
             keeping_type = grammar.keeping_their_type(entries)
@@ -122,6 +134,7 @@ def add(
         with_predictions(each, predictions, adder.cells, are_filled_in=complete)
         for each, predictions in zip(judgements, adder.predictions, strict=True)
     ]
+    filed = [with_supplied(each, supplied.get(each.entry, [])) for each in filed]
     put_in_place(files)
     return Addition(grown, filed, targets, notes)
 

@@ -92,7 +92,7 @@ def read_inputs(
     With `grammar_classes`, entries that belong to a grammar stand under its types. With
     `may_stand_apart`, a lexicon that has neither its types nor its orthography is not held to it.
     """
-    hierarchy = _read_all(inputs, options)
+    hierarchy = read_unresolved(inputs, options)
     notes = [*hierarchy.notes, *_look_alike_names(hierarchy)]
     if grammar := grammar_of_inputs(inputs, options):
         if may_stand_apart and not options.expand and _stands_apart(hierarchy, grammar):
@@ -118,7 +118,8 @@ def grammar_of_inputs(inputs: list[Input], options: Options) -> Grammar | None:
     return grammars.find_grammar(list(inputs), options)
 
 
-def _read_all(inputs: list[Input], options: Options) -> Hierarchy:
+def read_unresolved(inputs: list[Input], options: Options) -> Hierarchy:
+    """Read the inputs as they are, without holding them to a grammar."""
     placed: dict[int, Hierarchy] = {}
     problems: list[Problem] = []
     for batch in _batches(inputs):

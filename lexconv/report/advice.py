@@ -9,6 +9,7 @@ import numpy as np
 
 from lexconv.filing.completion import Predictions
 from lexconv.filing.postings import Postings, keys_of
+from lexconv.filing.word_patterns import NEARLY_ALL, Supplied
 from lexconv.model import Hierarchy, Pairs, Path, Value, paths
 from lexconv.model.inheritance import class_pairs
 from lexconv.model.notation import to_text
@@ -22,8 +23,8 @@ _USUAL_SHARE = 0.95
 #: A column is closed, and a new value in it odd, if one cell in this many is the only such.
 _CLOSED = 20
 _FEWEST_NEIGHBOURS = 5
-#: The share of an entry's neighbours that have a path for it to be missed, or agree on its value.
-_MISSED, _AGREED = 0.9, 0.5
+#: The share of an entry's neighbours that agree on a value for it to be suggested.
+_AGREED = 0.5
 _MOST_NAMED = 4
 
 
@@ -67,6 +68,8 @@ class Filed(NamedTuple):
     suggestions: list[Suggestion]
     #: The forms that the entry was given by prediction, with `complete`.
     predicted: tuple[Suggestion, ...] = ()
+    #: The values that it was given after the pattern of a grammar's lexicon.
+    supplied: tuple[Suggestion, ...] = ()
 
     def lines(self) -> Iterator[str]:
         place = "no class" if self.class_name is None else self.class_name
@@ -81,8 +84,9 @@ class Filed(NamedTuple):
         for path, value, evidence in self.suggestions:
             guess = "" if value is None else f", perhaps {visible(value)}"
             yield f"  missing {paths.label(path)}{guess}: {evidence}"
-        for path, value, evidence in self.predicted:
-            yield f"  predicted {paths.label(path)} = {visible(value or '')}: {evidence}"
+        for remark, given in (("predicted", self.predicted), ("supplied", self.supplied)):
+            for path, value, evidence in given:
+                yield f"  {remark} {paths.label(path)} = {visible(value or '')}: {evidence}"
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -93,6 +97,7 @@ class Filed(NamedTuple):
             "misfit": self.misfit,
             "suggestions": list(map(_record, self.suggestions)),
             "predicted": list(map(_record, self.predicted)),
+            "supplied": list(map(_record, self.supplied)),
         }
 
 
@@ -120,6 +125,12 @@ def with_predictions(
     if are_filled_in:
         return filed._replace(suggestions=others, predicted=tuple(forms))
     return filed._replace(suggestions=[*others, *forms])
+
+
+def with_supplied(filed: Filed, supplied: list[Supplied]) -> Filed:
+    """Add the values that follow the lexicon's pattern."""
+    values = (Suggestion(p, v, _share(count, total, "its like")) for p, v, count, total in supplied)
+    return filed._replace(supplied=tuple(values))
 
 
 def judged(
@@ -223,7 +234,7 @@ class _Neighbourhood:
                 if path not in pairs:
                     values.setdefault(path, Counter())[value] += int(self._weights[number])
         for path, counts in values.items():
-            if counts.total() >= _MISSED * total:
+            if counts.total() >= NEARLY_ALL * total:
                 usual = [(v, count) for v, count in counts.most_common(4) if v is not None][:3]
                 if usual and usual[0][1] > _AGREED * total:
                     yield Suggestion(path, usual[0][0], _share(usual[0][1], total, "it"))

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import lexconv
 from lexconv.filing.filer import Filer, with_entries
 from lexconv.formats.tdl.spelling import OWN_NAMES
-from lexconv.model import Hierarchy
+from lexconv.model import Hierarchy, Leaf
 from lexconv.model.inheritance import class_pairs, full_entries, push_down
 from lexconv.report.advice import Sample
 from tests.ace import compile_lexicon, needs_ace
@@ -311,6 +311,7 @@ def test_entries_of_a_grammar(run, samples):
     copies = [e.stating(e.features) for e in lexicon.entries[::3]]
     for entry in copies:
         entry.name += "_new"
+        entry.features = entry.features | {"ORTH|FIRST": Leaf("string", entry.name)}
     lexconv.write(Hierarchy.flat(copies), "new.csv")
     options = {"grammar": "grammar/ace/config.tdl"}
     addition = lexconv.add("grammar/lexicon.tdl", "new.csv", "out.tdl", **options)

@@ -14,8 +14,17 @@ class Grammar(Protocol):
     names: frozenset[str]
     orth_path: Path
 
+    def entries(self) -> list[Node]:
+        """List the lexical entries of all its files, each with the pairs that it states."""
+
+    def lineage(self, type_name: str) -> list[str]:
+        """Name a type and all above it, in lower case. The list is empty for an unknown type."""
+
+    def entry_features(self) -> set[str]:
+        """Name the features that a path in an entry may start with, in upper case."""
+
     def resolved(self, lexicon: Hierarchy) -> Hierarchy:
-        """Make untyped text, such as a table's cells, into types or strings."""
+        """Make untyped text, such as a table's cells, into types, strings or lists of words."""
 
     def problems(self, lexicon: Hierarchy) -> list[Problem]:
         """List the errors of the entries that the grammar does not allow."""

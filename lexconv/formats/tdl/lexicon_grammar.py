@@ -5,14 +5,37 @@ from pathlib import Path
 
 from lexconv.errors import Problem
 from lexconv.formats.tdl import grammar as tdl
+from lexconv.formats.tdl.grammar.inventory import LEXICAL_STATUS
+from lexconv.formats.tdl.read import stated_pairs
 from lexconv.formats.tdl.spelling import NAMES
-from lexconv.model import Hierarchy, Node
+from lexconv.model import ROOT, Hierarchy, Node
 
 
 class LexiconGrammar:
     def __init__(self, grammar: tdl.Grammar) -> None:
         self._grammar = grammar
         self.names, self.orth_path = grammar.names, grammar.orth_path
+
+    def entries(self) -> list[Node]:
+        instances = self._grammar.inventory.instances.get(LEXICAL_STATUS, {}).values()
+        return [
+            Node(NAMES.unescape(first.name), (ROOT,), pairs, first.source.name)
+            for (first, *_), pairs in zip(instances, stated_pairs(instances), strict=True)
+        ]
+
+    def lineage(self, type_name: str) -> list[str]:
+        type_ = self._grammar.system.hierarchy.named.get(type_name.lower())
+        return [each.name.lower() for each in type_.ancestors()] if type_ else []
+
+    def entry_features(self) -> set[str]:
+        system = self._grammar.system
+        orthography = self.orth_path.partition("|")[0]
+        signs = system.features.introducers.get(orthography, ())
+        return {
+            feature
+            for feature, bearers in system.features.introducers.items()
+            if any(bearer.compatible(sign) for bearer in bearers for sign in signs)
+        }
 
     def resolved(self, lexicon: Hierarchy) -> Hierarchy:
         return tdl.resolve_text(lexicon, self._grammar)

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
+from lexconv.filing.word_patterns import PREDICATE
 from lexconv.model import Leaf, Value
 from lexconv.model.values import string
 from lexconv.report.audit.scoring import one_slip_apart
@@ -19,8 +20,7 @@ _FEW = 2
 _SHORTEST_LEMMA = 5
 #: A lemma that is not the stem is odd only where this share of predicates spell their own stem.
 _SPELT_SHARE = 0.8
-#: The Grammar Matrix has `coord` in the place of a part of speech.
-_PARTS = re.compile(r"_([^_]+)_(coord|[a-z])(?:_[^_]+)??(?:_rel)?")
+_PARTS = re.compile(PREDICATE.pattern + r"(?:_[^_]+)??(?:_rel)?")
 
 #: Each convention completes "predicates ...", and has its test.
 _CONVENTIONS: dict[str, Callable[[str], object]] = {

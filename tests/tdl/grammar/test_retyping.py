@@ -189,7 +189,7 @@ def test_add_puts_no_entry_under_a_type_of_the_file_that_would_cost_it_a_parse()
 def test_add_refuses_a_name_that_another_file_of_the_grammar_has():
     Path("grammar/more.tdl").write_text(MUD)
     append("top.tdl", ':begin :instance :status lex-entry.\n:include "more".\n:end :instance.\n')
-    Path("mud.tdl").write_text(MUD.replace("mud_n :=", "Mud_n :="))
+    Path("mud.tdl").write_text(MUD.replace("mud_n :=", "Mud_n :=").replace("_mud", "_mire"))
     with pytest.raises(LexconvError, match=r"mud.tdl:1.*already has an entry .*more.tdl:1"):
         lexconv.add(LEXICON, "mud.tdl", "out.tdl", grammar=CONFIG)
     assert not Path("out.tdl").exists()

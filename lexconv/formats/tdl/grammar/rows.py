@@ -26,6 +26,7 @@ from lexconv.model import DOC, ROOT, TYPE, Group, Hierarchy, Leaf, Node, Pairs, 
 from lexconv.model.inheritance import entry_pairs
 from lexconv.model.notation import display
 from lexconv.model.values import (
+    EMPTY_LIST,
     EMPTY_NODE,
     OPEN_LIST,
     atom,
@@ -152,26 +153,47 @@ class _TextResolver:
 
     def __init__(self, grammar: Grammar) -> None:
         self._grammar = grammar
-        self._expected: dict[tuple[Value | None, Path], Type] = {}
+        self._types: dict[tuple[Value | None, Path], Type] = {}
 
     def settle(self, entry: Node, pairs: Pairs) -> Pairs:
         if str not in map(type, pairs.values()):
             return pairs
         declared = pairs.get(TYPE)
         declared = declared.strip() if isinstance(declared, str) else declared
-        return {
-            path: self._value(entry, declared, path, value) if isinstance(value, str) else value
-            for path, value in pairs.items()
-        }
+        resolved: Pairs = {}
+        for path, value in pairs.items():
+            if not isinstance(value, str):
+                resolved[path] = value
+            elif words := self._as_list(entry, declared, path, value):
+                resolved |= words
+            else:
+                resolved[path] = self._value(entry, declared, path, value)
+        return resolved
+
+    def _as_list(self, entry: Node, declared: Value | None, path: Path, text: str) -> Pairs:
+        """Give an orthography as a list of its words, if the grammar has a list there."""
+        named, lists = self._grammar.system.hierarchy.named, self._grammar.lists
+        if path.upper() != self._grammar.orth_path:
+            return {}
+        above = self._expected(entry, declared, path).ancestors()
+        if named.get(lists.diff_list) in above:
+            rest, end = paths.extend(path, "LIST"), Leaf("same", paths.extend(path, "LAST"))
+        elif named.get(lists.list) in above:
+            rest, end = path, EMPTY_LIST
+        else:
+            return {}
+        pairs: Pairs = {}
+        for word in text.split():
+            pairs[paths.extend(rest, paths.FIRST)] = string(word)
+            rest = paths.extend(rest, paths.REST)
+        return pairs | {rest: end}
 
     def _value(self, entry: Node, declared: Value | None, path: Path, text: str) -> Leaf:
         if path == TYPE:
             return atom(text.strip())
         if path == DOC or _is_word(path.upper(), self._grammar.orth_path):
             return string(text)
-        if (declared, path) not in self._expected:
-            self._expected[declared, path] = self._type_at(entry, declared, path)
-        hierarchy, expected = self._grammar.system.hierarchy, self._expected[declared, path]
+        hierarchy, expected = self._grammar.system.hierarchy, self._expected(entry, declared, path)
         type_ = hierarchy.named.get(text.strip().lower())
         if expected.kind == "string" or expected is hierarchy.string is not hierarchy.top:
             fits = type_ is not None and type_ is not expected and expected.subsumes(type_)
@@ -180,6 +202,11 @@ class _TextResolver:
         else:
             fits = type_ is not None or natural_kind(text.strip()) == "atom"
         return atom(text.strip()) if fits else string(text)
+
+    def _expected(self, entry: Node, declared: Value | None, path: Path) -> Type:
+        if (declared, path) not in self._types:
+            self._types[declared, path] = self._type_at(entry, declared, path)
+        return self._types[declared, path]
 
     def _type_at(self, entry: Node, declared: Value | None, path: Path) -> Type:
         """Find the type that the declared type has at a path, or the top if either is wrong."""

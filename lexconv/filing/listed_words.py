@@ -1,0 +1,88 @@
+"""Finds the words in a table or dictionary, and tells their labels from a grammar's paths."""
+
+import re
+from collections import defaultdict
+from collections.abc import Container, Iterator
+
+from lexconv.filing.word_patterns import Word
+from lexconv.model import DOC, TYPE, Group, Hierarchy, Node, Pairs, Path, Value, paths
+from lexconv.model.values import is_string, spelling
+
+_WORD_HEADERS = ("word", "lemma", "headword", "lexeme")
+_SENSE = re.compile(r"sense\|(?:(?:REST\|)*FIRST\|)?")
+
+
+def orthography(pairs: Pairs, orth_path: Path) -> str:
+    """Give an entry's words with blanks between them, from a list or from one text."""
+    below = f"{orth_path}|"
+    return " ".join(
+        spelling(value) or ""
+        for path, value in pairs.items()
+        if f"{path.upper()}|".startswith(below) and (isinstance(value, str) or is_string(value))
+    )
+
+
+def listed_words(listed: Hierarchy, features: Container[str], orth_path: Path) -> Iterator[Word]:
+    """Give each row, or each sense, with the grammar's paths in its entry and the rest as columns.
+
+    The entry keeps its name only if that is not there to spell the word.
+    """
+    names_are_words = listed.layout and listed.layout.name_header.lower() in _WORD_HEADERS
+    for row in listed.entries:
+        for pairs in _senses(row.features) if listed.dictionary else [row.features]:
+            own, columns = _divided(pairs, features)
+            if text := orthography(own, orth_path):
+                name = "" if names_are_words else row.name
+            else:
+                header = next((c for c in columns if c.lower() in _WORD_HEADERS), None)
+                name, text = "", columns.pop(header) if header else row.name
+                own = {orth_path: text} | own
+            entry = Node(name, row.parents, own, row.file, row.line, row.about)
+            yield Word(entry, " ".join(text.split()), columns)
+
+
+def remarks(listed: Hierarchy) -> set[Path]:
+    """Name the columns that a dictionary's format reserves for glosses, forms and the like."""
+    if not listed.dictionary:
+        return set()
+    reserved = listed.dictionary.remarks | listed.dictionary.cells
+    grammar = set(listed.paths()) - reserved
+    return {_SENSE.sub("", path) for path in reserved} - grammar
+
+
+def _divided(pairs: Pairs, features: Container[str]) -> tuple[Pairs, dict[Path, str]]:
+    own: Pairs = {}
+    columns = {}
+    for path, value in pairs.items():
+        dotted = path.strip().replace(".", "|")
+        # Beside a type, a header in capitals is meant for a path even if it is misspelt.
+        is_meant = TYPE in pairs and path.isupper()
+        if path in (TYPE, DOC) or is_meant or paths.split(dotted.upper())[0] in features:
+            own[dotted] = value
+        elif text := _text(value):
+            columns[path] = text
+    return own, columns
+
+
+def _text(value: Value) -> str:
+    members = value.members if isinstance(value, Group) else [value]
+    return ", ".join(filter(None, map(spelling, members))).strip()
+
+
+def _senses(pairs: Pairs) -> Iterator[Pairs]:
+    """Give each sense's fields, together with those of the whole entry.
+
+    >>> list(_senses({"ps": "n", "sense|FIRST|ge": "day", "sense|REST|FIRST|ge": "date"}))
+    [{'ps': 'n', 'ge': 'day'}, {'ps': 'n', 'ge': 'date'}]
+    """
+    shared: Pairs = {}
+    senses: dict[str, Pairs] = defaultdict(dict)
+    for path, value in pairs.items():
+        if not (sense := _SENSE.match(path)):
+            shared[path] = value
+        elif _text(value):
+            senses[sense[0]][path[sense.end() :]] = value
+    if not senses:
+        yield shared
+    for fields in senses.values():
+        yield from _senses(shared | fields)
