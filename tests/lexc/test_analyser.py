@@ -130,6 +130,19 @@ def test_samples(samples, tmp_path, name, keywords):
     assert_pairs(tmp_path, table_pairs(done.lexicon, cells))
 
 
+@needs_compilers
+@pytest.mark.parametrize("space", ["", " "])
+def test_a_persons_own_rules_in_letters_and_in_segments(tmp_path, space):
+    (tmp_path / "own.rules").write_text("k -> g / V _ + V\n")
+    rows = [["lemma", "nom", "acc", "loc"]]
+    for root in ("sokak", "ayak", "bakan", "tabak", "masal", "kitap", "yatak", "duvar"):
+        forms = root, root.removesuffix("k") + "g" * root.endswith("k") + "u", root + "ta"
+        rows.append([root, *map(space.join, forms)])
+    done = convert(rows, tmp_path, rules=tmp_path / "own.rules")
+    assert "k @-> g //" in (tmp_path / "build.xfst").read_text()
+    assert_pairs(tmp_path, table_pairs(done.lexicon))
+
+
 AWKWARD = [
     *("END", "LEXICON", "Lexicon", "Definitions", "Multichar_Symbols", "Root", "0", "10", "a b"),
     *("+sg", "^gap", "^Hom2", "^_", "@0@", "@P.prefix1.ge@", "{A}", "[y]", "e\u0301", "ε", "Σ"),
@@ -215,4 +228,4 @@ def test_corpus_table(corpus, tmp_path, name):
 @pytest.mark.parametrize("language", ["dutch", "georgian", "hebrew", "welsh"])
 def test_further_language(tmp_path, language):
     folder = os.environ.get("LEXCONV_CONLL") or pytest.skip("LEXCONV_CONLL is not set")
-    assert_table(Path(folder) / "all" / f"{language}-train-medium", tmp_path)
+    assert_table(Path(folder, f"{language}-train-medium"), tmp_path)

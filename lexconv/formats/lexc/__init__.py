@@ -38,10 +38,10 @@ def write(hierarchy: Hierarchy, options: Options) -> dict[str, bytes]:
     from lexconv.formats.lexc.script import script
     from lexconv.formats.lexc.words import cells_of, words_of
 
-    phonology, *others = hierarchy.phonologies() or [None]
-    if others:
+    phonologies = hierarchy.phonologies()
+    if phonologies[1:]:
         raise LexconvError("the inputs have different sound rules, and an analyser has one set")
-    cells = cells_of(hierarchy)
+    phonology, cells = next(iter(phonologies), None), cells_of(hierarchy)
     words = list(words_of(hierarchy, cells, phonology))
     if not (shown := next((word for word in words if word.example), None)):
         raise LexconvError("--to lexc needs word forms, and every cell is a gap")

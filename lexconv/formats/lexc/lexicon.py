@@ -68,8 +68,8 @@ class Lexicon:
         self.lexica |= prefixes
         self._add_reached([(Step(), name) for name in self._examples])
         self.lexica |= starts
-        for cells, name in self._gap_lexica.items():
-            self.lexica[name] = [(Step(tags_of(cell)), END) for cell in cells]
+        for cells, shared in self._gap_lexica.items():
+            self.lexica[shared] = [(Step(tags_of(cell)), END) for cell in cells]
 
     def _add(self, word: Word, paradigm: Paradigm) -> None:
         if paradigm.number not in self._targets:

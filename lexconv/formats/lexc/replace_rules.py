@@ -10,7 +10,7 @@ matters, a rule is spelt out in plain composition instead.
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import islice, product
+from itertools import compress, islice, product
 
 from lexconv.formats.common.sound_notation import classes_of, rule_lines
 from lexconv.formats.lexc.notation import (
@@ -162,14 +162,11 @@ class _Rule:
         rivals: dict[Side, list[Side]] = {}
         for left, right in self._rivals(own):
             rivals.setdefault(right, []).append(left)
-        choices = []
-        for right, lefts in rivals.items():
-            by_left = [(lefts, [])] * (not any(_implies(own.left, left) for left in lefts))
-            by_right = [([], [right])] * (not _implies(own.right, right))
-            choices.append([*by_left, *by_right])
-        for choice in product(*choices):
-            before = self._side(own.left, [side for lefts, _ in choice for side in lefts], -1)
-            after = self._side(own.right, [side for _, rights in choice for side in rights], 1)
+        # Of the rivals with one right context, either that fails or all the left ones do.
+        for by_right in product(*(_ways_to_fail(own, *each) for each in rivals.items())):
+            rights = list(compress(rivals, by_right))
+            lefts = [left for right in rivals if right not in rights for left in rivals[right]]
+            before, after = self._side(own.left, lefts, -1), self._side(own.right, rights, 1)
             yield f"{before} _ {after}".strip()
 
     def _side(self, own: Side, excluded: Sequence[Side], direction: int) -> str:
@@ -222,6 +219,14 @@ def _beyond(side: Side, sounds: Symbols) -> list[Side]:
     if _marked(sounds)[0] in _marked(members):
         rests += _beyond(side if repeats else side[1:], sounds[1:])
     return rests
+
+
+def _ways_to_fail(own: Rewrite, right: Side, lefts: Sequence[Side]) -> Iterator[bool]:
+    """Where the rewrite fits, yield False if the left contexts can fail, and True for the right."""
+    if not any(_implies(own.left, left) for left in lefts):
+        yield False
+    if not _implies(own.right, right):
+        yield True
 
 
 def _implies(side: Side, other: Side) -> bool:

@@ -69,7 +69,7 @@ def cell_words(value: Value | None, name: str) -> list[str]:
     >>> cell_words("Tages, Tags", "Tag"), cell_words("AC/DCs", "AC/DC"), cell_words("—", "Tag")
     (['Tages', 'Tags'], ['AC/DCs'], [])
     """
-    words = []
+    words: list[str] = []
     for text in filter(None, map(spelling, variants(value or ""))):
         pieces = SEPARATOR.split(text)
         is_whole = not all(pieces) or any(sign.strip() in name for sign in pieces[1::2])
