@@ -79,6 +79,8 @@ class Format:
     grammars: Grammars | None = None
     #: It shows part of a hierarchy, which --below and --levels choose.
     is_picture: bool = False
+    #: It shows paradigms, so it gets a DATR theory's analysis unless another output decides.
+    has_paradigms: bool = False
     #: It is written as several files, and has this in place of `write`.
     folder: Folder | None = None
 

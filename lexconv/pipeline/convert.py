@@ -6,9 +6,11 @@ from pathlib import Path
 from typing import NamedTuple, Unpack
 
 from lexconv.errors import LexconvError, Problem
+from lexconv.formats import Format
 from lexconv.formats.common.refactoring import Change
 from lexconv.induction.settings import Progress, Settings
 from lexconv.model import Hierarchy
+from lexconv.morphology.columns import has_paradigms
 from lexconv.pipeline.analysing import Run, analysed
 from lexconv.pipeline.collector import collector_paused
 from lexconv.pipeline.files import STREAM, Files, file_names
@@ -20,6 +22,7 @@ from lexconv.pipeline.options import (
     idle_options,
     induction_settings,
     read_options,
+    wants_stems,
 )
 from lexconv.pipeline.output_files import put_in_place, recording_inputs, refuse_clashes
 from lexconv.pipeline.reading import (
@@ -100,6 +103,9 @@ def _read(
     lexicon, inputs = full_lexicon(as_read, options), list(map(_without_spent_text, inputs))
 
     grammar, start = grammar_of_inputs(inputs, options.formats), None
+    if not deciding and _shows_paradigms(kinds, lexicon, keywords):
+        kinds.add(find_format("", "dtr", "write"))
+        settings, has_rules = induction_settings(keywords, "defaults"), True
     if not kinds:
         settings = replace(settings, method="flat")
     elif settings.method not in ("keep", "flat"):
@@ -108,6 +114,13 @@ def _read(
         start = open_start(keywords.get("start"), options)
     asked = inputs, outputs, keywords, options, settings, progress
     return Run(*asked, as_read, lexicon, grammar, start, has_rules)
+
+
+def _shows_paradigms(kinds: set[Format], lexicon: Hierarchy, keywords: Keywords) -> bool:
+    """Tell whether a view is to show the lexicon's word forms, as a DATR theory analyses them."""
+    if keywords.get("stem") is False or not any(kind.has_paradigms for kind in kinds):
+        return False
+    return wants_stems(keywords) or has_paradigms(lexicon)
 
 
 def _without_spent_text(item: Input) -> Input:

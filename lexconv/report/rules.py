@@ -9,6 +9,7 @@ from collections.abc import Set
 from dataclasses import replace
 from typing import NamedTuple
 
+from lexconv.formats.common.affixes import is_affix
 from lexconv.model import Form, Group, Hierarchy, Node, Pairs, Path, Reference, Value, paths
 from lexconv.model.references import forms_in, inlined, referenced_paths
 from lexconv.model.values import ABSENCE, spelling
@@ -38,7 +39,7 @@ class RuleWording:
         }
         stated_by_classes = {path for node in hierarchy.classes for path in node.features}
         #: The paths of the affixes in slots. A rule shows their text in place of their path.
-        self.affixes = set(filter(_is_affix, hierarchy.hidden & stated_by_classes))
+        self.affixes = set(filter(is_affix, hierarchy.hidden & stated_by_classes))
         self.affixes -= {*self.calls, *self.switches}
         self.affixes -= {path for path, value in hierarchy.pairs() if forms_in(value)}
 
@@ -47,16 +48,6 @@ class RuleWording:
         if path in self.calls or path == paths.UNRECORDED:
             return False
         return path not in self.switches or value == ABSENCE
-
-    def sound_rules(self) -> str:
-        """Print the rules that spell out the symbols in affixes and roots."""
-        forms = (form for _, value in self._hierarchy.pairs() for form in forms_in(value))
-        phonology = next((form.phonology for form in forms if form.phonology), None)
-        if not (phonology and phonology.rules):
-            return ""
-        from lexconv.formats.common.sound_notation import phonology_text
-
-        return phonology_text(phonology).strip()
 
     def parts(self, value: Value, filled: Set[Path]) -> list[str | Call]:
         """Word a value in parts: text, and a Call for each reference to a `filled` path."""
@@ -94,11 +85,6 @@ class RuleWording:
             for each in node.about.definition
         )
         return replace(node, about=node.about._replace(definition=conditions))
-
-
-def _is_affix(path: Path) -> bool:
-    slot, *features = paths.split(path) or [""]
-    return bool(features) and slot.rstrip("_") not in ("root", "stem")
 
 
 def _called(call: Call, pairs: Pairs) -> str:

@@ -48,6 +48,8 @@ class Options:
 
     #: Tables and views show each word form cut into its morphs.
     morphs: bool = False
+    #: False where the word forms are not to be shown as paradigms.
+    stem: bool | None = None
 
     # Pictures
     below: str | None = None

@@ -1,6 +1,6 @@
-"""Writes classes and entries as langsci-avm matrices, in a document that compiles as it is."""
+"""Writes paradigms as tables and all else as langsci-avm matrices, in a whole LaTeX document."""
 
 from lexconv.formats import Format
 from lexconv.formats.latex.document import write
 
-FORMAT = Format("tex", "defaults", write=write)
+FORMAT = Format("tex", "defaults", write=write, has_paradigms=True)

@@ -1,4 +1,4 @@
-"""Writes the LaTeX document: its preamble, and a heading and matrices for each class and entry."""
+"""Writes the LaTeX document: its preamble, any paradigms, and matrices for classes and entries."""
 
 import re
 from collections.abc import Iterator
@@ -6,7 +6,10 @@ from collections.abc import Iterator
 from lexconv.formats.common.comments import class_comments
 from lexconv.formats.common.names import JOINERS
 from lexconv.formats.common.options import Options
+from lexconv.formats.common.paradigm_grid import built_cells
+from lexconv.formats.common.sketch import sketch
 from lexconv.formats.latex.matrices import parts
+from lexconv.formats.latex.tables import FOR_TABLES, section_source
 from lexconv.formats.latex.text import breakable
 from lexconv.model import DOC, ROOT, Hierarchy, Node
 from lexconv.model.pairs import unflatten
@@ -63,12 +66,16 @@ _NOT_ASCII = re.compile(r"[^\0-\x7f]")
 
 def write(hierarchy: Hierarchy, options: Options) -> bytes:
     """Write the hierarchy as a whole LaTeX document."""
-    body = "\n".join(_body(hierarchy, options.title))
+    sections = [] if options.stem is False else sketch(hierarchy)
+    title = f"{{\\LARGE {breakable(options.title)}\\par}}\n"
+    matrices = _beside_paradigms(hierarchy) if sections else _matrices(hierarchy, hierarchy.entries)
+    body = "\n".join([title, *map(section_source, sections), *matrices])
+    preamble = _PREAMBLE + FOR_TABLES * bool(sections)
     used = sorted(set(_NOT_ASCII.findall(body)))
     characters = "".join(
         f"\\uses{'joiner' if c in JOINERS else 'character'}{{{ord(c):04X}}}{{{c}}}\n" for c in used
     )
-    return f"{_PREAMBLE}{characters}\n\\begin{{document}}\n{body}\n\\end{{document}}\n".encode()
+    return f"{preamble}{characters}\n\\begin{{document}}\n{body}\n\\end{{document}}\n".encode()
 
 
 def _prose(docstring: str) -> str:
@@ -77,7 +84,19 @@ def _prose(docstring: str) -> str:
     return "".join(f"{{\\small {breakable(line)}\\par}}\n" for line in lines if line)
 
 
-def _body(hierarchy: Hierarchy, title: str) -> Iterator[str]:
+def _beside_paradigms(hierarchy: Hierarchy) -> Iterator[str]:
+    """Set what the tables leave out, such as gender or a gloss."""
+    in_tables = hierarchy.hidden.union(built_cells(hierarchy))
+
+    def rest(node: Node) -> Node:
+        return node.stating({p: v for p, v in node.features.items() if p not in in_tables})
+
+    others = hierarchy.with_nodes([*map(rest, hierarchy.classes)], [*map(rest, hierarchy.entries)])
+    if others.paths():
+        yield from _matrices(others, [entry for entry in others.entries if entry.features])
+
+
+def _matrices(hierarchy: Hierarchy, entries: list[Node]) -> Iterator[str]:
     rank = {path: position for position, path in enumerate(hierarchy.paths())}
     has_classes = hierarchy.classes != [Node(ROOT, (), {})]
     known: dict[object, str] = {}
@@ -97,10 +116,10 @@ def _body(hierarchy: Hierarchy, title: str) -> Iterator[str]:
         heading = f"\\named{{{breakable(node.name)}}}{{{breakable(remark)}}}\n"
         return heading + _prose(docstring or "") + known[key]
 
-    yield f"{{\\LARGE {breakable(title)}\\par}}\n"
     if has_classes:
         yield "\\section*{Classes}\n" + _ABOUT_CLASSES
         comments = class_comments(hierarchy)
         yield from (item(node, ". ".join(comments[node.name])) for node in hierarchy.classes)
-    yield "\\section*{Entries}"
-    yield from map(item, hierarchy.entries)
+    if entries:
+        yield "\\section*{Entries}"
+        yield from map(item, entries)

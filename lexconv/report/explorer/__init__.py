@@ -53,4 +53,4 @@ def _hash(text: str) -> str:
     return f"'sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}'"
 
 
-FORMAT = Format("html", "defaults", write=write)
+FORMAT = Format("html", "defaults", write=write, has_paradigms=True)

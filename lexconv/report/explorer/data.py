@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from inspect import cleandoc
 from itertools import chain
 
+from lexconv.formats.common.paradigm_grid import built_cells, paradigm_grid
+from lexconv.formats.common.sketch import sketch
 from lexconv.model import DOC, TYPE, Form, Group, Hierarchy, Pairs, Path, Value
 from lexconv.model.inheritance import class_pairs, entry_pairs, expand
 from lexconv.model.notation import to_text
@@ -44,6 +46,7 @@ def page_data(hierarchy: Hierarchy, morphs: bool = False) -> dict[str, object]:
     filled = wording.affixes.union(wording.calls)
     rule_parts = {number: wording.parts(value, filled) for number, value in patterns.items()}
     hyphenation = Hyphenation(hierarchy) if morphs and patterns else None
+    grid = paradigm_grid(built_cells(hierarchy))
     entry_docstrings = {
         number: cleandoc(text).rstrip()
         for number, entry in enumerate(hierarchy.entries, len(hierarchy.classes))
@@ -61,7 +64,6 @@ def page_data(hierarchy: Hierarchy, morphs: bool = False) -> dict[str, object]:
         "stated": stated,
         "unified": unified,
         "paths": list(path_number),
-        "hiddenPaths": [number for path, number in path_number.items() if path in hierarchy.hidden],
         "pairs": pairs,
         "absence": readable(ABSENCE),
         "wordings": {
@@ -72,7 +74,17 @@ def page_data(hierarchy: Hierarchy, morphs: bool = False) -> dict[str, object]:
             path_number[p]: source for p, source in wording.calls.items() if p in path_number
         },
         "affixPaths": [number for path, number in path_number.items() if path in wording.affixes],
-        "soundRules": wording.sound_rules(),
+        "paradigm": {
+            "columns": grid.columns,
+            "rows": [
+                (*row[:2], [path_number.get(c) if c else None for c in row.cells])
+                for row in grid.rows
+            ],
+        },
+        "sketch": [
+            section._asdict() | {"tables": [table._asdict() for table in section.tables]}
+            for section in sketch(hierarchy)
+        ],
         "unrecorded": {
             number: [path_number[path] for path in unrecorded_cells(value) if path in path_number]
             for (own_path, value), number in pair_number.items()

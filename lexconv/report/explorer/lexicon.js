@@ -109,7 +109,7 @@ function withoutRepeatedAffixes(facts) {
 }
 
 // The paradigm's cells are the paths at which some rule builds a form, other than a stem.
-const cellPaths = new Set(data.patterns.map(pathOf).filter((path) => !data.hiddenPaths.includes(path)));
+const cellPaths = new Set(data.paradigm.rows.flatMap(([, , cells]) => cells));
 
 // The whole form of each of a node's patterns, in the order of paths. word_forms.py explains the edits.
 function builtForms(node) {

@@ -15,6 +15,7 @@ let currentVisit;
 // Gives the view's elements and the class that it is about, or nothing for a wrong address.
 function viewAt(fields) {
   if (fields.has("mistakes")) return { parts: mistakesView() };
+  if (fields.has("sketch")) return data.sketch.length > 0 && { parts: sketchView() };
   if (fields.get("search")) return { parts: searchView(fields.get("search")) };
   if (fields.has("path")) {
     const [path, kind, text] = ["path", "kind", "value"].map((name) => fields.get(name));
@@ -81,5 +82,6 @@ document.getElementById("figures").textContent = [
   counted(classCount, "class", "classes"),
   `size ${number(data.size)} (flat ${number(data.flatSize)})`,
 ].join(" · ");
+document.getElementById("to-sketch").hidden = !data.sketch.length;
 addEventListener("popstate", show);
 show();

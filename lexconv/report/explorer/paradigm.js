@@ -1,28 +1,18 @@
-// A node's word forms as tables, each form above the rule that builds it.
+// Tables: a node's word forms, each above the rule that builds it, and those of the grammar sketch.
+// paradigm_grid.py and sketch.py lay them out, as they do for LaTeX.
 
-const MOST_COLUMNS = 6;
-
-// A header without a bar may still name several features, as `Nom Sg` and `nom.sg` do.
-const featuresOf = (path) => paths[path].split(paths[path].includes("|") ? "|" : /[ ._;-]+/);
-const lastFeature = (path) => featuresOf(path).at(-1);
-const leadingFeatures = (path) => featuresOf(path).slice(0, -1).join(" ");
-const transposed = (rows) => rows[0].map((_, column) => rows.map((row) => row[column]));
-
-// Cells such as nom|sg, nom|pl, gen|sg and gen|pl make a grid. The others are listed in one column.
-// A table is its rows of paths, and the functions that give a path's row and column headings.
-function paradigmLayout() {
-  const cells = [...cellPaths].sort((a, b) => a - b);
-  const alike = grouped(grouped(cells, leadingFeatures), (row) => row.map(lastFeature).join("|"));
-  const grids = alike
-    .map((rows) =>
-      rows[0].length > rows.length
-        ? { rows: transposed(rows), rowHeading: lastFeature, columnHeading: leadingFeatures }
-        : { rows, rowHeading: leadingFeatures, columnHeading: lastFeature },
-    )
-    .filter(({ rows }) => rows[0].length > 1 && rows[0].length <= MOST_COLUMNS);
-  const inGrids = new Set(grids.flatMap(({ rows }) => rows.flat()));
-  const others = cells.filter((path) => !inGrids.has(path)).map((path) => [path]);
-  return [{ rows: others, rowHeading: (path) => paths[path].replaceAll("|", " ") }, ...grids];
+// A row is its group, its label, and its cells. A single cell spans all the columns.
+function tableOf(columns, rows, content) {
+  const header = (scope, text) => Object.assign(element("th", "", sentence(text)), { scope });
+  const stubs = [0, 1].filter((place) => rows.some((row) => row[place]));
+  const startsGroup = (i) => rows[i][0] !== rows[i - 1]?.[0];
+  const line = (row, i) => {
+    const headings = stubs.map((place) => (row[place] && (place || startsGroup(i)) ? header("row", row[place]) : element("td")));
+    const colSpan = row[2].length < columns.length ? columns.length : 1;
+    return element("tr", startsGroup(i) && "group", headings, row[2].map((cell) => Object.assign(element("td", "", content(cell)), { colSpan })));
+  };
+  const top = columns.length > 0 && element("thead", "", element("tr", "", stubs.map(() => element("td")), columns.map((text) => header("col", text))));
+  return element("table", "", top, element("tbody", "", rows.map(line)));
 }
 
 // A list or a shared value can only be drawn in the matrix.
@@ -36,14 +26,18 @@ function paradigmFacts(facts) {
 
 function paradigmOf(facts, display) {
   const factAt = new Map(facts.map((fact) => [pathOf(fact.pair), fact]));
-  const header = (scope, text) => Object.assign(element("th", "", sentence(text)), { scope });
-  const cell = (path) => element("td", "", factAt.has(path) ? display.value(factAt.get(path)) : "—");
-  const tables = paradigmLayout().map(({ rows, rowHeading, columnHeading }) => {
-    const filled = rows.filter((row) => row.some((path) => factAt.has(path)));
-    if (!filled.length) return null;
-    const top = columnHeading && element("tr", "", element("td"), rows[0].map((path) => header("col", columnHeading(path))));
-    const body = filled.map((row) => element("tr", "", header("row", rowHeading(row[0])), row.map(cell)));
-    return element("table", "", top, body);
-  });
-  return element("div", "figure paradigm", tables);
+  const rows = data.paradigm.rows.filter(([, , cells]) => cells.some((path) => factAt.has(path)));
+  const content = (path) => (factAt.has(path) ? display.value(factAt.get(path)) : path !== null && "—");
+  return element("div", "figure paradigm", tableOf(data.paradigm.columns, rows, content));
 }
+
+function sketchTable({ title, remark, columns, rows, class_name: name }) {
+  const heading = name === null ? sentence(title) : link(address({ class: name }), "", sentence(title));
+  return [
+    title && element("h3", "", heading, " ", element("span", "note", sentence(remark))),
+    element("div", "figure sketch", tableOf(columns, rows, (text) => text && element("i", "", sentence(text)))),
+  ];
+}
+
+const sketchSection = ({ title, paragraphs, tables }) =>
+  element("section", "", element("h2", "", title), paragraphs.map((text) => element("p", "faint", sentence(text))), tables.flatMap(sketchTable));

@@ -54,7 +54,6 @@ function classView(node) {
     ...prose(node),
     section("Parents", parents[node], nodeItem),
     ...figures(node),
-    node === 0 && data.soundRules && element("section", "", element("h2", "", "Sound rules"), element("p", "prose", sentence(data.soundRules))),
     section("Subclasses", subclasses[node], subclassItem, "names lines"),
     subclasses[node].length > 0 && division(node),
     section("Members", membersOf(node), nodeItem),
@@ -85,6 +84,8 @@ function entryView(node) {
     section("Homographs", homographs, entryItem, "names lines"),
   ];
 }
+
+const sketchView = () => [heading("Grammar sketch"), ...data.sketch.map(sketchSection)];
 
 function valueView(pair) {
   return [
