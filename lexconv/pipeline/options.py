@@ -112,6 +112,7 @@ def read_options(keywords: Mapping[str, object]) -> ReadOptions:
     if "grammar" in given:
         given["grammar"] = Path(given["grammar"])
     given["sheet"] = tuple(map(str, given.get("sheet", ())))
+    given["no_stem"] = keywords.get("stem") is False
     encodings = given["encodings"] = _encodings(given.get("encoding", ()))
     # The formats open the grammar themselves.
     grammar = real_path(given["grammar"]) if "grammar" in given else None

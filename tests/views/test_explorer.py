@@ -202,8 +202,8 @@ def test_a_theorys_forms_are_credited_to_its_rules(explore, samples):
     assert all_of(page, ".paradigm .own") == []
     # Sleep's own <mor past> answers for the participle too, as `query --trace` shows.
     assert all_of(explore(verbs, "#entry=Sleep"), ".paradigm .own") == [
-        "sleptoverrides <root> ed of VERB",
         "sleptagrees with <mor|past> of VERB",
+        "sleptoverrides <root> ed of VERB",
     ]
     assert "TRANSITIVE 3" in all_of(explore(verbs, "#entry=Love"), ".lineage li")
 
@@ -216,11 +216,11 @@ def test_a_paradigm_is_a_table_of_forms_and_rules(explore):
     page = explore(Hierarchy([Node("noun", (), rules)], [entry]), "#entry=via")
     rows = page.locator("tr").all()
     assert [all_of(row, "th, .value, .form") for row in rows] == [
-        ["adverb", "<root>e", "vie"],
         ["sg", "pl"],
         ["nom", "<root>a", "via", "<root>ae", "viae"],
-        ["gen", "<root>ae", "viae", "vium"],
         ["acc", "<root>am", "viam", "<root>as", "vias"],
+        ["gen", "<root>ae", "viae", "vium"],
+        ["adverb", "<root>e", "vie"],
     ]
     assert all_of(page, ".feature") == ["root"]
 

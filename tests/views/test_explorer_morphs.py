@@ -30,8 +30,16 @@ def test_a_rule_shows_its_affixes_and_not_their_paths(explore, nouns):
     assert "n{D}{A}" in all_of(page, ".matrix .value")
 
 
-def test_the_root_class_lists_the_sound_rules(explore, nouns):
-    assert "{A} -> a / Back C* _" in explore(nouns, "#class=entry").inner_text("main")
+def test_the_sketch_has_affixes_sound_rules_and_a_model_paradigm(explore, nouns):
+    page = explore(nouns)
+    page.click("text=Grammar sketch")
+    page.wait_for_selector("h2:text('Affixes')")
+    rows = [" ".join(row.split()) for row in page.locator("tr").all_inner_texts()]
+    assert "with 3sg -n{D}{A}" in rows
+    assert "final k {K} → ğ / _ V soka{K} + [I]m sokağım" in rows
+    assert "loc göç-te göç-ler-de" in rows
+    page.click("h3 a")
+    page.wait_for_selector("h1:has-text('entry')")
 
 
 def test_an_unrecorded_cell_has_no_form_to_see_or_find(explore, nouns):

@@ -31,9 +31,9 @@ def test_json_keeps_what_each_call_consults(tmp_path):
 
 def test_a_call_is_shown_by_what_it_gives(explore, samples):
     page = explore(lexconv.read(samples / "english-verbs.dtr"), "#entry=Carry")
-    past = page.locator("tr").nth(3)
-    shown = all_of(past, "th, .value, .form, .aside, .origin")
-    assert shown == ["mor past", "<root> ied", "carr ied", "via SPELLING", "VERB"]
+    past = page.locator("td").filter(has=page.locator(".called").get_by_text("ied"))
+    shown = all_of(past, ".value, .form, .aside, .origin")
+    assert shown == ["<root> ied", "carr ied", "via SPELLING", "VERB"]
     assert past.locator(".called").get_attribute("title") == 'SPELLING:<"<last>" ed>'
     assert all_of(page, ".own") == ["carr"]
     assert "<last>" not in page.inner_text("main")

@@ -48,8 +48,8 @@ class Options:
 
     #: Tables and views show each word form cut into its morphs.
     morphs: bool = False
-    #: False where the word forms are not to be shown as paradigms.
-    stem: bool | None = None
+    #: Word forms get no tables, even where the input builds them by rules.
+    no_stem: bool = False
 
     # Pictures
     below: str | None = None

@@ -1,5 +1,6 @@
 """Lays the cells of a paradigm out as one grid, for the page of a paper and for the explorer."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 from itertools import combinations
 from typing import NamedTuple
@@ -74,17 +75,19 @@ def _tells_apart(grid: Grid) -> bool:
 def _crossed(grid: Grid, across: Sequence[int]) -> ParadigmGrid | None:
     """Lay the cells out with these dimensions across, unless that gives no proper grid."""
     table: dict[tuple[Features, bool], dict[Features, Path]] = {}
+    column_of = {cell: tuple(own[place] for place in across) for cell, own in grid.values.items()}
+    sizes = Counter(column_of.values())
     for cell in grid.cells:
-        values = grid.values[cell]
-        column = tuple(values[place] for place in across)
-        row = tuple(value for place, value in enumerate(values) if place not in across)
-        # A cell with no feature of the columns, such as an infinitive, has a row to itself.
-        table.setdefault((row, any(column)), {})[column] = cell
-    used = {column for own in table.values() for column in own if any(column)}
+        row, column = grid.values[cell], column_of[cell]
+        # A cell that the columns say nothing of, such as an infinitive, has a row to itself.
+        if is_divided := any(column) and sizes[column] > 1:
+            row = tuple(None if place in across else value for place, value in enumerate(row))
+        table.setdefault((row, is_divided), {})[column] = cell
+    used = {column for (_, is_divided), own in table.items() if is_divided for column in own}
     features = [(None, *grid.dimensions[place].features) for place in across]
     columns = sorted(used, key=lambda column: list(map(tuple.index, features, column)))
     crossing = sum(len(own) > 1 for own in table.values())
-    if crossing < 2 or len(columns) > min(MOST_COLUMNS, len(table) + 1):
+    if crossing < 2 or len(columns) > min(MOST_COLUMNS, len(table)):
         return None
     headings = _headings([row for row, _ in table])
     rows = []

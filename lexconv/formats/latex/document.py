@@ -66,7 +66,7 @@ _NOT_ASCII = re.compile(r"[^\0-\x7f]")
 
 def write(hierarchy: Hierarchy, options: Options) -> bytes:
     """Write the hierarchy as a whole LaTeX document."""
-    sections = [] if options.stem is False else sketch(hierarchy)
+    sections = [] if options.no_stem else sketch(hierarchy)
     title = f"{{\\LARGE {breakable(options.title)}\\par}}\n"
     matrices = _beside_paradigms(hierarchy) if sections else _matrices(hierarchy, hierarchy.entries)
     body = "\n".join([title, *map(section_source, sections), *matrices])

@@ -46,7 +46,6 @@ def page_data(hierarchy: Hierarchy, morphs: bool = False) -> dict[str, object]:
     filled = wording.affixes.union(wording.calls)
     rule_parts = {number: wording.parts(value, filled) for number, value in patterns.items()}
     hyphenation = Hyphenation(hierarchy) if morphs and patterns else None
-    grid = paradigm_grid(built_cells(hierarchy))
     entry_docstrings = {
         number: cleandoc(text).rstrip()
         for number, entry in enumerate(hierarchy.entries, len(hierarchy.classes))
@@ -74,13 +73,7 @@ def page_data(hierarchy: Hierarchy, morphs: bool = False) -> dict[str, object]:
             path_number[p]: source for p, source in wording.calls.items() if p in path_number
         },
         "affixPaths": [number for path, number in path_number.items() if path in wording.affixes],
-        "paradigm": {
-            "columns": grid.columns,
-            "rows": [
-                (*row[:2], [path_number.get(c) if c else None for c in row.cells])
-                for row in grid.rows
-            ],
-        },
+        "paradigm": _coded_grid(hierarchy, path_number),
         "sketch": [
             section._asdict() | {"tables": [table._asdict() for table in section.tables]}
             for section in sketch(hierarchy)
@@ -119,6 +112,12 @@ def page_data(hierarchy: Hierarchy, morphs: bool = False) -> dict[str, object]:
         ],
         "hasMoreMistakes": len(mistakes) > _MOST_MISTAKES,
     }
+
+
+def _coded_grid(hierarchy: Hierarchy, path_number: dict[Path, int]) -> dict[str, object]:
+    columns, rows = paradigm_grid(built_cells(hierarchy))
+    coded = [(*row[:2], [path_number[c] if c else None for c in row.cells]) for row in rows]
+    return {"columns": columns, "rows": coded}
 
 
 def _spelt(value: Value) -> tuple[str, str]:
