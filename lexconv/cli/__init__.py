@@ -1,5 +1,7 @@
 """Run the command line. Each command is a module that calls the API's function of its name."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -85,5 +87,7 @@ def main() -> None:
     """
     # The matrices are small, so further threads would mostly spin while they wait.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Python would otherwise search a whole grammar for garbage, just before the process ends.
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
