@@ -94,7 +94,7 @@ def test_what_nearly_all_entries_state_is_reported_once(project, method):
     head, _, rest = lexicon.read_text().partition("[ ORTH")
     lexicon.write_text(f"{head}[ ORTH{rest.replace('[ ORTH', '[ NATIVE +, ORTH')}")
     [note] = [n.message for n in project.convert(method=method).notes if "NATIVE" in n.message]
-    assert note.startswith("48 of the grammar's 49 entries state NATIVE")
+    assert note.startswith("48 of the 49 entries below word state NATIVE")
     assert note.endswith("exceptions: the_det")
     assert "native" not in project.types.read_text().lower()
     assert "past" in project.types.read_text()

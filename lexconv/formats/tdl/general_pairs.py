@@ -39,18 +39,30 @@ def general_pairs(lexicon: Hierarchy) -> Pairs:
 
 
 def general_notes(pairs: Pairs, lexicon: Hierarchy, grammar: Grammar) -> Iterator[Problem]:
-    """Report each pair once, with the entries of the whole grammar that do not state it."""
+    """Report each pair once, for the lowest type above the entries that state it.
+
+    The exceptions are the other entries below that type, in any of the grammar's files.
+    """
     entries = [*lexicon.entries, *other_entries(lexicon, grammar)] if pairs else []
+    named = grammar.system.hierarchy.named
+    lineages = {
+        key: {
+            above for name in key.split(" & ") if name in named for above in named[name].ancestors()
+        }
+        for key in {type_key(entry.features) for entry in entries}
+    }
     for path, value in pairs.items():
-        exceptions = [entry.name for entry in entries if entry.features.get(path) != value]
-        who = f"all {len(entries):,} entries of the grammar"
-        but = ""
-        if exceptions:
-            who = f"{len(entries) - len(exceptions):,} of the grammar's {len(entries):,} entries"
-            more = f" and {len(exceptions) - _EXAMPLES:,} more" * (len(exceptions) > _EXAMPLES)
-            but = f"\n  exceptions: {', '.join(exceptions[:_EXAMPLES])}{more}"
+        stating = {type_key(e.features) for e in lexicon.entries if e.features.get(path) == value}
+        common = set.intersection(*(lineages[key] for key in stating))
+        lowest = common - {parent for type_ in common for parent in type_.parents}
+        below = [entry for entry in entries if common <= lineages[type_key(entry.features)]]
+        exceptions = [entry.name for entry in below if entry.features.get(path) != value]
         message = (
-            f"{who} state {'.'.join(paths.split(path))} {display(value)}; "
-            f"it stays in the entries, and no type is made for it{but}"
+            f"{len(below) - len(exceptions):,} of the {len(below):,} entries below "
+            f"{' & '.join(sorted(map(str, lowest)))} state {'.'.join(paths.split(path))} "
+            f"{display(value)}; it stays in the entries, and no type is made for it"
         )
+        if exceptions:
+            more = f" and {len(exceptions) - _EXAMPLES:,} more" * (len(exceptions) > _EXAMPLES)
+            message += f"\n  exceptions: {', '.join(exceptions[:_EXAMPLES])}{more}"
         yield Problem(message, severity="note")
