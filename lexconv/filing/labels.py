@@ -191,7 +191,8 @@ class Labelling:
         entries = self._known.by_type
         scores = {type_: likeness(type_) for type_ in entries if type_}
         ranked = sorted(scores, key=lambda t: (scores[t], len(entries[t])), reverse=True)
-        return [t for t in ranked[:_MOST_LIKELY] if any(scores[t][:2])] or ranked[:_MOST_LIKELY]
+        best = ranked[:_MOST_LIKELY]
+        return [t for t in best if any(scores[t][:2])] or [t for t in best if scores[t][2]]
 
 
 def _distinct(words: Iterable[Word]) -> Iterable[Word]:

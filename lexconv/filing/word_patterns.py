@@ -19,7 +19,7 @@ NAME: Path = "{name}"
 NEARLY_ALL = 0.9
 
 _BETWEEN_TOKENS = re.compile(r"[\s!-/:-@\[-`{-~]+")
-_NOT_IN_NAMES = re.compile(r"""[\s!"#$%&'(),./:;<=>\[\]^|]+""")
+_NOT_IN_NAMES = re.compile(r"""[\s!"#$%&'(),./:;<=>\[\]^|]+_?""")
 
 
 class Word(NamedTuple):

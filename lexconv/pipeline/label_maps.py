@@ -91,6 +91,6 @@ def _row(labelling: Labelling, labels: Labels) -> Node:
         cells[TYPE] = labelling.types[labels]
     else:
         cells[_LIKELY] = " ".join(labelling.likely_types(labels))
-    examples = " ".join(word.text for word in labelling.words[labels][:_MOST_EXAMPLES])
+    examples = " / ".join(word.text for word in labelling.words[labels][:_MOST_EXAMPLES])
     filled: Pairs = {column: text for column, text in cells.items() if text}
     return Node(examples, (ROOT,), filled)

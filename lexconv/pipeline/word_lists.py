@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 
-from lexconv.errors import LexconvError, Problem, raise_errors
+from lexconv.errors import LexconvError, Problem, raise_errors, suggestion
 from lexconv.filing.labels import KnownWords, Labelling, label_columns
 from lexconv.filing.listed_words import listed_words, orthography, remarks
 from lexconv.filing.word_patterns import Patterns, Supplied, Word, numbered
@@ -69,7 +69,7 @@ class _EntryMaker:
         # TDL states its types, and its entries are complete as they are written.
         are_rows = [isinstance(word.entry.features[TYPE], str) for word in words]
         words = self._under_lowest_types(words)
-        raise_errors(problem for word in words for problem in self._abstract_type(word))
+        raise_errors(problem for word in words for problem in self._type_problems(word))
         patterns = Patterns(self._lexicon, words, cache(self._relatives))
         self._taken.update(word.entry.name.lower() for word in words)
         made = [self._entry(*each, patterns) for each in zip(words, are_rows, strict=True)]
@@ -143,8 +143,12 @@ class _EntryMaker:
             for word, entry in zip(words, moved, strict=True)
         ]
 
-    def _abstract_type(self, word: Word) -> Iterator[Problem]:
-        """Refuse a type that has no entries while its subtypes do: the word would overgenerate."""
+    def _type_problems(self, word: Word) -> Iterator[Problem]:
+        """Refuse an unknown type, and one without entries whose subtypes have some."""
+        if word.type and not self._grammar.lineage(word.type):
+            hint = suggestion(word.type, self._known.by_type)
+            message = f"{word.entry.name or word.text}: undefined type {word.type}{hint}"
+            yield Problem(message, word.entry.file, word.entry.line)
         if word.type in self._known.by_type or word.type not in self._subtypes:
             return
         entry = replace(word.entry, name="word")

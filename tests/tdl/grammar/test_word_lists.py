@@ -158,7 +158,7 @@ def test_known_words_that_disagree_leave_their_labels_open(small):
     text = "word,pos\nMann,n\nMensch,n\nHund,n\n"
     with pytest.raises(OpenLabelsError) as error:
         small(old, text)
-    assert error.value.draft == "{examples},pos,{type},{likely}\nMann Mensch Hund,n,,masc weak\n"
+    assert error.value.draft.splitlines()[1:] == ["Mann / Mensch / Hund,n,,masc weak"]
     Path("map.tsv").write_text("pos\t{type}\nn\tmasc\n")
     assert list(small(old, text, label_map="map.tsv")) == ["Hund_n1"]
 
@@ -203,6 +203,15 @@ def test_a_value_goes_by_the_first_letter_where_the_lexicon_shows_that(small):
         ('"Bill"', "y"),
         ('"Cy"', None),
     ]
+
+
+def test_a_name_has_no_sign_that_tdl_reserves(small):
+    assert list(small(regular("masc", "Mann"), "word,{type}\nSt. Jo's,masc\n")) == ["St_Jo_s_n1"]
+
+
+def test_a_misspelt_type_is_one_error(small):
+    with pytest.raises(LexconvError, match=r"^words.csv:2:1: Hund: undefined type mask; [^\n]*$"):
+        small(regular("masc", "Mann"), "word,{type}\nHund,mask\n")
 
 
 def test_what_one_entry_alone_has_is_not_copied(small):
