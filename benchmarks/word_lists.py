@@ -11,7 +11,8 @@ grammar. The list has a row for each entry of all 400, with the word and one of 
 - class and paths: those columns with the grammar's own paths and values.
 
 No column holds a name, a predicate or any other string. "Open" counts the entries whose labels the
-200 that stay do not settle. The draft is then filled in with the right types.
+200 that stay do not settle. The draft is then filled in with the right types. Rows that
+are still refused are dropped, and count as lost.
 """
 
 import csv
@@ -28,7 +29,7 @@ from pathlib import Path
 from timing import CORPUS, print_header, print_row
 
 import lexconv
-from lexconv.errors import OpenLabelsError
+from lexconv.errors import LexconvError, OpenLabelsError
 from lexconv.filing.listed_words import orthography
 from lexconv.formats.common.source import Source
 from lexconv.formats.tdl.grammar import load_grammar
@@ -90,7 +91,12 @@ def added(lexicon, config, rows, types, folder):
             unsettled += (r for r in rows if all(r.get(c, "") == v for c, v in given.items()))
             labels["{type}"] = types[labels["class"]]
         write_csv(draft, table)
-        addition = lexconv.add(lexicon, words, output, grammar=config, label_map=draft)
+        try:
+            addition = lexconv.add(lexicon, words, output, grammar=config, label_map=draft)
+        except LexconvError as refusal:
+            lines = {problem.line for problem in refusal.problems}
+            write_csv(words, [row for line, row in enumerate(rows, 2) if line not in lines])
+            addition = lexconv.add(lexicon, words, output, grammar=config, label_map=draft)
     return lexconv.read(output).entries[-len(addition.filed) :], unsettled
 
 

@@ -42,7 +42,7 @@ class Supplied(NamedTuple):
 
     path: Path
     value: Value
-    count: int
+    alike: int
     total: int
 
 
@@ -171,7 +171,8 @@ class _PathPatterns:
         listed = [word for word in having if word.columns]
         for word in listed:
             if is_string(value := word.value(self._path)):
-                texts = {None: word.text, **word.columns}
+                texts: dict[Path | None, str] = {None: word.text}
+                texts.update(word.columns.items())
                 for column, text in texts.items():
                     # A label such as `n` is in the string too, but further on.
                     cuts = _cuts(value.text, text).values()

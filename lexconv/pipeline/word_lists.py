@@ -151,15 +151,17 @@ class _EntryMaker:
             yield Problem(message, word.entry.file, word.entry.line)
         if word.type in self._known.by_type or word.type not in self._subtypes:
             return
-        entry = replace(word.entry, name="word")
         subtypes = sorted(self._subtypes[word.type], key=lambda t: -len(self._known.by_type[t]))
-        tried = {t: entry.stating(entry.features | {TYPE: atom(t)}) for t in subtypes}
-        fitting = [t for t in subtypes if not self._grammar.problems(Hierarchy.flat([tried[t]]))]
+        fitting = [t for t in subtypes if self._allows(word, {TYPE: atom(t)})]
         message = (
             f"{word.entry.name or word.text}: {word.type} has no entries, but its subtypes do; "
             f"choose from {_named(fitting or subtypes)}"
         )
-        yield Problem(message, entry.file, entry.line)
+        yield Problem(message, word.entry.file, word.entry.line)
+
+    def _allows(self, word: Word, pairs: Pairs) -> bool:
+        entry = word.entry.stating(word.entry.features | pairs)
+        return not self._grammar.problems(Hierarchy.flat([entry]))
 
     def _relatives(self, type_: str) -> list[Word]:
         """List the entries below the nearest type above this one that has any."""
@@ -171,6 +173,9 @@ class _EntryMaker:
     def _entry(self, word: Word, is_row: bool, patterns: Patterns) -> Node | None:
         """Complete and name a word's entry, unless it then repeats another."""
         supplied = list(patterns.values(word)) if is_row else []
+        if word.type not in self._known.by_type:
+            # The type may fix what the entries of its relatives state.
+            supplied = [each for each in supplied if self._allows(word, {each.path: each.value})]
         pairs = word.entry.features | {each.path: each.value for each in supplied}
         name = word.entry.name or numbered(patterns.name(word), lambda n: n.lower() in self._taken)
         entry = replace(word.entry, name=name, features=pairs)

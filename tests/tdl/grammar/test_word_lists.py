@@ -23,7 +23,7 @@ LISTS = {
 TYPES = """\
 sign := *top* & [ ORTH list, PRED string, CARG string, ONSET v, KEY v ]. noun := sign.
 masc := noun. weak := noun. fem := noun. neut := noun. verb := sign. vi := verb. vt := verb.
-name := sign.
+name := sign. aux := verb & [ PRED "modal_rel" ].
 """
 
 
@@ -192,6 +192,7 @@ def test_predicates_follow_the_gloss_where_the_lexicon_does(small):
 def test_a_type_without_entries_follows_its_sisters(small):
     old = [*regular("masc", "Mann"), *regular("vi", "geht", pos="v")]
     assert small(old, "word,{type}\nsieht,vt\n")["sieht_v1"]["PRED"] == '"_sieht_v_rel"'
+    assert "PRED" not in small(old, "word,{type}\nkann,aux\n")["kann_v1"]
 
 
 def test_a_value_goes_by_the_first_letter_where_the_lexicon_shows_that(small):
