@@ -191,17 +191,16 @@ def spell(text: str, longest: int = _LONGEST_WORD) -> str:
 
 def taken_names(lexicon: Hierarchy, reserved: frozenset[str]) -> set[str]:
     """Give the case-folded names of all values and entries, which TDL lets no class have."""
-    names = {*_BUILT_IN, *reserved}
-    names.update(entry.name for entry in lexicon.entries)
+    names = [*_BUILT_IN, *reserved, *(entry.name for entry in lexicon.entries)]
     pending = list(lexicon.values())
     while pending:
         value = pending.pop()
         if isinstance(value, Group):
             pending += value.members
         elif isinstance(value, Form):
-            names.update(part for part in value.parts if isinstance(part, str))
+            names += (part for part in value.parts if isinstance(part, str))
         elif text := spelling(value):
-            names.add(text)
+            names.append(text)
     return set(map(str.casefold, names))
 
 

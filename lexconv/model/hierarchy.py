@@ -8,12 +8,11 @@ from typing import TYPE_CHECKING, NamedTuple
 from lexconv.errors import Problem
 from lexconv.model.alike import distinct, distinct_pairs
 from lexconv.model.definitions import Condition
-from lexconv.model.forms import Form
 from lexconv.model.order import lineages
 from lexconv.model.paths import Path
 from lexconv.model.references import phonologies, referenced_paths
 from lexconv.model.sound_rules import Phonology
-from lexconv.model.values import Group, Value
+from lexconv.model.values import Value
 
 if TYPE_CHECKING:
     from networkx import DiGraph
@@ -186,6 +185,11 @@ class Hierarchy:
         """Collect each value that a class or an entry states."""
         return set(chain.from_iterable(map(dict.values, self._stated())))
 
+    def marked_values(self) -> set[Value]:
+        """Collect the values that are not plain text, which a large table has few of."""
+        stated = chain.from_iterable(map(dict.values, self._stated()))
+        return {value for value in stated if type(value) is not str}
+
     def pairs(self) -> list[tuple[Path, Value]]:
         """List each pair that a class or an entry states, in the order of first use."""
         return list(dict.fromkeys(chain.from_iterable(map(dict.items, self._stated()))))
@@ -195,10 +199,7 @@ class Hierarchy:
 
     def referenced_paths(self) -> set[Path]:
         """Find the paths that some value is built from."""
-        stated = self._stated()
-        if {Form, Group}.isdisjoint(map(type, chain.from_iterable(map(dict.values, stated)))):
-            return set()
-        return referenced_paths(chain.from_iterable(map(dict.values, stated)))
+        return referenced_paths(self.marked_values())
 
     def phonologies(self) -> list[Phonology]:
         """List the sets of sound rules that its word forms pass through."""

@@ -7,7 +7,7 @@ from itertools import chain, compress
 from operator import ne, or_
 
 from lexconv.errors import LexconvError, Problem
-from lexconv.model import ROOT, Hierarchy, Leaf, Node, Pairs, Path, Value, paths
+from lexconv.model import ROOT, Hierarchy, Node, Pairs, Path, Value, paths
 from lexconv.model.alike import distinct, map_alike, restated
 from lexconv.model.pairs import flatten, unflatten
 from lexconv.model.references import Unresolved, evaluate, referenced_paths
@@ -160,7 +160,7 @@ def full_entries(hierarchy: Hierarchy) -> Iterator[Pairs]:
 
 def full_pairs_in(hierarchy: Hierarchy) -> Callable[[Node], Pairs]:
     """Make the function that gives an entry of this hierarchy as users see it."""
-    values = hierarchy.values()
+    values = hierarchy.marked_values()
     pairs_of = _Inheritance(hierarchy, values).pairs_of
     if hierarchy.hidden or referenced_paths(values):
         return lambda entry: _evaluated(hierarchy.hidden, entry, pairs_of(entry))
@@ -169,7 +169,7 @@ def full_pairs_in(hierarchy: Hierarchy) -> Callable[[Node], Pairs]:
 
 def is_literal(hierarchy: Hierarchy) -> bool:
     """Tell whether every value stands for itself: none is hidden, a reference or an absence."""
-    values = hierarchy.values()
+    values = hierarchy.marked_values()
     return not (hierarchy.hidden or ABSENCE in values or referenced_paths(values))
 
 
@@ -254,13 +254,12 @@ class _Inheritance:
         #: For each path or reentrancy, the closed paths that it lies below.
         self._closed_above: dict[Path | Value, list[Path]] = {}
         if any(node.features for node in hierarchy.classes):
-            self._survey(hierarchy, values or hierarchy.values())
+            self._survey(hierarchy, hierarchy.marked_values() if values is None else values)
         for node in hierarchy.classes:
             self.classes[node.name] = self.pairs_of(node)
 
     def _survey(self, hierarchy: Hierarchy, values: set[Value]) -> None:
-        leaves = (value for value in values if type(value) is Leaf)
-        closed = self._closed_values = {v for v in leaves if is_shared(v) or v == EMPTY_NODE}
+        closed = self._closed_values = {v for v in values if is_shared(v) or v == EMPTY_NODE}
         if not closed:
             return
         nodes = hierarchy.distinct_nodes()

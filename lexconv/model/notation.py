@@ -44,7 +44,7 @@ def to_text(value: Value, assumed: LeafKind | None = None) -> str:
     >>> to_text(Group("alt", ("nom", "acc")))
     '{alt nom|acc}'
     """
-    if isinstance(value, Group | Form):
+    if not isinstance(value, str) and not isinstance(value, Leaf):
         tag, members = as_stored(value)
         texts = (re.sub(r"[\\|]", r"\\\g<0>", to_text(member)) for member in members)
         return f"{{{tag} {'|'.join(texts)}}}"

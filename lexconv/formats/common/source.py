@@ -18,6 +18,7 @@ from lexconv.errors import LexconvError, Problem, Severity
 MAX_EXPANSION = 200
 _ALWAYS_ALLOWED = 64 << 20
 _NEVER_ALLOWED = 400 << 20
+_MOST_PASSES = 4
 _LINE_END = re.compile(r"\r*\n|\r")
 _DECLARED_ENCODING = re.compile(rb"""<\?xml[^>]*\sencoding\s*=\s*["']([\w.-]+)""")
 
@@ -63,6 +64,8 @@ class Source:
         self.keeps_cr = False
         #: A format in which a lone CR ends a line even among other line ends sets this.
         self.cr_ends_line = False
+        #: The last offset that `line_of` has counted to, its line, and the characters counted.
+        self._last_asked = 0, 1, 0
 
     @classmethod
     def open(cls, path: Path, encoding: str | None = None) -> "Source":
@@ -175,7 +178,13 @@ class Source:
 
     def line_of(self, offset: int) -> int:
         """Give the number, from 1, of the line in which a position in `text` lies."""
-        return bisect_right(self._line_starts, offset)
+        last, line, counted = self._last_asked
+        # Readers ask in the order of the text, where counting on is quicker than listing the lines.
+        if (counted := counted + abs(offset - last)) > _MOST_PASSES * len(text := self.lined_text):
+            return bisect_right(self._line_starts, offset)
+        line += text.count("\n", last, offset) if last < offset else -text.count("\n", offset, last)
+        self._last_asked = offset, line, counted
+        return line
 
     def start_of(self, line: int) -> int:
         """Give the position in `text` at which a line starts."""

@@ -105,32 +105,16 @@ class HierarchyBuilder:
             shape.parents()[1:] for shape in {nodes[entry].shape for entry in self._entries}
         )
 
-    def with_theorems(self) -> Hierarchy:
-        """Let each class hold the theorems that are the same whoever asks."""
+    def with_theorems(self, uses_up: bool) -> Hierarchy:
+        """Let each class hold the theorems that are the same whoever asks.
+
+        With `uses_up`, the theory loses each entry that is done, so that not both fill the memory.
+        """
         self._class_pairs = {
             name: self._decoder.pairs(self._dump.inheritable(name).free) for name in self._parents
         }
-        nodes = self._theory.nodes
-        first_parents = {
-            shape: next((name for name in shape.parents() if name in self._parents), None)
-            for shape in self._theory.shapes
-        }
         names = self._names()
-        under = {None: (), **{node: (name,) for node, name in names.items()}}
-        known = Repeats[tuple[Definition, str | None], tuple[Pairs, Pairs]]()
-        entries: list[Node] = []
-        parents, inherited_then = [], []
-        for node in self._entries:
-            definition = nodes[node]
-            # A word that others inherit from is a class, and an entry of that class.
-            parent = node if node in self._parents else first_parents[definition.shape]
-            if not known.pays or (divided := known.get((definition, parent))) is None:
-                divided = self._divided(node, parent)
-                if known.pays:
-                    known.remember((definition, parent), divided, 0, len(entries))
-            entries.append(self._node(NODE_NAMES.unescape(node), node, under[parent], divided[0]))
-            parents.append(parent)
-            inherited_then.append(divided[1])
+        entries, inherited_then = self._entries_with_theorems(names, uses_up)
         for name in reversed(self._parents):
             for parent in self._parents[name]:
                 self._narrow(parent, self._class_pairs[name])
@@ -138,18 +122,43 @@ class HierarchyBuilder:
         classes = []
         for node, above in self._parents.items():
             inherited = inherited_from([self._class_pairs[parent] for parent in above])
-            new = not_inherited(self._class_pairs[node], inherited)
-            classes.append(self._class(node, names, above, new))
-        restated: dict[tuple[Definition, str], Pairs] = {}
-        for node, entry, parent, then in zip(
-            self._entries, entries, parents, inherited_then, strict=True
-        ):
-            # The class may have lost a pair since, which the entry must now state.
-            if parent and then is not self._class_pairs[parent]:
-                if (key := (nodes[node], parent)) not in restated:
-                    restated[key] = self._divided(node, parent)[0]
-                entry.features = restated[key]
+            own = not_inherited(self._class_pairs[node], inherited)
+            classes.append(self._class(node, names, above, own))
+        held = {(names[node],): pairs for node, pairs in self._class_pairs.items()}
+        for entry, then in zip(entries, inherited_then, strict=True):
+            if then and then is not held[entry.parents]:
+                # The entry must state what its class has lost since.
+                entry.features = not_inherited(then, held[entry.parents]) | entry.features
         return self._hierarchy(classes, entries)
+
+    def _entries_with_theorems(
+        self, names: dict[str, str], uses_up: bool
+    ) -> tuple[list[Node], list[Pairs]]:
+        """Give the entries, and the pairs that each one's class held when the entry was made."""
+        theory = self._theory
+        first_parents = {
+            shape: next((name for name in shape.parents() if name in self._parents), None)
+            for shape in theory.shapes
+        }
+        under = {None: (), **{node: (name,) for node, name in names.items()}}
+        needed = {name for shape in theory.shapes for name, _ in shape.references()}
+        needed.update(names, theory.shapes.values())
+        known = Repeats[tuple[Definition, str | None], tuple[Pairs, Pairs]]()
+        entries: list[Node] = []
+        inherited_then = []
+        for node in self._entries:
+            definition = theory.nodes[node]
+            # A word that others inherit from is a class, and an entry of that class.
+            parent = node if node in names else first_parents[definition.shape]
+            if not known.pays or (divided := known.get((definition, parent))) is None:
+                divided = self._divided(node, parent)
+                if known.pays:
+                    known.remember((definition, parent), divided, 0, len(entries))
+            entries.append(self._node(NODE_NAMES.unescape(node), node, under[parent], divided[0]))
+            inherited_then.append(divided[1])
+            if uses_up and node not in needed:
+                del theory.nodes[node], theory.sentences[node]
+        return entries, inherited_then
 
     def _hierarchy(self, classes: list[Node], entries: list[Node]) -> Hierarchy:
         order = dict.fromkeys(Column.of_atoms(path).path for path in self._dump.paths)

@@ -34,7 +34,7 @@ class Columns:
     def __init__(
         self,
         hierarchy: Hierarchy,
-        stated: set[tuple[Path, Value]],
+        stated: list[tuple[Path, Value]],
         all_pairs: Callable[[], Iterator[Pairs]],
         names: Namespace,
         unrecorded: set[Path],

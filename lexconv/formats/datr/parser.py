@@ -75,6 +75,8 @@ class Parser:
 
     def node(self, token: str, offset: int | None) -> str:
         """Return the node that a word names, or raise a Fault at `offset`."""
+        if "A" <= token[0] <= "Z" and "\\" not in token and token not in self.declared:
+            return str(token)
         term = self.name(token, offset)
         if isinstance(term, Descriptor) and term.node:
             return term.node

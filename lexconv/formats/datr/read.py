@@ -17,7 +17,7 @@ from lexconv.formats.datr.loader import load, missing_nodes
 from lexconv.formats.datr.selection import Selection, select, select_for_classes
 from lexconv.formats.datr.sound_reading import with_spellers
 from lexconv.formats.datr.theory import Theory
-from lexconv.formats.datr.unrecorded import with_unrecorded
+from lexconv.formats.datr.unrecorded import has_lists, with_unrecorded
 from lexconv.formats.datr.values import kinds_of
 from lexconv.model import Hierarchy
 
@@ -27,12 +27,14 @@ def read(source: Source, options: Options) -> Hierarchy:
     theory, (entries, shown, notes) = selected(source, options)
     notes = [*notes, *(() if options.for_classes else failed_goals(theory))]
     raise_errors(notes)
+    notes = [*theory.warnings, *missing_nodes(theory, "warning"), *notes]
     kinds = kinds_of(theory, shown)
     builder = HierarchyBuilder(with_gap_atoms(theory), entries, kinds)
-    hierarchy = builder.with_rules() or builder.with_theorems()
+    is_needed_later = options.for_editing or has_lists(theory)
+    hierarchy = builder.with_rules() or builder.with_theorems(uses_up=not is_needed_later)
     hierarchy = with_unrecorded(hierarchy, theory, entries, shown)
     hierarchy.layout = read_header(source.text, source.name).columns
-    hierarchy.notes = [*theory.warnings, *missing_nodes(theory, "warning"), *notes]
+    hierarchy.notes = notes
     return hierarchy
 
 

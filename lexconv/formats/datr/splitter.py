@@ -40,9 +40,9 @@ class _Cuts:
         colon, stop, opening, closing = map(datr.any_of, ["COLON", "STOP", "OPEN", "CLOSE"])
         word = f"{datr.any_of(*datr.spaces)}|{datr.any_word(without=['_HASH'])}"
         left_side = f"{opening}(?:{word})*+{closing}{gap}{datr.any_of('DEFINES', 'CLAIMS')}"
-        self.sentence = re.compile(
-            rf"{gap}(?:({name}){gap}{colon}{gap})?((?:{word}|(?!{stop})(?s:.))*+)({stop}|\Z)"
-        )
+        # The commonest signs come first, which spares them the trial of each kind of word.
+        body = rf"(?:[ \n<>=]++|{word}|(?!{stop})(?s:.))*+"
+        self.sentence = re.compile(rf"{gap}(?:({name}){gap}{colon}{gap})?({body})({stop}|\Z)")
         self.equation = re.compile(rf"(?:{word}|(?s:.))(?:{word}|(?!{left_side})(?s:.))*+")
         others = (n for n in datr.word_terminals if n not in ("WORD", "QUOTED_ATOM"))
         atom = f"(?![A-Z$]|{datr.any_of(*others)}){name}"

@@ -287,7 +287,8 @@ class Decoder:
     def value(self, atoms: Atoms, kind: Kind) -> Value:
         if (value := self._values.get((kind, atoms))) is None:
             value = decode(atoms, kind)
-            self.is_nested |= value == EMPTY_NODE or is_shared(value)
+            if type(value) is Leaf:
+                self.is_nested |= value == EMPTY_NODE or is_shared(value)
             if len(self._values) < _MOST_VALUES:
                 self._values[kind, atoms] = value
         return value
@@ -302,8 +303,7 @@ class Decoder:
                 shared[path] = Leaf("same", path_of(atoms))
                 self.is_nested = True
                 continue
-            kind = self._kinds[position]
-            pairs[path] = self._values.get((kind, atoms)) or self.value(atoms, kind)
+            pairs[path] = self.value(atoms, self._kinds[position])
         if not shared:
             return pairs
         # What is found at and below a shared path is only a copy.

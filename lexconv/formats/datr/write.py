@@ -26,7 +26,7 @@ from lexconv.formats.datr.spelling import (
 from lexconv.formats.datr.terms import Atoms, Pattern
 from lexconv.formats.datr.unrecorded import CellLists, without_list
 from lexconv.formats.datr.values import CLASS_ATOM, KINDS_NODE, Column, feature_atoms
-from lexconv.model import ROOT, Hierarchy, Leaf, Node, Pairs, Path, Value
+from lexconv.model import ROOT, Hierarchy, Node, Pairs, Path, Value
 from lexconv.model.alike import distinct, map_alike
 from lexconv.model.inheritance import class_pairs, entry_pairs_in, not_inherited
 from lexconv.model.paths import UNRECORDED
@@ -67,13 +67,15 @@ class _Writer:
         self._classes = [node for node in hierarchy.classes if node != Node(ROOT, (), {})]
         self._class_names = {n.name: names.claim(capitalised(n.name)) for n in self._classes}
 
-        stated = {*hierarchy.pairs(), *chain(*map(dict.items, self._class_pairs.values()))}
-        if any(type(v) is Leaf and (is_shared(v) or v == EMPTY_NODE) for _, v in stated):
+        values = hierarchy.marked_values()
+        if EMPTY_NODE in values or any(map(is_shared, values)):
             # Unification may move a pair to another path.
-            stated = set(chain.from_iterable(map(dict.items, self._all_pairs())))
+            stated = list(set(chain.from_iterable(map(dict.items, self._all_pairs()))))
+        else:
+            stated = hierarchy.pairs()
         lists = {pair for pair in stated if pair[0] == UNRECORDED and unrecorded_cells(pair[1])}
         unrecorded = {cell for _, cells in lists for cell in unrecorded_cells(cells)}
-        stated -= lists
+        stated = [pair for pair in stated if pair not in lists] if lists else stated
         self._columns = Columns(hierarchy, stated, self._all_pairs, names, unrecorded)
         self._lists = CellLists(self._columns.shown)
         self._paradigms = ParadigmWriter(self._columns)
