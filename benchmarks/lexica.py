@@ -81,8 +81,8 @@ def _read_table(table):
         return list(csv.reader(lines, delimiter="\t"))
 
 
-def resized(table, entries, file, changed=0.5):
-    """A real table's first rows, or its rows over again, a share of them with one cell redrawn."""
+def resized(table, entries, file):
+    """A real table's first rows, or its rows over again, half of them with one cell redrawn."""
     header, *rows = _read_table(table)
     rng = random.Random(1)
 
@@ -90,7 +90,7 @@ def resized(table, entries, file, changed=0.5):
         name, *cells = rows[number % len(rows)]
         if number >= len(rows):
             name += f"-{number // len(rows)}"
-            if rng.random() < changed:
+            if rng.random() < 0.5:
                 column = rng.randrange(len(cells))
                 cells[column] = rng.choice(rows)[column + 1]
         return [name, *cells]
@@ -107,8 +107,19 @@ def repeated(dictionary, entry_pattern, entries, file):
     return file
 
 
-def all_different(table, entries, file):
-    """A real table's rows, with cells redrawn until no two rows are equal but for their names."""
+def with_glosses(table, entries, file):
+    """A real table's rows over again, each with a value of its own in a further column."""
+    header, *rows = _read_table(table)
+
+    def row(number):
+        name, *cells = rows[number % len(rows)]
+        return [f"{name}-{number // len(rows)}", *cells, f"g{number}"]
+
+    return write_table(file, [*header, "gloss"], map(row, range(entries)))
+
+
+def with_exceptions(table, entries, file):
+    """A real table's rows over again, with cells redrawn until no two rows have the same ones."""
     header, *rows = _read_table(table)
     values = [sorted(set(column)) for column in list(zip(*rows, strict=True))[1:]]
     rng, seen = random.Random(1), set()

@@ -3,7 +3,8 @@
     python benchmarks/macroclasses.py
 
 The package holds 500 German verbs of 7 cells from LEXCONV_CORPUS, with letters as segments.
-Qumin needs `qumin` on PATH. Times are wall times of whole commands: Qumin's includes finding the
+The jobs differ: Qumin finds macroclasses, and lexconv a theory with stems, rules and all classes.
+Qumin needs `qumin` on PATH. Times are CPU times of whole commands: Qumin's includes finding the
 patterns and drawing its tree, and lexconv's includes verifying its output.
 """
 
@@ -94,7 +95,13 @@ def main():
         macroclasses = (results / "macroclasses.txt").read_text("utf-8").count("\n\n")
         classes = len(lexconv.read(theory).classes)
     timing.print_header(
-        "Beside Qumin", "verbs", "lexconv", "classes", f"Qumin {version}", "macroclasses", "ratio"
+        "Beside Qumin, which finds macroclasses and no theory",
+        "verbs",
+        "lexconv",
+        "classes",
+        f"Qumin {version}",
+        "macroclasses",
+        "ratio",
     )
     ratio = f"{theirs.seconds / ours.seconds:.1f}"
     timing.print_row(f"{LEXEMES} of {len(CELLS)} cells", ours, classes, theirs, macroclasses, ratio)

@@ -55,7 +55,7 @@ def targets():
         "ten entries to TDL": lambda: lexconv("convert", latin(10), "-o", "a.tdl"),
     }
     print_header("Against P", "job", "time, memory", "P", "in P", "target")
-    limits = (0.2, 0.6, 1, 3, 1.5, 8, 3, 8, 0.05, 0.2)
+    limits = (0.2, 0.6, 1, 1.2, 1.5, 8, 3, 8, 0.05, 0.2)
     for (name, job), target in zip(jobs.items(), limits, strict=True):
         unit, cost = pydelphin_parse(), job()
         print_row(name, cost, f"{unit:.2f} s", f"{cost.seconds / unit:.2f}", target)
@@ -126,12 +126,15 @@ def upkeep():
 
     def jobs(stem):
         table, types = f"{stem}.tsv", f"{stem}.tdl"
-        lines = Path(table).read_text().splitlines(keepends=True)
-        Path("edited.tsv").write_text("".join(lines[:-1]))
-        yield "`update`", lexconv("update", types, "edited.tsv", "--remove-missing", "-o", "a.tdl")
+        yield "`export`", lexconv("export", types, "-o", "keyed.tsv")
+        yield "`export`, API", call(f"lexconv.export('{types}', 'keyed.tsv')")
+        for whole, shorter in ((table, "edited.tsv"), ("keyed.tsv", "keyed.tsv")):
+            lines = Path(whole).read_text().splitlines(keepends=True)
+            Path(shorter).write_text("".join(lines[:-1]))
+        yield "`update`", lexconv("update", types, "keyed.tsv", "--remove-missing", "-o", "a.tdl")
         yield (
             "`update`, API",
-            call(f"lexconv.update('{types}', 'edited.tsv', 'a.tdl', remove_missing=True)"),
+            call(f"lexconv.update('{types}', 'keyed.tsv', 'a.tdl', remove_missing=True)"),
         )
         yield "`--start`", lexconv("convert", "edited.tsv", "--start", types, "-o", "a.tdl")
         yield "`--start`, API", call(f"lexconv.convert('edited.tsv', 'a.tdl', start='{types}')")
@@ -214,12 +217,16 @@ def _print_growth(name, files, *options):
 
 
 def million():
-    header = ("output", "100,000 entries", "1,000,000", "in P")
-    print_header("German nouns, repeated with changes", *header)
-    tables = [lexica.resized(NOUNS, n, Path(f"{n}.tsv")) for n in (100_000, 1_000_000)]
-    for suffix in ("dtr", "tdl", "xml"):
-        small, large = (lexconv("convert", table, "-o", f"a.{suffix}") for table in tables)
-        print_row(suffix, small, large, _in_p(large))
+    header = ("rows", "output", "100,000 entries", "in P", "1,000,000", "in P")
+    print_header("German nouns over again, all different", *header)
+    for kind, generate, suffixes in (
+        ("each with its own gloss", lexica.with_glosses, ("dtr", "tdl", "xml")),
+        ("each with random exceptions", lexica.with_exceptions, ("dtr",)),
+    ):
+        tables = [generate(NOUNS, n, Path(f"{n}.tsv")) for n in (100_000, 1_000_000)]
+        for suffix in suffixes:
+            small, large = (lexconv("convert", table, "-o", f"a.{suffix}") for table in tables)
+            print_row(kind, suffix, small, _in_p(small), large, _in_p(large))
 
 
 def make():

@@ -1,16 +1,14 @@
-"""Running a command for its time and memory, and the unit P."""
+"""Running a command for its CPU time and memory, and the unit P."""
 
 import os
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 from typing import NamedTuple
 
 CORPUS = Path(os.environ.get("LEXCONV_CORPUS", "../shared/corpus")).resolve()
 ERG_LEXICON = CORPUS / "tdl/erg/lexicon.tdl"
-LEXCONV = Path(sys.executable).with_name("lexconv")
 #: A command is run three times, or until it has taken this many seconds.
 REPEAT_WITHIN = 6
 
@@ -25,18 +23,16 @@ class Cost(NamedTuple):
 
 def _once(command):
     with tempfile.TemporaryFile() as messages:
-        start = time.perf_counter()
         process = subprocess.Popen(
             command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=messages
         )
         _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
         process.returncode = os.waitstatus_to_exitcode(status)
         messages.seek(0)
         said = messages.read().decode(errors="replace")
     if process.returncode:
         sys.exit(f"{' '.join(map(str, command))} failed:\n{said}")
-    return Cost(seconds, usage.ru_maxrss / 1024), said
+    return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024), said
 
 
 def _best(run):
@@ -47,18 +43,18 @@ def _best(run):
 
 
 def command(*words):
-    """The wall time and peak memory of a whole command."""
+    """The CPU time and peak memory of a whole command."""
     return _best(lambda: _once(words)[0])
 
 
 def lexconv(*words):
-    return command(LEXCONV, *words)
+    return command(sys.executable, "-m", "lexconv", *words)
 
 
 def call(statement, setup="import lexconv"):
-    """The time of one statement in a new interpreter, and that interpreter's peak memory."""
-    script = f"{setup}\nimport sys, time\nstart = time.perf_counter()\nresult = {statement}\n"
-    script += "print('\\n', time.perf_counter() - start, file=sys.stderr)"
+    """The CPU time of one statement in a new interpreter, and that interpreter's peak memory."""
+    script = f"{setup}\nimport sys, time\nstart = time.process_time()\nresult = {statement}\n"
+    script += "print('\\n', time.process_time() - start, file=sys.stderr)"
 
     def run():
         cost, said = _once([sys.executable, "-c", script])
