@@ -138,7 +138,9 @@ class Cutter:
         """
         stems, vowels = {cut.stem for cut in cuts}, self._alphabet.vowels
         longer = {stem for stem in stems if stem[-1] in vowels and stem[:-1] in stems}
-        return [_shortened(c, len(c.stem) - 1) if c.stem in longer else c for c in cuts]
+        # The u of Spanish *pagu-e* is a spelling, which only stands before vowels.
+        longer &= {cut.stem for cut in cuts if cut.suffix[:1] not in vowels}
+        return [_cut_at(c, len(c.stem) - 1) if c.stem in longer else c for c in cuts]
 
     def _cheapest_cuts(self, words: list[Word]) -> list[Cut]:
         """Choose the lexeme's stems, one after the other while each pays, and cut at those."""
@@ -163,7 +165,14 @@ class Cutter:
                     choices.append((self._cost(word, start, start + len(stem)), start, stem))
             _, start, stem = min(choices, key=lambda each: each[0] - _LONGER * len(each[2]))
             cuts.append(Cut(word.head[:start], stem, word.head[start + len(stem) :]))
-        return self._without_false_stems(self._as_cited(cuts, words), words)
+        return self._without_false_stems(self._as_long(self._as_cited(cuts, words)), words)
+
+    def _as_long(self, cuts: list[Cut]) -> list[Cut]:
+        """No stem gives up the end that it shares with the first one: *Väter*, not *Vät-er*."""
+        first = cuts[0].stem if cuts else ""
+        shorter = {stem for stem in {cut.stem for cut in cuts} if self._starts_with(first, stem)}
+        shorter -= {c.stem for c in cuts if not c.suffix.startswith(first[len(c.stem) :])}
+        return [_cut_at(cut, len(first)) if cut.stem in shorter else cut for cut in cuts]
 
     def _as_cited(self, cuts: list[Cut], words: list[Word]) -> list[Cut]:
         """Give the cited form the commonest suffix if a vowel allows: arbeit-en, not arbeite-n."""
@@ -173,7 +182,7 @@ class Cutter:
         is_vowel = stem[1:] and stem[-1] in self._alphabet.vowels
         if not (is_vowel and suffix and stem[-1] + suffix == self._suffixes[0].commonest):
             return cuts
-        return [_shortened(cut, len(stem) - 1) if cut.stem == stem else cut for cut in cuts]
+        return [_cut_at(cut, len(stem) - 1) if cut.stem == stem else cut for cut in cuts]
 
     def _without_false_stems(self, cuts: list[Cut], words: list[Word]) -> list[Cut]:
         """A stem that starts with another is that one inflected, if it hardly takes suffixes.
@@ -188,7 +197,7 @@ class Cutter:
         whole = {stem for stem in uses if suffixed[stem] <= _FEW * uses[stem]}
         excess: Counter[str] = Counter()
         for stem in uses.keys() - {stems[0] if words[0].cell == 0 else ""}:
-            starts = [other for other in uses if stem.startswith(other) and other != stem]
+            starts = [other for other in uses if self._starts_with(stem, other)]
             rest = stem[len(max(starts, key=lambda s: (s not in whole, len(s)), default=stem)) :]
             is_known = (
                 rest + cut.suffix in self._suffixes[word.cell].shared
@@ -199,7 +208,12 @@ class Cutter:
             if stem in whole or (is_rare and all(is_known)):
                 excess[stem] = len(rest)
         pairs = zip(cuts, stems, strict=True)
-        return [_shortened(cut, max(1, len(cut.stem) - excess[stem])) for cut, stem in pairs]
+        return [_cut_at(cut, max(1, len(cut.stem) - excess[stem])) for cut, stem in pairs]
+
+    def _starts_with(self, stem: str, shorter: str) -> bool:
+        """Its vowels may differ, as in *Dach* and *Dächer*."""
+        skeleton = self._alphabet.skeleton
+        return len(stem) > len(shorter) and skeleton(stem).startswith(skeleton(shorter))
 
     def _unmutated(self, stem: str, cited: str) -> str:
         """Give a stem the cited form's first consonant, where that has become one or two others."""
@@ -269,8 +283,10 @@ def _with_whole_base(cuts: list[Cut], words: list[Word]) -> list[Cut]:
     ]
 
 
-def _shortened(cut: Cut, length: int) -> Cut:
-    return Cut(cut.prefix, cut.stem[:length], cut.stem[length:] + cut.suffix)
+def _cut_at(cut: Cut, length: int) -> Cut:
+    """Move the boundary between stem and suffix, so that the stem has this length."""
+    rest = cut.stem + cut.suffix
+    return Cut(cut.prefix, rest[:length], rest[length:])
 
 
 def _around_roots(sample: Sequence[list[Word]]) -> list[list[Cut]]:

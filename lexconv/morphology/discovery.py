@@ -23,7 +23,7 @@ _MOST_CELLS = 60
 def discovered(
     sample: Sequence[list[Word]], cuts: Sequence[list[Cut]], alphabet: Alphabet
 ) -> Phonology:
-    """Give the rules, for words in units. Those that the analysis does not use are dropped later."""
+    """Give the rules, for words in units. Those that no morph needs are dropped later."""
     symbols = Symbols(alphabet)
     suffixes, prefixes = _affixes_by_cell(sample, cuts)
     harmony, prefix_harmony = Harmony(suffixes, symbols), Harmony(prefixes, symbols)

@@ -61,6 +61,7 @@ class Exponents:
             [(self.affix(position, reading.cell), sources) for position, sources in reading.morphs]
             for reading in readings
         ]
+        self._triggered = self._zones_with_triggers(rows)
         self.values = self._settled(rows)
 
     def affix(self, position: Position, cell: int) -> Affix:
@@ -114,11 +115,24 @@ class Exponents:
             key = best
         return key
 
+    def _zones_with_triggers(self, rows: Counter[Row]) -> set[int]:
+        """Find the zones in which most stems that can show a trigger have one, as in gradation."""
+        balance: Counter[int] = Counter()
+        for row, count in rows.items():
+            for _, reading in self._first_words(row):
+                triggers = reading.stem[1] if reading.stem else frozenset()
+                shown = ("" not in triggers) - (triggers == {""})
+                balance[self.zones.of_cell[reading.cell]] += shown * count
+        return {zone for zone in balance if balance[zone] > 0}
+
     def _allowed(self, row: Row) -> _Allowed:
         """Give the values of each stem and affix that most of a row's words allow."""
         votes: dict[Affix | Stem, list[Iterable[str]]] = defaultdict(list)
         for number, reading in self._first_words(row):
-            votes[Stem(self.zones.of_cell[reading.cell])].append(stems_of(reading, row))
+            zone, stems = self.zones.of_cell[reading.cell], stems_of(reading, row)
+            # Elsewhere a word gets no trigger that it does not show: *Weg* has no umlaut.
+            is_bare = zone not in self._triggered and stems[0] in row.templates
+            votes[Stem(zone)].append(stems[:1] if is_bare else stems)
             for affix, sources in self._of_reading[number]:
                 votes[affix].append(sources)
         allowed: _Allowed = {

@@ -121,12 +121,12 @@ class _Factoring:
         rules, given = self._rules[lexeme.row], entry.features
         pairs = self._speller.root_pairs(lexeme.root, lexeme.particle) | given | rules
         gaps: Pairs = {}
-        for cell in self._table.cells:
+        for number, cell in enumerate(self._table.cells):
             if cell not in rules:
                 continue
             if cell not in given or is_gap_mark(given[cell]):
                 gaps[cell] = given.get(cell, ABSENCE)
-            elif not spells(rules[cell], pairs, given[cell]):
+            elif number not in forms or not spells(rules[cell], pairs, given[cell]):
                 pairs[cell] = given[cell]
         direct = self._with_referrals(pairs)
         return entry.stating(pairs), self._exceptions(pairs, direct, gaps) if gaps else {}
@@ -145,7 +145,7 @@ class _Factoring:
         return direct
 
     def _exceptions(self, pairs: Pairs, direct: Pairs, gaps: Pairs) -> Exceptions:
-        """List the unrecorded cells, state those that do not exist, and drop what only they need."""
+        """List the unrecorded cells, state the lacking ones, and drop what only they need."""
         unrecorded = {
             c: mark for c, mark in gaps.items() if self._with_stems and is_unrecorded(mark)
         }

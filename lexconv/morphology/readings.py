@@ -123,7 +123,7 @@ class Reader:
         return Reading(word.cell, word.separator, morphs, source and (source.number, source.after))
 
     def _best_morphs(self, words: CutWords) -> tuple[list[tuple[Morph, ...]], str]:
-        """Give the words' morphs, and the silent vowel in the stem that makes most of them usual."""
+        """Give the words' morphs, and the stem's silent vowel that makes most of them usual."""
         best, mark = [self._morphs_of(word, cut) for word, cut in words], ""
         odd = [number for number, (_, count) in enumerate(best) if count]
         # A few of the words show whether a vowel is worth trying on all.

@@ -40,7 +40,10 @@ def referrals(rows: Sequence[Pairs], cells: Sequence[Path]) -> dict[Path, list[P
         return replaced, place[source] < place[cell], -place[source], -place[cell]
 
     for cell, source in sorted(pairs, key=merit, reverse=True):
-        if merit((cell, source))[0] > 1 and cell not in reachable([source], sources):
+        # A cell that others refer to is a principal part, and looks to no later one.
+        is_principal = place[cell] < place[source] and any(cell in s for s in sources.values())
+        is_circular = cell in reachable([source], sources)
+        if merit((cell, source))[0] > 1 and not (is_principal or is_circular):
             sources[cell].append(source)
             same[cell] = {value: each for value, each in same[cell].items() if source not in each}
     return {cell: own for cell, own in sources.items() if own}

@@ -21,10 +21,10 @@ class Rooted(NamedTuple):
 
 
 def rooted(lexemes: Sequence[list[str]]) -> list[Rooted]:
-    """Take for the root what a lexeme's stems share, if others share the rest. Else it is the first.
+    """Take for the root what a lexeme's stems share if others share the rest, or else the first.
 
-    >>> rooted([["rex", "reg"], ["lex", "leg"], ["iter", "itiner"]])[1:]
-    [Rooted(root=('le',), templates=('\\x01x', '\\x01g')), Rooted(root=('iter',), templates=('\\x01', 'itiner'))]
+    >>> [each.root for each in rooted([["rex", "reg"], ["lex", "leg"], ["iter", "itiner"]])]
+    [('re',), ('le',), ('iter',)]
     """
     options = [(_by_start(stems), _by_pieces(stems)) if stems[1:] else None for stems in lexemes]
     by_start = Counter(each[0].templates for each in options if each)

@@ -66,9 +66,8 @@ def _edge(changes: list[Change]) -> _Edge | None:
     for change in changes:
         for stem, end in ((change.base, change.old), (change.changed, change.new)):
             seen.update((suffix[:1] or EDGE, end) for suffix in stem.suffixes.values())
-    ends = [changes[0].old, changes[0].new]
-    ends.sort(key=lambda end: -seen[EDGE, end])
-    edge = _Edge(*ends, bool(changes[0].tail), seen, changes)  # type: ignore[call-arg]
+    ends = sorted((changes[0].old, changes[0].new), key=lambda end: -seen[EDGE, end])
+    edge = _Edge(ends[0], ends[1], bool(changes[0].tail), seen, changes)
     is_predicted = errors_left(seen + seen) <= _FEW_ERRORS and all(map(edge.before, ends))
     return edge if is_predicted else None
 

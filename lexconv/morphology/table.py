@@ -18,7 +18,7 @@ _RARE = 0.1
 
 
 class FormTable:
-    """Holds the word forms of a lexicon. A value that is no form, or of another kind, is left out."""
+    """Holds the word forms of a lexicon. Any other value, or one of another kind, is left out."""
 
     def __init__(self, lexicon: Hierarchy, cells: Sequence[Path]) -> None:
         self.grid = Grid(cells)

@@ -50,7 +50,7 @@ def root_of(forms: Sequence[str]) -> Root:
             pieces.append(unit)
     while len(pieces) > len(VARIABLES):
         pieces.remove(min(pieces, key=len))
-    return (*pieces, *_moving_piece(tuple(pieces), distinct))
+    return tuple(pieces)
 
 
 def template_of(form: str, root: Root) -> str:
@@ -146,23 +146,7 @@ def places_of(word: str, pieces: Sequence[str]) -> list[int] | None:
 
 
 def _word_template(word: str, root: Root) -> str:
-    if not root:
-        return word
-    if places := places_of(word, root):
-        for number in reversed(range(len(root))):
-            at = places[number]
-            word = word[:at] + VARIABLES[number] + word[at + len(root[number]) :]
-        return word
-    # The last piece may be a particle, which stands now before the rest and now after it.
-    rest = _word_template(word, root[:-1]) if len(root) > 1 and places_of(word, root[:-1]) else ""
-    return rest.replace(root[-1], VARIABLES[len(root) - 1], 1) if root[-1] in rest else word
-
-
-def _moving_piece(root: Root, words: list[str]) -> Root:
-    """What all the words still share beside the root, as `mache auf` and `aufmachen` do."""
-    if not root or len(root) == len(VARIABLES) or not any(" " in word for word in words):
-        return ()
-    rests = [_word_template(word, root) for word in words]
-    parts = dict.fromkeys(re.findall(f"[^ {VARIABLES}]{{2,}}", " ".join(rests)))
-    shared = [part for part in parts if all(part in rest for rest in rests)]
-    return (max(shared, key=len),) if shared else ()
+    places = places_of(word, root) if root else None
+    for number, at in reversed(list(enumerate(places or ()))):
+        word = word[:at] + VARIABLES[number] + word[at + len(root[number]) :]
+    return word

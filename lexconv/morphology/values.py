@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import count
+from itertools import chain, count
 
 from lexconv.model import Form, Group, Pairs, Path, Reference, Value, paths
 from lexconv.model.forms import Part
@@ -39,7 +39,11 @@ class Speller:
         most = max(row.pieces for row in exponents.values)
         #: The path of a root in one piece, and then those of the pieces of any other.
         self._pieces = [root, *(f"{root}|{n}" for n in range(1, most + 1) if most > 1)]
-        self._lone = {zone for zone, n in Counter(exponents.zones.of_cell).items() if n == 1}
+        sizes = Counter(exponents.zones.of_cell)
+        #: Where most zones are single cells, those state their stems themselves.
+        self._lone = {zone for zone in sizes if sizes[zone] == 1}
+        if 2 * len(self._lone) <= len(sizes):
+            self._lone.clear()
         self._paths: dict[Affix | Stem, Path] = dict(self._stem_paths())
         for cell in sorted(exponents.affixes) if has_slots else ():
             self._paths |= {each: self._affix_path(each) for each in exponents.affixes[cell]}
@@ -57,7 +61,7 @@ class Speller:
         positions = list(dict.fromkeys(affix.position for affix in affixes))
         affixes.sort(key=lambda affix: positions.index(affix.position))
         stems = [key for key in self._paths if isinstance(key, Stem)]
-        return [*self.root_paths, *(self._paths[key] for key in (*stems, *affixes))]
+        return [*self.root_paths, *map(self._paths.__getitem__, chain(stems, affixes))]
 
     @property
     def clitics(self) -> frozenset[Path]:
@@ -66,7 +70,7 @@ class Speller:
         return frozenset(self._paths[a] for a in affixes if a.position.side in (BEFORE, AFTER))
 
     def _stem_paths(self) -> Iterator[tuple[Stem, Path]]:
-        """A zone has no path if it is one cell, or if its stem is the root in every word."""
+        """A zone has no path if it is lone, or if its stem is the root in every word."""
         values, zones = self._exponents.values.values(), self._exponents.zones.of_cell
         stems = [Stem(zone) for zone in dict.fromkeys(zones) if zone not in self._lone]
         stems = [stem for stem in stems if any(own[stem] != VARIABLES[0] for own in values)]
@@ -93,7 +97,7 @@ class Speller:
         return pairs | {self._particle: self._text(particle)} if particle else pairs
 
     def helpers(self, row: Row) -> Pairs:
-        """Give the row's stems and affixes. A stem that is the same as its parent's refers to that."""
+        """Give the row's stems and affixes. A stem like its parent's refers to that."""
         values, pairs = self._exponents.values[row], dict[Path, Value]()
         for key, path in self._paths.items():
             parent = Stem(self._exponents.zones.parents[key.zone]) if isinstance(key, Stem) else key
@@ -113,9 +117,9 @@ class Speller:
         return Form(tuple(Reference(self._paths[key]) for key in used))
 
     def cells(self, row: Row, wanted: Sequence[int]) -> Pairs:
-        """Give the rule for each wanted cell, unless the row has a form there that no rule gives."""
+        """Give the rule for each wanted cell, unless no rule gives the row's form there."""
         values = self._exponents.values[row]
-        words: dict[int, list[Reading]] = {cell: [] for cell in wanted}
+        words: dict[int, list[Reading | None]] = {cell: [] for cell in wanted}
         for number in row.words:
             words.setdefault(self._readings[number].cell, []).append(self._readings[number])
         pairs: Pairs = {}
@@ -208,5 +212,5 @@ def _shared_features(cells: list[int], grid: Grid) -> str:
     for dimension in list(shared):
         if bearers(fewer := [each for each in shared if each != dimension]) == bearers(shared):
             shared = fewer
-    is_telling = len(cells) >= _MOST_CELLS * bearers(shared)
+    is_telling = len(cells) > 1 and len(cells) >= _MOST_CELLS * bearers(shared)
     return "-".join(str(own[0][dimension]) for dimension in shared) if is_telling else ""

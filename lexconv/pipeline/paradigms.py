@@ -27,7 +27,7 @@ def with_paradigms(
     >>> from lexconv import read
     >>> found = with_paradigms(read("samples/nouns.tsv"), Settings(shape="defaults"), (), None)
     >>> next(entry.features for entry in found.entries if entry.name == "Baum")
-    {'root|1': 'B', 'root|2': 'um'}
+    {'root': 'Baum'}
     """
     from lexconv.morphology.columns import form_columns
     from lexconv.morphology.factoring import factor_forms
