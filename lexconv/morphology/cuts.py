@@ -195,6 +195,10 @@ class Cutter:
         uses = Counter(stems)
         suffixed = Counter(stem for stem, cut in zip(stems, cuts, strict=True) if cut.suffix)
         whole = {stem for stem in uses if suffixed[stem] <= _FEW * uses[stem]}
+        # With several articles, no cell could refer to another for the ending that they share.
+        phrases = {(stem, word.before) for stem, word in zip(stems, words, strict=True)}
+        articles = Counter(stem for stem, _ in phrases)
+        whole -= {stem for stem in articles if articles[stem] > 2}
         excess: Counter[str] = Counter()
         for stem in uses.keys() - {stems[0] if words[0].cell == 0 else ""}:
             starts = [other for other in uses if self._starts_with(stem, other)]
