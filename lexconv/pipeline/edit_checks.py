@@ -6,10 +6,10 @@ from functools import cached_property
 from itertools import islice
 
 from lexconv.errors import Problem, raise_errors
-from lexconv.model import Hierarchy, Node, Pairs, Path, paths
+from lexconv.model import TYPE, Hierarchy, Node, Pairs, Path, paths
 from lexconv.model.inheritance import expand
 from lexconv.model.notation import display
-from lexconv.model.values import same_pairs
+from lexconv.model.values import same_pairs, spelling
 from lexconv.verification import Difference, lost_values, verify
 
 _MOST_REPORTED = 20
@@ -28,6 +28,8 @@ class EditCheck:
     unshown_now: Sequence[Pairs]
     #: The positions of the old entries in which a reference to a renamed one was rewritten.
     mentioning: Collection[int]
+    #: Whether a type reads in the letter case of its first use, which an edit may remove.
+    ignores_case: bool
 
     def wrong_values(self) -> dict[int, list[Difference]]:
         """List how entries differ from what they are to be, by their numbers in `expected`."""
@@ -59,7 +61,10 @@ class EditCheck:
 
     @cached_property
     def _found(self) -> list[Node]:
-        return expand(self.read_back).entries
+        found = expand(self.read_back).entries
+        if not self.ignores_case or len(found) != len(self.expected):
+            return found
+        return list(map(_with_type_of, found, (entry for _, entry in self.expected)))
 
     @cached_property
     def _before(self) -> list[Node]:
@@ -124,3 +129,11 @@ class EditCheck:
         for path, entry in first.items():
             message = f"{paths.label(path)} is now shown, and {entry.name} keeps its value there"
             yield Problem(message, entry.file, entry.line, severity="warning")
+
+
+def _with_type_of(found: Node, due: Node) -> Node:
+    """Give an entry the spelling of its type that is due, if only the letter case differs."""
+    one, other = (spelling(entry.features.get(TYPE)) for entry in (found, due))
+    if one and other and one != other and one.lower() == other.lower():
+        return found.stating(found.features | {TYPE: due.features[TYPE]})
+    return found

@@ -176,6 +176,7 @@ class _Changes:
             unshown=unshown,
             unshown_now=editor_of(inputs[0], read_back, options).unshown() if unshown else (),
             mentioning=mentioning,
+            ignores_case=inputs[0].format.has_grammars,
         )
         notes = [*self._notes, *(note for editor in editors for note in editor.notes)]
         return Edited(inputs, read_back, list(dict.fromkeys(notes))), check

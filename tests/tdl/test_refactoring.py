@@ -76,6 +76,11 @@ def test_encoding_line_ends_and_symbols_are_kept():
     assert done.types.decode("euc-jp").endswith("new := t &\r\n  [ A '願 ].\r\n")
 
 
+def test_an_entry_that_stays_may_spell_its_type_otherwise():
+    done = moving("e := Noun & [ A x ].\nf := noun & [ A y ].\n", "A")
+    assert done.lexicon == b"e := new.\nf := noun & [ A y ].\n"
+
+
 def test_one_file_gets_environments_after_its_heading():
     done = moving("\ufeff; heading\n\n; about e\ne := t & [ A x ].", "A", types_file=None)
     assert [line for line in done.lexicon.decode().splitlines() if line] == [
