@@ -39,9 +39,9 @@ def general_pairs(lexicon: Hierarchy) -> Pairs:
 
 
 def general_notes(pairs: Pairs, lexicon: Hierarchy, grammar: Grammar) -> Iterator[Problem]:
-    """Report each pair once, for the lowest type above the entries that state it.
+    """Report each pair once, with the entries that do not state it.
 
-    The exceptions are the other entries below that type, in any of the grammar's files.
+    If it also holds below their lowest common type, that takes in the grammar's other files.
     """
     entries = [*lexicon.entries, *other_entries(lexicon, grammar)] if pairs else []
     named = grammar.system.hierarchy.named
@@ -56,11 +56,14 @@ def general_notes(pairs: Pairs, lexicon: Hierarchy, grammar: Grammar) -> Iterato
         common = set.intersection(*(lineages[key] for key in stating))
         lowest = common - {parent for type_ in common for parent in type_.parents}
         below = [entry for entry in entries if common <= lineages[type_key(entry.features)]]
+        scope = f"below {' & '.join(sorted(map(str, lowest)))}"
+        if sum(entry.features.get(path) == value for entry in below) < _SHARE * len(below):
+            below, scope = list(lexicon.entries), "of this lexicon"
         exceptions = [entry.name for entry in below if entry.features.get(path) != value]
         message = (
-            f"{len(below) - len(exceptions):,} of the {len(below):,} entries below "
-            f"{' & '.join(sorted(map(str, lowest)))} state {'.'.join(paths.split(path))} "
-            f"{display(value)}; it stays in the entries, and no type is made for it"
+            f"{len(below) - len(exceptions):,} of the {len(below):,} entries {scope} state "
+            f"{'.'.join(paths.split(path))} {display(value)}; "
+            "it stays in the entries, and no type is made for it"
         )
         if exceptions:
             more = f" and {len(exceptions) - _EXAMPLES:,} more" * (len(exceptions) > _EXAMPLES)
