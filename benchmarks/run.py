@@ -6,6 +6,7 @@ LEXCONV_CORPUS names the corpus. With no section, all are run.
 """
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -189,6 +190,24 @@ def analysers():
         print_row(name, ours, theory, f"{ours.seconds / theory.seconds:.2f}", 2)
 
 
+def grammars():
+    print_header("Grammars", "table", "to grammar", "to DATR", "time ratio", "target")
+    for name in ("deu-verbs", "tur-nouns", "ara-verbs"):
+        table = CORPUS / f"paradigms/{name}.tsv"
+        theory = lexconv("convert", table, "-o", "a.dtr")
+        ours = lexconv("convert", table, "--to", "grammar", "-o", name)
+        print_row(name, ours, theory, f"{ours.seconds / theory.seconds:.2f}", 2)
+    # Each verb is held against three of the rules, which fit few of its forms.
+    rules = re.findall(r"(?m)^(\S+) :=$", Path("deu-verbs/irules.tdl").read_text())[-3:]
+    rows = (CORPUS / "paradigms/deu-verbs.tsv").read_text().splitlines()[1:]
+    lines = [["lemma", *rules], *(row.split("\t")[:4] for row in rows)]
+    Path("forms.tsv").write_text("".join("\t".join(line) + "\n" for line in lines))
+    to_irregs = ("--grammar", "deu-verbs/ace/config.tdl", "--to", "irregs", "-o", "irregs.tab")
+    ours = lexconv("convert", "forms.tsv", *to_irregs)
+    theory = lexconv("convert", "forms.tsv", "--stem", "-o", "a.dtr")
+    print_row("3 columns, to irregs", ours, theory, f"{ours.seconds / theory.seconds:.2f}", 2)
+
+
 def growth():
     header = ("lexicon", "2,000 entries", "20,000 entries", "in P", "time ratio", "memory ratio")
     print_header("Ten times the entries", *header)
@@ -264,6 +283,7 @@ SECTIONS = {
         formats,
         dictionaries,
         analysers,
+        grammars,
         growth,
         million,
         make,

@@ -103,3 +103,11 @@ def ranked_readings(image: Path, sentences: list[str]) -> list[list[str]]:
     text = re.sub(r'(?<=\()\d+ | \d+(?= "token )', "", done.stdout)
     results = re.split(r"^(?:SENT|SKIP): ", text, flags=re.MULTILINE)[1:]
     return [[line for line in each.splitlines()[1:] if line.startswith("[")] for each in results]
+
+
+def derivations(image: Path, words: list[str]) -> list[list[list[str]]]:
+    """For each word and each of its readings, the rules from the last on, and then the entry."""
+    done = _run("-g", image, stdin="".join(f"{word}\n" for word in words))
+    results = re.split(r"^(?:SENT|SKIP): ", done.stdout, flags=re.MULTILINE)[1:]
+    readings = ([line for line in each.splitlines()[1:] if " ;  (" in line] for each in results)
+    return [[re.findall(r"\(\d+ (\S+) ", line) for line in each] for each in readings]

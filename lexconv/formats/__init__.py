@@ -77,12 +77,16 @@ class Format:
     #: Its files say which paths are hidden, so a path that others are built from may be shown.
     knows_hidden: bool = False
     grammars: Grammars | None = None
+    #: The input's headers name rules of the --grammar, so its entries are not held to the types.
+    takes_rules: bool = False
     #: It shows part of a hierarchy, which --below and --levels choose.
     is_picture: bool = False
     #: It shows paradigms, so it gets a DATR theory's analysis unless another output decides.
     has_paradigms: bool = False
     #: It is written as several files, and has this in place of `write`.
     folder: Folder | None = None
+    #: The format that takes its place where the lexicon's word forms are analysed.
+    for_word_forms: "Format | None" = None
 
     @property
     def has_grammars(self) -> bool:

@@ -113,6 +113,9 @@ def _induced(run: Run) -> Analysis:
     may_factor = stem is None and settings.method != "flat"
     has_forms = may_factor and (bool(patterns) or has_paradigms(run.lexicon))
     if stem or (has_forms and (run.has_rules or patterns)) or settings.phonology:
-        return Analysis(with_paradigms(run.lexicon, settings, patterns, run.progress), settings, {})
+        # Whole forms would leave nothing for an output that inflects.
+        always = any(each.format.has_rules and each.format.folder for each in run.outputs)
+        found = with_paradigms(run.lexicon, settings, patterns, run.progress, always=always)
+        return Analysis(found, settings, {})
     notes = (Problem(_ABOUT_STEM, severity="note"),) if has_forms else ()
     return Analysis(with_whole_forms(run.lexicon, settings, run.progress), settings, {}, notes)

@@ -10,7 +10,7 @@ from lexconv.formats import Format
 from lexconv.formats.common.refactoring import Change
 from lexconv.induction.settings import Progress, Settings
 from lexconv.model import Hierarchy
-from lexconv.morphology.columns import has_paradigms
+from lexconv.morphology.columns import form_columns, has_paradigms
 from lexconv.pipeline.analysing import Run, analysed
 from lexconv.pipeline.collector import collector_paused
 from lexconv.pipeline.files import STREAM, Files, file_names
@@ -33,7 +33,7 @@ from lexconv.pipeline.reading import (
     read_inputs,
 )
 from lexconv.pipeline.refactoring import extra_files, is_refactoring, refactored
-from lexconv.pipeline.writing import Output, plan_outputs, render
+from lexconv.pipeline.writing import Output, for_word_forms, plan_outputs, render
 
 
 class Conversion(NamedTuple):
@@ -63,6 +63,7 @@ def convert(
 
     with recording_inputs() as opened:
         run = _read(inputs, targets, keywords, options, progress)
+        targets = run.outputs
         found, change = refactored(run) if is_refactoring(run) else (analysed(run), None)
         hierarchy, files = found.hierarchy, found.files
         for target in targets:
@@ -83,6 +84,19 @@ def _read(
     progress: Progress | None,
 ) -> Run:
     """Read the inputs, and work out the settings that suit them and the outputs."""
+    method = induction_settings(keywords).method
+    inputs = open_inputs(files, options)
+    # An output that refers to the grammar's types must not define them again.
+    refers = any(output.format.has_grammars for output in outputs)
+    takes_rules = any(output.format.takes_rules for output in outputs)
+    reading = replace(options.formats, grammar=None) if takes_rules else options.formats
+    as_read = read_inputs(inputs, reading, method == "keep" and not refers, may_stand_apart=refers)
+    lexicon, inputs = full_lexicon(as_read, options), list(map(_without_spent_text, inputs))
+
+    may_analyse = method not in ("keep", "flat") and keywords.get("stem") is not False
+    if may_analyse and any(output.format.for_word_forms for output in outputs):
+        is_asked = wants_stems(keywords) and (options.forms or form_columns(lexicon))
+        outputs = for_word_forms(outputs) if is_asked or has_paradigms(lexicon) else outputs
     kinds = {output.format for output in outputs if output.format.holds != "entries"}
     if options.formats.morphs and not any(kind.keeps_classes for kind in kinds):
         # The morphs are those of the theory that would be written.
@@ -94,13 +108,6 @@ def _read(
     settings = induction_settings(keywords, "defaults" if has_rules else "multiple")
     if keywords.get("rules") and not any(kind.holds == "defaults" for kind in kinds):
         raise LexconvError("--rules has no effect on these outputs; write .dtr, .json or .rules")
-
-    inputs = open_inputs(files, options)
-    # An output that refers to the grammar's types must not define them again.
-    refers = any(kind.has_grammars for kind in kinds)
-    grammar_classes = settings.method == "keep" and not refers
-    as_read = read_inputs(inputs, options.formats, grammar_classes, may_stand_apart=refers)
-    lexicon, inputs = full_lexicon(as_read, options), list(map(_without_spent_text, inputs))
 
     grammar, start = grammar_of_inputs(inputs, options.formats), None
     if not deciding and _shows_paradigms(kinds, lexicon, keywords):

@@ -12,6 +12,7 @@ FORMATS = {
     "avm": "lexconv.formats.avm:FORMAT",
     "tdl": "lexconv.formats.tdl:FORMAT",
     "grammar": "lexconv.formats.tdl.small_grammar:FORMAT",
+    "irregs": "lexconv.formats.tdl.irregs:FORMAT",
     "dtr": "lexconv.formats.datr:FORMAT",
     "rules": "lexconv.formats.rules:FORMAT",
     "lexc": "lexconv.formats.lexc:FORMAT",

@@ -18,11 +18,17 @@ _MUCH_SMALLER = 0.8
 
 
 def with_paradigms(
-    lexicon: Hierarchy, settings: Settings, forms: Sequence[str], progress: Progress | None
+    lexicon: Hierarchy,
+    settings: Settings,
+    forms: Sequence[str],
+    progress: Progress | None,
+    *,
+    always: bool = False,
 ) -> Hierarchy:
     """Induce classes over a flat lexicon whose forms are factored, unless that makes it larger.
 
     `forms` are patterns for the columns of word forms. Without any, those columns are detected.
+    With `always`, the forms are factored whatever the size.
 
     >>> from lexconv import read
     >>> found = with_paradigms(read("samples/nouns.tsv"), Settings(shape="defaults"), (), None)
@@ -55,7 +61,7 @@ def with_paradigms(
     note = _about_cells(cells, known)
     # Whole forms are stated at least once each, so most analyses need no comparison with them.
     least = len({(p, e.features[p]) for e in lexicon.entries for p in cells if p in e.features})
-    if (size := measure(found).size) > least + len(lexicon.entries):
+    if not always and (size := measure(found).size) > least + len(lexicon.entries):
         whole = with_whole_forms(lexicon, settings, progress)
         if measure(whole).size < _MUCH_SMALLER * size:
             found, note = whole, "the word forms stay whole, since factoring them saves nothing"

@@ -39,6 +39,7 @@ def write(hierarchy: Hierarchy, files: Files, **keywords: Unpack[OutputKeywords]
     """Write each file in the format of its suffix. Either all are verified, or none is written."""
     options = read_options(keywords).formats
     outputs = plan_outputs(files, keywords.get("to_format"), options)
+    outputs = for_word_forms(outputs) if hierarchy.cells else outputs
     read_from = {node.file for node in (*hierarchy.classes, *hierarchy.entries) if node.file}
     refuse_clashes([output.name for output in outputs], sorted(read_from))
     put_in_place({output.name: render(hierarchy, output, options) for output in outputs})
@@ -57,6 +58,12 @@ def plan_outputs(files: Files, to_format: str | None, options: Options) -> list[
     if options.morphs and all(output.format.keeps_classes for output in outputs):
         raise LexconvError("--morphs is for tables and views, such as .tsv, .xlsx and .html")
     return outputs
+
+
+def for_word_forms(outputs: list[Output]) -> list[Output]:
+    """List the files to write instead, where the word forms are analysed."""
+    places = dict.fromkeys((each.name.removesuffix(each.part), each.format) for each in outputs)
+    return [new for name, kind in places for new in _outputs_at(name, kind.for_word_forms or kind)]
 
 
 def _outputs_at(name: str, kind: Format) -> list[Output]:

@@ -121,7 +121,7 @@ def test_a_node_with_more_features_than_ace_takes_is_refused(tmp_path, above, mo
     def convert(count):
         header = "".join(f",{above}F{number}" for number in range(count))
         (tmp_path / "in.csv").write_text(f"id{header}\na{',x' * count}\n")
-        lexconv.convert(tmp_path / "in.csv", tmp_path / "out", to_format="grammar")
+        lexconv.convert(tmp_path / "in.csv", tmp_path / "out", to_format="grammar", stem=False)
 
     with pytest.raises(LexconvError, match="255 features"):
         convert(most + 1)

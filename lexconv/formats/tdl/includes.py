@@ -7,7 +7,7 @@ from pathlib import Path
 from lexconv.errors import LexconvError, Problem
 from lexconv.formats.common.source import Source
 from lexconv.formats.tdl.parsing import parse_leniently
-from lexconv.formats.tdl.tree import Begin, Definition, End, Include
+from lexconv.formats.tdl.tree import Begin, Definition, End, Include, LetterSet
 
 MAX_INCLUDE_DEPTH = 50
 #: Files that include each other twice over would otherwise multiply without bound.
@@ -18,6 +18,7 @@ MAX_INCLUDES = 2000
 class Loaded:
     definitions: list[tuple[Definition, Begin | None]] = field(default_factory=list)
     includes: list[tuple[Include, Begin | None, Source]] = field(default_factory=list)
+    letter_sets: list[LetterSet] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
 
 
@@ -44,6 +45,8 @@ def _load(
             loaded.definitions.append((statement, environment))
         elif isinstance(statement, Include):
             _include(statement, encoding, environment, chain, loaded)
+        elif isinstance(statement, LetterSet):
+            loaded.letter_sets.append(statement)
         elif isinstance(statement, Begin):
             opened.append(statement)
             environment = statement

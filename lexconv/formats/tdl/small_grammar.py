@@ -104,13 +104,76 @@ special-name-attr-args := "ARGS".
 }
 
 
-def write_folder(hierarchy: Hierarchy, options: Options) -> dict[str, bytes]:
-    """Return the grammar's files by their names in the folder."""
+#: What a grammar that parses words has in place of those, or besides.
+_INFLECTING_TEMPLATES = _TEMPLATES | {
+    "README.md": """\
+# A grammar that parses words
+
+| file | holds |
+|---|---|
+| `lexicon.tdl` | an entry for each lexeme, with one stem |
+| `types.tdl` | the lexical types, which select rules under `INFLECTION`, and the rules' types |
+| `irules.tdl` | the rules that change a word's spelling |
+| `lrules.tdl` | the rules that do not |
+| `irregs.tab` | the forms that no pattern gives |
+
+A word passes through one rule of each position, and so gets its features under `CELL`. To parse:
+
+    ace -g ace/config.tdl -G grammar.dat
+    echo WORD | ace -g grammar.dat
+
+PET and the LKB load it with `flop grammar.tdl` and `(lkb::read-script-file-aux "lkb/script")`.
+""",
+    "grammar.tdl": _TEMPLATES["grammar.tdl"]
+    + """
+:begin :instance :status lex-rule.
+:include "lrules".
+:include "irules".
+:end :instance.
+""",
+    "ace/config.tdl": _TEMPLATES["ace/config.tdl"]
+    + """
+preprocessor := "../repp/vanilla.rpp".
+deleted-daughters := ARGS DTR.
+;;; ACE tries only the sequences of rules that are shorter than this.
+ortho-max-rules := {too_many_rules}.
+ortho-warn-on-max-rules := no.
+""",
+    "repp/vanilla.rpp": ";;; Words are parted by spaces and tabs.\n:[ \\t]+\n",
+    "lkb/script": _TEMPLATES["lkb/script"]
+    + """\
+(defun establish-linear-precedence (rule) (declare (ignore rule)) '(nil (args first)))
+(read-tdl-lex-rule-file-aux (lkb-pathname (parent-directory) "lrules.tdl"))
+(read-morph-file-aux (lkb-pathname (parent-directory) "irules.tdl"))
+(setf *irregular-forms-only-p* t *lex-rule-suffix* nil)
+(load-irregular-spellings (list (lkb-pathname (parent-directory) "irregs.tab")))
+""",
+}
+
+
+def write_inflecting_folder(hierarchy: Hierarchy, options: Options) -> dict[str, bytes]:
+    """Return the files of a grammar that parses the hierarchy's word forms."""
+    from lexconv.formats.tdl.inflecting.write import inflecting_grammar
+
+    _refuse_declared_types(hierarchy)
+    grammar = inflecting_grammar(hierarchy)
+    hierarchy.notes.append(grammar.note)
+    names = {"orth": "STEM", "root": "root", "root_type": "", "too_many_rules": grammar.depth + 1}
+    files = {name: template.format_map(names) for name, template in _INFLECTING_TEMPLATES.items()}
+    return {name: text.encode() for name, text in (files | grammar.files).items()}
+
+
+def _refuse_declared_types(hierarchy: Hierarchy) -> None:
     if has_declared_types(hierarchy):
         raise LexconvError(
             "the entries have types that belong to another grammar; write TDL for that grammar "
             "with --to tdl, or leave the types out with --drop '{type}'"
         )
+
+
+def write_folder(hierarchy: Hierarchy, options: Options) -> dict[str, bytes]:
+    """Return the grammar's files by their names in the folder."""
+    _refuse_declared_types(hierarchy)
     hierarchy = with_orthography_in_entries(hierarchy, None)
     orth = _own_orthography(hierarchy) or WORDS
     if orth == WORDS:
@@ -197,9 +260,16 @@ def _entries(definitions: Definitions) -> str:
     )
 
 
+_INFLECTING_FILES = (_TYPES, _LEXICON, "irules.tdl", "lrules.tdl", *_INFLECTING_TEMPLATES)
 FORMAT = Format(
     "grammar",
     "monotonic",
     requirements=tdl.requirements,
     folder=Folder((_TYPES, _LEXICON, *_TEMPLATES), write_folder, (_TYPES, _LEXICON), tdl.FORMAT),
+    for_word_forms=Format(
+        "grammar",
+        "defaults",
+        has_rules=True,
+        folder=Folder(_INFLECTING_FILES, write_inflecting_folder),
+    ),
 )

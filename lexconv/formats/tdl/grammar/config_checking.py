@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal
 
-from lexconv.errors import LexconvError, Problem
-from lexconv.formats.common.source import Source
+from lexconv.errors import Problem
 from lexconv.formats.tdl.grammar.config import Config
+from lexconv.formats.tdl.grammar.irregular_forms import irregs_problems
 from lexconv.formats.tdl.grammar.loading import Grammar
-from lexconv.formats.tdl.grammar.messages import Suggester
 
 _REQUIRED = (
     "orth-path",
@@ -37,7 +36,6 @@ _NEEDED_FILES = (
 )
 _NEEDED_FILES_FOR_TRANSFER = ("version", "input-vpm", "output-vpm", "bidir-vpm")
 _OTHER_FILES = ("maxent-model", "preprocessor")
-_RULE_STATUSES = ("rule", "lex-rule")
 
 
 def configuration_problems(grammar: Grammar) -> Iterator[Problem]:
@@ -86,35 +84,7 @@ def _irregular_form_problems(grammar: Grammar) -> Iterator[Problem]:
     for name in place.file.replace('"', "").split() if place else ["../irregs.tab"]:
         file = Path(os.path.normpath(folder / name))
         if os.path.isfile(file):
-            yield from _forms_without_rules(file, grammar)
+            yield from irregs_problems(file, grammar)
         elif place:
             message = f"irregular-forms: there is no file {file}"
             yield place.source.problem_at(message, place.start, "warning")
-
-
-def _forms_without_rules(file: Path, grammar: Grammar) -> Iterator[Problem]:
-    """Report each unknown rule once, at its first line."""
-    instances = grammar.inventory.instances
-    rules = {name: parts for s in _RULE_STATUSES for name, parts in instances.get(s, {}).items()}
-    suffix = grammar.config.settings.get("irregular-form-rule-suffix", "")
-    try:
-        # The tables are often older than their grammar's encoding, and only rules' names matter.
-        lines = Source.open(file).data.decode("utf-8-sig", "replace").split("\n")
-    except LexconvError as error:
-        yield from error.problems
-        return
-    unknown: dict[str, list[int]] = {}
-    for number, line in enumerate(lines, 1):
-        words = line.split()
-        if not words or words[0].startswith(('"', ";")):
-            continue
-        if len(words) < 3:
-            message = "expected a form, a rule and a stem; ACE ignores this line"
-            yield Problem(message, str(file), number, severity="warning")
-        elif (rule := (words[1] + suffix).lower()) not in rules:
-            unknown.setdefault(rule, []).append(number)
-    suggester = Suggester(rules)
-    for rule, numbers in unknown.items():
-        forms = "this irregular form" if len(numbers) == 1 else f"{len(numbers):,} irregular forms"
-        message = f"there is no rule {rule}, so ACE ignores {forms}{suggester.hint(rule)}"
-        yield Problem(message, str(file), numbers[0], severity="warning")

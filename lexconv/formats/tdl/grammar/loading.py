@@ -188,6 +188,7 @@ def read_grammar(source: Source) -> Grammar:
         more = load([part], environment)
         loaded.definitions += more.definitions
         loaded.includes += more.includes
+        loaded.letter_sets += more.letter_sets
         loaded.problems += more.problems
         files += [FilePath(part.name), *(FilePath(s.name) for *_, s in more.includes)]
     raise_errors(loaded.problems)
