@@ -29,6 +29,7 @@ _WORK, _WORK_A_PROFILE = 200_000, 2_000
 _MOST_PREDICTED = 4096
 #: Counting a cell by itself takes as long as about this many steps of a matrix product.
 _COUNTING_COST = 128
+_LINES_AT_ONCE = 32
 #: A score is divided by this power of the attribute's effective number of values.
 _MANY_VALUES = 0.35
 #: Of the attributes that score this share of the best, the earliest column is taken.
@@ -134,10 +135,17 @@ class Scorer:
         starts = place[keys.min(axis=0)]
         sizes = np.diff(starts, append=len(used))
         values = np.flatnonzero(np.isin(np.repeat(np.arange(len(starts)), sizes), tried))
-        table = _contingencies(place[keys], weights, values)
-        totals = table[:, : sizes[0]].sum(axis=1, keepdims=True)
-        tried_starts = np.cumsum(sizes[tried]) - sizes[tried]
+        is_absence = used[starts] == self._starts[self._column_of[used[starts]]] + ABSENT
         log_gamma, term = self._log_gamma, self._terms
+        # The first line is the whole class, and each other a value of a tried column.
+        totals = np.empty((len(values) + 1, 1), np.intp)
+        terms = np.empty((len(totals), len(starts)), np.intp)
+        absent = np.empty((len(totals), is_absence.sum()), np.intp)
+        for lines, table in _contingencies(place[keys], weights, values):
+            totals[lines, 0] = table[:, : sizes[0]].sum(axis=1)
+            terms[lines] = np.add.reduceat(term[table], starts, axis=1)
+            absent[lines] = table[:, starts[is_absence]]
+        tried_starts = np.cumsum(sizes[tried]) - sizes[tried]
 
         def saved(terms: Indices, size: Indices | int) -> Indices:
             lengths = log_gamma[totals + size * _ALPHA] - log_gamma[size * _ALPHA] - terms
@@ -145,9 +153,7 @@ class Scorer:
             saving: Indices = lengths[0] - parts.T
             return saving.clip(0)
 
-        on_values = saved(np.add.reduceat(term[table], starts, axis=1), sizes)
-        is_absence = used[starts] == self._starts[self._column_of[used[starts]]] + ABSENT
-        absent = table[:, starts[is_absence]]
+        on_values = saved(terms, sizes)
         on_presence = saved(term[absent] + term[totals - absent], 2)
         others = copies - (tried[:, None] == np.arange(len(copies)))
         evidence = (on_values * others).sum(axis=1)
@@ -174,28 +180,37 @@ def standing_below(dimensions: list[Dimension], columns: int) -> Reals:
     return standing
 
 
-def _contingencies(cells: Indices, weights: Indices, values: Indices) -> Indices:
-    """Weigh the rows with each value: first among all rows, then among those with each of `values`.
+def _contingencies(
+    cells: Indices, weights: Indices, values: Indices
+) -> Iterator[tuple[Indices, Indices]]:
+    """Weigh the rows with each value: in line 0 among all, and then among those with `values`.
 
-    The cells number the values of all columns. Rare values are counted row by row, and common ones
-    by a product of matrices.
+    The cells number the values of all columns. Yields some lines' numbers and those lines: of rare
+    values a few at a time, counted row by row, and of common ones by a product of matrices.
     """
     bearers = np.bincount(cells.ravel())
-    rows, width = len(cells), len(bearers)
-    is_common = bearers[values] * cells.shape[1] * _COUNTING_COST > rows * width
-    line_of = np.zeros(width, np.intp)
-    line_of[values[~is_common]] = np.flatnonzero(~is_common) + 1
-    rare_rows, columns = np.nonzero(line_of[cells])
-    places = cells[rare_rows] + width * line_of[cells[rare_rows, columns], None]
-    table = np.zeros((len(values) + 1, width), np.intp)
-    np.add.at(table.ravel(), places.ravel(), weights[rare_rows].repeat(cells.shape[1]))
+    (rows, columns), width = cells.shape, len(bearers)
+    is_common = bearers[values] * columns * _COUNTING_COST > rows * width
+    if len(rare := np.flatnonzero(~is_common)):
+        by_value = (
+            np.argsort(cells.ravel().astype(np.min_scalar_type(width)), kind="stable") // columns
+        )
+        ends = np.cumsum(bearers)
+    for start in range(0, len(rare), _LINES_AT_ONCE):
+        lines = rare[start : start + _LINES_AT_ONCE]
+        found = np.concatenate([by_value[ends[v] - bearers[v] : ends[v]] for v in values[lines]])
+        places = (
+            cells[found] + width * np.arange(len(lines)).repeat(bearers[values[lines]])[:, None]
+        )
+        table = np.zeros((len(lines), width), np.intp)
+        np.add.at(table.ravel(), places.ravel(), weights[found].repeat(columns))
+        yield lines + 1, table
 
     one_hot = np.zeros((width, rows), np.float32)
     one_hot[cells, np.arange(rows)[:, None]] = 1
     groups = np.vstack([np.ones(rows, np.float32), one_hot[values[is_common]]])
     groups *= weights.astype(np.float32)
-    table[np.flatnonzero([True, *is_common])] = groups @ one_hot.T
-    return table
+    yield np.flatnonzero([True, *is_common]), (groups @ one_hot.T).astype(np.intp)
 
 
 def _distinct_partitions(keys: Indices, appeal: Reals, size: int) -> tuple[Indices, Indices]:
