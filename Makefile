@@ -1,6 +1,7 @@
 # make                   convert every lexicon in samples/ into build/: a.csv gives a.csv.tdl, ...
 # make IN=dir OUT=dir    the same for another folder; FORMATS and FLAGS say to what, and how
 # make test, make lint, make bench
+# make bench CONLL=dir   the completion of paradigms, on a checkout of sigmorphon/conll2017
 
 IN = samples
 OUT = build
@@ -60,7 +61,7 @@ lint: $(VENV)/installed-dev
 	$(BIN)/lint-imports
 
 bench: $(VENV)/installed-bench
-	$(BIN)/python benchmarks/run.py $(BENCH)
+	$(BIN)/python benchmarks/$(if $(CONLL),completion.py $(call quoted,$(CONLL)),run.py) $(BENCH)
 
 $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)

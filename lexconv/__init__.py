@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from lexconv.pipeline.commands import check as check
     from lexconv.pipeline.commands import compare as compare
     from lexconv.pipeline.commands import diff as diff
+    from lexconv.pipeline.complete import complete as complete
     from lexconv.pipeline.convert import convert as convert
     from lexconv.pipeline.evaluate import evaluate as evaluate
     from lexconv.pipeline.export import export as export
@@ -40,6 +41,7 @@ _HOMES = {
     "write": "pipeline.writing",
     "verify": "verification",
     "measure": "report.metrics",
+    "complete": "pipeline.complete",
     "export": "pipeline.export",
     "update": "pipeline.update",
     **{command: f"pipeline.{command}" for command in ("convert", "evaluate", "query", "add")},

@@ -24,6 +24,7 @@ COMMANDS = (
     "audit",
     "compare",
     "add",
+    "complete",
     "export",
     "update",
 )

@@ -39,9 +39,7 @@ class Completer:
         """Predict the forms that the entry lacks, and that the words like it have."""
         if all(path in entry.features for path in self.cells):
             return {}
-        return {
-            p: found for p, found in self._predictor.predict(entry).items() if found.is_expected
-        }
+        return self._predictor.predict(entry)
 
 
 def values_of(predictions: Predictions) -> Pairs:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from lexconv.errors import LexconvError, Problem
 from lexconv.induction.settings import Settings
 from lexconv.model import DOC, TYPE, Form, Group, Hierarchy, Path, Value
-from lexconv.model.paths import UNRECORDED
+from lexconv.model.paths import PREDICTED, UNRECORDED
 from lexconv.model.patterns import resolve
 
 
@@ -33,7 +33,7 @@ def steering(settings: Settings, lexicon: Hierarchy) -> Steering:
     >>> steering(Settings(prefer=("gen*",)), lexicon).prefer
     ['gender']
     """
-    required = settings.required_local - {TYPE} | {DOC}
+    required = settings.required_local - {TYPE} | {DOC, PREDICTED}
     found = Steering(sorted(required), [], [], [])
     known = lexicon.paths() if settings.local or settings.prefer or settings.defer else []
     claims: dict[Path, str] = {}

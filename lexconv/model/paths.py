@@ -12,6 +12,8 @@ TYPE_LABEL = "{type}"
 DOC: Path = "{doc}"
 #: A hidden path, whose value lists the cells in which an entry's form was not recorded.
 UNRECORDED: Path = "{unrecorded}"
+#: The column that lists the cells whose forms were guessed. No class states it.
+PREDICTED: Path = "{predicted}"
 #: The most features in a path. Each item of a list counts as one.
 MAX_DEPTH = 100
 

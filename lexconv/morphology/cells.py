@@ -55,12 +55,17 @@ class Grid:
         return places
 
 
+def header_features(cell: Path) -> list[str]:
+    """List all the words of a header, such as `nom` and `sg`."""
+    return list(filter(None, _BETWEEN_FEATURES.split(cell.replace("|", " "))))
+
+
 def _features(cells: Sequence[Path]) -> dict[Path, list[str]]:
     """List each cell's features. A header of several words is divided, unless that confuses two."""
     whole = {cell: list(dict.fromkeys(cell.split("|"))) for cell in cells}
     if any(len(own) > 1 for own in whole.values()):
         return whole
-    divided = {cell: list(filter(None, _BETWEEN_FEATURES.split(cell))) for cell in cells}
+    divided = {cell: header_features(cell) for cell in cells}
     return divided if len(set(map(frozenset, divided.values()))) == len(cells) else whole
 
 

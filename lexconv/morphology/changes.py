@@ -1,101 +1,172 @@
-"""The changes that turn one cell's form into another's, as in `1i2en` to `1a2`."""
+"""The changes that turn one cell's form into another's, at the end of a word and at its start.
 
-from collections import Counter
-from itertools import pairwise, starmap
+*Mann, Männer* changes at its end: it adds *er*, and has *ä* for the *a* of the last syllable. A
+change at the start is the same on the words written backwards.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from functools import cache, lru_cache
+from itertools import count
 from os.path import commonprefix
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lexconv.morphology.templates import (
-    OR,
-    VARIABLES,
-    Root,
-    filled,
-    root_of,
-    roots_for,
-    template_of,
-)
+from lexconv.morphology.templates import places_of, root_of
 from lexconv.morphology.words import Forms
 
-#: Stands for the beginning that two forms share, while they are aligned.
-_BEGINNING = "\x11"
-_LONGEST_ENDING, _LONGEST_REST = 2, 3
+#: One sound in common may be chance, unless at most so many stand before it in the two texts.
+_NEAR = 3
+_REMEMBERED = 1 << 16
 
-Change = tuple[str, str]
+
+class Edit(NamedTuple):
+    """Replaces sounds inside a stem."""
+
+    old: str
+    new: str
+    #: The number of vowels that follow in the stem. For an insertion, that of all sounds.
+    place: int
+
+
+class Change(NamedTuple):
+    """Replaces an ending, and edits the stem before it."""
+
+    old: str
+    new: str
+    edits: tuple[Edit, ...] = ()
+
+
+class Side(NamedTuple):
+    """The changes that some pairs of forms make at one end."""
+
+    changes: list[Change]
+    #: For each pair, the number of its change.
+    numbers: NDArray[np.intp]
+
+    @classmethod
+    def of(cls, changes: Sequence[Change]) -> "Side":
+        numbers = dict(zip(dict.fromkeys(changes), count(), strict=False))
+        found = np.fromiter(map(numbers.__getitem__, changes), np.intp, len(changes))
+        return cls(list(numbers), found)
 
 
 class Column(NamedTuple):
-    """The changes from one cell to another."""
+    """The changes from one cell to another, of the `lexemes` that have both."""
 
-    changes: list[Change]
-    #: For each lexeme, the number of its change. One that lacks either form has `len(changes)`.
-    numbers: NDArray[np.intp]
-    #: The chance that two lexemes have the same change.
-    regularity: float
+    lexemes: NDArray[np.intp]
+    starts: Side
+    ends: Side
+
+
+#: For each cell, what stands before the lexeme's core, backwards, and what stands after it.
+Halves = dict[int, tuple[str, str]]
 
 
 class Changes:
     """Finds the changes between any two cells of the known lexemes, when they are first needed."""
 
-    def __init__(self, forms: list[Forms]) -> None:
-        self._forms = forms
-        self._columns: dict[tuple[int, int], Column] = {}
-        self._changes: dict[tuple[str | None, str | None], Change | None] = {}
-        self._aligned: dict[Change, Change] = {}
-        self._roots: dict[tuple[str, str], Root | None] = {}
+    def __init__(self, lexemes: Sequence[Forms], vowels: Collection[str]) -> None:
+        self._vowels = vowels
+        self._halves = list(map(self.halves, lexemes))
+        self._bearers: dict[int, list[int]] = defaultdict(list)
+        for number, forms in enumerate(lexemes):
+            for cell in forms:
+                self._bearers[cell].append(number)
+        self.between, self.change = cache(self._between), cache(self._change)
+        self.applied = lru_cache(_REMEMBERED)(self._applied)
 
-    def between(self, source: int, target: int) -> Column:
-        if (source, target) not in self._columns:
-            pairs = [(forms.get(source), forms.get(target)) for forms in self._forms]
-            # Many cells of a lexeme have the same form.
-            new = set(pairs).difference(self._changes)
-            self._changes.update(zip(new, starmap(self._change, new), strict=True))
-            found = list(map(self._changes.__getitem__, pairs))
-            counts = Counter(filter(None, found))
-            places = {change: number for number, change in enumerate(counts)}
-            numbers = np.array([places[c] if c else len(places) for c in found], np.intp)
-            regularity = sum(n * n for n in counts.values()) / (1 + counts.total()) ** 2
-            self._columns[source, target] = Column(list(counts), numbers, regularity)
-        return self._columns[source, target]
+    def halves(self, forms: Forms) -> Halves:
+        """Divide a lexeme's forms at a piece of their root, the core."""
+        core = self._core(list(forms.values()))
+        halves = {}
+        for cell, form in forms.items():
+            before, found, after = form.partition(core) if core else ("", "", "")
+            halves[cell] = (before[::-1], after) if found else ("", form)
+        return halves
 
-    def applied(self, change: Change, form: str) -> str | None:
-        """Give what the change makes of the form, or None if it does not apply."""
-        if (key := (change[0], form)) not in self._roots:
-            self._roots[key] = next(roots_for(*key), None)
-        root = self._roots[key]
-        return None if root is None else filled(change[1], root)
+    def _core(self, forms: list[str]) -> str:
+        """Take the longest piece, or the one before a vowel that changes in front of that."""
+        if not (root := root_of(forms)):
+            return ""
+        number = root.index(max(root, key=len))
+        placed = [(form, places) for form in forms if (places := places_of(form, root))]
+        while number and all(
+            sound in self._vowels
+            for form, places in placed
+            for sound in form[places[number - 1] + len(root[number - 1]) : places[number]]
+        ):
+            number -= 1
+        return root[number]
 
-    def _change(self, before: str | None, after: str | None) -> Change | None:
-        if not before or not after:
+    def _between(self, source: int, target: int) -> Column:
+        lexemes = [n for n in self._bearers[target] if source in self._halves[n]]
+        pairs = [(self._halves[n][source], self._halves[n][target]) for n in lexemes]
+        starts = Side.of([self.change(old[0], new[0]) for old, new in pairs])
+        ends = Side.of([self.change(old[1], new[1]) for old, new in pairs])
+        return Column(np.array(lexemes, np.intp), starts, ends)
+
+    def likewise(self, old: str, new: str, form: str) -> str | None:
+        """Change a form as `old` changes into `new`.
+
+        >>> Changes([], "aäe").likewise("Mann", "Männer", "Wald")
+        'Wälder'
+        """
+        before, after = self.halves({0: old, 1: new}).values()
+        ended = self.applied(self.change(before[1], after[1]), form)
+        started = ended and self.applied(self.change(before[0], after[0]), ended[0][::-1])
+        return started[0][::-1] if started else None
+
+    def _change(self, old: str, new: str) -> Change:
+        if shared := len(commonprefix([old, new])):
+            return self.change(old[shared:], new[shared:])
+        *pieces, (ending, new_ending) = _differences(old, new)
+        edits = []
+        for number, (before, after) in enumerate(pieces[::2]):
+            rest = "".join(text for text, _ in pieces[2 * number + 1 :])
+            if before or after:
+                place = sum(map(self._vowels.__contains__, rest)) if before else len(rest)
+                edits.append(Edit(before, after, place))
+        return Change(ending, new_ending, tuple(edits))
+
+    def _applied(self, change: Change, form: str) -> tuple[str, int] | None:
+        """Give what the change makes of a form, and how many of its edits found no place."""
+        if len(form) <= len(change.old) or not form.endswith(change.old):
             return None
-        # Words that differ only in their common beginning are aligned once.
-        if OR not in before + after and (start := len(commonprefix([before, after]))) > 1:
-            rests = before[start:], after[start:]
-            # A long rest may be the root, and the beginning a particle.
-            if min(map(len, rests)) <= _LONGEST_REST:
-                before, after = (_BEGINNING + rest for rest in rests)
-        if (before, after) not in self._aligned:
-            self._aligned[before, after] = _aligned(before, after)
-        return self._aligned[before, after]
+        stem = form.removesuffix(change.old)
+        edited, done, missed = "", 0, 0
+        for edit in change.edits:
+            if (at := self._place(edit, stem)) < done:
+                missed += 1
+            else:
+                edited += stem[done:at] + edit.new
+                done = at + len(edit.old)
+        return edited + stem[done:] + change.new, missed
+
+    def _place(self, edit: Edit, stem: str) -> int:
+        if not edit.old:
+            return len(stem) - edit.place
+        vowels = 0
+        for end in range(len(stem) - 1, 0, -1):
+            vowels += stem[end] in self._vowels
+            if vowels == edit.place and stem.endswith(edit.old, 0, end):
+                return end - len(edit.old)
+        return -1
 
 
-def _aligned(before: str, after: str) -> Change:
-    """Give the change. A piece that could not be found again in another word is kept as text.
-
-    >>> from lexconv.morphology.templates import shown
-    >>> [shown(each) for each in _aligned("aufmachen", "aufgemacht")]
-    ['auf2en', 'aufge2t']
-    """
-    root = root_of([before, after])
-    old, new = template_of(before, root), template_of(after, root)
-    pieces = dict(zip(VARIABLES, root, strict=False))
-    kept = set(pieces).difference(old)
-    if len(root) > 1 and old[-1] == new[-1] and len(pieces.get(old[-1], "")) <= _LONGEST_ENDING:
-        kept.add(old[-1])
-    for first, second in pairwise(old):
-        if first in pieces and second in pieces and kept.isdisjoint((first, second)):
-            kept.add(second if _BEGINNING in pieces[first] else first)
-    text = {ord(v): piece for v, piece in pieces.items() if v in kept and _BEGINNING not in piece}
-    return old.translate(text), new.translate(text)
+def _differences(old: str, new: str) -> list[tuple[str, str]]:
+    """Align two texts. The pieces differ and agree by turns, and the first and last may differ."""
+    for size in range(min(len(old), len(new)), 0, -1):
+        for start in range(len(old) - size + 1):
+            block = old[start : start + size]
+            at = new.find(block)
+            if at >= 0 and (size > 1 or (max(start, at) <= 2 and start + at <= _NEAR)):
+                before = _differences(old[:start], new[:at])
+                return [
+                    *before,
+                    (block, block),
+                    *_differences(old[start + size :], new[at + size :]),
+                ]
+    return [(old, new)]

@@ -132,7 +132,8 @@ def _eligible(known: list[Path]) -> list[Path]:
     """Identifiers resemble their entry, as do a dictionary's examples, etyma and variants."""
     if spellings := list(filter(_DICTIONARY_FORM.fullmatch, known)):
         return [path for path in spellings if "form_variant" not in paths.split(path)]
-    return [path for path in known if path not in (TYPE, DOC) and not _IDENTIFIER.search(path)]
+    reserved = TYPE, DOC, paths.PREDICTED
+    return [path for path in known if path not in reserved and not _IDENTIFIER.search(path)]
 
 
 def _sample_of_forms(entries: list[Node], path: Path) -> list[str]:

@@ -1,72 +1,56 @@
-"""How alike a word is to each known lexeme, and how much each kind of likeness counts."""
+"""How alike two forms are, at their ends and at their starts."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lexconv.morphology.alignment import fold
-from lexconv.morphology.units import Units
+from lexconv.morphology.sounds import Alphabet
 
 Numbers = NDArray[np.float64]
 
-_ENDING, _BEGINNING, _SHAPE = 7, 4, 5
-#: Without accents, in the Latin, Cyrillic, Greek and Arabic scripts and in the IPA.
-_VOWELS = frozenset("aeiouyıæøœаеиоуыэюяіαεηιουωɑɐɒəɛɜɪɨɔʊʉʌʏɯɤ\u064e\u064f\u0650")
-#: What each of a form's traits counts for before anything is learnt.
-TRAIT_WEIGHTS = [1.0] * _ENDING + [0.3] * _BEGINNING + [0.2] * _SHAPE + [0.7, 0.3, 0.3, 0.3, 0.3]
-
-_STEPS, _STEP_SIZE, _PULL_TO_PRIOR = 40, 0.15, 1.0
-_NEVER = 1e-3
+_ENDING, _BEGINNING, _SHAPE = 7, 4, 4
+#: What each trait counts for: endings, their patterns of vowels, last vowels, lengths, classes.
+_AT_END = [1.0] * _ENDING + [0.5, 0.3, 0.3, 0.2] + [0.7, 0.3, 0.3, 0.3, 0.3, 1.0, 0.7, 0.4]
+#: The same for beginnings, and their patterns of vowels.
+_AT_START = [1.5, 1.0, 1.0, 0.5, 1.0, 0.5]
+_WEIGHTS = np.array([_AT_END + [0.1] * len(_AT_START), [0.1] * len(_AT_END) + _AT_START])
 
 
 class Traits:
-    """Numbers the traits of forms, such as their last three units, so that arrays compare them."""
+    """Numbers the traits of forms, such as their last three sounds, so that arrays compare them."""
 
-    def __init__(self, units: Units) -> None:
-        self._units = units
+    def __init__(self, alphabet: Alphabet) -> None:
+        self._vowels = alphabet.vowels
+        self._back = frozenset(alphabet.natural_class("Back").members)
+        self._voiceless = frozenset(alphabet.natural_class("Voiceless").members)
         self._numbers: dict[object, int] = {}
-        self._is_vowel: dict[str, bool] = {}
+        self._of = cache(self._traits)
 
-    def of(self, form: str | None) -> list[int]:
-        """List the form's endings, beginnings, patterns of vowels, last vowels and length."""
+    def table(self, forms: Iterable[str | None]) -> NDArray[np.int32]:
+        """Give a column of traits for each form."""
+        return np.array(list(map(self._of, forms)), np.int32).T.copy()
+
+    def likeness(self, form: str, table: NDArray[np.int32]) -> Numbers:
+        """Compare a form with those of a table. The first row is for their ends."""
+        found: Numbers = _WEIGHTS @ (table == self._of(form)[:, None])
+        return found
+
+    def _traits(self, form: str | None) -> NDArray[np.int32]:
         if form is None:
-            return [-1] * len(TRAIT_WEIGHTS)
-        for unit in set(form).difference(self._is_vowel):
-            self._is_vowel[unit] = fold(self._units.text(unit))[:1] in _VOWELS
-        shape = tuple(map(self._is_vowel.__getitem__, form))
-        vowels = "".join(filter(self._is_vowel.__getitem__, form))
+            return np.full(_WEIGHTS.shape[1], -1, np.int32)
+        shape = tuple(map(self._vowels.__contains__, form))
+        vowels = "".join(filter(self._vowels.__contains__, form))
         traits = [
             *(form[-size:] for size in range(1, _ENDING + 1)),
-            *(form[:size] for size in range(1, _BEGINNING + 1)),
             *(shape[-size:] for size in range(1, _SHAPE + 1)),
             *(vowels[-1:], vowels[-2:], vowels[-2:-1], len(vowels), len(form)),
+            self._back.isdisjoint(vowels[-3:]),
+            vowels[-1:] in self._back,
+            form[-1:] in self._voiceless,
+            *(form[:size] for size in range(1, _BEGINNING + 1)),
+            *(shape[:1], shape[:2]),
         ]
-        return [self._numbers.setdefault(trait, len(self._numbers)) for trait in traits]
-
-
-def votes(likeness: Numbers, weights: Numbers) -> Numbers:
-    """Give each lexeme's vote, from a row of its likenesses."""
-    scores = likeness @ weights
-    found: Numbers = np.exp(scores - scores.max(axis=-1, keepdims=True))
-    return found
-
-
-def learnt(prior: Numbers, trials: Sequence[tuple[Numbers, Numbers, Numbers]]) -> Numbers:
-    """Find the weights under which the lexemes that give a word's right forms get most votes.
-
-    A trial is a known word that is left out. It has the likenesses of some other lexemes, and for
-    each of some cells, which of those give any form, and which the right one.
-    """
-    likeness, apply, right = (np.array(each, np.float64) for each in zip(*trials, strict=True))
-    weights, squares = prior.copy(), np.zeros_like(prior)
-    for step in range(1, _STEPS + 1):
-        vote = votes(likeness, weights)[:, :, None]
-        cast = apply @ vote + np.finfo(float).tiny ** 0.5
-        share = right @ vote / cast
-        scale = (1 / (cast * (share + _NEVER) * right.shape[1])).mT
-        pull = (scale @ right - (scale * share.mT) @ apply) * vote.mT
-        slope = (pull @ likeness).sum(axis=(0, 1)) - _PULL_TO_PRIOR * (weights - prior)
-        squares += slope**2
-        weights += _STEP_SIZE * slope / np.sqrt(squares / step + 1e-9)
-    return weights
+        numbers = [self._numbers.setdefault(trait, len(self._numbers)) for trait in traits]
+        return np.array(numbers, np.int32)

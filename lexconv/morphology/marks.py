@@ -2,9 +2,13 @@
 
 import re
 
-from lexconv.model import Value
-from lexconv.model.values import ABSENCE, GAP_MARKS
+from lexconv.model import Node, Path, Value
+from lexconv.model.paths import PREDICTED
+from lexconv.model.values import ABSENCE, GAP_MARKS, spelling
 from lexconv.morphology.alignment import MAX_FORM
+
+#: Stands between the cells that the column PREDICTED lists.
+BETWEEN_CELLS = "; "
 
 _DASH = re.compile(r" *[-\u2010-\u2015\u2212]+ *")
 _TYPED_MARK = re.compile(rf"{_DASH.pattern}| *(?:\?+|[nN]/[aA]) *")
@@ -31,3 +35,21 @@ def is_form(text: str | None) -> bool:
     if not text or len(text) > MAX_FORM:
         return False
     return text.isalpha() or (any(map(str.isalpha, text)) and not is_gap_mark(text))
+
+
+def predicted_cells(entry: Node) -> list[Path]:
+    """List the cells whose forms an entry says were guessed."""
+    if not (text := spelling(entry.features.get(PREDICTED))):
+        return []
+    # A header may itself hold a semicolon.
+    listed = f"{BETWEEN_CELLS}{text.strip('; ')}{BETWEEN_CELLS}"
+    held = (path for path, value in entry.features.items() if not is_gap_mark(value))
+    return [path for path in held if f"{BETWEEN_CELLS}{path}{BETWEEN_CELLS}" in listed]
+
+
+def without_predicted(entry: Node) -> Node:
+    """Give the entry without its guessed forms, and without the list of them."""
+    if PREDICTED not in entry.features:
+        return entry
+    guessed = {PREDICTED, *predicted_cells(entry)}
+    return entry.stating({p: v for p, v in entry.features.items() if p not in guessed})

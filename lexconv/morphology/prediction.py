@@ -1,40 +1,34 @@
 """Predicts the forms that a word lacks, by analogy with the known lexemes.
 
+    models -> routes -> voting -> analogies -> ranking
+
 Each known lexeme proposes the form that its own change from a given cell makes of the word, and
-its vote grows with its likeness to the word. What each kind of likeness counts for is learnt by
-leaving known words out. Each cell is decided by itself, so a word needs no paradigm and no root.
+its vote grows with its likeness to the word. The proposals for all cells are then weighed together.
 """
 
-from collections.abc import Iterable, Sequence
-from itertools import combinations
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lexconv.model import Group, Hierarchy, Node, Pairs, Path, Value
-from lexconv.model.values import is_string, spelling, string
-from lexconv.morphology.changes import Changes
-from lexconv.morphology.columns import variants
-from lexconv.morphology.likeness import TRAIT_WEIGHTS, Numbers, Traits, learnt, votes
-from lexconv.morphology.marks import is_form
-from lexconv.morphology.templates import OR
-from lexconv.morphology.units import Units
+from lexconv.model import Group, Hierarchy, Node, Path, Value
+from lexconv.model.values import string
+from lexconv.morphology.likeness import Numbers
+from lexconv.morphology.marks import without_predicted
+from lexconv.morphology.models import Models
+from lexconv.morphology.ranking import Guess, Observer, Paradigm
+from lexconv.morphology.routes import NAME
+from lexconv.morphology.templates import OR, SEPARATOR
+from lexconv.morphology.voting import Voters
 from lexconv.morphology.words import Forms
 
-Mask = NDArray[np.bool_]
-
-#: Stands for the entry's name, which serves as the citation form of a word with no other.
-NAME = -1
-
-_MOST_SOURCES = 3
-_SAME_CHANGE_WEIGHT, _SAME_VALUE_WEIGHT = 3.0, 1.5
-_WORDS_LEFT_OUT, _CELLS_TRIED, _LEXEMES_ASKED = 300, 8, 300
+#: A word has a cell if the words like it have that this often, compared with the cells that it has.
 _EXPECTED = 0.25
-#: A change with less than this share of the leading one's votes is not tried.
-_NEGLIGIBLE = 0.02
 #: The comparable words are those with at least this share of the highest vote, and the next few.
 _COMPARABLE, _FEWEST_COMPARABLE = 0.1, 5
+#: Without slots, other cells say little of one that no lexeme has. Such a guess must be this sure.
+_SURE = 0.5
 
 
 class Prediction(NamedTuple):
@@ -44,8 +38,14 @@ class Prediction(NamedTuple):
     agreeing: int
     comparable: int
     model: str
-    #: Whether the words like this one have the cell at all. Few intransitive verbs have a passive.
-    is_expected: bool
+    confidence: float
+    #: The cell whose form was changed, unless that was the word's name.
+    source: Path | None = None
+
+    def evidence(self) -> str:
+        if self.comparable == 1:
+            return f"the one comparable word, {self.model}"
+        return f"{self.agreeing:,} of {self.comparable:,} comparable words, such as {self.model}"
 
 
 class Predictor:
@@ -53,178 +53,112 @@ class Predictor:
 
     >>> known = [Node(w + "ar", ("entry",), {"inf": w + "ar", "ger": w + "ando"}) for w in "bcd"]
     >>> predictor = Predictor(Hierarchy.flat(known), ["inf", "ger"])
-    >>> predictor.predict(Node("hablar", ("entry",), {"inf": "hablar"}))
-    {'ger': Prediction(value='hablando', agreeing=3, comparable=3, model='bar', is_expected=True)}
+    >>> found = predictor.predict(Node("hablar", ("entry",), {"inf": "hablar"}))["ger"]
+    >>> found.value, found.agreeing, found.comparable
+    ('hablando', 3, 3)
     """
 
-    def __init__(self, lexicon: Hierarchy, cells: Sequence[Path]) -> None:
+    def __init__(
+        self, lexicon: Hierarchy, cells: Sequence[Path], observer: Observer | None = None
+    ) -> None:
+        known = lexicon.with_nodes(lexicon.classes, list(map(without_predicted, lexicon.entries)))
+        self.models = Models(known, cells)
         self.cells = cells
-        self._entries = lexicon.entries
-        rows = [{NAME: entry.name, **self._in_cells(entry.features)} for entry in lexicon.entries]
-        known = [v for row in rows for c, cell in row.items() if c != NAME for v in variants(cell)]
-        strings = sum(is_string(value) for value in known)
-        self._are_strings = 2 * strings > len(known)
-        units = Units([spelling(value) or "" for value in known])
-        # A change may touch a mark alone, as it does the vowels of Arabic.
-        self._units = units if units.are_segments else Units(())
-        self.forms = list(map(self._coded, rows))
-        self.changes = Changes(self.forms)
-        self._traits = Traits(self._units)
-        self._known_traits: dict[int, NDArray[np.intp]] = {}
-        self._weights: dict[tuple[int, ...], Numbers] = {}
-        #: For each other column in which values recur, its values' numbers and each lexeme's.
-        self._recurring: dict[Path, tuple[dict[object, int], NDArray[np.intp]]] = {}
-        for path in (path for path in lexicon.paths() if path not in cells):
-            values = [_plain(entry.features.get(path)) for entry in lexicon.entries]
-            numbers = {value: number for number, value in enumerate(dict.fromkeys(values))}
-            if len(numbers) <= max(1, len(values) / 2):
-                self._recurring[path] = numbers, np.array([numbers[value] for value in values])
-        self._columns = {path: each for path, each in self._recurring.items() if len(each[0]) > 1}
+        self._observer = observer
 
     def predict(self, word: Node) -> dict[Path, Prediction]:
-        """Predict each cell that the word lacks, as far as any known change applies.
+        """Predict the cells that a new word lacks, and that the words like it have.
 
         Such a word's other columns are predicted too, where their values recur, as genders do.
         """
-        pairs = word.features
-        if all(path in pairs for path in self.cells):
+        lacking = [path for path in self.cells if path not in word.features]
+        return self.fill(word, (), lacking) if lacking else {}
+
+    def fill(
+        self, word: Node, asked: Collection[Path], empty: Collection[Path], row: int | None = None
+    ) -> dict[Path, Prediction]:
+        """Predict the `asked` cells, and those `empty` ones that the words like this one have.
+
+        The word may be the lexicon's entry in some `row`, with all its forms or with fewer.
+        """
+        models = self.models
+        if not (models.forms and (given := models.forms_of(without_predicted(word)))):
             return {}
-        given = self._coded(self._in_cells(pairs))
-        if not (given := given or self._coded({NAME: word.name})):
-            return {}
-        keys = _spread(list(given), _MOST_SOURCES)
-        weights = self._learnt(keys) if len(keys) == len(given) else self._prior(keys)
-        sources = {key: given[key] for key in keys}
-        vote = votes(self._likeness(sources, pairs), weights)
-        others = {path: self._voted(path, vote) for path in self._recurring if path not in pairs}
-        if likely := {path: each.value for path, each in others.items() if each}:
-            # The forms must agree with the predicted gender.
-            vote = votes(self._likeness(sources, pairs | likely), weights)
-        lacking = [cell for cell, path in enumerate(self.cells) if path not in pairs]
-        found = {self.cells[cell]: self._elected(given, cell, vote) for cell in lacking}
-        return {path: prediction for path, prediction in (others | found).items() if prediction}
+        voters = Voters(models, given, word.features, None if row is None else models.rows.get(row))
+        votes = voters.votes()
+        others = {p: self._voted(p, votes**2) for p in models.recurring if p not in word.features}
+        found = {path: each for path, each in others.items() if each}
+        # The forms must agree with the predicted gender.
+        voters.consider({path: each.value for path, each in found.items()})
+        expected = self._expected(given, voters.votes()) if empty else ()
+        wanted = {*asked, *(path for path in empty if models.numbers[path] in expected)}
+        cells = sorted(map(models.numbers.__getitem__, wanted))
+        guesses = Paradigm(models, given, voters, self._observer).guesses(cells)
+        for path in self.cells:
+            if not (guess := guesses.get(cell := models.numbers[path])):
+                continue
+            if models.bearers[cell] or guess.chance >= _SURE or models.alternations.has_slots:
+                found[path] = self._prediction(guess, voters)
+        return found
 
-    def _voted(self, path: Path, vote: Numbers) -> Prediction | None:
-        _, known = self._recurring[path]
-        agree = known == np.argmax(np.bincount(known, vote))
-        value = self._entries[int(np.argmax(agree))].features.get(path)
-        return None if value is None else self._with_evidence(value, agree, vote >= 0, vote)
+    def _expected(self, given: Forms, votes: Numbers) -> set[int]:
+        """Find the cells that like words have. Few intransitive verbs have a passive."""
+        models, has = self.models, self.models.has
+        own = [cell for cell in given if cell != NAME]
+        # In a table with many gaps, the nearest word alone would say too little.
+        weights = np.sqrt(votes) * (has[own].any(axis=0) + 0.001)
+        usage = has @ weights
+        usual = np.median(usage[own]) if own else usage.max()
+        expected = set(np.flatnonzero(usage >= _EXPECTED * usual).tolist()).union(own)
+        # A cell that nobody has goes with the one that is nearest in its features.
+        unknown = (cell for cell in range(len(has)) if not models.bearers[cell])
+        return expected | {
+            cell for cell in unknown if models.routes.nearest_known(cell) in expected
+        }
 
-    def _in_cells(self, pairs: Pairs) -> dict[int, Value]:
-        return {cell: pairs[path] for cell, path in enumerate(self.cells) if path in pairs}
-
-    def _coded(self, values: dict[int, Value]) -> Forms:
-        forms = {}
-        for cell, value in values.items():
-            texts = [spelling(each) or "" for each in variants(value)]
-            coded = [self._units.coded(text) or "" for text in texts]
-            if all(coded) and all(map(is_form, texts)):
-                forms[cell] = OR.join(coded)
-        return forms
-
-    def _sources(self, given: Iterable[int], target: int) -> list[int]:
-        ranked = sorted(given, key=lambda cell: -self.changes.between(cell, target).regularity)
-        return ranked[:_MOST_SOURCES]
-
-    def _elected(self, given: Forms, target: int, vote: Numbers) -> Prediction | None:
-        scores: dict[str, float] = {}
-        proposers: dict[str, list[tuple[int, int]]] = {}
-        for source in self._sources(given, target):
-            column = self.changes.between(source, target)
-            totals = np.bincount(column.numbers, vote, len(column.changes) + 1)[:-1]
-            own: dict[str, float] = {}
-            for number in np.argsort(-totals, kind="stable").tolist():
-                if own and totals[number] < _NEGLIGIBLE * max(own.values()):
-                    break
-                if form := self.changes.applied(column.changes[number], given[source]):
-                    own[form] = own.get(form, 0) + totals[number] + np.finfo(float).tiny
-                    proposers.setdefault(form, []).append((source, number))
-            for form, total in own.items():
-                # A source whose changes apply to few of the like words says little.
-                share = total / (sum(own.values()) * vote.sum()) ** 0.5
-                scores[form] = scores.get(form, 0) + share * column.regularity
-        if not scores:
+    def _voted(self, path: Path, votes: Numbers) -> Prediction | None:
+        _, known = self.models.recurring[path]
+        agree = known == np.argmax(np.bincount(known, votes))
+        model, *counts = _evidence(agree, votes)
+        entry = self.models.entries[model]
+        if (value := entry.features.get(path)) is None:
             return None
-        form = max(scores, key=scores.__getitem__)
-        agree, have = np.zeros((2, len(vote)), bool)
-        for source, number in proposers[form]:
-            column = self.changes.between(source, target)
-            agree |= column.numbers == number
-            have |= column.numbers < len(column.changes)
-        return self._with_evidence(self._value(form), agree, have, vote)
+        share = float(votes[agree].sum() / (votes.sum() or 1))
+        return Prediction(value, counts[0], counts[1], entry.name, share)
 
-    def _with_evidence(self, value: Value, agree: Mask, have: Mask, vote: Numbers) -> Prediction:
-        """Of the lexemes that `have` something to say, those that `agree` say the value."""
-        model = int(np.argmax(np.where(agree, vote, -1)))
-        next_few = np.sort(vote[have])[-_FEWEST_COMPARABLE:][0]
-        near = have & (vote >= min(_COMPARABLE * vote[have].max(), next_few, vote[model]))
-        is_expected = bool(vote[have].sum() >= _EXPECTED * vote.sum())
-        counts = int((near & agree).sum()), int(near.sum())
-        return Prediction(value, *counts, self._entries[model].name, is_expected)
+    def _prediction(self, guess: Guess, voters: Voters) -> Prediction:
+        models, (form, route, analogy, changed, _) = self.models, guess.proposal
+        lexemes = analogy.column.lexemes
+        votes = voters.votes_from(route.old, changed)[0, lexemes]
+        agree = analogy.supporters()
+        nearest, agreeing, comparable = _evidence(agree, votes)
+        model = int(lexemes[nearest])
+        if SEPARATOR.search(whole := models.whole[model][route.new]):
+            vary = [bool(SEPARATOR.search(models.whole[n][route.new])) for n in lexemes[agree]]
+            if 2 * votes[agree][vary].sum() > votes[agree].sum():
+                form = self._with_variants(form, whole)
+        source = None if route.source == NAME else models.table.cells[route.source]
+        name = models.entries[model].name
+        return Prediction(self._value(form), agreeing, comparable, name, guess.chance, source)
+
+    def _with_variants(self, form: str, model: str) -> str:
+        """Give a form the variants that its model has."""
+        first, *rest = SEPARATOR.split(model)
+        variants = {form: ""}
+        for separator, other in zip(rest[::2], rest[1::2], strict=True):
+            if first and other and (variant := self.models.changes.likewise(first, other, form)):
+                variants.setdefault(variant, separator)
+        return "".join(separator + variant for variant, separator in variants.items())
 
     def _value(self, form: str) -> Value:
-        texts = self._units.text(form).split(OR)
-        values = tuple(map(string, texts)) if self._are_strings else tuple(texts)
+        texts = self.models.table.units.text(form).split(OR)
+        values = tuple(map(string, texts)) if self.models.table.are_strings else tuple(texts)
         return Group("variants", values) if values[1:] else values[0]
 
-    def _likeness(self, given: Forms, pairs: Pairs) -> Numbers:
-        """Give a row for each lexeme: the traits, changes and values that it shares with a word."""
-        for cell in given.keys() - self._known_traits.keys():
-            self._known_traits[cell] = np.array([self._traits.of(f.get(cell)) for f in self.forms])
-        shared = [self._known_traits[cell] == self._traits.of(form) for cell, form in given.items()]
-        for source, target in combinations(given, 2):
-            column = self.changes.between(source, target)
-            fit = [self.changes.applied(c, given[source]) == given[target] for c in column.changes]
-            shared.append(np.array([*fit, False])[column.numbers])
-        for path, (numbers, known) in self._columns.items():
-            shared.append(known == (numbers.get(_plain(pairs[path]), -1) if path in pairs else -1))
-        return np.column_stack(shared).astype(np.float64)
 
-    def _prior(self, keys: tuple[int, ...]) -> Numbers:
-        traits = [weight / len(keys) for weight in TRAIT_WEIGHTS] * len(keys)
-        changes = [_SAME_CHANGE_WEIGHT for _ in combinations(keys, 2)]
-        return np.array([*traits, *changes, *[_SAME_VALUE_WEIGHT] * len(self._columns)])
-
-    def _learnt(self, keys: tuple[int, ...]) -> Numbers:
-        """Give the weights for words with these cells."""
-        if keys not in self._weights:
-            prior = self._prior(keys)
-            words = [n for n, forms in enumerate(self.forms) if forms.keys() >= set(keys)]
-            targets = [cell for cell in range(len(self.cells)) if cell not in keys]
-            sources = {t: self._sources(keys, t)[0] for t in targets}
-            trials = [
-                self._trial(word, keys, sources, prior)
-                for word in (_spread(words, _WORDS_LEFT_OUT) if len(words) > 2 else ())
-            ]
-            self._weights[keys] = learnt(prior, trials) if trials else prior
-        return self._weights[keys]
-
-    def _trial(
-        self, word: int, keys: tuple[int, ...], sources: dict[int, int], prior: Numbers
-    ) -> tuple[Numbers, Numbers, Numbers]:
-        forms = self.forms[word]
-        likeness = self._likeness({key: forms[key] for key in keys}, self._entries[word].features)
-        nearest = np.argsort(-(likeness @ prior), kind="stable")
-        asked = nearest[nearest != word][:_LEXEMES_ASKED]
-        targets = list(sources)
-        # Each word starts at another cell, so that all cells are tried.
-        targets = targets[word % len(targets) :] + targets[: word % len(targets)]
-        apply, right = np.zeros((2, min(len(targets), _CELLS_TRIED), len(asked)))
-        for row, target in enumerate(_spread(targets, _CELLS_TRIED)):
-            column = self.changes.between(sources[target], target)
-            numbers = column.numbers[asked]
-            for number in set(numbers.tolist()) - {len(column.changes)}:
-                if form := self.changes.applied(column.changes[number], forms[sources[target]]):
-                    apply[row, numbers == number] = 1
-                    right[row, numbers == number] = form == forms.get(target)
-        return likeness[asked], apply, right
-
-
-def _plain(value: Value | None) -> object:
-    return spelling(value) or value
-
-
-def _spread(numbers: list[int], most: int) -> tuple[int, ...]:
-    """Pick at most so many, evenly apart."""
-    count = min(most, len(numbers))
-    return tuple(numbers[place * len(numbers) // count] for place in range(count))
+def _evidence(agree: NDArray[np.bool_], votes: Numbers) -> tuple[int, int, int]:
+    """Give the nearest voter that agrees, and count the comparable ones that do, and all those."""
+    model = int(np.argmax(np.where(agree, votes, -1)))
+    next_few = np.sort(votes)[-_FEWEST_COMPARABLE:][0]
+    near = votes >= min(_COMPARABLE * votes.max(), next_few, votes[model])
+    return model, int(np.count_nonzero(near & agree)), int(np.count_nonzero(near))

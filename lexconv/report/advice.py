@@ -111,12 +111,7 @@ def with_predictions(
     filed: Filed, predictions: Predictions, cells: list[Path], *, are_filled_in: bool
 ) -> Filed:
     """Put the predictions in the place of any other suggestions for the `cells` of word forms."""
-    forms = [
-        Suggestion(path, value, f"{count:,} of {total:,} comparable words, such as {model}")
-        if total > 1
-        else Suggestion(path, value, f"the one comparable word, {model}")
-        for path, (value, count, total, model, _) in predictions.items()
-    ]
+    forms = [Suggestion(path, each.value, each.evidence()) for path, each in predictions.items()]
     others = [
         each._replace(value=None) if each.path in cells else each
         for each in filed.suggestions

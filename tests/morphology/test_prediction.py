@@ -24,8 +24,10 @@ HABLAR["second"] = "hablas"
 
 
 def predicted(rows, given, columns=("a", "b")):
-    known = [Node(row, (ROOT,), dict(zip(columns, row.split(), strict=True))) for row in rows]
-    found = Predictor(Hierarchy.flat(known), ["a", "b"]).predict(Node("new", (ROOT,), given))
+    known = [
+        Node(row.split()[0], (ROOT,), dict(zip(columns, row.split(), strict=True))) for row in rows
+    ]
+    found = Predictor(Hierarchy.flat(known), ["a", "b"]).predict(Node(given["a"], (ROOT,), given))
     return found["b"]
 
 

@@ -45,6 +45,8 @@ class Options:
     table_layout: str | None = None
     #: For `export`, the key of each row.
     row_keys: tuple[str, ...] = ()
+    #: For `complete`, how sure each guess is, by the number of its entry and its path.
+    confidences: dict[tuple[int, Path], float] = field(default_factory=dict, compare=False)
 
     #: Tables and views show each word form cut into its morphs.
     morphs: bool = False

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from lexconv.errors import LexconvError, Problem, raise_errors, suggestion
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
+from lexconv.formats.table.columns import Column
 from lexconv.formats.table.grid import SAMPLE, Grid, Range, filled
 
 if TYPE_CHECKING:
@@ -20,6 +21,8 @@ ALL_SHEETS = "*"
 _READ_ME = re.compile(r"read[ _-]?me|about|info(rmation)?|notes?|remarks|licen[cs]e", re.IGNORECASE)
 #: Every workbook gets this date, so that the same input gives the same bytes. Saving changes it.
 _STAMP = datetime.datetime(2000, 1, 1)
+#: The colour of a guess, by its least confidence: pale yellow, amber and red.
+_SHADES = {0.9: "#FFF9DB", 0.6: "#FFDD99", 0.0: "#F4A79D"}
 _EXCEL_LIMITS = {
     -1: "a sheet holds at most 1,048,576 rows and 16,384 columns",
     -2: "a cell holds at most 32,767 characters",
@@ -85,13 +88,22 @@ def write(rows: Iterator[list[str]], options: Options) -> bytes:
         # The text format also keeps what is typed in later from becoming a number or a formula.
         text = book.add_format({"num_format": "@"})
         heading = book.add_format({"num_format": "@", "bold": True})
+        shades = {
+            least: book.add_format({"num_format": "@", "bg_color": colour})
+            for least, colour in _SHADES.items()
+        }
+        paths: list[str] = []
         for line, row in enumerate(rows):
+            paths = paths or [Column.parse(header).path for header in row]
             for column, cell in enumerate(row):
                 if not line:
                     sheet.set_column(column, column, min(40, max(14, len(cell) + 2)), text)
                 if not cell:
                     continue
                 place, style = (line, column), text if line else heading
+                if column and (line - 1, paths[column]) in options.confidences:
+                    confidence = options.confidences[line - 1, paths[column]]
+                    style = next(shades[least] for least in shades if confidence >= least)
                 if cell.startswith("<r>") and cell.endswith("</r>"):
                     # XlsxWriter would take this string for its own markup.
                     status = sheet.write_rich_string(*place, "<", "r", cell[2:], style)
