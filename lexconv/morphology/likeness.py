@@ -1,7 +1,9 @@
-"""How alike two forms are, at their ends and at their starts."""
+"""How alike two forms are, at their ends and at their starts, and how well vowels go together."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import cache
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -54,3 +56,32 @@ class Traits:
         ]
         numbers = [self._numbers.setdefault(trait, len(self._numbers)) for trait in traits]
         return np.array(numbers, np.int32)
+
+
+class VowelPairs:
+    """Knows which vowels are followed by back ones, and which by front ones."""
+
+    def __init__(self, lexemes: Iterable[Iterable[str]], alphabet: Alphabet) -> None:
+        self._vowels = alphabet.vowels
+        back = alphabet.natural_class("Back").members
+        pairs = Counter(pair for forms in lexemes for pair in self.of(forms))
+        # By the first vowel or by whether it is back, how often a front and a back one follow.
+        counts: dict[str | bool, Numbers] = defaultdict(lambda: np.zeros(2))
+        for (first, second), count in pairs.items():
+            for key in (first, first in back, ""):
+                counts[key][int(second in back)] += count
+        usual = (counts[""] + 1) / (counts[""].sum() + 2)
+        #: For each pair, the logarithm of how much rarer it is than by chance, or 0.
+        self.clashes: dict[tuple[str, str], float] = {}
+        for first in self._vowels:
+            shares = usual
+            for key in (first in back, first):
+                shares = (counts[key] + shares) / (counts[key].sum() + 1)
+            logs = np.maximum(np.log(usual / shares), 0).tolist()
+            self.clashes |= {(first, second): logs[second in back] for second in self._vowels}
+
+    def of(self, forms: Iterable[str]) -> set[tuple[str, str]]:
+        """Collect the pairs of vowels that follow each other in these forms."""
+        return {
+            pair for form in forms for pair in pairwise(filter(self._vowels.__contains__, form))
+        }

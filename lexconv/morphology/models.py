@@ -12,11 +12,11 @@ from numpy.typing import NDArray
 
 from lexconv.model import Hierarchy, Node, Path, Value
 from lexconv.model.values import spelling
-from lexconv.morphology.alignment import common_blocks, fold
+from lexconv.morphology.alignment import fold, overlap
 from lexconv.morphology.alternations import Alternations
 from lexconv.morphology.changes import Changes
 from lexconv.morphology.columns import variants
-from lexconv.morphology.likeness import Traits
+from lexconv.morphology.likeness import Traits, VowelPairs
 from lexconv.morphology.marks import is_form, is_gap_mark
 from lexconv.morphology.routes import NAME, Routes
 from lexconv.morphology.sounds import Alphabet
@@ -69,6 +69,7 @@ class Models:
             self.writings.append(Writing(changes, sounds.underlying, sounds.spelt))
 
         self.traits = Traits(alphabet)
+        self.vowel_pairs = VowelPairs((self.whole[n].values() for n in sample), alphabet)
         self.traits_at, self.runs_at = cache(self._traits_at), cache(self._runs_at)
         self.runs = cache(_runs)
         #: For each run of sounds, how many lexemes have it.
@@ -102,7 +103,7 @@ class Models:
         verdicts = []
         for entry, forms in zip(self.entries[:_MOST_SAMPLED], self.whole, strict=False):
             name = fold(self.table.units.coded(entry.name) or "")
-            verdicts.append(any(common_blocks([name], fold(form)) for form in forms.values()))
+            verdicts.append(any(overlap(name, fold(form)) for form in forms.values()))
         return 2 * sum(verdicts) > len(verdicts)
 
     @cached_property

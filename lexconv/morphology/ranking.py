@@ -56,6 +56,7 @@ class Paradigm:
     ) -> None:
         self._models, self._given, self._voters, self._observer = models, given, voters, observer
         self._own_runs = models.runs_in(given)
+        self._own_vowels = models.vowel_pairs.of(given.values())
         self._withheld_runs = models.runs_in(voters.withheld)
         self._fit = cache(self._fit_in_cell)
         #: The first round's guesses, and how many of them have each run of sounds.
@@ -172,7 +173,9 @@ class Paradigm:
         total = models.bearers[cell] - bool(withheld) + 1
         usual = sum(log((in_cell.get(run, 0) - (run in own) + 0.5) / total) for run in edges)
         counts = [log(1 + count) for count in (*strange, *unheard, rare)]
-        return [*counts, usual / len(edges), form in self._given.values()]
+        pairs = models.vowel_pairs.of([form]) - self._own_vowels
+        clash = max((models.vowel_pairs.clashes.get(pair, 0) for pair in pairs), default=0)
+        return [*counts, usual / len(edges), clash, form in self._given.values()]
 
     def _novelty(self, cell: int, form: str) -> float:
         """Count the runs of sounds that not even the word's other guessed forms have."""

@@ -11,7 +11,7 @@ from lexconv.morphology.words import Forms
 
 #: What it counts for to be alike in the citation form, in the other given forms, in the form that
 #: is to be changed, in the changes between given forms, and in a column such as gender.
-_CITATION, _GIVEN, _SOURCE, _SAME_CHANGE, _SAME_VALUE = 0.8, 0.5, 0.6, 3.0, 2.0
+_CITATION, _GIVEN, _SOURCE, _SAME_CHANGE, _SAME_VALUE = 0.8, 0.5, 0.6, 3.0, 3.0
 #: Likeness at one end of the words counts this much at the other.
 _OTHER_END = 0.3
 _MOST_COMPARED = 24

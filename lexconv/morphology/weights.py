@@ -41,6 +41,7 @@ WEIGHTS = {
     "runs of 4 new to the language": (-0.69, -0.69),
     "runs rare in the cell": (-0.03, -0.11),
     "edges usual in the cell": (0.27, 0.3),
+    "clash of vowels": (-0.7, -0.7),
     "same as a given form": (-1.13, -1.07),
     "runs new to the guesses": (0, 0.02),
 }
