@@ -55,6 +55,8 @@ class Filling(NamedTuple):
 
 def cells_of(lexicon: Hierarchy) -> list[Path]:
     """List the columns of word forms. Some show what features those have, and name the others."""
+    if lexicon.dictionary:
+        return form_columns(lexicon)
     recorded = list(map(_recorded, lexicon.entries))
     sizes = Counter(path for entry in recorded for path in entry.features)
     uses: Counter[str] = Counter()
@@ -97,6 +99,10 @@ def fill_gaps(
         progress("Predicting", row, len(lexicon.entries))
         asked = list(filter(is_cell, _asked(entry)))
         empty = [path for path in cells if path not in entry.features]
+        if lexicon.dictionary:
+            # It says which words inflect, and as what part of speech.
+            own_paradigms = {path.rpartition("|")[0] for path in filter(is_cell, entry.features)}
+            empty = [path for path in empty if path.rpartition("|")[0] in own_paradigms]
         found = predictor.fill(_recorded(entry), asked, empty, row) if asked or empty else {}
         guesses.append({path: each for path, each in found.items() if is_cell(path)})
         if own := list(dict.fromkeys((*asked, *guesses[-1]))):
