@@ -7,10 +7,9 @@ two stems and the usual endings, and *rosa, rosae* one stem and the endings of i
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from math import log
-from typing import NamedTuple
 
+from lexconv.morphology.first_cuts import Cut, first_cuts
 from lexconv.morphology.sounds import Alphabet
-from lexconv.morphology.templates import places_of, root_of
 from lexconv.morphology.words import Word
 
 #: The costs are in nats: of a further stem, and of a letter in an affix that few words have.
@@ -26,12 +25,6 @@ _LONGER = 0.7
 
 #: The cost of a cut, and the start and the text of its stem.
 _Offer = tuple[float, int, str]
-
-
-class Cut(NamedTuple):
-    prefix: str
-    stem: str
-    suffix: str
 
 
 class _Affixes:
@@ -81,7 +74,7 @@ class Cutter:
         # One or two forms show little of where their root ends.
         enough = min(3, max((len({word.head for word in words}) for words in sample), default=0))
         sample = [words for words in sample if len({word.head for word in words}) >= enough]
-        cuts = _around_roots(sample)
+        cuts = first_cuts(sample, alphabet.vowels)
         self._certain = self._suffixes_on_bare_roots(sample, cuts)
         self._learn(sample, cuts)
         cuts = list(map(self._cheapest_cuts, sample))
@@ -291,26 +284,3 @@ def _cut_at(cut: Cut, length: int) -> Cut:
     """Move the boundary between stem and suffix, so that the stem has this length."""
     rest = cut.stem + cut.suffix
     return Cut(cut.prefix, rest[:length], rest[length:])
-
-
-def _around_roots(sample: Sequence[list[Word]]) -> list[list[Cut]]:
-    """Cut before and after what each lexeme's words have in common. A word without it is left."""
-    roots = [root_of([word.head for word in words]) for words in sample]
-    # A first piece that most roots have is a part of their prefixes.
-    firsts = Counter(root[0] for root in roots if root[1:])
-    cuts = []
-    for words, root in zip(sample, roots, strict=True):
-        while root[1:] and firsts[root[0]] > max(2, len(roots) / 2):
-            root = root[1:]
-        # Endings often share a letter by chance.
-        while root[1:] and len(root[-1]) == 1 and len("".join(root)) > 3:
-            root = root[:-1]
-        cuts.append([_around(word.head, root) for word in words])
-    return cuts
-
-
-def _around(head: str, root: tuple[str, ...]) -> Cut:
-    if not (root and (places := places_of(head, root))):
-        return Cut("", "", "")
-    start, end = places[0], places[-1] + len(root[-1])
-    return Cut(head[:start], head[start:end], head[end:])

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from statistics import fmean
 
 from lexconv.model.sound_rules import Phonology, Rewrite, SoundRule, is_symbol
-from lexconv.morphology.cuts import Cut
+from lexconv.morphology.first_cuts import Cut
 from lexconv.morphology.harmony import Harmony, Suffixed
 from lexconv.morphology.junctures import Junctures
 from lexconv.morphology.mutations import mutation_rules

@@ -57,9 +57,10 @@ class Harmony:
             is_copy = (
                 len(totals(seen)) > 3 and sum(last[v, v] for v in outcomes) > 0.9 * last.total()
             )
-            # A rarer set must divide the stems as the others do.
+            # A rarer set must divide the stems as the others do, or divide their sides further.
             splits = {(tuple(sides[v]), each) for v, each in outcomes.items() if sides.get(v)}
-            follows = bool(splits) and len(splits) == len(dict(splits))
+            refines = len(affixes) > 1 and len(splits) == len({each for _, each in splits})
+            follows = bool(splits) and (refines or len(splits) == len(dict(splits)))
             if predicts(last) and (len(affixes) >= _FEWEST_AFFIXES or follows or is_copy):
                 by_neutrals[is_copy, neutrals] += self._rewrites(last, outcomes, neutrals, is_copy)
                 for vowel, outcome in outcomes.items() if not is_copy else ():

@@ -125,10 +125,10 @@ class Junctures:
     def _pays(self, found: _Alternation) -> bool:
         counts = totals(found.seen)
         fewest = sum(fewest_words(len(self._cells[n]), _LEAST_SHARE) for n in found.starts)
-        if counts.total() - max(counts.values()) < fewest:
+        if (unusual := counts.total() - max(counts.values())) < fewest:
             return False
         affixes = {min(starts) for starts in found.starts.values()}
-        if fewest < _FEWEST_WORDS * len(found.starts):
+        if unusual < _FEWEST_WORDS * len(found.starts):
             # A few words may differ by chance, so they must do so in many cells.
             is_frequent = len(found.starts) >= _MANY_CASES and self._is_by_vowel(found.seen)
             return is_frequent or (len(affixes) >= _FEWEST_AFFIXES and self._is_voicing(found.seen))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from lexconv.model.sound_rules import Phonology
 from lexconv.morphology.cells import Grid
-from lexconv.morphology.cuts import Cut
+from lexconv.morphology.first_cuts import Cut
 from lexconv.morphology.junctures import neutralisation
 from lexconv.morphology.slots import Key, Slot, add_allomorphs, divided, find_slots, usual_affixes
 from lexconv.morphology.sounds import Alphabet

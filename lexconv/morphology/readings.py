@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from lexconv.morphology.cells import Grid
-from lexconv.morphology.cuts import Cut
+from lexconv.morphology.first_cuts import Cut
 from lexconv.morphology.positions import AFTER, BEFORE, MUTATION, PREFIX, SUFFIX, Layout, Position
 from lexconv.morphology.underlying import Occurrence, Source, Underlier
 from lexconv.morphology.words import Word

@@ -6,7 +6,7 @@ from itertools import combinations
 from os.path import commonprefix
 from typing import NamedTuple
 
-from lexconv.morphology.cuts import Cut
+from lexconv.morphology.first_cuts import Cut
 from lexconv.morphology.words import Word
 
 _LONGEST_CHANGE = 2

@@ -7,7 +7,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from lexconv.model.sound_rules import Phonology
-from lexconv.morphology.cuts import Cut
+from lexconv.morphology.first_cuts import Cut
 from lexconv.morphology.sounds import Alphabet
 from lexconv.morphology.stem_changes import difference
 
