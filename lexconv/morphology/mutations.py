@@ -1,4 +1,4 @@
-"""Finds the changes of stems that cells call for: initial mutation, gradation and umlaut.
+"""Finds the changes of stems that cells call for: mutation, gradation, umlaut and doubling.
 
 Each has a trigger, a silent symbol which stands beside the stem. Ablaut is left to the classes.
 """
@@ -22,6 +22,8 @@ _ALIKE = 0.6
 #: The share of the stems with its sounds that a mutation of consonants must change.
 _PRODUCTIVE = 0.4
 _LONGEST_TAIL = 4
+#: In these, one word is enough to show how a further sound changes.
+_OF_ANY_SOUND = "gradation", "doubling"
 _STOPS = frozenset("ptkптк")
 
 
@@ -92,6 +94,8 @@ def _kind(change: Change, vowels: frozenset[str]) -> str:
         return "umlaut" if change.tail else "ending"
     if not change.head:
         return "mutation"
+    if change.new == 2 * change.old and not change.tail:
+        return "doubling"
     return "gradation" if change.tail else "alternation"
 
 
@@ -127,6 +131,9 @@ def _pays(family: list[_Shift], stems: Sequence[str], alphabet: Alphabet) -> boo
     """Several sounds must change alike, in many of the words that have them."""
     kind, olds = family[0].kind, tuple(shift.old for shift in family)
     changes = [change for shift in family for change in shift.changes]
+    if kind == "doubling":
+        # It is one change, whatever the consonant, and a word's stress decides on it.
+        return len(family) > _FEWEST_CHANGES
     sure = sum(lexemes_with(shift.changes) > 1 for shift in family)
     if sure < _FEWEST_CHANGES + (kind == "alternation") or lexemes_with(changes) < _FEWEST_WORDS:
         return False
@@ -156,7 +163,7 @@ def _rule(family: list[_Shift], stems: Sequence[str], symbols: Symbols) -> Sound
         }
         rewrites += (Rewrite((trigger, *old), tuple(new)) for old, new in pairs.items())
     else:
-        shifts = [s for s in shifts if lexemes_with(s.changes) > 1 or name == "gradation"]
+        shifts = [s for s in shifts if lexemes_with(s.changes) > 1 or name in _OF_ANY_SOUND]
         right = (*_skipped(shifts, alphabet), Sounds((trigger,)))
         rewrites = [Rewrite(tuple(s.old), tuple(s.new), _left(s, alphabet), right) for s in shifts]
     own_name = alphabet.units.sound(trigger).strip("{}")

@@ -37,7 +37,9 @@ def rooted(lexemes: Sequence[list[str]]) -> list[Rooted]:
             shared = by_pieces[pieces.templates] if pieces.root else 0
             is_short = max(map(len, whole.templates)) <= 1 + _SHORT_END
             enough = min(_NEARLY_AS_MANY * shared, _MANY if is_short else shared)
-            if whole.root and by_start[whole.templates] >= max(2, enough):
+            # A root of one sound, the s of sing and sang, takes more words to believe in.
+            fewest = 2 if "".join(whole.root)[1:] else _MANY
+            if whole.root and by_start[whole.templates] >= max(fewest, enough):
                 best = whole
             elif shared >= (_FEWEST_WITH_PIECES if len(pieces.root) >= len(stems) else 2):
                 best = pieces

@@ -101,3 +101,14 @@ def test_noun_class_prefixes_are_cut_whole():
         for n, stem in enumerate(stems)
     ]
     assert [entry.features for entry in analysed(rows).entries] == [{"root": s} for s in stems]
+
+
+def test_doubled_consonants_make_one_class():
+    plain, doubling = ["walk", "jump", "call", "wait", "open"], ["stop", "beg", "plan", "chat"]
+    stems = {verb: verb for verb in plain} | {verb: verb + verb[-1] for verb in doubling}
+    found = analysed(
+        (verb, {"inf": verb, "3sg": verb + "s", "ptcp": stem + "ing", "past": stem + "ed"})
+        for verb, stem in stems.items()
+    )
+    assert [entry.features for entry in found.entries] == [{"root": verb} for verb in stems]
+    assert len({entry.parents for entry in found.entries}) == 2
