@@ -69,12 +69,10 @@ def analyse(
     read = list(map(reader.read, cut_words))
 
     found = []
-    for own, (_, numbers), (root, templates) in zip(
-        lexemes, read, rooted([r.stems for r in read]), strict=True
-    ):
-        found.append(
-            Lexeme(root, own.particle, Row(numbers, templates, len(root), bool(own.particle)))
-        )
+    roots = rooted([each.stems for each in read], has_stems=not is_plain)
+    for own, (_, numbers), (root, templates) in zip(lexemes, read, roots, strict=True):
+        row = Row(numbers, templates, len(root), bool(own.particle))
+        found.append(Lexeme(root, own.particle, row))
     exponents = Exponents(table.grid, reader.readings, Counter(each.row for each in found))
 
     used = {unit for each in found for piece in each.root for unit in piece}

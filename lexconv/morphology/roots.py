@@ -20,8 +20,10 @@ class Rooted(NamedTuple):
     templates: tuple[str, ...]
 
 
-def rooted(lexemes: Sequence[list[str]]) -> list[Rooted]:
+def rooted(lexemes: Sequence[list[str]], has_stems: bool = True) -> list[Rooted]:
     """Take for the root what a lexeme's stems share if others share the rest, or else the first.
+
+    Where no stem can be stated by itself, what the stems share is always the root.
 
     >>> [each.root for each in rooted([["rex", "reg"], ["lex", "leg"], ["iter", "itiner"]])]
     [('re',), ('le',), ('iter',)]
@@ -42,6 +44,8 @@ def rooted(lexemes: Sequence[list[str]]) -> list[Rooted]:
             if whole.root and by_start[whole.templates] >= max(fewest, enough):
                 best = whole
             elif shared >= (_FEWEST_WITH_PIECES if len(pieces.root) >= len(stems) else 2):
+                best = pieces
+            elif pieces.root and not has_stems:
                 best = pieces
         found.append(best)
     return found
