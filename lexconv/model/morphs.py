@@ -10,6 +10,7 @@ from collections.abc import Collection, Mapping, Sequence
 from lexconv.model.forms import Form
 from lexconv.model.paths import Path
 from lexconv.model.references import evaluate
+from lexconv.model.sound_rules import Phonology
 from lexconv.model.values import Group, Value, spelling
 
 _ENDS_WORD = re.compile(r"[\s,;/|~]")
@@ -51,9 +52,22 @@ def _morphs(value: Value, pairs: Mapping[Path, Value], hidden: Collection[Path])
             morphs += _morphs(pairs[part.path], pairs, hidden)
     if not value.phonology:
         return morphs
+    morphs = _with_triggers_moved(morphs, value.phonology)
     spelt = [morph for morph in value.phonology.spelt_morphs(morphs) if morph]
     space = " " * value.phonology.has_segments
     return spelt[:1] + [space + morph for morph in spelt[1:]]
+
+
+def _with_triggers_moved(morphs: list[str], phonology: Phonology) -> list[str]:
+    """Put each trigger into the morph that it mutates, which so keeps its first sound."""
+    if phonology.names_boundary:
+        return morphs
+    moved, trigger = [], ""
+    for morph in morphs:
+        text = trigger + morph
+        trigger = next(filter(text.rstrip().endswith, phonology.triggers), "")
+        moved.append(text.rstrip().removesuffix(trigger) if trigger else text)
+    return [*moved, trigger]
 
 
 def hyphenated(morphs: Sequence[str], are_segments: bool = False) -> str:

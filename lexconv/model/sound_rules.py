@@ -106,6 +106,12 @@ class Phonology:
         named = [*(place.members for place in places), *(each.target for each in self.rewrites())]
         return any(BOUNDARY in sounds for sounds in named)
 
+    @cached_property
+    def triggers(self) -> set[str]:
+        """Give the symbols that are rewritten together with the sounds after them."""
+        targets = (each.target for each in self.rewrites())
+        return {target[0] for target in targets if target[1:] and is_symbol(target[0])}
+
     def spell(self, morphs: Iterable[str]) -> str:
         """Give the word that these morphs make."""
         word = BOUNDARY.join(filter(None, map(self._code, morphs)))

@@ -38,11 +38,11 @@ class Hyphenation:
         """Cut the forms in the flat lexicon that the hierarchy stands for."""
         entries = []
         for entry, pairs in zip(lexicon.entries, entry_pairs(self._hierarchy), strict=True):
-            marked = pairs | unrecorded_cells(pairs.get(UNRECORDED))
+            gaps = unrecorded_cells(pairs.get(UNRECORDED))
             cut = {
-                path: _with_texts(form, self.cut(path, marked))
+                path: _with_texts(form, self.cut(path, pairs))
                 for path, form in entry.features.items()
-                if path in self.cells
+                if path in self.cells and path not in gaps
             }
             entries.append(entry.stating(entry.features | cut))
         return lexicon.with_nodes(lexicon.classes, entries)

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 
 import lexconv
 from lexconv.errors import LexconvError, VerificationError
-from lexconv.model import ROOT, Form, Group, Hierarchy, Node
+from lexconv.formats.common.sound_notation import parse_phonology
+from lexconv.model import ROOT, Form, Group, Hierarchy, Node, Reference
 from lexconv.model.morphs import hyphenated, joined
 from lexconv.model.paths import UNRECORDED
 from lexconv.model.sound_rules import Phonology
@@ -123,3 +124,25 @@ def test_a_run_that_cuts_nothing_says_why(run, tmp_path):
     assert rows("cut.tsv")["e-mail"]["sg"] == r"e\-maila"
     with pytest.raises(LexconvError, match="--morphs is for tables and views"):
         lexconv.convert("nouns.tsv", "nouns.dtr", morphs=True)
+
+
+def test_a_cell_that_refers_to_an_unrecorded_one_has_its_form(tmp_path):
+    verb = word("walk", [UNRECORDED], pp="<root>ed", past="<pp>")
+    entry = verb.entries[0].stating({"root": "walk", UNRECORDED: unrecorded_value({"pp": "?"})})
+    row = cut(replace(verb, entries=[entry]), tmp_path)["word"]
+    assert (row["past"], row["pp"]) == ("walk-ed", "?")
+
+
+@pytest.mark.parametrize(
+    ("heading", "before", "root", "shown"),
+    [
+        ("", ["ei {L}"], "cath", "ei gath"),
+        ("", ["{L}", ""], "cath", "gath"),
+        ("", ["di{L}"], "cath", "di-gath"),
+        ("segments", ["d i {L} "], "c a θ", "d i-g a θ"),
+    ],
+)
+def test_a_mutated_sound_stays_in_its_stem(tmp_path, heading, before, root, shown):
+    phonology = parse_phonology(heading + "\n{L} c -> g\n{L} -> 0")
+    form = Form((*before, Reference("root")), phonology)
+    assert cut(word(root, soft=form), tmp_path)["word"]["soft"] == shown
