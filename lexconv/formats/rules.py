@@ -6,7 +6,7 @@ from lexconv.formats.common.options import Options
 from lexconv.formats.common.sound_notation import phonology_text
 from lexconv.model import Hierarchy
 from lexconv.model.sound_rules import Rewrite, SoundRule
-from lexconv.morphology.rule_uses import examples, exceptions
+from lexconv.morphology.rule_uses import example_text, examples, exceptions
 
 _MOST_NAMED = 5
 
@@ -26,7 +26,7 @@ def write(hierarchy: Hierarchy, options: Options) -> bytes:
             return _about_exceptions(escaping[item])
         if item not in shown:
             return "no example"
-        return f"{' + '.join(map(str.strip, shown[item]))} -> {phonology.spell(shown[item])}"
+        return f"{example_text(shown[item])} -> {phonology.spell(shown[item])}"
 
     return phonology_text(phonology, note).encode()
 

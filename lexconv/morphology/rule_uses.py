@@ -35,6 +35,15 @@ def examples(hierarchy: Hierarchy, phonology: Phonology) -> dict[Rewrite, Morphs
     return shown
 
 
+def example_text(morphs: Morphs) -> str:
+    """Write the morphs of an example. A space between words is none.
+
+    >>> example_text(("look", " ", "up"))
+    'look + up'
+    """
+    return " + ".join(filter(None, map(str.strip, morphs)))
+
+
 def _without(phonology: Phonology, number: int, rewrite: Rewrite) -> Phonology:
     rules = list(phonology.rules)
     name, rewrites = rules[number]

@@ -75,6 +75,21 @@ def test_the_rules_file_has_examples_and_exceptions(turkish, tmp_path):
     assert "no example" not in text
 
 
+def test_an_example_has_no_empty_morph(tmp_path):
+    form = Form((Reference("root"), " ", "up"), parse_phonology("{K} -> k"))
+    entries = [Node("look", (ROOT,), {"root": "loo{K}"})]
+    verbs = Hierarchy([Node(ROOT, (), {"inf": form})], entries, hidden=frozenset(["root"]))
+    lexconv.write(verbs, tmp_path / "x.rules")
+    assert "% loo{K} + up -> look up" in (tmp_path / "x.rules").read_text("utf-8")
+
+
+def test_rules_without_names_get_none(samples, tmp_path):
+    (tmp_path / "own.rules").write_text("y -> i / C _ + e\ne -> 0 / _ + V\n", "utf-8")
+    lexconv.convert(samples / "nouns.tsv", tmp_path / "x.rules", rules=tmp_path / "own.rules")
+    rules = parse_phonology((tmp_path / "x.rules").read_text("utf-8")).rules
+    assert [rule.name for rule in rules[:2]] == ["", ""]
+
+
 def test_a_rules_file_without_rules_says_so(samples, tmp_path):
     lexconv.convert(samples / "five-nouns.csv", tmp_path / "x.rules")
     assert (tmp_path / "x.rules").read_text() == "% No sound rules were found.\n"

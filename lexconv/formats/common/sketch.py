@@ -25,7 +25,7 @@ from lexconv.model.unrecorded import unrecorded_cells
 from lexconv.model.values import ABSENCE
 from lexconv.morphology.hyphenation import Hyphenation
 from lexconv.morphology.marks import is_gap_mark
-from lexconv.morphology.rule_uses import examples
+from lexconv.morphology.rule_uses import example_text, examples
 
 #: So many entries show whether the forms are transcriptions.
 _SAMPLE = 200
@@ -185,7 +185,7 @@ def _sound_rules(hierarchy: Hierarchy, phonology: Phonology) -> Section:
         for rewrite in rule.rewrites:
             signs = rewrite_text(rewrite, classes).split(" ")
             morphs = shown.get(rewrite, ())
-            example = " + ".join(map(str.strip, morphs)), phonology.spell(morphs) if morphs else ""
+            example = example_text(morphs), phonology.spell(morphs) if morphs else ""
             rows.append(Row(rule.name, " ".join(_SIGNS.get(s, s) for s in signs), example))
     about = (
         "The rules apply in this order, and within each the first line that fits. They spell out"
