@@ -11,6 +11,8 @@ from lexconv.morphology.features import DIMENSIONS, dimension_of, rank_of
 #: Parts the features within one header, as in `nom.sg`, `Gen Sg` or `N;NOM;SG`.
 _BETWEEN_FEATURES = re.compile(r"[\s._;:,/-]+")
 _KNOWN_DIMENSIONS = list(DIMENSIONS)
+#: These come first in whichever dimension they are: `dir` is a case in Hindi, and a voice in Cree.
+_UNMARKED = ("none", "dir", "direct")
 
 
 class Dimension(NamedTuple):
@@ -39,6 +41,9 @@ class Grid:
         self.values = {cell: self._values(own) for cell, own in features.items()}
         #: The cells in paradigm order.
         self.cells = sorted(cells, key=self._place)
+        if self.dimensions[1:] and not any(own[1:] for own in features.values()):
+            # Dimensions that never cross, as in `inf, 3sg, past`, give no order.
+            self.cells = list(cells)
 
     def _values(self, features: Collection[str]) -> tuple[str | None, ...]:
         return tuple(
@@ -110,7 +115,7 @@ def _named(groups: list[list[str]]) -> list[Dimension]:
         name = _kind(group) or "feature"
         uses[name] += 1
         ranks = {f: rank if (rank := rank_of(f)) is not None else unknown**2 for f in group}
-        ranks |= {feature: -1 for feature in group if feature.casefold() == "none"}
+        ranks |= {feature: -1 for feature in group if feature.casefold() in _UNMARKED}
         ordered = tuple(sorted(group, key=ranks.__getitem__))
         dimensions.append(Dimension(f"{name}{uses[name]}" if uses[name] > 1 else name, ordered))
     return dimensions

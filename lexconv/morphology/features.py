@@ -4,7 +4,7 @@
 DIMENSIONS = {
     "category": "n propn adj pro det art num v aux v.ptcp v.msdr v.cvb",
     "finiteness": "nfin inf infinitive fin ptcp participle ger gerund sup supine",
-    "voice": "act active mid pass passive antip dir inv",
+    "voice": "act active mid pass passive antip inv",
     "polarity": "pos aff neg",
     "mood": "ind indicative real sbjv subjunctive cond conditional opt pot irr imp imperative jus",
     "evidence": "fh nfh quot rprt hrsy infer",
@@ -20,8 +20,8 @@ DIMENSIONS = {
     "politeness": "infm form pol",
     "gender": "masc m fem f neut",
     "animacy": "anim hum inan nhum",
-    "case": "nom nominative abs erg voc vocative acc accusative gen genitive prt part dat dative "
-    "obl loc locative ess in+ess iness in+abl ela in+all ill at+ess adess at+abl abl ablative "
+    "case": "nom nominative abs erg obl oblique voc vocative acc accusative gen genitive prt part dat dative "
+    "loc locative ess in+ess iness in+abl ela in+all ill at+ess adess at+abl abl ablative "
     "at+all all on+ess on+abl on+all term frml trans ins instr instrumental com priv abess ben prp",
 }
 
