@@ -37,7 +37,7 @@ from lexconv.formats.tdl.includes import load
 from lexconv.model import DOC, TYPE
 from lexconv.model.values import atom, spelling
 
-LEXICA = ["erg/lexicon.tdl", *(f"norsource/lex_{part}.tdl" for part in ("a", "v", "propername"))]
+LEXICA = ["erg/lexicon.tdl", "norsource/lex_v.tdl"]
 TAKEN_OUT = 200
 GIVEN = ("class", "class and labels", "class and paths")
 
@@ -52,11 +52,11 @@ def without(lexicon, names):
     return "".join([*kept, source.text[start:]])
 
 
-def write_csv(file, rows):
+def write_csv(file, rows, without_lines=()):
     with open(file, "w", encoding="utf-8", newline="") as stream:
         writer = csv.DictWriter(stream, dict.fromkeys(key for row in rows for key in row))
         writer.writeheader()
-        writer.writerows(rows)
+        writer.writerows(row for line, row in enumerate(rows, 2) if line not in without_lines)
 
 
 def rows_of(entries, orth_path, given):
@@ -94,8 +94,7 @@ def added(lexicon, config, rows, types, folder):
         try:
             addition = lexconv.add(lexicon, words, output, grammar=config, label_map=draft)
         except LexconvError as refusal:
-            lines = {problem.line for problem in refusal.problems}
-            write_csv(words, [row for line, row in enumerate(rows, 2) if line not in lines])
+            write_csv(words, rows, {problem.line for problem in refusal.problems})
             addition = lexconv.add(lexicon, words, output, grammar=config, label_map=draft)
     return lexconv.read(output).entries[-len(addition.filed) :], unsettled
 

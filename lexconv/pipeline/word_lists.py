@@ -88,7 +88,8 @@ class _EntryMaker:
     ) -> Labelling:
         columns = list(dict.fromkeys(column for word in words for column in word.columns))
         if map_file and words:
-            given = read_map(map_file, [*columns, *listed.paths()], self._grammar, options)
+            headers = listed.layout.columns if listed.layout else listed.paths()
+            given = read_map(map_file, [*columns, *headers], self._grammar, options)
             labelling = Labelling(words, given.columns, self._known)
             labelling.types |= {k: v for k, v in given.types.items() if k in labelling.words}
             return labelling

@@ -177,6 +177,12 @@ def mapped(*rows):
     return {"label_map": "map.csv"}
 
 
+def test_a_map_may_name_a_column_that_this_list_leaves_empty(small):
+    Path("map.csv").write_text("pos,gender,{type}\nn,m,masc\nv,,vi\n")
+    old = regular("vi", "geht", pos="v")
+    assert list(small(old, "word,pos,gender\nbellt,v,\n", label_map="map.csv")) == ["bellt_v1"]
+
+
 def test_a_second_frame_gets_the_next_number(small):
     old = [*regular("vi", "eat", "run", pos="v"), ("eat_v2", "vt", "eat", 'PRED "_eat_v_rel"')]
     old = [*old, *regular("vt", "see", "hit", pos="v")]
