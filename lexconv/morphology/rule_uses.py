@@ -17,11 +17,15 @@ Morphs = tuple[str, ...]
 def examples(hierarchy: Hierarchy, phonology: Phonology) -> dict[Rewrite, Morphs]:
     """Give each rewrite a short recorded word that would be spelt otherwise without it."""
     words: dict[Morphs, str] = {}
-    for pairs in entry_pairs(hierarchy):
-        for path in _recorded(hierarchy, pairs):
-            words.update((morphs, "+".join(morphs)) for morphs in _morphs(pairs[path], pairs))
-    # A root with one affix shows a rule best.
-    ranked = sorted(words, key=lambda morphs: (abs(len(morphs) - 2), len(words[morphs])))
+    irregular: set[Morphs] = set()
+    held = class_pairs(hierarchy)
+    for entry, pairs in zip(hierarchy.entries, entry_pairs(hierarchy), strict=True):
+        own = [m for path in _recorded(hierarchy, pairs) for m in _morphs(pairs[path], pairs)]
+        words.update((morphs, "+".join(morphs)) for morphs in own)
+        if any(held[parent].keys() & entry.features.keys() for parent in entry.parents):
+            irregular.update(own)
+    # A regular word's root with one affix shows a rule best.
+    ranked = sorted(words, key=lambda m: (m in irregular, abs(len(m) - 2), len(words[m])))
     shown = {}
     made: set[str] = set()
     for number, rule in enumerate(phonology.rules):

@@ -124,8 +124,6 @@ def without_unused(phonology: Phonology, symbols: Collection[str], used: set[str
     rules, names = [], Counter[str]()
     for name, rewrites in (_with_contexts(rule, narrowed) for rule in phonology.rules):
         if live := tuple(filter(can_apply, rewrites)):
-            names[name] += 1
-            rules.append(
-                SoundRule(f"{name}-{names[name]}" if name and names[name] > 1 else name, live)
-            )
+            names[name] += bool(name)
+            rules.append(SoundRule(f"{name}-{names[name]}" if names[name] > 1 else name, live))
     return Phonology(tuple(rules))

@@ -83,6 +83,18 @@ def test_an_example_has_no_empty_morph(tmp_path):
     assert "% loo{K} + up -> look up" in (tmp_path / "x.rules").read_text("utf-8")
 
 
+def test_an_example_is_a_regular_word(tmp_path):
+    form = Form((Reference("root"), Reference("case")), parse_phonology("{K} -> k"))
+    entries = [
+        Node("ak", (ROOT,), {"root": "a{K}", "case": "da"}),
+        Node("sokak", (ROOT,), {"root": "soka{K}"}),
+    ]
+    top = Node(ROOT, (), {"loc": form, "case": "ta"})
+    nouns = Hierarchy([top], entries, hidden=frozenset(["root", "case"]))
+    lexconv.write(nouns, tmp_path / "x.rules")
+    assert "% soka{K} + ta -> sokakta" in (tmp_path / "x.rules").read_text("utf-8")
+
+
 def test_rules_without_names_get_none(samples, tmp_path):
     (tmp_path / "own.rules").write_text("y -> i / C _ + e\ne -> 0 / _ + V\n", "utf-8")
     lexconv.convert(samples / "nouns.tsv", tmp_path / "x.rules", rules=tmp_path / "own.rules")
