@@ -3,7 +3,7 @@
     python benchmarks/multiple.py tables [--effort N] [--max-glb N] [TABLE]...
     python benchmarks/multiple.py optimum [--effort N] [--lexica N]
 
-`tables` prints sizes beside the lower bound of docs/multiple.md. `optimum` compares small random
+`tables` prints sizes beside the lower bound of docs/compact.md. `optimum` compares small random
 lexica with an integer program over all sets of pairs, which shares no code with the search.
 """
 

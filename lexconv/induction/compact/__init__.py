@@ -1,6 +1,6 @@
 """The compact method, which starts from the tree of TDAS and searches for a smaller hierarchy.
 
-docs/compact.md describes the search for a tree, and docs/multiple.md that for further parents.
+docs/compact.md describes the search.
 """
 
 from dataclasses import replace

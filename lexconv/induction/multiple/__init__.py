@@ -1,7 +1,6 @@
 """Gives a tree multiple inheritance by local search, within a budget of GLB types.
 
 A GLB type is a greatest lower bound that a TDL compiler has to add to the hierarchy.
-docs/multiple.md describes the search.
 """
 
 from collections.abc import Sequence
