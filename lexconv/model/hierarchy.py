@@ -39,6 +39,8 @@ class About(NamedTuple):
     definition: tuple[Condition, ...] | None = None
     #: For an entry that is to repeat another's equations, which pairs cannot say, how it does.
     modelled: "Placement | None" = None
+    #: An entry's DATR equations that give it no pair, such as one that only steers a call.
+    equations: tuple[str, ...] = ()
 
 
 @dataclass(slots=True)

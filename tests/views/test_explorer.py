@@ -272,3 +272,22 @@ def test_hebrew_words_keep_their_places_in_a_line(explore):
     assert reads_in_order("section li", ".", "ספר", "רבים", "expected", "ות")
     page.click("#home")
     assert reads_in_order("section li", "שם", "400")
+
+
+def test_every_finding_is_listed_and_stands_in_its_entry(explore):
+    rows = [(f"w{n}", {"A": "a  b" if n < 210 else "a b"}) for n in range(6000)]
+    page = explore(lexicon_of(rows), "#mistakes")
+    page.click("text=10 more")
+    page.locator("section a").nth(209).click()
+    assert page.text_content(".doubt").startswith(
+        "Possible mistake: A has a stray blank: 'a  b', expected a b"
+    )
+    assert all_of(page, ".doubt .blank") == ["  "]
+
+
+def test_the_entries_in_no_subclass_have_a_link(explore):
+    for place in ("nav", "main"):
+        page = explore(NOUNS, "#class=feminine" if place == "nav" else "#class=noun")
+        page.click(f"{place} a:has-text('in no subclass')")
+        page.wait_for_selector("h1:has-text('in no subclass')")
+        assert all_of(page, "section a") == ["Tag"]

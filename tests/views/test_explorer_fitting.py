@@ -1,5 +1,9 @@
 """Nothing is cut off without a sign, in a narrow window or on paper."""
 
+import re
+import shutil
+import subprocess
+
 import pytest
 
 from lexconv.model import Hierarchy, Node
@@ -53,9 +57,24 @@ def test_a_printed_list_is_whole_or_says_what_it_leaves_out(explore, members, pr
     assert all_of(page, "button:visible") == signs
 
 
-@pytest.mark.parametrize(("strays", "is_cut"), [(3, False), (120, True)])
-def test_the_list_of_mistakes_says_if_it_is_cut(explore, strays, is_cut):
-    rows = [(f"w{n}", {"A": "masc " if n < strays else "masc"}) for n in range(3000)]
-    page = explore(lexicon_of(rows), "#mistakes")
-    assert page.locator("section li").count() == min(strays, 100)
-    assert ("The list stops at 100" in page.inner_text("main")) == is_cut
+def test_a_matrix_taller_than_a_page_is_printed_in_whole_lines(explore, tmp_path):
+    if not shutil.which("pdftotext"):
+        pytest.skip("pdftotext is not on PATH")
+    pairs = {f"OUTER{n // 70}|INNER{n // 7}|F{n}": f"value{n}" for n in range(140)}
+    explore(lexicon_of([("e", pairs)]), "#entry=e").pdf(format="A4", path=tmp_path / "a.pdf")
+    text = subprocess.check_output(["pdftotext", "-layout", tmp_path / "a.pdf", "-"], text=True)
+    assert "value0" in text.split("\f")[0]
+    # A sliced line would be on two pages.
+    assert re.findall(r"F(\d+) +value\1\b", text) == [str(n) for n in range(140)]
+
+
+def test_a_phone_gives_most_of_its_screen_to_the_entry(explore):
+    classes = [Node("word", (), {}), *(Node(f"c{n}", ("word",), {}) for n in range(30))]
+    page = explore(Hierarchy(classes, [Node("e", ("c0",), {"A": "x"})]), "#entry=e")
+    page.set_viewport_size({"width": 390, "height": 700})
+    assert page.locator("main").bounding_box()["height"] > 600
+    assert not page.is_visible("nav")
+    page.click("#to-tree")
+    page.click("nav >> text=c29")
+    page.wait_for_selector("h1:has-text('c29')")
+    assert not page.is_visible("nav")

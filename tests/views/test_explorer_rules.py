@@ -35,8 +35,8 @@ def test_a_call_is_shown_by_what_it_gives(explore, samples):
     shown = all_of(past, ".value, .form, .aside, .origin")
     assert shown == ["<root> ied", "carr ied", "via SPELLING", "VERB"]
     assert past.locator(".called").get_attribute("title") == 'SPELLING:<"<last>" ed>'
-    assert all_of(page, ".own") == ["carr"]
-    assert "<last>" not in page.inner_text("main")
+    assert all_of(page, ".own") == ["carr", "<last> == y"]
+    assert "<last>" not in page.inner_text(".paradigm")
     page.fill("#search", "last")
     assert all_of(page, "section") == []
 

@@ -53,3 +53,18 @@ def test_homographs_are_told_apart(explore):
     page = explore(Hierarchy(classes, [*entries, Node("er", ("morph",), {"A": "y"})]))
     assert found(page, "er") == ["er1", "er2", "er3"]
     assert all_of(page, ".note") == ["suffix, BASE = n", "suffix, BASE = v", "morph"]
+
+
+def test_a_form_as_typed_comes_before_names_that_resemble_it(explore):
+    rules = {"nom": Form.parse("<root>a"), "abl": Form.parse("<root>ā")}
+    entries = [Node(f"{root}a", ("noun",), {"root": root}) for root in ("caus", "mass")]
+    entries.append(Node("essen", ("noun",), {"root": "e", "abl": "aß"}))
+    page = explore(Hierarchy([Node("noun", (), rules)], entries))
+    assert found(page, "causā", "li:not(nav *)")[0] == "causa causā (abl)"
+    assert found(page, "aß", "li:not(nav *)")[0] == "essen aß (abl)"
+    assert found(page, "causa", "h2")[0] == "Entries (1)"
+
+
+def test_a_value_as_typed_comes_before_names_that_contain_it(explore):
+    page = explore(lexicon_of([("lassen", {"past": "ließ"}), ("essen", {"past": "aß"})]))
+    assert found(page, "aß")[0] == "past = aß"

@@ -26,7 +26,7 @@ def class_comments(
     """
     comments = {}
     for node, members in zip(hierarchy.classes, hierarchy.members().values(), strict=True):
-        comment, docstring, definition, _ = node.about or About()
+        comment, docstring, definition, *_ = node.about or About()
         lines = [line for line in comment if not MEMBERS_LINE.fullmatch(line)]
         if docstrings and docstring:
             lines += docstring.strip().splitlines()

@@ -9,11 +9,11 @@ from lexconv.formats.common.repeats import Repeats
 from lexconv.formats.datr.dump import Dump, SharedTheorems
 from lexconv.formats.datr.parser import grammar
 from lexconv.formats.datr.rules import RuleReader
-from lexconv.formats.datr.spelling import NODE_NAMES
+from lexconv.formats.datr.spelling import NODE_NAMES, spell_equation, spell_node
 from lexconv.formats.datr.terms import Atoms, Descriptor, Sentence, nested
 from lexconv.formats.datr.theory import Definition, Theory
 from lexconv.formats.datr.values import KINDS_NODE, Column, Decoder, Kind
-from lexconv.model import Form, Group, Hierarchy, Node, Pairs, Path, Value
+from lexconv.model import About, Form, Group, Hierarchy, Node, Pairs, Path, Value
 from lexconv.model.inheritance import claim_unused, inherited_from, not_inherited, rooted_hierarchy
 from lexconv.model.order import Cycle, parents_first, reachable
 from lexconv.model.pairs import TooDeep, flatten, unflatten
@@ -95,7 +95,19 @@ class HierarchyBuilder:
             self._node(NODE_NAMES.unescape(node), node, *bodies[key])
             for node, key in zip(self._entries, keys, strict=True)
         ]
-        return _with_helpers(self._hierarchy(classes, entries), reader)
+        hierarchy = _with_helpers(self._hierarchy(classes, entries), reader)
+        if hierarchy.calls:
+            self._note_equations(entries, reader.starts_of(hierarchy.paths()))
+        return hierarchy
+
+    def _note_equations(self, entries: list[Node], kept: set[Atoms]) -> None:
+        """Record each entry's equations for other paths than those `kept`, for views to show."""
+        for node, entry in zip(self._entries, entries, strict=True):
+            shape, runs = self._theory.nodes[node]
+            if others := [slot for left, slot in shape.slots.items() if left not in kept]:
+                spelt = (spell_equation(node, slot.equation(runs)) for slot in others)
+                prefix = f"{spell_node(node)}:"
+                entry.about = About(equations=tuple(each.removeprefix(prefix) for each in spelt))
 
     def _has_rules(self) -> bool:
         nodes = self._theory.nodes

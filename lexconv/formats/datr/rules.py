@@ -144,6 +144,11 @@ class RuleReader:
         """Give each call's path, with the node or the start of the path that it consults."""
         return {path: _consulted(_in_full(call)) for path, call in self._calls.items()}
 
+    def starts_of(self, paths: Iterable[Path]) -> set[Atoms]:
+        """Give the left sides that can answer for these paths."""
+        asked = [self._atoms[path] for path in paths if path in self._atoms]
+        return {atoms[:end] for atoms in asked for end in range(len(atoms) + 1)}
+
     def helpers(self) -> list[Path]:
         """List the paths that rules may refer to and that are not shown."""
         asked = (path for atoms, path in self._paths.items() if atoms in self._helpers)

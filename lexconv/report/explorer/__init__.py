@@ -24,6 +24,7 @@ _SCRIPTS = (
     "fitting",
     "tree",
     "views",
+    "places",
     "main",
 )
 

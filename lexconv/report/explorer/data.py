@@ -14,13 +14,11 @@ from lexconv.model.references import Unresolved, evaluate, referenced_paths
 from lexconv.model.unrecorded import unrecorded_cells
 from lexconv.model.values import ABSENCE, spelling
 from lexconv.morphology.hyphenation import Hyphenation
-from lexconv.report.audit import suspects
+from lexconv.report.audit import Suspect, suspects
 from lexconv.report.explorer.word_forms import word_forms
 from lexconv.report.metrics import baseline, measure
 from lexconv.report.rules import Call, RuleWording
-from lexconv.report.wording import readable
-
-_MOST_MISTAKES = 100
+from lexconv.report.wording import readable, visible
 
 
 def page_data(hierarchy: Hierarchy, morphs: bool = False) -> dict[str, object]:
@@ -51,7 +49,6 @@ def page_data(hierarchy: Hierarchy, morphs: bool = False) -> dict[str, object]:
         for number, entry in enumerate(hierarchy.entries, len(hierarchy.classes))
         if (text := spelling(entry.features.get(DOC)))
     }
-    mistakes = suspects(with_whole_forms, _MOST_MISTAKES + 1)
     return {
         "classCount": len(hierarchy.classes),
         "names": [node.name for node in nodes],
@@ -59,6 +56,7 @@ def page_data(hierarchy: Hierarchy, morphs: bool = False) -> dict[str, object]:
         "definitions": [each.definition for each in described],
         "comments": [each.comment for each in described],
         "docstrings": dict(enumerate(each.docstring for each in described)) | entry_docstrings,
+        "equations": {n: e.about.equations for n, e in enumerate(nodes) if e.about},
         "docstringPath": path_number.get(DOC),
         "stated": stated,
         "unified": unified,
@@ -99,18 +97,21 @@ def page_data(hierarchy: Hierarchy, morphs: bool = False) -> dict[str, object]:
         "counts": [len(members) for members in hierarchy.members().values()],
         "size": measure(hierarchy).size,
         "flatSize": base.flat + base.entries,
-        "mistakes": [
-            {
-                "node": len(hierarchy.classes) + suspect.position,
-                "path": suspect.path,
-                "finding": suspect.finding(),
-                "evidence": suspect.evidence,
-                "score": suspect.score,
-                "isExact": bool(suspect.claim),
-            }
-            for suspect in mistakes[:_MOST_MISTAKES]
-        ],
-        "hasMoreMistakes": len(mistakes) > _MOST_MISTAKES,
+        "mistakes": [_mistake(each, len(hierarchy.classes)) for each in suspects(with_whole_forms)],
+    }
+
+
+def _mistake(suspect: Suspect, first_entry: int) -> dict[str, object]:
+    finding = suspect.finding()
+    if suspect.claim and suspect.expected is not None:
+        finding += f", expected {visible(suspect.expected)}"
+    return {
+        "node": first_entry + suspect.position,
+        "path": suspect.path,
+        "finding": finding,
+        "evidence": suspect.evidence,
+        "score": suspect.score,
+        "isExact": bool(suspect.claim),
     }
 
 

@@ -9,6 +9,8 @@ function addressOf(node) {
   return address(rankOf(node) > 1 ? { entry: names[node], n: rankOf(node) } : { entry: names[node] });
 }
 
+const ownAddress = (node) => `${addressOf(node)}&own`;
+
 function link(href, className, ...content) {
   return Object.assign(element("a", className, ...content), { href });
 }
@@ -36,6 +38,9 @@ function pairLink(pair, className, content) {
 const lengtheners = new WeakMap();
 
 // A long list is shown a page at a time, which keeps a large lexicon quick.
+const listsInView = () => [...document.querySelectorAll("main ul")];
+const shownLength = (list) => list.querySelectorAll(":scope > :not(.rest)").length;
+
 function pagedList(items, render, className = "names") {
   const list = element("ul", className);
   const more = element("button");

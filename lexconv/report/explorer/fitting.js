@@ -28,7 +28,7 @@ function fitToWindow() {
 // The page still has the window's layout at this point, so the paper cannot be measured.
 function fitToPaper() {
   for (const figure of document.querySelectorAll(".figure")) fitFigure(figure, PAPER_WIDTH);
-  for (const list of document.querySelectorAll("main ul")) lengtheners.get(list)(MOST_PRINTED);
+  for (const list of listsInView()) lengtheners.get(list)(MOST_PRINTED);
 }
 
 new ResizeObserver(fitToWindow).observe(document.querySelector("main"), { box: "border-box" });

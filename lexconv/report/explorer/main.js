@@ -1,16 +1,7 @@
 // The address says what is shown, so every view has a link that can be shared.
 
-const view = document.getElementById("view");
 const searchBox = document.getElementById("search");
 const lexiconTitle = document.title;
-
-// Browsers go back no further than this.
-const MOST_VISITS = 50;
-
-// A visit is a step in the history: its elements, its row in the tree, and where the reader left it.
-// The browser restores none of that, since the view scrolls apart from the page.
-const visits = new Map();
-let currentVisit;
 
 // Gives the view's elements and the class that it is about, or nothing for a wrong address.
 function viewAt(fields) {
@@ -27,40 +18,32 @@ function viewAt(fields) {
     return entry && { parts: entryView(entry), node: parents[entry][0] };
   }
   const node = fields.has("class") ? classNamed(fields.get("class")) : 0;
-  return node >= 0 && { parts: classView(node), node };
-}
-
-function newVisit(fields) {
-  const { parts, node } = viewAt(fields) || { parts: [heading("Not found"), remark("This lexicon has nothing at that address.")] };
-  const visit = { parts: parts.filter(Boolean), item: node !== undefined && itemOf(node), scrollTop: 0 };
-  // The history outlives a reload, so a counter would repeat its keys.
-  const key = history.state ?? Math.random();
-  history.replaceState(key, "");
-  visits.set(key, visit);
-  if (visits.size > MOST_VISITS) visits.delete(visits.keys().next().value);
-  return visit;
+  return node >= 0 && { parts: fields.has("own") ? ownEntriesView(node) : classView(node), node };
 }
 
 function show() {
   const fields = new URLSearchParams(location.hash.slice(1));
-  const focused = view.contains(document.activeElement) && document.activeElement;
-  if (currentVisit) Object.assign(currentVisit, { scrollTop: view.scrollTop, focused });
-  currentVisit = visits.get(history.state) ?? newVisit(fields);
-  view.replaceChildren(...currentVisit.parts);
+  const hadFocus = view.contains(document.activeElement);
+  leavePlace();
+  const place = enterPlace();
+  const { parts, node } = viewAt(fields) || { parts: [heading("Not found"), remark("This lexicon has nothing at that address.")] };
+  showTree(false);
+  view.replaceChildren(...parts.filter(Boolean));
+  listsInView().forEach((list, i) => lengtheners.get(list)(place.lengths[i] ?? 0));
   fitToWindow();
-  view.scrollTo(0, currentVisit.scrollTop);
-  select(currentVisit.item);
-  document.title = `${currentVisit.parts[0].textContent} – ${lexiconTitle}`;
+  view.scrollTo(0, place.scrollTop);
+  select(node !== undefined && itemOf(node, place.way));
+  document.title = `${parts[0].textContent} – ${lexiconTitle}`;
   const query = fields.get("search") ?? "";
   if (searchBox.value !== query) searchBox.value = query;
-  if (focused) (currentVisit.focused || view).focus({ preventScroll: true });
+  const focused = linksInView()[place.focused];
+  if (hadFocus || (focused && document.activeElement === document.body)) (focused ?? view).focus({ preventScroll: true });
 }
 
 searchBox.addEventListener("input", () => {
   // One search is one step in the history, however many letters it has.
   const isSameSearch = location.hash.startsWith("#search=");
-  if (isSameSearch) visits.delete(history.state);
-  history[isSameSearch ? "replaceState" : "pushState"](null, "", address({ search: searchBox.value }));
+  history[isSameSearch ? "replaceState" : "pushState"](newStep(), "", address({ search: searchBox.value }));
   show();
 });
 
@@ -74,7 +57,11 @@ document.addEventListener("keydown", (event) => {
     event.preventDefault();
     searchBox.select();
     searchBox.focus();
-  } else if (event.key === "Escape") focusable.focus();
+  } else if (event.key === "Escape") {
+    // A browser would empty the search box, and leave its results.
+    event.preventDefault();
+    goToTree();
+  }
 });
 
 document.getElementById("figures").textContent = [

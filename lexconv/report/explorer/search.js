@@ -42,13 +42,27 @@ function ranked(items, rank) {
   return byRank.flat();
 }
 
-// Whole names come first, then beginnings. `isForm` tells which of an entry's forms were found.
+const isAsTyped = (text, query) => text.normalize() === query.trim().normalize();
+
+// A form may be spelt as typed, equal it once folded, or only contain it.
+const [AS_TYPED, WHOLE, PART] = [0, 1, 2];
+
+function formFit(form, query) {
+  const [key, wanted] = [formKey(form), formKey(withoutHyphens(query.trim()))];
+  const unspaced = (text) => text.replaceAll(" ", "");
+  return [isAsTyped(unspaced(form), unspaced(query)), key === wanted, key.includes(wanted)].indexOf(true);
+}
+
+// The best fit among some forms, or -1.
+const bestFit = (forms, query) => [AS_TYPED, WHOLE, PART].findIndex((fit) => forms.some((form) => formFit(form, query) === fit));
+
+// Whole names come first, then beginnings.
 function search(query) {
   index ??= buildIndex();
   const typed = folded(query.trim());
   const wanted = withoutHyphens(typed);
   const rank = (text, key) =>
-    key.includes(wanted) ? [text === query, key === typed, key === wanted, key.startsWith(wanted), true].indexOf(true) : -1;
+    key.includes(wanted) ? [isAsTyped(text, query), key === typed, key === wanted, key.startsWith(wanted), true].indexOf(true) : -1;
   const nodes = ranked(names.keys(), (node) => rank(names[node], index.names[node]));
 
   const words = typed.split(/[\s=:]+/).filter(Boolean);
@@ -57,14 +71,15 @@ function search(query) {
   const byWords = words.length ? [...pairs.keys()].filter((pair) => words.every(isInPair(pair))) : [];
 
   const form = formKey(wanted);
-  const formRank = (node) => [`\n${form}\n`, form].findIndex((part) => index.forms[node].includes(part));
   const isNamed = new Set(nodes);
-  const inflected = form ? ranked(index.forms.keys(), formRank).filter((node) => !isNamed.has(node)) : [];
+  const formRank = (node) => {
+    if (index.forms[node].includes(`\n${form}\n`)) return bestFit(searchableForms(node), query);
+    return index.forms[node].includes(form) && !isNamed.has(node) ? PART : -1;
+  };
   return {
     classes: nodes.filter(isClass),
     entries: nodes.filter((node) => !isClass(node)),
-    inflected,
-    isForm: (text) => variantsOf(text).some((variant) => formKey(variant).includes(form)),
+    inflected: form ? ranked(index.forms.keys(), formRank) : [],
     values: [...new Set([...byValue, ...byWords])].filter(isShown),
   };
 }

@@ -19,10 +19,15 @@ const RIGHT_TO_LEFT_PHRASE = new RegExp(String.raw`(${RIGHT_TO_LEFT}(?:[\p{M}\p{
 // The pattern must have one group, which is its whole match.
 const wrapMatches = (text, pattern, wrap) => text.split(pattern).map((part, i) => (i % 2 ? wrap(part) : part));
 
-const markedBlanks = (text) => wrapMatches(text, STRAY_BLANKS, (blanks) => element("span", "blank", blanks));
+const blank = (blanks) => element("span", "blank", blanks);
+const markedBlanks = (text) => wrapMatches(text, STRAY_BLANKS, blank);
 
 // A name or value keeps its own direction of writing, and does not move what stands beside it.
 const word = (text) => element("bdi", "", markedBlanks(text));
 
 // A finding, definition or rule reads from left to right, whatever the script of the words in it.
 const sentence = (text) => wrapMatches(text, RIGHT_TO_LEFT_PHRASE, word).filter(Boolean);
+
+// A finding quotes values, whose blanks may be what is wrong: those above, and one just inside a quotation mark.
+const QUOTED_BLANKS = /( {2,}|[^\S \n]|\u200b|(?<= ['"]) | (?=['"](?:$|[,;] )))/;
+const withBlanks = (text) => text.split(QUOTED_BLANKS).flatMap((part, i) => (i % 2 ? [blank(part)] : sentence(part)));

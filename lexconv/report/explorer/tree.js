@@ -23,7 +23,7 @@ function remainders(node) {
   const { own, shared, repeats } = divisionOf(node);
   const line = (label, count) => element("div", "remainder", label, element("span", "count", count));
   return [
-    own && line("in no subclass", number(own)),
+    own && line(Object.assign(link(ownAddress(node), "", "in no subclass"), { tabIndex: -1 }), number(own)),
     repeats && line(`${number(shared)} counted in several subclasses`, `−${number(repeats)}`),
   ].filter(Boolean);
 }
@@ -58,26 +58,33 @@ function select(item) {
   for (let above = itemAbove(item); above; above = itemAbove(above)) setOpen(above, true);
   item.setAttribute("aria-selected", "true");
   makeCurrent(item);
+  if (tree.contains(document.activeElement)) item.focus({ preventScroll: true });
 }
 
-// The current row if it is the class's, and otherwise the one below its first parents.
-function itemOf(node) {
-  let item = focusable;
-  if (nodeOfItem.get(item) !== node) {
-    const way = [];
-    for (let each = node; each; each = parents[each][0]) way.unshift(each);
-    item = tree.firstChild;
-    for (const each of way) {
-      setOpen(item, true);
-      item = itemsBelow(item).find((child) => nodeOfItem.get(child) === each);
-    }
+// A row's way is the classes that lead to it from below the root.
+const wayTo = (item) => (itemAbove(item) ? [...wayTo(itemAbove(item)), nodeOfItem.get(item)] : []);
+
+function itemAlong(way) {
+  let item = tree.firstChild;
+  for (const each of way) {
+    if (item) setOpen(item, true);
+    item = item && itemsBelow(item).find((child) => nodeOfItem.get(child) === each);
   }
   return item;
+}
+
+// A class may have several rows: that of an earlier visit, the current one, or the one below its first parents.
+function itemOf(node, earlierWay) {
+  const known = [earlierWay && itemAlong(earlierWay), focusable].find((item) => item && nodeOfItem.get(item) === node);
+  const way = [];
+  for (let each = node; each; each = parents[each][0]) way.unshift(each);
+  return known ?? itemAlong(way);
 }
 
 function choose(item) {
   makeCurrent(item);
   setOpen(item, true);
+  showTree(false);
   location.hash = addressOf(nodeOfItem.get(item));
 }
 
@@ -99,7 +106,7 @@ const TREE_KEYS = {
 tree.addEventListener("keydown", (event) => {
   if (!Object.hasOwn(TREE_KEYS, event.key) || event.altKey || event.metaKey) return;
   event.preventDefault();
-  const next = TREE_KEYS[event.key](event.target);
+  const next = TREE_KEYS[event.key](event.target.closest("li"));
   if (next) {
     makeCurrent(next);
     next.focus({ preventScroll: true });
@@ -113,6 +120,18 @@ tree.addEventListener("click", (event) => {
     setOpen(item, !isOpen(item));
   } else if (item) choose(item);
 });
+
+// In a narrow window, the tree is shown in place of the view while this button is pressed.
+const treeButton = document.getElementById("to-tree");
+const showTree = (isShown) => treeButton.setAttribute("aria-pressed", String(isShown));
+
+function goToTree() {
+  showTree(true);
+  makeCurrent(focusable);
+  focusable.focus({ preventScroll: true });
+}
+
+treeButton.addEventListener("click", () => (treeButton.getAttribute("aria-pressed") === "true" ? showTree(false) : goToTree()));
 
 tree.append(treeItem(0));
 setOpen(tree.firstChild, true);

@@ -38,8 +38,9 @@ function figures(node, doubtedPaths = []) {
 
 function division(node) {
   const { own, shared } = divisionOf(node);
-  const clauses = [own && `${counted(own, "is", "are")} in no subclass`, shared && `${counted(shared, "is", "are")} in several subclasses`];
-  return clauses.some(Boolean) && remark(`Of its entries, ${clauses.filter(Boolean).join(", and ")}.`);
+  const inNone = own > 0 && link(ownAddress(node), "", `${counted(own, "is", "are")} in no subclass`);
+  const inSeveral = shared > 0 && `${counted(shared, "is", "are")} in several subclasses`;
+  return (inNone || inSeveral) && remark("Of its entries, ", inNone, inNone && inSeveral && ", and ", inSeveral, ".");
 }
 
 const annotated = (node, ...notes) => [...nodeItem(node), ...(notes.some(Boolean) ? [" ", element("span", "note", ...notes)] : [])];
@@ -60,7 +61,13 @@ function classView(node) {
   ];
 }
 
-const findingWords = ({ finding, evidence }) => [": ", ...sentence(finding), element("div", "faint", sentence(evidence))];
+const ownEntriesView = (node) => [
+  heading(...nodeName(node), ": in no subclass"),
+  remark("The entries that stand directly in ", nodeLink(node)),
+  section("Entries", ownEntries[node], nodeItem),
+];
+
+const findingWords = ({ finding, evidence }) => [": ", ...withBlanks(finding), element("div", "faint", withBlanks(evidence))];
 const doubtNote = (doubt, verdict, className) => element("p", className, verdict, findingWords(doubt));
 
 // An entry with its class, and with what tells it from its homographs there.
@@ -79,6 +86,7 @@ function entryView(node) {
     ...prose(node),
     ...serious.map((doubt) => doubtNote(doubt, "Possible mistake", "doubt")),
     ...figures(node, serious.map((doubt) => doubt.path)),
+    section("Equations that steer its rules", data.equations[node] ?? [], sentence, "names lines own"),
     ...doubts.slice(serious.length).map((doubt) => doubtNote(doubt, "A slight doubt", "doubt slight")),
     ancestry(node),
     section("Homographs", homographs, entryItem, "names lines"),
@@ -95,8 +103,10 @@ function valueView(pair) {
   ];
 }
 
-// An entry with those of its forms that pass a test, each followed by its cells.
-function inflectedItem(entry, isForm) {
+// An entry with those of its forms that fit a query best, each followed by its cells.
+function inflectedItem(entry, query) {
+  const fit = bestFit(searchableForms(entry), query);
+  const isForm = (text) => bestFit(variantsOf(text), query) === fit;
   const forms = wordForms(entry);
   const formOf = (pair) => (forms.has(pair) ? uncut(forms.get(pair)) : bareText(pair));
   const built = factsOf(entry).map(({ pair }) => pair).filter((pair) => forms.has(pair) || cellPaths.has(pathOf(pair)));
@@ -118,24 +128,24 @@ function valueItem(pair) {
 
 function searchView(query) {
   const found = search(query);
+  // Each section goes with the texts of its first result, since the one with the best of them leads.
   const sections = [
-    section("Entries", found.entries, entryItem, "names lines"),
-    section("Entries with such a form", found.inflected, (entry) => inflectedItem(entry, found.isForm), "names lines"),
-    section("Classes", found.classes, nodeItem),
-    section("Values", found.values, valueItem, "names lines"),
-  ];
-  return [heading("Search: ", word(query)), ...sections, !sections.some(Boolean) && remark("Nothing matches.")];
+    [section("Entries", found.entries, entryItem, "names lines"), () => [names[found.entries[0]]]],
+    [section("Entries with such a form", found.inflected, (entry) => inflectedItem(entry, query), "names lines"), () => searchableForms(found.inflected[0])],
+    [section("Classes", found.classes, nodeItem), () => [names[found.classes[0]]]],
+    [section("Values", found.values, valueItem, "names lines"), () => [bareText(found.values[0])]],
+  ].filter(([made]) => made);
+  const place = ([, texts]) => (bestFit(texts(), query) < 0 ? PART : bestFit(texts(), query));
+  return [heading("Search: ", word(query)), ...ranked(sections, place).map(([made]) => made), !sections.length && remark("Nothing matches.")];
 }
 
 function mistakesView() {
   const score = (doubt) => (doubt.isExact ? "exact" : doubt.score.toFixed(3));
   const line = (doubt) => [element("span", "count", score(doubt)), nodeLink(doubt.node), ...findingWords(doubt)];
-  const cut = `The list stops at ${number(data.mistakes.length)} findings. “lexconv audit --limit 0” lists them all.`;
   return [
     heading("Likely mistakes"),
     remark("The values that fit the rest of the lexicon worst, each with its estimated chance of being a mistake. Some will be true exceptions."),
     data.mistakes.some((doubt) => doubt.isExact) && remark("An exact finding is made by rule, and may still be meant."),
     section("Likeliest first", data.mistakes, line, "names lines scored") ?? remark("No value stands out."),
-    data.hasMoreMistakes && remark(cut),
   ];
 }
