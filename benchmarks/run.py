@@ -190,6 +190,14 @@ def analysers():
         print_row(name, ours, theory, f"{ours.seconds / theory.seconds:.2f}", 2)
 
 
+def sketches():
+    print_header("Paradigms for a paper", "table", "to LaTeX", "to DATR", "time ratio", "target")
+    for name in ("lat-nouns", "tur-nouns", "que-nouns"):
+        table = CORPUS / f"paradigms/{name}.tsv"
+        ours, theory = (lexconv("convert", table, "-o", f"a.{suffix}") for suffix in ("tex", "dtr"))
+        print_row(name, ours, theory, f"{ours.seconds / theory.seconds:.2f}", 2)
+
+
 def grammars():
     print_header("Grammars", "table", "to grammar", "to DATR", "time ratio", "target")
     for name in ("deu-verbs", "tur-nouns", "ara-verbs"):
@@ -283,6 +291,7 @@ SECTIONS = {
         formats,
         dictionaries,
         analysers,
+        sketches,
         grammars,
         growth,
         million,
