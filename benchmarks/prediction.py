@@ -1,14 +1,17 @@
 """How well the forms of new words are predicted, beside a baseline.
 
-    python benchmarks/prediction.py [--seed N] TABLE...
+    python benchmarks/prediction.py [--seed N] [--columns] TABLE...
 
 A quarter of each table's lexemes is held out. The baseline takes the commonest change, of prefix
 and suffix, among the words with the longest common ending. Given several principal parts, it
 starts for each cell from the one with the fewest distinct changes. Reported are both counts of
 wrong forms, and the geometric mean of their ratios, with one added to each count.
+
+With --columns, a fifth of the columns is emptied in up to 100 lexemes, and filled as by `complete`.
 """
 
 import argparse
+import random
 from collections import Counter, defaultdict
 from difflib import SequenceMatcher
 from functools import cache
@@ -16,7 +19,7 @@ from pathlib import Path
 from statistics import geometric_mean
 
 import lexconv
-from lexconv.model.values import spelling
+from lexconv.model.values import same_value, spelling
 from lexconv.morphology.columns import form_columns, forms_in
 from lexconv.morphology.prediction import Predictor
 from lexconv.morphology.principal_parts import accuracy, held_out, principal_parts
@@ -64,14 +67,33 @@ def baseline_errors(known, tested, cells, given):
     return errors
 
 
+def emptied_columns(lexicon, seed):
+    cells, chance = form_columns(lexicon), random.Random(seed)
+    emptied = set(chance.sample(cells, len(cells) // 5))
+    words = chance.sample(lexicon.entries, min(100, len(lexicon.entries)))
+    rows = [w.stating({p: v for p, v in w.features.items() if p not in emptied}) for w in words]
+    predictor = Predictor(lexicon.with_nodes(lexicon.classes, rows), cells)
+    right = forms = 0
+    for row, word in enumerate(words):
+        asked = [p for p, value in word.features.items() if p in emptied and forms_in(value)]
+        found = predictor.fill(rows[row], asked, (), row)
+        forms += len(asked)
+        right += sum(p in found and same_value(found[p].value, word.features[p]) for p in asked)
+    return f"{right / (forms or 1):.1%} of {forms}"
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("tables", nargs="+", type=Path)
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--columns", action="store_true")
     arguments = parser.parse_args()
     ratios = defaultdict(list)
     for table in arguments.tables:
         lexicon = lexconv.flatten(lexconv.read(table))
+        if arguments.columns:
+            print(f"{table.stem:12}", emptied_columns(lexicon, arguments.seed), flush=True)
+            continue
         known, tested = held_out(lexicon, arguments.seed)
         predictor = Predictor(known, form_columns(lexicon))
         parts, row = principal_parts(predictor, fewest=3), []

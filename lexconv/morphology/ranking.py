@@ -25,6 +25,8 @@ from lexconv.morphology.words import Forms
 _MOST_GIVEN, _MOST_GUESSED = 4, 3
 #: A route's say in the consensus falls with its distance, and is this much less if it is borrowed.
 _BORROWED = 0.1
+#: A guess of the first round that is this sure needs no second.
+_SETTLED = 0.93
 _WEIGHTS = np.array(list(WEIGHTS.values())).T
 
 
@@ -72,7 +74,9 @@ class Paradigm:
                 self._guessed_runs[run] += chance
         found = {}
         for cell in cells:
-            if own := proposals.pop(cell) + self._from_guesses(cell):
+            if cell in self._guesses and self._guesses[cell].chance >= _SETTLED:
+                found[cell] = self._guesses[cell]
+            elif own := proposals[cell] + self._from_guesses(cell):
                 found[cell] = self._best(1, cell, own)
         return found
 

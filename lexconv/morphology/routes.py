@@ -18,7 +18,7 @@ NAME = -1
 FAR = 30.0
 
 #: A cell that at most so many lexemes have also borrows changes, by up to so many routes.
-_FEW_BEARERS, _MOST_BORROWED = 2, 6
+_FEW_BEARERS, _MOST_BORROWED = 2, 10
 #: So many of the cells with the most similar features may lend their changes.
 _LENDERS = 30
 #: How much a pair of sounds counts that the source has and the target lacks, and how much it
@@ -92,6 +92,11 @@ class Routes:
                     old = self._cells.get(tuple(values))
                     if old is not None and (distance := self.distances[new, old]) < FAR:
                         costs[Route(source, old, new)] = apart[source] + apart[new] + distance / 3
+        # Routes from one source tend to make the same mistake.
+        uses: Counter[int] = Counter()
+        for route in sorted(costs, key=costs.__getitem__):
+            costs[route] += uses[route.source]
+            uses[route.source] += 1
         return sorted(costs, key=costs.__getitem__)
 
 
