@@ -1,6 +1,6 @@
 """Describe problems with their place in a file, and raise them as one exception."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
 Severity = Literal["error", "warning", "note"]
@@ -94,3 +94,13 @@ def suggestion(name: str, known: Iterable[str]) -> str:
     spellings = {candidate.casefold(): candidate for candidate in sorted(known)}
     near = get_close_matches(name.casefold(), spellings, n=1)
     return f"; did you mean {spellings[near[0]]}?" if near else ""
+
+
+def first_few(names: Sequence[str], most: int) -> str:
+    """List some of the names for a message, and count the rest.
+
+    >>> first_few(["Tag", "Weg", "Baum"], 2)
+    'Tag, Weg and 1 more'
+    """
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + more

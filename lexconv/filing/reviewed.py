@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from lexconv.errors import Problem
+from lexconv.errors import Problem, first_few
 from lexconv.filing.definitions import Definitions, asks_for_gap
 from lexconv.filing.filer import with_entries
 from lexconv.filing.named_rows import likeliest_places
@@ -138,9 +138,7 @@ def misfits(start: Hierarchy, filed: Hierarchy) -> Iterator[Problem]:
             }
 
         def named(positions: set[int]) -> str:
-            shown = [filed.entries[n].name for n in sorted(positions)[:_EXAMPLES]]
-            more = len(positions) - len(shown)
-            return ", ".join(shown) + (f" and {more:,} more" if more else "")
+            return first_few([filed.entries[n].name for n in sorted(positions)], _EXAMPLES)
 
         faults = [] if ours else ["has no members now"]
         if missed := due - ours:

@@ -77,6 +77,10 @@ def is_shared(value: Value | None) -> TypeGuard[Leaf]:
     return isinstance(value, Leaf) and value.kind == "same"
 
 
+def is_list_end(value: Value | None) -> bool:
+    return isinstance(value, Leaf) and value.kind == "list"
+
+
 def natural_kind(text: str) -> LeafKind:
     """The kind that text takes in a format that tells atoms from strings."""
     return "atom" if _SAFE_IDENTIFIER.fullmatch(text) else "string"

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 
-from lexconv.errors import LexconvError, Problem, raise_errors, suggestion
+from lexconv.errors import LexconvError, Problem, first_few, raise_errors, suggestion
 from lexconv.filing.labels import KnownWords, Labelling, label_columns
 from lexconv.filing.listed_words import listed_words, orthography, remarks
 from lexconv.filing.word_patterns import Patterns, Supplied, Word, numbered
@@ -75,7 +75,9 @@ class _EntryMaker:
         made = [self._entry(*each, patterns) for each in zip(words, are_rows, strict=True)]
         entries = list(filter(None, made))
         if self._present:
-            message = f"not added, since the lexicon has them: {_named(self._present)}"
+            message = (
+                f"not added, since the lexicon has them: {first_few(self._present, _MOST_NAMED)}"
+            )
             self.notes.append(Problem(message, severity="note"))
         raise_errors(grammar.problems(Hierarchy.flat(entries)))
         return entries
@@ -100,7 +102,7 @@ class _EntryMaker:
         others = [column for column in columns if column not in labels]
         for what, named in (("labels", labels), ("neither labels nor paths", others)):
             if named:
-                message = f"these columns are {what}: {_named(named)}"
+                message = f"these columns are {what}: {first_few(named, _MOST_NAMED)}"
                 self.notes.append(Problem(message, words[0].entry.file, severity="note"))
 
     def _new_words(self, words: list[Word], labelling: Labelling) -> Iterator[Word]:
@@ -156,7 +158,7 @@ class _EntryMaker:
         fitting = [t for t in subtypes if self._allows(word, {TYPE: atom(t)})]
         message = (
             f"{word.entry.name or word.text}: {word.type} has no entries, but its subtypes do; "
-            f"choose from {_named(fitting or subtypes)}"
+            f"choose from {first_few(fitting or subtypes, _MOST_NAMED)}"
         )
         yield Problem(message, word.entry.file, word.entry.line)
 
@@ -199,8 +201,3 @@ class _EntryMaker:
         except LexconvError:
             # The new entry's faults are reported with the others'.
             return False
-
-
-def _named(names: list[str]) -> str:
-    more = f" and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
-    return ", ".join(names[:_MOST_NAMED]) + more

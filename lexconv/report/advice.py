@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from lexconv.errors import first_few
 from lexconv.filing.completion import Predictions
 from lexconv.filing.postings import Postings, keys_of
 from lexconv.filing.word_patterns import NEARLY_ALL, Supplied
@@ -74,7 +75,7 @@ class Filed(NamedTuple):
     def lines(self) -> Iterator[str]:
         place = "no class" if self.class_name is None else self.class_name
         overrides = (
-            f", overriding {_listed([*map(paths.label, self.overridden)])}"
+            f", overriding {first_few([*map(paths.label, self.overridden)], _MOST_NAMED)}"
             if self.overridden
             else ""
         )
@@ -204,7 +205,7 @@ class _Neighbourhood:
             if path in self._closed and (path, key) not in self._known
         ]
         if unknown:
-            yield f"no other entry has {_listed(unknown)}"
+            yield f"no other entry has {first_few(unknown, _MOST_NAMED)}"
 
     def suggestions(self, pairs: Pairs) -> list[Suggestion]:
         keys = frozenset(key for key in keys_of(pairs) if key in self._pairs)
@@ -243,8 +244,3 @@ def _share(count: int, total: int, what: str) -> str:
     if total == 1:
         return f"the most similar entry has {what}"
     return f"{count:,} of the {total:,} most similar entries have {what}"
-
-
-def _listed(found: list[str]) -> str:
-    more = f" and {len(found) - _MOST_NAMED:,} more" if len(found) > _MOST_NAMED else ""
-    return ", ".join(found[:_MOST_NAMED]) + more

@@ -4,11 +4,8 @@ from hypothesis import strategies as st
 
 from lexconv.errors import LexconvError
 from lexconv.formats.common.sound_notation import (
-    classes_of,
     parse_phonology,
-    parse_rewrite,
     phonology_text,
-    rewrite_text,
 )
 from lexconv.model.sound_rules import Phonology, Rewrite, SoundRule, Sounds
 
@@ -35,10 +32,6 @@ def phonologies(draw):
 @given(phonologies())
 def test_what_is_printed_parses_back(phonology):
     assert parse_phonology(phonology_text(phonology, lambda _: "a\nnote")) == phonology
-    classes = classes_of(phonology.rewrites())
-    for rewrite in phonology.rewrites():
-        text = rewrite_text(rewrite, classes)
-        assert parse_rewrite(text, classes, phonology.has_segments) == rewrite
 
 
 @pytest.mark.parametrize(

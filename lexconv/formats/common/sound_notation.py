@@ -158,19 +158,6 @@ def parse_phonology(
     return phonology
 
 
-def parse_rewrite(text: str, classes: Classes | None = None, has_segments: bool = False) -> Rewrite:
-    """Parse what `rewrite_text` has printed.
-
-    >>> parse_rewrite("nt → nn")
-    Rewrite(target=('n', 't'), result=('n', 'n'), left=(), right=())
-    """
-    parser = _Parser(Source("<rules>", text.encode()), has_segments, ())
-    rewrites = list(parser.phonology(classes or {}).rewrites())
-    if len(rewrites) != 1:
-        raise LexconvError(parser.source.problem("expected one rewrite"))
-    return rewrites[0]
-
-
 def _with_symbols(members: tuple[str, ...], phonology: Phonology) -> tuple[str, ...]:
     """Add to a class the symbols that are spelt only as its sounds."""
     spellings: dict[str, set[str]] = {}

@@ -6,7 +6,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from lexconv.errors import Problem, Severity
+from lexconv.errors import Problem, Severity, first_few
 from lexconv.formats.datr.path_finder import PathFinder
 from lexconv.formats.datr.spelling import spell_node
 from lexconv.formats.datr.terms import Atoms
@@ -49,8 +49,7 @@ def select(theory: Theory, doubts: Severity = "warning") -> Selection:
     others = [node for node in theory.nodes if node not in chosen]
     message = f"no #show: the attributes are the paths that the theory defines; entries are {nodes}"
     if others:
-        more = f" and {len(others) - _EXAMPLES:,} more" if len(others) > _EXAMPLES else ""
-        message += f" (not {', '.join(others[:_EXAMPLES])}{more})"
+        message += f" (not {first_few(others, _EXAMPLES)})"
     notes.append(Problem(message, theory.source.name, severity="note"))
     return Selection(entries, PathFinder(theory).paths_of(entries), notes)
 

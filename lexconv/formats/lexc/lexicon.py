@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from lexconv.errors import first_few
 from lexconv.formats.lexc.continuations import (
     END,
     GAPS,
@@ -133,8 +134,7 @@ def _declarations(symbols: Sequence[str]) -> Iterator[str]:
 
 
 def _about_words(names: Sequence[str]) -> str:
-    more = f" and {len(names) - _MOST_EXAMPLES:,} more" if names[_MOST_EXAMPLES:] else ""
-    return f"For {', '.join(names[:_MOST_EXAMPLES])}{more}" if names else ""
+    return f"For {first_few(names, _MOST_EXAMPLES)}" if names else ""
 
 
 def _entries(lines: Sequence[Line], alphabet: Alphabet) -> list[str]:

@@ -30,7 +30,7 @@ from lexconv.model.order import reachable
 from lexconv.model.pairs import unflatten
 from lexconv.model.paths import FIRST, REST, split
 from lexconv.model.structure import Structure
-from lexconv.model.values import EMPTY_NODE, is_shared, same_value, spelling
+from lexconv.model.values import EMPTY_NODE, is_list_end, is_shared, same_value, spelling
 
 _CELL = (FIRST, REST)
 
@@ -274,7 +274,7 @@ class Declarations:
     def _new_range(self, feature: str, node: Structure) -> str:
         if not self._generated:
             return TOP
-        if FIRST in node.features or _is_list_end(node.value):
+        if FIRST in node.features or is_list_end(node.value):
             return self._list()
         if isinstance(node.value, Leaf) and node.value.kind == "string" and not node.features:
             return self._basic(STRING, ANY_VALUE)
@@ -284,7 +284,7 @@ class Declarations:
         """List the types that a node has, and define its value's if that is new."""
         kinds = [self._introducers.get(inner.upper(), TOP) for inner in node.features]
         value, range_ = node.value, self.range_of(feature)
-        if _is_list_end(value) or FIRST in node.features or REST in node.features:
+        if is_list_end(value) or FIRST in node.features or REST in node.features:
             return [self._list()]
         if value is None or value == EMPTY_NODE:
             return kinds
@@ -362,7 +362,3 @@ def _arcs(top: Structure) -> Iterator[tuple[str, Structure]]:
             if child not in seen:
                 seen.add(child)
                 nodes.append(child)
-
-
-def _is_list_end(value: Value | None) -> bool:
-    return isinstance(value, Leaf) and value.kind == "list"

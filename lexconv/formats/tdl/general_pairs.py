@@ -6,7 +6,7 @@ That is one fact about the lexicon, and no reason for a proposal under each type
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from lexconv.errors import Problem
+from lexconv.errors import Problem, first_few
 from lexconv.formats.tdl.addenda import other_entries
 from lexconv.formats.tdl.grammar import Grammar
 from lexconv.formats.tdl.reviewed import type_key
@@ -66,6 +66,5 @@ def general_notes(pairs: Pairs, lexicon: Hierarchy, grammar: Grammar) -> Iterato
             "it stays in the entries, and no type is made for it"
         )
         if exceptions:
-            more = f" and {len(exceptions) - _EXAMPLES:,} more" * (len(exceptions) > _EXAMPLES)
-            message += f"\n  exceptions: {', '.join(exceptions[:_EXAMPLES])}{more}"
+            message += f"\n  exceptions: {first_few(exceptions, _EXAMPLES)}"
         yield Problem(message, severity="note")

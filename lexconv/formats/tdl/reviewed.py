@@ -104,7 +104,7 @@ class Review:
         #: The grammar in which the input's entries mean what they do.
         self.before = grammar.extended(own) if own else grammar
         adopts = _proposals(own, self.before) and (apart or not start)
-        self.known = known = self.before if adopts else grammar
+        known = self.before if adopts else grammar
         if adopts:
             divided = divide_definitions(self.loaded.definitions, known.inventory.types)
             lexicon = expand(hierarchy_of(divided, sources))

@@ -24,12 +24,12 @@ from lexconv.formats.tdl.spelling import (
     type_text,
 )
 from lexconv.formats.tdl.value_types import GeneratedNames, ValueSet, ValueTypes
-from lexconv.model import DOC, TYPE, Hierarchy, Leaf, Node, Path, Value, paths
+from lexconv.model import DOC, TYPE, Hierarchy, Node, Path, Value, paths
 from lexconv.model.alike import distinct
 from lexconv.model.inheritance import class_pairs, distinct_entries
 from lexconv.model.order import lineages
 from lexconv.model.paths import FIRST, REST
-from lexconv.model.values import EMPTY_NODE, is_shared
+from lexconv.model.values import EMPTY_NODE, is_list_end, is_shared
 
 #: A type's name, its parents, and the ranges of the features that it introduces.
 Declaration = tuple[str, list[str], dict[Path, str]]
@@ -49,10 +49,6 @@ class _DisjointSets:
 
     def merge(self, one: Hashable, other: Hashable) -> None:
         self._representatives[self.representative(other)] = self.representative(one)
-
-
-def _is_list_end(value: Value) -> bool:
-    return isinstance(value, Leaf) and value.kind == "list"
 
 
 def last_feature(path: Path) -> str:
@@ -90,7 +86,7 @@ class FeatureUsage:
         self.has_lists = (
             self.has_difference_lists
             or not self.inner.isdisjoint((FIRST, REST))
-            or any(_is_list_end(value) for values in self.values.values() for value in values)
+            or any(is_list_end(value) for values in self.values.values() for value in values)
         )
         #: (feature, value) for each node that has both a value and features.
         self.inner_values = self._inner_values(hierarchy)
@@ -251,7 +247,7 @@ class Signature:
 
     def _type_of(self, value: Value) -> str:
         if not is_atom(value):
-            return LIST if _is_list_end(value) else STRING
+            return LIST if is_list_end(value) else STRING
         name = self._atoms[type_text(value)]
         return self._atom_carriers.get(name, name)
 
