@@ -136,11 +136,11 @@ class HierarchyBuilder:
             inherited = inherited_from([self._class_pairs[parent] for parent in above])
             own = not_inherited(self._class_pairs[node], inherited)
             classes.append(self._class(node, names, above, own))
-        held = {(names[node],): pairs for node, pairs in self._class_pairs.items()}
+        held = {names[node]: pairs for node, pairs in self._class_pairs.items()}
         for entry, then in zip(entries, inherited_then, strict=True):
-            if then and then is not held[entry.parents]:
+            if then and then is not (now := held[entry.parents[0]]):
                 # The entry must state what its class has lost since.
-                entry.features = not_inherited(then, held[entry.parents]) | entry.features
+                entry.features = not_inherited(then, now) | entry.features
         return self._hierarchy(classes, entries)
 
     def _entries_with_theorems(
@@ -152,7 +152,7 @@ class HierarchyBuilder:
             shape: next((name for name in shape.parents() if name in self._parents), None)
             for shape in theory.shapes
         }
-        under = {None: (), **{node: (name,) for node, name in names.items()}}
+        under: dict[str | None, tuple[str, ...]] = {node: (name,) for node, name in names.items()}
         needed = {name for shape in theory.shapes for name, _ in shape.references()}
         needed.update(names, theory.shapes.values())
         known = Repeats[tuple[Definition, str | None], tuple[Pairs, Pairs]]()
@@ -166,7 +166,8 @@ class HierarchyBuilder:
                 divided = self._divided(node, parent)
                 if known.pays:
                     known.remember((definition, parent), divided, 0, len(entries))
-            entries.append(self._node(NODE_NAMES.unescape(node), node, under[parent], divided[0]))
+            above = under.get(parent, ())
+            entries.append(self._node(NODE_NAMES.unescape(node), node, above, divided[0]))
             inherited_then.append(divided[1])
             if uses_up and node not in needed:
                 del theory.nodes[node], theory.sentences[node]
