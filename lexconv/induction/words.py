@@ -195,7 +195,9 @@ def taken_names(lexicon: Hierarchy, reserved: frozenset[str]) -> set[str]:
     pending = list(lexicon.values())
     while pending:
         value = pending.pop()
-        if isinstance(value, Group):
+        if isinstance(value, str):
+            names.append(value)
+        elif isinstance(value, Group):
             pending += value.members
         elif isinstance(value, Form):
             names += (part for part in value.parts if isinstance(part, str))

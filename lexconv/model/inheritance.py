@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial, reduce
-from itertools import chain, compress
-from operator import ne, or_
+from itertools import chain
+from operator import or_
 
 from lexconv.errors import LexconvError, Problem
 from lexconv.model import ROOT, Hierarchy, Node, Pairs, Path, Value, paths
@@ -39,7 +39,7 @@ def not_inherited(pairs: Pairs, inherited: Pairs) -> Pairs:
     """Give those of the pairs that are not among the inherited ones."""
     if not inherited:
         return pairs
-    return dict(compress(pairs.items(), map(ne, pairs.values(), map(inherited.get, pairs))))
+    return {path: value for path, value in pairs.items() if inherited.get(path) != value}
 
 
 def unify_pairs(
@@ -272,12 +272,13 @@ class _Inheritance:
 
     def pairs_of(self, node: Node) -> Pairs:
         if len(node.parents) == 1:
-            layers = [self.classes[node.parents[0]], node.features]
-            if not (layers[0] and layers[1]):
-                return layers[0] or layers[1]
+            inherited, own = self.classes[node.parents[0]], node.features
+            if not (inherited and own):
+                return inherited or own
+            layers, pairs = [inherited, own], inherited | own
         else:
             layers = [*(self.classes[parent] for parent in reversed(node.parents)), node.features]
-        pairs = reduce(or_, layers)
+            pairs = reduce(or_, layers)
         if self._closed_paths and self._needs_unifying(layers, pairs):
             return _override_as_structures(layers)
         return pairs

@@ -107,7 +107,7 @@ class Columns:
         self._sides: dict[tuple[Kind, Value], str] = {}
 
     def right_side(self, path: Path, value: Value) -> str:
-        if (path, value) in self._gaps:
+        if self._gaps and (path, value) in self._gaps:
             return self.gap_nodes[value]
         if (side := self._sides.get(key := (self.kinds[path], value))) is None:
             side = spell_terms(self.terms(path, value))

@@ -52,7 +52,7 @@ class Row(NamedTuple):
             for atom in value:
                 filled += self.runs[atom.run] if type(atom) is Blank else (atom,)
             values[position] = filled
-        return values | self.exceptions
+        return values | self.exceptions if values else self.exceptions
 
     def values(self) -> Values:
         """Give all the node's theorems, in the order of the paths."""

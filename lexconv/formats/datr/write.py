@@ -67,12 +67,11 @@ class _Writer:
         self._classes = [node for node in hierarchy.classes if node != Node(ROOT, (), {})]
         self._class_names = {n.name: names.claim(capitalised(n.name)) for n in self._classes}
 
-        values = hierarchy.marked_values()
-        if EMPTY_NODE in values or any(map(is_shared, values)):
+        stated = hierarchy.pairs()
+        marked = {value for _, value in stated if type(value) is not str}
+        if EMPTY_NODE in marked or any(map(is_shared, marked)):
             # Unification may move a pair to another path.
             stated = list(set(chain.from_iterable(map(dict.items, self._all_pairs()))))
-        else:
-            stated = hierarchy.pairs()
         lists = {pair for pair in stated if pair[0] == UNRECORDED and unrecorded_cells(pair[1])}
         unrecorded = {cell for _, cells in lists for cell in unrecorded_cells(cells)}
         stated = [pair for pair in stated if pair not in lists] if lists else stated
@@ -163,7 +162,9 @@ class NodeWriter:
         It states what it does not inherit from the nodes in `parents`, and the `stated` paths.
         """
         # The parent that gives most stands at the empty path, and the others need pointers.
-        main = max(parents, key=lambda name: len(parents[name]), default="")
+        main = next(iter(parents), "")
+        if len(parents) > 1:
+            main = max(parents, key=lambda name: len(parents[name]))
         every_parent, parents = parents, dict(parents)
         inherited = parents.pop(main, {})
         needed = not_inherited(pairs, inherited).keys() | filter(pairs.__contains__, stated)

@@ -28,7 +28,8 @@ class _Values(dict[str, Value]):
     def __missing__(self, cell: str) -> Value:
         bare = Leaf(self.kind, cell) if self.kind else cell
         value = self[cell] = from_text(cell, self.kind) if self.marked else bare
-        self.structural |= spelling(value) is None
+        if self.marked and spelling(value) is None:
+            self.structural = True
         return value
 
 
