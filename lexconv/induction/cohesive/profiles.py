@@ -23,6 +23,7 @@ ABSENT, RARE, INNER, FIRST_VALUE = range(4)
 #: An attribute is open, like a spelling, if this share of its bearers have a value of their own.
 _OPEN_SHARE = 0.3
 _MOST_VALUES = 250
+_MOST_GIVEN_VALUES = 60_000
 _MOST_CELLS = 1 << 28
 
 
@@ -95,8 +96,7 @@ class Profiles:
         """The profiles when these columns are ignored, and entries of different homes differ."""
         cells = self.cells.copy()
         cells[:, columns] = INNER
-        apart = np.zeros_like(self.of_entry) if homes is None else np.array(homes)
-        return _merged(self, cells, self.of_entry, apart)
+        return _merged(self, cells, homes)
 
 
 def profiles_of(
@@ -104,6 +104,7 @@ def profiles_of(
 ) -> Profiles:
     """The `given` attributes keep all their values. Entries of different `homes` stay apart."""
     table = coding.table
+    # All the pairs of all rows in one array, and beside it the row of each.
     lengths = np.fromiter(map(len, table.rows), np.intp, len(table.rows))
     pairs = np.fromiter(chain.from_iterable(table.rows), np.intp, int(lengths.sum()))
     rows = np.repeat(np.arange(len(lengths)), lengths)
@@ -118,31 +119,38 @@ def profiles_of(
     kept = set(commonest[: _MOST_CELLS // len(lengths)])
     used = [path for path in bearers if path in kept]
     open_paths = _open_paths(coding, counts, bearers)
+    most_values = dict.fromkeys(open_paths, 0) | dict.fromkeys(given, _MOST_GIVEN_VALUES)
 
+    # The pairs of the attributes that are not used go to a spare last column.
     column_of = np.full(len(counts), len(used))
     cell_of = np.full(len(counts), RARE, np.uint16)
     codes = []
     for column, path in enumerate(used):
         start, end = table.starts[coding.attributes[path] : coding.attributes[path] + 2]
-        most = 60_000 if path in given else 0 if path in open_paths else _MOST_VALUES
-        codes.append(sorted(range(start + 1, end), key=lambda code: -counts[code])[:most])
+        recurring = sorted(range(start + 1, end), key=lambda code: -counts[code])
+        recurring = recurring[: most_values.get(path, _MOST_VALUES)]
+        codes.append(recurring)
         column_of[start:end] = column
-        cell_of[codes[-1]] = np.arange(len(codes[-1])) + FIRST_VALUE
+        cell_of[recurring] = np.arange(len(recurring)) + FIRST_VALUE
     cells = np.zeros((len(lengths), len(used) + 1), np.uint16)
     cells[rows, column_of[pairs]] = cell_of[pairs]
     cells = cells[:, :-1]
     _mark_inner_nodes(cells, used, known)
-    # How many words a spelling has says no more about an entry than the words do.
-    lists = {path.rpartition("|")[0] for path in open_paths if path.endswith(f"|{paths.FIRST}")}
-    for column, path in enumerate(used):
-        if path not in given and not lists.isdisjoint(paths.prefixes(path)):
-            cells[:, column] = INNER
+    cells[:, _columns_in_spellings(used, open_paths, given)] = INNER
+    unmerged = Profiles(coding, used, codes, cells, lengths, np.array(coding.row_of_entry))
+    return _merged(unmerged, cells, homes)
 
-    of_entry = np.array(coding.row_of_entry)
-    blank = Profiles(coding, used, codes, cells, lengths, of_entry)
-    return _merged(
-        blank, cells, of_entry, np.zeros_like(of_entry) if homes is None else np.array(homes)
-    )
+
+def _columns_in_spellings(
+    used: list[Path], open_paths: set[Path], given: Collection[Path]
+) -> list[int]:
+    """How many words a spelling has says no more about an entry than the words do."""
+    lists = {path.rpartition("|")[0] for path in open_paths if path.endswith(f"|{paths.FIRST}")}
+    return [
+        column
+        for column, path in enumerate(used)
+        if path not in given and not lists.isdisjoint(paths.prefixes(path))
+    ]
 
 
 def _is_bookkeeping(path: Path) -> bool:
@@ -170,25 +178,32 @@ def _mark_inner_nodes(cells: NDArray[np.uint16], used: list[Path], known: list[P
             target[(target == ABSENT) & below] = INNER
 
 
-def _merged(
-    like: Profiles, cells: NDArray[np.uint16], of_entry: Indices, homes: Indices
-) -> Profiles:
+def _merged(old: Profiles, cells: NDArray[np.uint16], homes: Sequence[int] | None) -> Profiles:
+    """Put these cells in place of the old ones, and make one profile of those that are equal."""
     numbers: dict[bytes, int] = {}
     alike = np.array([numbers.setdefault(row.tobytes(), len(numbers)) for row in cells])
-    keys = alike[of_entry] * (homes.max() + 1) + homes
-    _, first, profile, weights = np.unique(
+    keys = alike[old.of_entry]
+    if homes is not None:
+        keys = keys * (max(homes) + 1) + np.array(homes)
+    _, first_entries, of_entry, weights = np.unique(
         keys, return_index=True, return_inverse=True, return_counts=True
     )
-    # A sample takes the first profiles. A hash of its text ranks each, so that an edit of the
-    # lexicon changes little of the sample, and those of many entries come early.
-    cells = cells[of_entry[first]]
-    marks = np.zeros(len(cells), np.int64)
-    for column, codes in zip(cells.T, like.codes, strict=True):
-        own = [0, 1, 2, *(like.coding.table.hashes[code] for code in codes)]
-        marks += np.array(own)[column]
-    order = np.argsort((marks % 65521 + 1) / np.sqrt(weights), kind="stable")
+    cells = cells[old.of_entry[first_entries]]
+    order = _sampling_order(old, cells, weights)
     place = np.argsort(order)
-    return replace(like, cells=cells[order], weights=weights[order], of_entry=place[profile])
+    return replace(old, cells=cells[order], weights=weights[order], of_entry=place[of_entry])
+
+
+def _sampling_order(old: Profiles, cells: NDArray[np.uint16], weights: Indices) -> Indices:
+    """Order profiles for a sample, which takes the first. Those of many entries come early.
+
+    A hash of its text ranks each, so that an edit of the lexicon changes little of the sample.
+    """
+    hashes = np.zeros(len(cells), np.int64)
+    for column, codes in zip(cells.T, old.codes, strict=True):
+        of_cell = [ABSENT, RARE, INNER, *(old.coding.table.hashes[code] for code in codes)]
+        hashes += np.array(of_cell)[column]
+    return np.argsort((hashes % 65521 + 1) / np.sqrt(weights), kind="stable")
 
 
 def _packed(chosen: NDArray[np.bool_]) -> int:

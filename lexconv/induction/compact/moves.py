@@ -6,12 +6,14 @@ under a new class at once, which regrafting cannot do in one step.
 
 from heapq import heapify, heappop, heappush
 from random import Random
+from typing import NamedTuple
 
 from lexconv.induction.compact.nodes import KEY_MASK, SearchNode
 from lexconv.induction.compact.parsimony import ParsimonyTree
 from lexconv.model.bits import positions
 
 _chance = Random(0)
+#: Fractions that break ties. A hash picks one, so that the same lexicon gets the same choices.
 _NOISE = [_chance.random() for _ in range(1021)]
 #: The steps that one move may take. Testing a subtree is one, and pricing a place is _VISIT.
 _MOST_VISITS = 1600
@@ -20,6 +22,15 @@ _VISIT = 8
 _WIDE = 2000
 _MOST_SIBLINGS = 200
 _CROWD = 8
+
+
+class _Place(NamedTuple):
+    """Says where a subtree goes: below the `target`, or beside it under a new class above both."""
+
+    target: SearchNode
+    is_beside: bool
+    #: Whether the subtree also gets a class of its own, for the pairs that it does not inherit.
+    needs_class: bool
 
 
 class Regrafter:
@@ -61,47 +72,54 @@ class Regrafter:
     def _move(self, node: SearchNode, chance: int, must_move: bool) -> None:
         tree = self._tree
         home = tree.cut(node)
-        place, above, wrapped = self._cheapest_place(node, home, chance, must_move)
-        if wrapped:
+        place = self._cheapest_place(node, home, chance, must_move)
+        if place.needs_class:
             node = tree.wrap([node], chance + 1)
-        if above:
-            tree.join(node, place, chance)
+        if place.is_beside:
+            tree.join(node, place.target, chance)
         else:
-            tree.hang(node, place)
+            tree.hang(node, place.target)
         tree.tidy()
+
+    def _way_down(self, home: SearchNode, barred: int) -> list[tuple[SearchNode, int]]:
+        """List the nodes from the top to `home`, each with what the classes above it would lose.
+
+        A class loses those of its pairs that are `barred`, which a new descendant cannot inherit.
+        """
+        lineage = [home]
+        while lineage[-1] is not self._tree.top:
+            lineage.append(lineage[-1].parent)
+        way, loss = [], 0
+        for ancestor in reversed(lineage):
+            way.append((ancestor, loss))
+            if ancestor.children and (lost := ancestor.best & barred):
+                loss += self._tree.loss(ancestor, lost)
+        return way
 
     def _cheapest_place(
         self, node: SearchNode, home: SearchNode, chance: int, must_move: bool
-    ) -> tuple[SearchNode, bool, bool]:
+    ) -> _Place:
         """Find the best place for a node by branch and bound, outwards from its old `home`.
 
-        Gives the place, whether a new class goes above both, and whether the node needs a class of
-        its own.
+        A place costs the `loss` of the classes above it, the node's pairs that are `missed` there
+        and so must be stated, and the new links. This is the search's inner loop, so
+        `BitLayout.count` is written out in it.
         """
         tree = self._tree
         top, loss_at, by_chance = tree.top, tree.loss, self._by_chance
         values, guards = tree.layout.values, tree.layout.guards
         wanted, barred = node.best, values ^ node.allowed
         total = tree.layout.count(wanted)
-        spare = self._most_classes - tree.class_count
-        least_sibling = self._min_members - node.members
-        wraps = node.weight > 1 and least_sibling <= 0 and spare >= 2
+        spare_classes = self._most_classes - tree.class_count
+        # The members that a sibling needs, for a new class above both to be allowed.
+        least_sibling = self._min_members - node.members if spare_classes >= 1 else 1 << 62
+        # A row of several entries states what is missed in each, unless it gets its own class.
+        wraps = node.weight > 1 and least_sibling <= 0 and spare_classes >= 2
         scale = 1 if wraps else node.weight
         own_link = 1 if wraps or node.children else 0
-        if spare < 1:
-            least_sibling = 1 << 62
 
-        lineage = [home]
-        while lineage[-1] is not top:
-            lineage.append(lineage[-1].parent)
-        pending = []
-        loss = 0
-        for ancestor in reversed(lineage):
-            pending.append((ancestor, loss))
-            if ancestor.children and (lost := ancestor.best & barred):
-                loss += loss_at(ancestor, lost)
-        queued = set(lineage)
-
+        pending = self._way_down(home, barred)
+        queued = {ancestor for ancestor, _ in pending}
         cheapest, found = float("inf"), (top, False, 0)
         visits = _MOST_VISITS * _WIDE // (_WIDE + values.bit_length())
         while pending and visits > 0:
@@ -113,6 +131,7 @@ class Regrafter:
             noise = _NOISE[(place.key ^ chance) % 1021] if by_chance else 1 / (2 + place.members)
             if must_move and place is home:
                 noise += 1
+            # The cost beside this node, under a new class.
             if place is not top and place.members >= least_sibling:
                 shared = wanted & (optimal | place.parent.optimal)
                 missed = total - ((shared + values) & guards).bit_count()
@@ -121,6 +140,7 @@ class Regrafter:
                     cheapest, found = cost, (place, True, missed)
             if not place.children:
                 continue
+            # The cost directly below this class.
             if lost := place.best & barred:
                 loss += loss_at(place, lost)
             shared = wanted & optimal
@@ -145,8 +165,8 @@ class Regrafter:
                 offered = (lacking & child.below).bit_count()
                 if offered > (needed if child.children else needed_of_leaf) and child not in queued:
                     pending.append((child, loss))
-        place, above, missed = found
-        return place, above, wraps and missed > 0
+        target, is_beside, missed = found
+        return _Place(target, is_beside, needs_class=wraps and missed > 0)
 
 
 def regroup(tree: ParsimonyTree, min_members: int) -> None:
@@ -167,6 +187,7 @@ def _regroup_children(tree: ParsimonyTree, parent: SearchNode, min_members: int)
             stating.setdefault(position, []).append(child)
 
     def ranked(position: int) -> tuple[int, int, int]:
+        """The pair whose class would save most, over the children that are left, sorts first."""
         group = stating[position] = [c for c in stating[position] if c.parent is parent]
         common = layout.values
         for child in group:
@@ -178,6 +199,7 @@ def _regroup_children(tree: ParsimonyTree, parent: SearchNode, min_members: int)
 
     queue = [ranked(position) for position, group in stating.items() if len(group) > 1]
     heapify(queue)
+    # A new class must save more than the one link that it costs.
     while queue and queue[0][0] < -1:
         item = heappop(queue)
         _, pair_hash, position = item

@@ -1,7 +1,7 @@
 """Counts the GLB types that a choice of parents causes, and sets the price of one such type.
 
 A GLB type stands for a set of ancestors that some joins (classes with several parents) have in
-common and that is not the lineage of any one class.
+common and that is not the lineage of any one class. A group of joins is the bits of an integer.
 """
 
 from collections.abc import Callable
@@ -18,12 +18,13 @@ HIGHEST_PRICE = 100.0
 STEEPNESS = 8
 #: How much of the way to the present price an exact count moves the level.
 ADAPTATION = 0.25
-#: Below this price, and with this many types left, those of a move are not cost counting.
+#: Below this price, and with this many types left, those of a move are not worth counting.
 NEGLIGIBLE = 0.05
 AMPLE = 50
+#: The search may use this many times the budget while it runs.
 OVERSHOOT = 1.05
 
-#: No link saves enough to be cost this many types, so counting stops here.
+#: No link saves enough to be worth this many types, so counting stops here.
 _FAR_TOO_MANY = 100
 _INTERSECTIONS_A_STEP = 8
 
@@ -55,10 +56,7 @@ class GlbBudget:
         self.spend(0)
 
     def affordable(self, saving: float) -> float:
-        """Give the most types that a move with this saving may add.
-
-        The limit may be exceeded a little while the search runs.
-        """
+        """Give the most types that a move with this saving may add."""
         return min(saving / self.price, max(self.limit * OVERSHOOT - self._spent, 0))
 
     def _pressure(self) -> float:
@@ -77,6 +75,7 @@ class GlbCounter:
         self._took = took
         self._node = node
         self._joins = dag.join_at
+        #: For each join below the node, its parents' lineages up to the node.
         self._lower = [
             [lineage_of([parent], node) for parent in join.parents]
             for join in dag.joins_below(node)
@@ -109,7 +108,8 @@ class GlbCounter:
         if not groups:
             return
         ancestors = set[Node]().union(*sides)
-        cuts = {ancestor.joins for ancestor in ancestors}
+        # Each ancestor divides a group into smaller ones: those of its joins that lie below it.
+        dividers = {ancestor.joins for ancestor in ancestors}
         fresh = groups
         while True:
             for group in fresh - found:
@@ -118,10 +118,11 @@ class GlbCounter:
                     if other.joins & group == group:
                         found.add(group)
                         break
-            if len(found) > most or not cuts:
+            if len(found) > most or not dividers:
                 self._took(len(groups) * len(ancestors) // _INTERSECTIONS_A_STEP)
                 return
-            fresh = set(map(cuts.pop().__and__, groups)) - groups - {0}
+            divider = dividers.pop()
+            fresh = {group & divider for group in groups} - groups - {0}
             groups |= fresh
 
 
@@ -141,4 +142,5 @@ def _rivals(sides: list[set[Node]], among: int) -> set[int]:
 
 
 def _tops(nodes: set[Node]) -> list[int]:
+    """Give the group of joins below each of the highest nodes."""
     return [node.joins for node in nodes if node.joins and nodes.isdisjoint(node.parents)]
