@@ -1,7 +1,7 @@
 """Draws the top of a hierarchy with Graphviz, as SVG or DOT."""
 
 from collections import Counter
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from html import escape
 
 from lexconv.errors import LexconvError, suggestion
@@ -59,6 +59,9 @@ class _Drawing:
         for node in hierarchy.classes:
             for parent in node.parents:
                 self._children[parent].append(node.name)
+        self._shown = self._classes_to_draw(hierarchy, options)
+
+    def _classes_to_draw(self, hierarchy: Hierarchy, options: Options) -> list[Node]:
         levels = _levels(hierarchy, [_top(hierarchy, options.below)])
         if self._on_page and options.below is None and max(levels.values()) > _PAGE_LEVELS:
             levels = self._from_first_split(hierarchy)
@@ -66,10 +69,12 @@ class _Drawing:
         # A class has no more members than its parent, so parents still come first.
         within = [node for node in hierarchy.classes if 0 < levels.get(node.name, 0) <= last]
         within.sort(key=lambda node: -self._counts[node.name])
-        self._shown = self._fitting(within, levels) if self._on_page else within
-        if len(self._shown) > MAX_BOXES:
+        if self._on_page:
+            return self._fitting(within, levels)
+        if len(within) > MAX_BOXES:
             size = f"{len(within):,} classes, more than the limit of {MAX_BOXES}"
             raise LexconvError(f"the picture would have {size}; give fewer --levels, or --below")
+        return within
 
     def _from_first_split(self, hierarchy: Hierarchy) -> dict[str, int]:
         """A grammar has many types above all its entries, which would use up the levels."""
@@ -142,10 +147,8 @@ class _Drawing:
                 f'<TD ALIGN="LEFT"><FONT COLOR="#1f5596">{value}</FONT></TD>'
             )
         omitted = [f"{len(stated) - len(listed)} pairs"] if too_many else []
-        relatives = (node.parents, "parent", "s"), (self._children[node.name], "subclass", "es")
-        for names, noun, plural in relatives:
-            if hidden := sum(name not in shown for name in names):
-                omitted.append(f"{hidden} {noun}{plural * (hidden > 1)}")
+        omitted += _omitted(node.parents, shown, "parent", "parents")
+        omitted += _omitted(self._children[node.name], shown, "subclass", "subclasses")
         if omitted:
             remark = f'<FONT POINT-SIZE="7" COLOR="#5b6673">{", ".join(omitted)} not shown</FONT>'
             rows.append(f'<TD ALIGN="LEFT" COLSPAN="3">{remark}</TD>')
@@ -161,6 +164,11 @@ class _Drawing:
         )
         # Graphviz gives meaning to backslashes and to entities even after parsing the label.
         return escape(visible.replace("\\", "\\\\"))
+
+
+def _omitted(names: Iterable[str], shown: Container[str], one: str, several: str) -> list[str]:
+    count = sum(name not in shown for name in names)
+    return [f"{count} {one if count == 1 else several}"] if count else []
 
 
 def _levels(hierarchy: Hierarchy, tops: list[str]) -> dict[str, int]:

@@ -14,7 +14,7 @@ class Unshown:
 
     def __init__(self, theory: Theory, shown: Iterable[Atoms]) -> None:
         self._theory, self._evaluator = theory, Evaluator(theory)
-        self._shown = {Column.of_atoms(atoms).path for atoms in shown}
+        self._shown = set(_by_model_path(shown))
         self._own: dict[Shape, dict[Path, Atoms]] = {}
         self._defined: dict[Shape, dict[Path, Atoms]] = {}
 
@@ -22,14 +22,15 @@ class Unshown:
         """Give a node's values. Of the paths in `more`, it also has those that no default gives."""
         paths = self._defined_paths(self._theory.nodes[node].shape)
         if more:
-            paths = {Column.of_atoms(p).path: p for p in more if not self._leaks(node, p)} | paths
+            paths = _by_model_path(path for path in more if not self._leaks(node, path)) | paths
         values = ((path, self._value(node, atoms)) for path, atoms in paths.items())
         return {path: decode(value, Kind()) for path, value in values if value is not None}
 
     def leaking_nodes(self, entries: Iterable[str], path: Atoms) -> Iterator[str]:
         """Yield the nodes whose equation for a shorter path gives entries a value at this one."""
         nodes, variables = self._theory.nodes, self._theory.variables
-        for node in {nodes[entry].shape: entry for entry in entries}.values():
+        one_of_each_shape = {nodes[entry].shape: entry for entry in entries}
+        for node in one_of_each_shape.values():
             if self._leaks(node, path):
                 while (slot := nodes[node].shape.match(path, variables)) and slot.rule.parent:
                     node = slot.rule.parent
@@ -61,9 +62,14 @@ class Unshown:
     def _own_paths(self, shape: Shape) -> dict[Path, Atoms]:
         if shape not in self._own:
             variables = self._theory.variables
-            lefts = (left for left in shape.slots if left and variables.is_finite(left))
-            paths = {
-                Column.of_atoms(p).path: p for left in lefts for p in variables.instances(left)
-            }
-            self._own[shape] = {path: p for path, p in paths.items() if path not in self._shown}
+            paths = self._own[shape] = {}
+            for left in shape.slots:
+                if left and variables.is_finite(left):
+                    paths |= _by_model_path(variables.instances(left))
+            for path in self._shown.intersection(paths):
+                del paths[path]
         return self._own[shape]
+
+
+def _by_model_path(paths: Iterable[Atoms]) -> dict[Path, Atoms]:
+    return {Column.of_atoms(atoms).path: atoms for atoms in paths}

@@ -68,7 +68,7 @@ class EntryReader:
         self._found: list[Entry] = []
         #: Those of them that would be no entries in a dictionary.
         self._asides: list[Entry] = []
-        self._nowhere = parse_fragment("<fs/>")
+        self._stand_in = parse_fragment("<fs/>")
         self._last_freed: Element | None = None
         #: The entries that a structure, or a `vAlt` of several, has given.
         self._given: dict[Element, list[Entry]] = {}
@@ -80,7 +80,8 @@ class EntryReader:
             entries, is_aside = self._entries(outer), _is_aside(outer)
             is_dictionary |= tag_of(outer) in _IN_DICTIONARY
             self._found += entries
-            self._asides += entries if is_aside else ()
+            if is_aside:
+                self._asides += entries
             if self._document.streamed:
                 self._free(outer)
             elif tag_of(outer) not in _IN_DICTIONARY:
@@ -105,11 +106,15 @@ class EntryReader:
 
     def _entries(self, outer: Element) -> list[Entry]:
         tag = tag_of(outer)
+        is_structure = tag not in _IN_DICTIONARY
         grouped = tag == "superEntry" and only_groups_entries(outer)
-        elements = self._alternatives(outer) if tag in GROUP_TAGS else outer if grouped else [outer]
+        if tag in GROUP_TAGS:
+            elements = self._alternatives(outer)
+        else:
+            elements = list(outer) if grouped else [outer]
         entries = []
         for place, element in enumerate(elements, 1):
-            number, is_structure = len(self._found) + place, tag not in _IN_DICTIONARY
+            number = len(self._found) + place
             if is_structure:
                 name = self._name(element, outer, number)
             else:
@@ -146,7 +151,8 @@ class EntryReader:
                 yield member
 
     def _name(self, element: Element, outer: Element, number: int) -> str:
-        if (name := element.get("n")) is None and (name := outer.get("n")) is None:
+        name = element.get("n", outer.get("n"))
+        if name is None:
             return id_of(element) or id_of(outer) or self._borrowed_name(outer, number)
         escaped = "_x" in name and element.get("rend") == vocabulary.ESCAPED
         return vocabulary.TEXT.unescape(name) if escaped else name
@@ -169,8 +175,8 @@ class EntryReader:
             pairs, noted = self._dictionary.read(element, number_in_group)
             type_ = str(pairs.pop(TYPE)[-1]) if isinstance(pairs.get(TYPE), TypeName) else ""
             own = Description.of(pairs, noted)
-        is_spent = self._document.streamed and not self._document.comments_inside
-        place = self._nowhere if is_spent else element
+        may_be_freed = self._document.streamed and not self._document.comments_inside
+        place = self._stand_in if may_be_freed else element
         return Entry(name, type_, own, self._document.line_of(element), place, not is_structure)
 
     def _analysis(self, target: Element) -> list[Entry]:
@@ -228,8 +234,8 @@ def _with_attributes(own: Description, fs: Element, name: str) -> Description:
     """The description with the other attributes of the `fs`, named as a dictionary entry's are."""
     pairs = dict(own.pairs)
     for feature, value in attribute_pairs(fs, False):
-        is_spent = (feature, value) in (("@id", name), ("@rend", vocabulary.ESCAPED))
-        if is_spent or feature[1:] in _DEFINING:
+        gave_the_name = (feature, value) in (("@id", name), ("@rend", vocabulary.ESCAPED))
+        if gave_the_name or feature[1:] in _DEFINING:
             continue
         if not same_value(pairs.setdefault(feature, value), value):
             raise Fault(fs, f"{feature} is an attribute, and a feature with another value")

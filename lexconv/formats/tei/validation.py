@@ -43,17 +43,18 @@ class Validator:
         for place, given in declaration.required.pairs.items():
             found, where = node.current(), path
             names = paths.split(place)
-            while names and names[0] in found.features:
-                where = paths.extend(where, names[0])
-                found = found.features[names.pop(0)].current()
-                if (
-                    not found.features and self._is_single(found.value)
-                    if names
-                    else found.features and self._is_single(given)
-                ):
-                    wanted = "a structure" if names else display(given)
-                    said = f"{where} is {_displayed(found)}, but type {declaration.name} requires"
-                    yield Violation(where, f"{said} {wanted}", True)
+            for depth, name in enumerate(names, 1):
+                if name not in found.features:
+                    break
+                found, where = found.features[name].current(), paths.extend(where, name)
+                if depth < len(names) and not found.features and self._is_single(found.value):
+                    wanted = "a structure"
+                elif depth == len(names) and found.features and self._is_single(given):
+                    wanted = display(given)
+                else:
+                    continue
+                said = f"{where} is {_displayed(found)}, but type {declaration.name} requires"
+                yield Violation(where, f"{said} {wanted}", fatal=True)
 
     def _is_single(self, value: Value | None) -> bool:
         if value is None or is_shared(value) or is_open(value):
@@ -143,15 +144,16 @@ class Conditions:
         stated = [r.pairs for r in declaration.optional_ranges if r.feature == feature]
         for pairs in (declaration.required.pairs, *stated):
             allowed = find(unflatten(pairs), path)
-            if allowed and not any(
-                self._system.order.admits(allowed, Structure(truth)) for truth in (_TRUE, _FALSE)
-            ):
+            if allowed and not self._admits_truth(allowed):
                 return {p: v for p, v in pairs.items() if path in paths.prefixes(p)}
             type_ = pairs.get(feature)
             inner = self._system.types.get(type_.text) if isinstance(type_, TypeName) else None
             if below and inner and (found := self._range(inner, below)):
                 return {paths.extend(feature, p): v for p, v in found.items()}
         return None
+
+    def _admits_truth(self, allowed: Structure) -> bool:
+        return any(self._system.order.admits(allowed, Structure(each)) for each in (_TRUE, _FALSE))
 
 
 def _displayed(node: Structure) -> str:
