@@ -36,10 +36,8 @@ class _Affixes:
         self.commonest = max(counts, key=counts.__getitem__)
         self.shared = {affix for affix, count in counts.items() if count > 1}
         self.lengths = sorted(set(map(len, counts)))
-        # Harmony may change any vowel but the one beside the stem, which is what a cut decides on.
         step = -1 if are_prefixes else 1
-        outwards = {affix: affix[::step] for affix in counts}
-        shapes = {affix: each[:1] + alphabet.skeleton(each[1:]) for affix, each in outwards.items()}
+        shapes = {affix: _shape(affix[::step], alphabet) for affix in counts}
         uses: Counter[str] = Counter()
         self._alphabet, self._skeletons = alphabet, Counter[str]()
         for affix, count in counts.items():
@@ -96,26 +94,36 @@ class Cutter:
             self._prefixes[cell] = _Affixes(prefixes[cell], self._alphabet, are_prefixes=True)
             self._suffixes[cell] = _Affixes(suffixes[cell], self._alphabet, are_prefixes=False)
             for suffix in suffixes[cell]:
-                if (cell, self._alphabet.skeleton(suffix)) in self._certain:
+                if (cell, _shape(suffix, self._alphabet)) in self._certain:
                     self._suffixes[cell].costs[suffix] = 0
 
     def _suffixes_on_bare_roots(
         self, sample: Sequence[list[Word]], cuts: Sequence[list[Cut]]
     ) -> set[tuple[int, str]]:
         """Find the usual suffixes on roots that are words. No stem takes the i of *ev-im*."""
-        uses: Counter[tuple[int, str]] = Counter()
+        seen: list[tuple[int, str]] = []
         for words, own in zip(sample, cuts, strict=True):
             bare = {cut.stem for cut in own if not cut.suffix}
             # Where all the suffixes start alike, as in *ratiō-nis*, that start is the stem's.
             if len({cut.suffix[0] for cut in own if cut.suffix}) > 2:
                 pairs = zip(words, own, strict=True)
-                uses.update(
-                    (word.cell, self._alphabet.skeleton(cut.suffix))
-                    for word, cut in pairs
-                    if cut.stem in bare
-                )
+                seen += ((word.cell, cut.suffix) for word, cut in pairs if cut.stem in bare)
+            elif not bare:
+                seen += self._suffixes_on_cited_form(words)
+        uses = Counter((cell, self._alphabet.skeleton(suffix)) for cell, suffix in seen)
         bearers = Counter(word.cell for words in sample for word in words)
-        return {key for key, count in uses.items() if count >= max(2, _USUAL * bearers[key[0]])}
+        return {
+            (cell, _shape(suffix, self._alphabet))
+            for cell, suffix in set(seen)
+            if uses[cell, self._alphabet.skeleton(suffix)] >= max(2, _USUAL * bearers[cell])
+        }
+
+    def _suffixes_on_cited_form(self, words: list[Word]) -> list[tuple[int, str]]:
+        """The cited form is a stem if several consonants follow it: *risti-n, risti-ssä*."""
+        cited = words[0].head
+        rests = [(w.cell, w.head[len(cited) :]) for w in words if w.head.startswith(cited)]
+        starts = {rest[0] for _, rest in rests if rest} - self._alphabet.vowels
+        return rests if len(starts) > 2 else []
 
     def cut(self, words: list[Word]) -> list[Cut]:
         """Cut one lexeme's words."""
@@ -278,6 +286,11 @@ def _with_whole_base(cuts: list[Cut], words: list[Word]) -> list[Cut]:
         cut if cut.stem in longer else Cut("", base, word.head[len(base) :])
         for cut, word in zip(cuts, words, strict=True)
     ]
+
+
+def _shape(affix: str, alphabet: Alphabet) -> str:
+    """Harmony may change any vowel but the one beside the stem, which is what a cut decides on."""
+    return affix[:1] + alphabet.skeleton(affix[1:])
 
 
 def _cut_at(cut: Cut, length: int) -> Cut:

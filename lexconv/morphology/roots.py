@@ -41,11 +41,10 @@ def rooted(lexemes: Sequence[list[str]], has_stems: bool = True) -> list[Rooted]
             enough = min(_NEARLY_AS_MANY * shared, _MANY if is_short else shared)
             # A root of one sound, the s of sing and sang, takes more words to believe in.
             fewest = 2 if "".join(whole.root)[1:] else _MANY
+            fewest_with_pieces = _FEWEST_WITH_PIECES if len(pieces.root) >= len(stems) else 2
             if whole.root and by_start[whole.templates] >= max(fewest, enough):
                 best = whole
-            elif shared >= (_FEWEST_WITH_PIECES if len(pieces.root) >= len(stems) else 2):
-                best = pieces
-            elif pieces.root and not has_stems:
+            elif shared >= (fewest_with_pieces if has_stems else 1):
                 best = pieces
         found.append(best)
     return found
