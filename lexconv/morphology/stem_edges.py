@@ -95,6 +95,9 @@ def _pays(edge: _Edge, edges: list[_Edge], stems: Sequence[str], alphabet: Alpha
     is_simple = is_of_one_kind and is_short and not edge.usual[1:]
     is_natural = following.name or (is_before_vowel and not following.members[1:])
     has_affixes = min(map(len, suffixes.values())) > 2
+    if edge.has_tail:
+        # The loss of a vowel is one change, whichever vowel it is.
+        words = sum(lexemes_with(each.changes) for each in edges if each.has_tail)
     return words >= _FEWEST_WORDS and is_simple and bool(is_natural) and has_affixes
 
 
