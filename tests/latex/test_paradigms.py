@@ -93,6 +93,17 @@ def test_endings_stand_side_by_side_and_a_model_is_regular():
     assert tables(verbs, "Paradigms")["weak: machen"][2] == "ptcp ge-mach-t"
 
 
+def test_a_separate_word_has_no_hyphen():
+    shared = {"def": Form.parse("an <root>a"), "split": Form.parse("<root> auf")}
+    words = with_classes(shared, {}, [("x", ("word",), {"root": "x"})])
+    assert tables(words, "Affixes")[""] == ["def an …-a", "split … auf"]
+
+
+def test_without_a_default_each_allomorph_names_its_features():
+    nouns = in_slots(affixes={"ending": {"sg|nom": "i", "sg|dat": "s", "pl|nom": "ebi"}})
+    assert tables(nouns, "Affixes")["ending"] == ["sg with nom -i", "sg with dat -s", "pl -ebi"]
+
+
 def test_gaps_and_variants():
     shared = {cell: Form.parse("<root>a") for cell in cells_of("nom gen", "sg pl")}
     shared["gen|sg"] = Group("variants", (Form.parse("<root>s"), Form.parse("<root>es")))

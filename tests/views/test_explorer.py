@@ -202,8 +202,8 @@ def test_a_theorys_forms_are_credited_to_its_rules(explore, samples):
     assert all_of(page, ".paradigm .own") == []
     # Sleep's own <mor past> answers for the participle too, as `query --trace` shows.
     assert all_of(explore(verbs, "#entry=Sleep"), ".paradigm .own") == [
-        "sleptagrees with <mor|past> of VERB",
         "sleptoverrides <root> ed of VERB",
+        "sleptagrees with <mor|past> of VERB",
     ]
     assert "TRANSITIVE 3" in all_of(explore(verbs, "#entry=Love"), ".lineage li")
 

@@ -63,17 +63,22 @@ class Slots:
 
 
 def _conditions(allomorphs: Allomorphs) -> Iterator[tuple[str, str]]:
-    """Give the plainest allomorph first, and then the others with the features that choose them.
+    """Give any default allomorph first, and then the others with the features that choose them.
 
     >>> list(_conditions({("SG",): "-da", ("PL",): "-da", ("SG", "3"): "-nda"}))
     [('', '-da'), ('with 3', '-nda')]
     """
     counts = Counter(allomorphs.values())
     plainest = min(allomorphs, key=lambda features: (len(features), -counts[allomorphs[features]]))
-    yield "", allomorphs[plainest]
+    default: str | None = allomorphs[plainest]
+    rivals = [features for features, text in allomorphs.items() if text != default]
+    if 2 * len(rivals) >= len(allomorphs) and len(plainest) in map(len, rivals):
+        default = None
+    else:
+        yield "", allomorphs[plainest]
     choosing: dict[str, dict[str, None]] = {}
     for features, text in allomorphs.items():
-        if text != allomorphs[plainest]:
+        if text != default:
             choosing.setdefault(text, {})[" ".join(_deciding(features, allomorphs))] = None
     for text, conditions in choosing.items():
         yield f"with {', '.join(conditions)}", text
@@ -104,17 +109,18 @@ def _around_stem(form: Form) -> str:
     if not before:
         return _cited(after, is_prefix=False)
     prefix = _cited(before, is_prefix=True)
-    return f"{prefix}…{_cited(after, is_prefix=False)}" if after else prefix
+    suffix = _cited(after, is_prefix=False)
+    return f"{prefix.removesuffix('…')}…{suffix.removeprefix('…')}" if after else prefix
 
 
 def _joined(parts: Iterable[object]) -> str:
-    return "".join(map(str, parts)).strip()
+    return "".join(map(str, parts))
 
 
 def _cited(text: str, is_prefix: bool) -> str:
     """A separate word, such as an article, has no hyphen."""
     if text.strip() and (text[-1] if is_prefix else text[0]) == " ":
-        return text.strip()
+        return f"{text.lstrip()}…" if is_prefix else f"…{text.rstrip()}"
     return f"{text.strip() or ZERO}-" if is_prefix else f"-{text.strip() or ZERO}"
 
 

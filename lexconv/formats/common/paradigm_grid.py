@@ -48,7 +48,7 @@ def paradigm_grid(cells: Collection[Path]) -> ParadigmGrid:
     # Of equally good dimensions, the one that divides a paradigm most finely goes across.
     places = range(len(names))[::-1]
     choices = [sorted(across) for size in (1, 2) for across in combinations(places, size)]
-    ranked = []
+    ranked: list[tuple[tuple[bool, int, int], int, ParadigmGrid]] = []
     for across in choices if _tells_apart(grid) else ():
         if found := _crossed(grid, across):
             holes = sum(row.cells.count("") for row in found.rows)
@@ -94,6 +94,7 @@ def _crossed(grid: Grid, across: Sequence[int]) -> ParadigmGrid | None:
     for (row, is_divided), own in table.items():
         paths = [own.get(column, "") for column in columns] if is_divided else own.values()
         rows.append(Row(*headings[row], tuple(paths)))
+    rows.sort(key=lambda row: bool(row.label))
     return ParadigmGrid(tuple(map(_words, columns)), rows)
 
 

@@ -21,9 +21,9 @@ _FULL_PAGE, _PART_PAGE = 59, 50
 def section_source(section: Section) -> str:
     """Give the LaTeX of a section: its heading, paragraphs and tables."""
     lines = [f"\\section*{{{escape(section.title)}}}"]
-    lines += (f"{breakable(paragraph)}\\par\\nopagebreak" for paragraph in section.paragraphs)
+    lines += (f"{_prose(paragraph)}\\par\\nopagebreak" for paragraph in section.paragraphs)
     for table in section.tables:
-        heading = f"\\tablehead{{{breakable(table.title)}}}{{{breakable(table.remark)}}}"
+        heading = f"\\tablehead{{{_prose(table.title)}}}{{{_prose(table.remark)}}}"
         lines.append(heading if table.title else r"\smallskip")
         lines += (f"\\fitted{{\\small\n{_tabular(table, page)}}}" for page in _pages(table.rows))
     return "\n".join([*lines, ""])
@@ -73,7 +73,12 @@ def _forms(row: Row, width: int) -> list[str]:
 def _text(text: str) -> str:
     if len(text) <= MAX_TEXT:
         return escape(text)
-    return f"\\parbox[t]{{20em}}{{\\raggedright {breakable(text)}\\strut}}"
+    return f"\\parbox[t]{{20em}}{{\\raggedright {_prose(text)}\\strut}}"
+
+
+def _prose(text: str) -> str:
+    """Lines break between words, and inside only a very long one."""
+    return " ".join(map(breakable, text.split(" ")))
 
 
 def _line(cells: list[str]) -> str:
