@@ -10,11 +10,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from lexconv.induction.cohesive.cross import CrossClassifier, recurring_dimensions
-from lexconv.induction.cohesive.inflection import (
-    CITATION_ENDING,
-    named_by_words,
-    with_citation_endings,
-)
+from lexconv.induction.cohesive.inflection import named_by_words, with_citation_endings
 from lexconv.induction.cohesive.lattice import Class, in_reading_order
 from lexconv.induction.cohesive.limits import Limits, limits_for, look_like_signs
 from lexconv.induction.cohesive.main_line import MainLine
@@ -73,10 +69,7 @@ def induce(lexicon: Hierarchy, settings: Settings) -> Hierarchy:
         everything = (1 << len(profiles)) - 1
         root = Class(everything, direct=everything)
         classes = _reviewed(filed, homes, profiles) if filed and homes else [root]
-        internal = {n for path, n in columns.items() if path in lexicon.hidden}
-        internal.update(n for path, n in columns.items() if path == CITATION_ENDING)
-        line = MainLine(profiles, classes, limits, deferred, internal)
-        line.favoured.update(column for path, column in columns.items() if path == CITATION_ENDING)
+        line = MainLine(profiles, classes, limits, deferred)
         tops = line.split_on([columns[path] for path in given], TYPE in given)
         if has_inflection_classes:
             built = {path for path, value in coding.pairs.values() if referenced_paths([value])}

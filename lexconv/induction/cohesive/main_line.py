@@ -1,6 +1,6 @@
 """The main line: each class is partitioned by its dimension, the most rewarding class first."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from heapq import heappop, heappush
 from itertools import count, islice
@@ -48,8 +48,6 @@ class MainLine:
     limits: Limits
     #: The columns that are split on last.
     deferred: list[int]
-    #: The columns of stems and affixes, whose mere presence or absence defines no class.
-    internal: Collection[int] = ()
 
     def __post_init__(self) -> None:
         self.scorer = Scorer(self.profiles)
@@ -60,7 +58,7 @@ class MainLine:
         self.merits: dict[Class, Merit] = {}
         self._turn = count()
         #: The attributes that partition a class already, which other classes then prefer.
-        self.favoured: set[int] = set()
+        self._favoured: set[int] = set()
 
     def split_on(self, columns: list[int], typed: bool) -> list[Class]:
         """Partition on each given column in turn, whatever the evidence. Return the last level."""
@@ -139,11 +137,11 @@ class MainLine:
             dimensions = self.scorer.dimensions(rows, among, self._is_deferred == late, standing)
             below = standing_below(dimensions, len(self._all))
             likely = [d for d in dimensions if d.evidence >= self.limits.least_evidence]
-            for dimension in islice(best_first(likely, self.favoured), _MOST_TRIED):
+            for dimension in islice(best_first(likely, self._favoured), _MOST_TRIED):
                 if groups := self._partition(rows, dimension.column):
                     merit = Merit(dimension.evidence, self._saved(rows, groups), len(groups))
                     if self.limits.pays(merit):
-                        self.favoured.add(dimension.column)
+                        self._favoured.add(dimension.column)
                         split = _Split(parent, self._free(parent, groups), merit, below, late)
                         heappush(
                             self._queue, (-merit.saved / merit.classes, next(self._turn), split)
@@ -173,7 +171,6 @@ class MainLine:
             _Group(Test(column, cell), part, int(self.profiles.weights[part].sum()))
             for cell, part in zip(found.tolist(), np.split(rows[order], starts[1:]), strict=False)
             if cell != INNER and (cell != RARE or present == 1)
-            if cell >= FIRST_VALUE or column not in self.internal
         ]
         return sorted(groups, key=lambda group: -group.entries)
 
