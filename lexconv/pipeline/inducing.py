@@ -82,7 +82,9 @@ def with_rules(
     forms = [form for path, value in lexicon.pairs() if path in cells for form in forms_in(value)]
     has_segments = are_segments(forms)
     sounds = {sound for form in forms for sound in sounds_of(form, has_segments)}
-    phonology = parse_phonology(source, has_segments, sounds, vowels_of(forms, has_segments))
+    classes = {name: own for name, own in lexicon.natural_classes.items() if name not in sounds}
+    vowels = vowels_of(forms, has_segments)
+    phonology = parse_phonology(source, has_segments, sounds, vowels, classes)
     if phonology.has_segments != has_segments:
         message = "these rules are for segments, and the word forms have no spaces between sounds"
         raise LexconvError(Problem(message, source.name))

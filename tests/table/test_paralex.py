@@ -103,6 +103,22 @@ def test_the_sounds_table_gives_natural_classes(dataset, named):
     }
 
 
+def test_a_rules_file_may_name_the_natural_classes(dataset):
+    forms = [
+        f"{c}{n},{c},{n},{c} a {c}{e}"
+        for c, s in ("ts", "ks", "dz", "gz")
+        for n, e in (("sg", ""), ("pl", " " + s))
+    ]
+    files = {
+        "f.csv": "form_id,lexeme,cell,phon_form\n" + "\n".join(forms),
+        "s.csv": "sound_id,voiced\nt,-\nk,-\ns,-\nd,+\ng,+\nz,+\na,+\n",
+        "own.rules": "{Z} -> s / non-voiced _\n{Z} -> z\n",
+    }
+    dataset(files, {"forms": "f.csv", "sounds": "s.csv"})
+    lexconv.convert("latin.package.json", "x.rules", rules="own.rules", forms=["sg", "pl"])
+    assert "non-voiced = k s t\n" in Path("x.rules").read_text("utf-8")
+
+
 def test_a_lost_sounds_table_loses_no_entry(dataset):
     assert dataset(resources={"sounds": "lost.csv"}) == ENTRIES
 

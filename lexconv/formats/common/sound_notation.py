@@ -139,10 +139,12 @@ def parse_phonology(
     has_segments: bool = False,
     sounds: Collection[str] = (),
     vowels: Collection[str] = (),
+    natural_classes: Mapping[str, Collection[str]] | None = None,
 ) -> Phonology:
     """Parse a file of rules, or raise the errors of all its lines.
 
     Given a lexicon's `sounds` and the `vowels` among them, V and C need no definition.
+    Nor do its `natural_classes`.
 
     >>> parse_phonology("k -> ğ / V _ + V", sounds="aiks", vowels="ai").spell(["sak", "i"])
     'saği'
@@ -151,7 +153,8 @@ def parse_phonology(
     source.cr_ends_line = True
     parser = _Parser(source, has_segments, sounds)
     consonants = {sound for sound in sounds if sound[0].isalpha()} - set(vowels)
-    usual = {"V": tuple(sorted(vowels)), "C": tuple(sorted(consonants))}
+    known = {"V": vowels, "C": consonants, **(natural_classes or {})}
+    usual = {name: tuple(sorted(known[name])) for name in known}
     phonology = parser.phonology(usual)
     if sounds:
         phonology = parser.phonology({n: _with_symbols(s, phonology) for n, s in usual.items()})
