@@ -30,4 +30,6 @@ def induce(lexicon: Hierarchy, settings: Settings, progress: Progress | None = N
     warnings = steering(settings, lexicon).warnings
     module = import_module(f"lexconv.induction.{method.module}")
     found: Hierarchy = module.induce(lexicon, replace(settings, progress=progress))
-    return replace(found, path_order=tuple(lexicon.paths()), notes=[*warnings, *found.notes])
+    # An analysed table has its cells in paradigm order, while its layout keeps that of the columns.
+    order = (lexicon.hidden and lexicon.path_order) or tuple(lexicon.paths())
+    return replace(found, path_order=order, notes=[*warnings, *found.notes])

@@ -20,10 +20,10 @@ DIMENSIONS = {
     "politeness": "infm form pol",
     "gender": "masc m fem f neut",
     "animacy": "anim hum inan nhum",
-    "case": "nom nominative abs erg obl oblique voc vocative acc accusative gen genitive "
-    "prt part dat dative loc locative ess in+ess iness in+abl ela in+all ill at+ess adess at+abl "
-    "abl ablative at+all all on+ess on+abl on+all term frml trans ins instr instrumental com priv "
-    "abess ben prp",
+    "case": "nom nominative abs erg obl oblique voc vocative acc accusative gen genitive prt part "
+    "dat dative loc locative ess in+ess ine iness in+abl ela in+all ill at+ess ade adess at+abl "
+    "abl ablative at+all all on+ess on+abl on+all term frml tra trans ins instr instrumental com "
+    "priv abe abess ben prp",
 }
 
 _PLACES = {
