@@ -52,6 +52,8 @@ class Condition(NamedTuple):
         if rule := _as_rule(value := _worded(self.value)):
             return f"{path} = {rule}"
         text = to_text(spelling(value) or value)
+        if value == "":
+            return f'{path} = ""'
         return f"{path} = {BRACKETS.get(self.value) or _quoted(text)}"
 
 

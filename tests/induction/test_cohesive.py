@@ -167,6 +167,12 @@ def test_a_definition_is_read_back_from_its_wording(definition):
     assert alike(conditions_in(describe(["noun", "native"], definition)), definition)
 
 
+def test_an_empty_affix_is_worded_as_empty_text():
+    empty = (Condition("case|nom", ""),)
+    assert describe(["noun"], empty) == 'noun where case|nom = ""'
+    assert conditions_in(describe(["noun"], empty)) == empty
+
+
 @pytest.mark.parametrize("suffix", ["json", "tdl", "dtr", "xml"])
 def test_definitions_survive_each_format(tmp_path, suffix):
     found = lexconv.induce(generated(0))
