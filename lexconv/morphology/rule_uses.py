@@ -125,11 +125,13 @@ class _Regular:
             for path, value in top.items()
             if path in self._hidden and any(map(is_symbol, self._sounds(spelling(value) or "")))
         }
-        #: For each target of each rule, the sounds that it has or may become.
-        self._outcomes: dict[tuple[SoundRule, Morphs], set[str]] = {}
+        #: For each target of each rule, with any triggers, the sounds that it has or may become.
+        self._outcomes: dict[tuple[SoundRule, Morphs, frozenset[str]], set[str]] = {}
         for rule in phonology.rules:
-            for target, result, _, _ in rule.rewrites:
-                sounds = self._outcomes.setdefault((rule, target), set(target))
+            for rewrite in rule.rewrites:
+                target, result, _, _ = rewrite
+                triggers = frozenset(self._silent.intersection(_fixed_sounds(rewrite)))
+                sounds = self._outcomes.setdefault((rule, target, triggers), set(target))
                 sounds.update(result, [""] * (len(result) != len(target)))
 
     def _sounds(self, text: str) -> list[str]:
@@ -160,19 +162,23 @@ class _Regular:
         """Find the rules whose other outcomes explain all that the word has against the morphs."""
         if (due := self._phonology.spell(morphs)) == word:
             return set()
-        underlying = {sound for morph in morphs for sound in self._sounds(morph)}
+        underlying = [sound for morph in morphs for sound in self._sounds(morph)]
         one, other = self._sounds(due), self._sounds(word)
         escaped: set[SoundRule] = set()
         for sounds in _differences(one, other):
             rules = {
                 rule
-                for (rule, target), outcomes in self._outcomes.items()
-                if sounds <= outcomes and underlying.issuperset(target)
+                for (rule, target, triggers), outcomes in self._outcomes.items()
+                if sounds <= outcomes and triggers <= {*underlying} and _has(underlying, target)
             }
             if not rules:
                 return set()
             escaped |= rules
         return escaped
+
+
+def _has(sounds: list[str], target: Morphs) -> bool:
+    return any(tuple(sounds[n : n + len(target)]) == target for n in range(len(sounds)))
 
 
 def _differences(one: list[str], other: list[str]) -> Iterator[set[str]]:

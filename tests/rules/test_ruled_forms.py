@@ -95,6 +95,17 @@ def test_an_example_is_a_regular_word(tmp_path):
     assert "% soka{K} + ta -> sokakta" in (tmp_path / "x.rules").read_text("utf-8")
 
 
+@pytest.mark.parametrize("root", ["valo{G}", "katto"])
+def test_another_affix_is_no_exception_to_a_rule_that_could_not_apply(tmp_path, root):
+    phonology = parse_phonology("t t -> t / _ o {G}\n{G} -> 0\n{A} -> a")
+    form = Form((Reference("root"), Reference("case")), phonology)
+    top = Node(ROOT, (), {"part": form, "case": "t{A}"})
+    entries = [Node("word", (ROOT,), {"root": root, "case": "{A}"})]
+    nouns = Hierarchy([top], entries, hidden=frozenset(["root", "case"]))
+    lexconv.write(nouns, tmp_path / "x.rules")
+    assert "1 exception" not in (tmp_path / "x.rules").read_text("utf-8")
+
+
 def test_rules_without_names_get_none(samples, tmp_path):
     (tmp_path / "own.rules").write_text("y -> i / C _ + e\ne -> 0 / _ + V\n", "utf-8")
     lexconv.convert(samples / "nouns.tsv", tmp_path / "x.rules", rules=tmp_path / "own.rules")
