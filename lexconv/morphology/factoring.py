@@ -108,9 +108,9 @@ class _Factoring:
         hidden = [path for path in speller.hidden if path in used]
         hidden += [paths.UNRECORDED] * any(paths.UNRECORDED in own for _, own in factored)
         others = [path for path in lexicon.paths() if path not in table.grid.values]
-        found = replace(
-            found, hidden=frozenset(hidden), path_order=(*hidden, *table.cells, *others)
-        )
+        # A table with a layout gets its own order back, so its attributes can come first.
+        shown = (*others, *table.cells) if lexicon.layout else (*table.cells, *others)
+        found = replace(found, hidden=frozenset(hidden), path_order=(*hidden, *shown))
         local = frozenset((*speller.root_paths, *(table.cells[cell] for cell in table.rare)))
         return Analysis(found, local, speller.clitics, [exceptions for _, exceptions in factored])
 

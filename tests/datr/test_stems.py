@@ -157,7 +157,8 @@ def test_gaps_give_no_form_and_come_back_with_their_marks(samples, tmp_path):
     (tmp_path / "t.tsv").write_text(text)
     table = lexconv.convert(tmp_path / "t.tsv", tmp_path / "t.dtr").lexicon
     found = [("|".join(path), "".join(value)) for _, path, value in theorems(tmp_path / "t.dtr")]
-    assert found == [p for e in table.entries for p in e.features.items() if p[1] not in GAP_MARKS]
+    due = [p for e in table.entries for p in e.features.items() if p[1] not in GAP_MARKS]
+    assert sorted(found) == sorted(due)
     lexconv.convert(tmp_path / "t.dtr", tmp_path / "back.tsv")
     assert (tmp_path / "back.tsv").read_text() == text
 
