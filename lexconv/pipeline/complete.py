@@ -18,7 +18,7 @@ from lexconv.pipeline.files import Files, file_names
 from lexconv.pipeline.options import InputKeywords, read_options
 from lexconv.pipeline.output_files import put_in_place, recording_inputs, refuse_clashes
 from lexconv.pipeline.reading import open_inputs, read_inputs
-from lexconv.pipeline.writing import plan_outputs, render
+from lexconv.pipeline.writing import plan_tables, render
 
 _, _MISSING = GAP_MARKS
 
@@ -60,12 +60,7 @@ def complete(
     if not 0 <= min_confidence <= 1:
         raise LexconvError(f"--min-confidence must be from 0 to 1, not {min_confidence}")
     options = read_options(keywords).with_inputs(inputs)
-    targets = plan_outputs(outputs, to_format, options.formats)
-    raise_errors(
-        Problem("complete writes a table: .xlsx, .csv or .tsv", target.name)
-        for target in targets
-        if not target.format.read_each
-    )
+    targets = plan_tables("complete", outputs, to_format, options.formats)
     names = [target.name for target in targets]
     refuse_clashes(names, file_names(inputs))
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple, Unpack
 
-from lexconv.errors import LexconvError, Problem, raise_errors
+from lexconv.errors import LexconvError, Problem
 from lexconv.filing.row_keys import keys_of
 from lexconv.model import Hierarchy
 from lexconv.model.inheritance import expand
@@ -13,7 +13,7 @@ from lexconv.pipeline.files import Files, file_names
 from lexconv.pipeline.options import InputKeywords, read_options
 from lexconv.pipeline.output_files import put_in_place, recording_inputs, refuse_clashes
 from lexconv.pipeline.reading import open_inputs, read_inputs
-from lexconv.pipeline.writing import plan_outputs, render
+from lexconv.pipeline.writing import plan_tables, render
 
 
 class Export(NamedTuple):
@@ -36,12 +36,7 @@ def export(
     options = read_options(keywords).with_inputs(inputs)
     if options.formats.expand:
         raise LexconvError("update works on what the entries state, so export has no --expand")
-    targets = plan_outputs(outputs, to_format, options.formats)
-    raise_errors(
-        Problem("export writes a table: .xlsx, .csv or .tsv", target.name)
-        for target in targets
-        if not target.format.read_each
-    )
+    targets = plan_tables("export", outputs, to_format, options.formats)
     names = [target.name for target in targets]
     refuse_clashes(names, file_names(inputs))
 

@@ -4,7 +4,7 @@ import os
 from dataclasses import replace
 from typing import NamedTuple, Unpack
 
-from lexconv.errors import LexconvError, Problem, VerificationError
+from lexconv.errors import LexconvError, Problem, VerificationError, raise_errors
 from lexconv.formats import Folder, Format
 from lexconv.formats.common.form_lists import with_lists
 from lexconv.formats.common.inlining import monotonic
@@ -57,6 +57,19 @@ def plan_outputs(files: Files, to_format: str | None, options: Options) -> list[
         raise LexconvError("--below and --levels are for .svg and .dot output")
     if options.morphs and all(output.format.keeps_classes for output in outputs):
         raise LexconvError("--morphs is for tables and views, such as .tsv, .xlsx and .html")
+    return outputs
+
+
+def plan_tables(
+    command: str, files: Files, to_format: str | None, options: Options
+) -> list[Output]:
+    """List the files to write, for a command that writes only tables."""
+    outputs = plan_outputs(files, to_format, options)
+    raise_errors(
+        Problem(f"{command} writes a table: .xlsx, .csv or .tsv", output.name)
+        for output in outputs
+        if not output.format.read_each
+    )
     return outputs
 
 
