@@ -234,3 +234,17 @@ def test_the_api_writes_an_analysed_hierarchy(tmp_path):
     hierarchy = lexconv.convert(SAMPLES / "nouns.tsv", tmp_path / "a.dtr").hierarchy
     lexconv.write(hierarchy, tmp_path / "out", to_format="grammar")
     assert "%suffix" in (tmp_path / "out/irules.tdl").read_text("utf-8")
+
+
+def test_the_preprocessor_keeps_the_last_word(samples, tmp_path):
+    lexconv.convert(samples / "six-verbs.csv", tmp_path / "g", to_format="grammar")
+    config = tmp_path / "g/ace/config.tdl"
+    [name] = re.findall(r'^preprocessor := "(.*)"\.$', config.read_text(), re.MULTILINE)
+    text = "sang gemacht"
+    rules = (config.parent / name).read_text().splitlines()
+    for rule in rules:
+        if rule.startswith("!"):
+            text = re.sub(*re.split("\t+", rule[1:]), text)
+    [separator] = (rule[1:] for rule in rules if rule.startswith(":"))
+    # ACE's librepp drops whatever follows the last separator.
+    assert list(filter(None, re.split(separator, text)[:-1])) == ["sang", "gemacht"]

@@ -139,7 +139,12 @@ deleted-daughters := ARGS DTR.
 ortho-max-rules := {too_many_rules}.
 ortho-warn-on-max-rules := no.
 """,
-    "repp/vanilla.rpp": ";;; Words are parted by spaces and tabs.\n:[ \\t]+\n",
+    "repp/vanilla.rpp": (
+        ";;; Words are parted by spaces and tabs.\n"
+        ":[ \\t]+\n"
+        ";;; ACE takes a word only if a space follows it, so the input is padded with spaces.\n"
+        "!^(.+)$\t\t \\1 \n"
+    ),
     "lkb/script": _TEMPLATES["lkb/script"]
     + """\
 (defun establish-linear-precedence (rule) (declare (ignore rule)) '(nil (args first)))
