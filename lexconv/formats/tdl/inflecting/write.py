@@ -113,9 +113,10 @@ def inflecting_grammar(hierarchy: Hierarchy) -> Inflecting:
     writer.add_lexicon([lexeme.stem for lexeme in derivations.lexemes])
     count = sum(len(w.forms) for lexeme in derivations.lexemes for w in lexeme.words.values())
     rules = sum(len(bundle.rules) for bundle in system.bundles)
+    lines = len(writer.irregular)
     message = (
-        f"the grammar parses {count:,} forms, by {rules:,} rules and "
-        f"{len(writer.irregular):,} lines of irregs.tab"
+        f"the grammar parses {count:,} forms, by {rules:,} rule{'s' * (rules != 1)} and "
+        f"{lines:,} line{'s' * (lines != 1)} of irregs.tab"
     )
     if left_out := derivations.left_out:
         message += f"; it lacks {len(left_out):,} that are no single words, such as {left_out[0]}"
