@@ -56,7 +56,8 @@ def is_kept(before, after):
     return all(
         line in lines
         for line in Path(before).read_bytes().splitlines(keepends=True)
-        if b"<extent>" not in line
+        # These two describe the whole file: its count of entries, and its columns.
+        if b"<extent>" not in line and b'lexconv: {"columns"' not in line
     )
 
 
