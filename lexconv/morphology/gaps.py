@@ -107,7 +107,7 @@ def fill_gaps(
         guesses.append({path: each for path, each in found.items() if is_cell(path)})
         if own := list(dict.fromkeys((*asked, *guesses[-1]))):
             gaps[row] = own
-    trials = []
+    trials: list[_Trial] = []
     for trial in _trials(predictor, lexicon.entries, gaps):
         progress("Testing on known forms", len(trials), _MOST_TRIALS)
         trials.append(trial)

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cache, cached_property
 from itertools import chain
+from math import log
 from typing import NamedTuple
 
 import numpy as np
@@ -26,6 +27,7 @@ from lexconv.morphology.words import Forms
 
 #: Each cell has at most so many models. Fewer show how cells differ, and what the sound rules are.
 _MOST_MODELS, _MOST_SAMPLED, _FORMS_ANALYSED = 3000, 200, 3000
+_FEW_MODELS = 100
 
 
 class Writing(NamedTuple):
@@ -52,6 +54,8 @@ class Models:
         self.whole = [table.forms[row] for row in self.rows]
         self._names_are_forms = self._resemble_names()
         self.forms = list(map(self._named, self.entries, self.whole))
+        #: The logarithm of how many times more models there are than a few, or 0.
+        self.abundance = log(max(1, len(self.forms) / _FEW_MODELS))
         self.bearers = Counter(cell for forms in self.forms for cell in forms)
 
         sample = _enough(self.whole, _MOST_SAMPLED)

@@ -27,6 +27,8 @@ _MOST_GIVEN, _MOST_GUESSED = 4, 3
 _BORROWED = 0.1
 #: A guess of the first round that is this sure needs no second.
 _SETTLED = 0.93
+#: The weights are for small tables. In a large one, the vote counts for this much more.
+_TRUST = 0.5
 _WEIGHTS = np.array(list(WEIGHTS.values())).T
 
 
@@ -90,7 +92,7 @@ class Paradigm:
         guesses, known = self._guesses, self._models.routes
         near = known.direct(cell, guesses, 3 * _MOST_GUESSED)
         near.sort(key=lambda r: known.distances[cell, r.source] - 2 * log(guesses[r.source].chance))
-        found = []
+        found: list[Proposal] = []
         for route in near[:_MOST_GUESSED] + known.borrowed(cell, guesses):
             proposal, chance = guesses[route.source]
             found += self._proposals(route, cell, proposal.form, chance)
@@ -129,7 +131,9 @@ class Paradigm:
         rows = np.array([each.measures + of_forms[each.form] for each in proposals])
         if self._observer:
             self._observer(round_, cell, [each.form for each in proposals], rows)
-        odds = np.exp(np.clip(rows @ _WEIGHTS[round_], -50, 50)).tolist()
+        shares = np.log([each.analogy.end.share for each in proposals])
+        scores = rows @ _WEIGHTS[round_] + _TRUST * self._models.abundance * shares
+        odds = np.exp(np.clip(scores, -50, 50)).tolist()
         totals = dict.fromkeys(of_forms, 0.0)
         for proposal, own in zip(proposals, odds, strict=True):
             totals[proposal.form] += own

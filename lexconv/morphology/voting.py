@@ -15,6 +15,8 @@ _CITATION, _GIVEN, _SOURCE, _SAME_CHANGE, _SAME_VALUE = 0.8, 0.5, 0.6, 3.0, 3.0
 #: Likeness at one end of the words counts this much at the other.
 _OTHER_END = 0.3
 _MOST_COMPARED = 24
+#: Among many models likeness counts for more, lest the many far ones outvote the near.
+_SHARPER = 0.3
 
 
 class Voters:
@@ -38,7 +40,8 @@ class Voters:
 
     def votes(self) -> Numbers:
         """Give the votes on the word as a whole."""
-        return self._votes(self._likeness.copy(), is_model=False)[0]
+        votes: Numbers = self._votes(self._likeness.copy(), is_model=False)[0]
+        return votes
 
     def _votes_from(self, cell: int, form: str) -> Numbers:
         """Give the votes on the end and on the start of a form, as if it stood in this cell."""
@@ -47,7 +50,8 @@ class Voters:
     def _votes(self, scores: Numbers, is_model: bool) -> Numbers:
         if self._itself is not None:
             scores[:, self._itself] = scores.min() - 1
-        votes: Numbers = np.exp(scores - scores.max(axis=1, keepdims=True))
+        sharpness = 1 + _SHARPER * self._models.abundance
+        votes: Numbers = np.exp(sharpness * (scores - scores.max(axis=1, keepdims=True)))
         if self._itself is not None:
             votes[:, self._itself] = np.e * is_model
         return votes
