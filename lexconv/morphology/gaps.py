@@ -16,8 +16,9 @@ from lexconv.morphology.marks import is_unrecorded, predicted_cells, without_pre
 from lexconv.morphology.prediction import Prediction, Predictor
 from lexconv.morphology.routes import NAME
 
-#: Known forms are hidden in so many words, or in fewer with so many forms in all.
-_MOST_TRIALS, _FEWEST_TRIALS, _MOST_HIDDEN = 200, 6, 600
+#: Known forms are hidden in so many words, or in fewer with so many forms in all. A table with
+#: more models has a form hidden for each.
+_MOST_TRIALS, _FEWEST_TRIALS, _MOST_HIDDEN = 1000, 6, 600
 #: A word's forms are right or wrong together, so they count as at most so many observations.
 _OBSERVATIONS = 3
 #: The shifts of the log odds that are tried on a table, and how far they spread over tables.
@@ -151,7 +152,7 @@ def _trials(
         tried.add((model, frozenset(hidden)))
         yield _trial(predictor, rows[model], {models.table.cells[cell] for cell in hidden})
         hidden_in_all += len(hidden)
-        if hidden_in_all > _MOST_HIDDEN and len(tried) >= _FEWEST_TRIALS:
+        if hidden_in_all > max(_MOST_HIDDEN, len(rows)) and len(tried) >= _FEWEST_TRIALS:
             return
 
 
