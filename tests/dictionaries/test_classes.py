@@ -44,3 +44,16 @@ def test_palula_has_its_declensions_and_conjugations(corpus, tmp_path):
     assert {f"pd = {each}" for each in ("a-decl", "i-decl", "L:e", "L:a")} <= definitions(theory)
     stated = {path.partition("|")[0] for node in theory.classes for path in node.features}
     assert stated.isdisjoint({"dt", "de", "example", "re", "bw", "hm", "cf", "et"})
+
+
+def test_complete_fills_only_a_words_own_paradigm(tmp_path):
+    stems = [f"{onset}{rime}" for onset in "bdgkmt" for rime in ("al", "or", "un")]
+    records = [f"\\lx {s}\n\\ps n\n\\pdl Pl\n\\pdv {s}e\n" for s in stems]
+    records += [f"\\lx {s}en\n\\ps v\n\\pdl Pst\n\\pdv {s}te\n" for s in stems]
+    records += ["\\lx pal\n\\ps n\n\\pd e\n", "\\lx palen\n\\ps v\n\\pd weak\n"]
+    records += ["\\lx por\n\\ps n\n", "\\lx pun\n\\ps adv\n"]
+    (file := tmp_path / "a.sfm").write_text("".join(records))
+    assert [(each.word, each.cell, each.form) for each in lexconv.complete(file).guesses] == [
+        ("pal", "paradigm|n|Pl", "pale"),
+        ("palen", "paradigm|v|Pst", "palte"),
+    ]
