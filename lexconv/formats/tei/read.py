@@ -52,6 +52,8 @@ def read(source: Source, options: Options) -> Hierarchy:
     """
     document = Document(source, keeps_tree=options.for_editing)
     hierarchy = _resolve(document, checking=False, with_spans=options.for_editing)
+    if tag_of(document.root) == "lift":
+        document.report(document.root, "this is a LIFT dictionary; give --from lift")
     only_classes = options.for_classes and document.declarations
     if not (hierarchy.entries or only_classes or document.failed):
         _report_no_entries(document)
