@@ -14,8 +14,8 @@ from lexconv.model.values import same_value, spelling
 Labels = tuple[str, ...]
 
 _PART_OF_SPEECH = re.compile(r"ps(_.*)?|u?pos|cat(egory)?|part.of.speech|grammatical-info", re.I)
-_FREE_TEXT = re.compile(
-    r"(?<![a-z])(gloss|def(inition)?|meaning|translation|english|example|note|comment|date|id)"
+FREE_TEXT = re.compile(
+    r"(?<![a-z])(gloss|def(inition)?|meaning|translation|english|example|note|comment|remark|date|id)"
     r"(e?s)?(?![a-z])",
     re.I,
 )
@@ -101,7 +101,7 @@ def label_columns(words: list[Word], known: KnownWords, remarks: Container[Path]
     columns = [
         column
         for column, counts in values.items()
-        if column not in remarks and not _FREE_TEXT.search(column)
+        if column not in remarks and not FREE_TEXT.search(column)
         if len(counts) < max(_MANY_VALUES, _DISTINCT_SHARE * counts.total())
     ]
     columns.sort(key=lambda column: not _PART_OF_SPEECH.fullmatch(column))
@@ -161,6 +161,9 @@ class Labelling:
             if labels in self.types or not votes:
                 continue
             most = max(votes.values())
+            # Nothing says that words without labels belong together.
+            if not any(labels) and most < _ENOUGH:
+                continue
             best = [type_ for type_ in votes if votes[type_] == most]
             if len(best) > 1:
                 best = [type_ for type_ in best if type_ not in owners]

@@ -3,12 +3,17 @@
 import re
 from collections import defaultdict
 from collections.abc import Container, Iterator
+from dataclasses import replace
+from typing import Literal
+from unicodedata import is_normalized, normalize
 
-from lexconv.filing.word_patterns import Word
+from lexconv.filing.word_patterns import NEARLY_ALL, Word
 from lexconv.model import DOC, TYPE, Group, Hierarchy, Node, Pairs, Path, Value, paths
-from lexconv.model.values import is_string, spelling
+from lexconv.model.values import is_string, spelling, string
 
 _WORD_HEADERS = ("word", "lemma", "headword", "lexeme")
+_NormalForm = Literal["NFC", "NFD"]
+_NORMAL_FORMS: tuple[_NormalForm, ...] = ("NFC", "NFD")
 _SENSE = re.compile(r"sense\|(?:(?:REST\|)*FIRST\|)?")
 
 
@@ -41,6 +46,38 @@ def listed_words(listed: Hierarchy, features: Container[str], orth_path: Path) -
             yield Word(entry, " ".join(text.split()), columns)
 
 
+def lacks_header(listed: Hierarchy, words: list[Word]) -> bool:
+    """Tell whether a table's header is one more row: a bare word, or one with a listed label."""
+    if not listed.layout or listed.layout.name_header.lower() in (*_WORD_HEADERS, "id"):
+        return False
+    is_bare = not listed.layout.columns
+    return is_bare or any(c == label for word in words for c, label in word.columns.items())
+
+
+def accented_like(lexicon: list[Word], words: list[Word]) -> list[Word]:
+    """Compose or decompose the rows' accents as the lexicon does, since ACE compares bytes."""
+    texts = [word.text for word in lexicon if not word.text.isascii()]
+    for form in _NORMAL_FORMS:
+        if sum(is_normalized(form, text) for text in texts) >= NEARLY_ALL * len(texts):
+            return [_normalized(form, word) for word in words]
+    return words
+
+
+def _normalized(form: _NormalForm, word: Word) -> Word:
+    def respelt(value: Value) -> Value:
+        if is_string(value):
+            return string(normalize(form, value.text))
+        return normalize(form, value) if isinstance(value, str) else value
+
+    entry = word.entry
+    # An entry in TDL stays as written.
+    if not isinstance(entry.features.get(TYPE, ""), str):
+        return word
+    pairs = {path: respelt(value) for path, value in entry.features.items()}
+    entry = replace(entry, name=normalize(form, entry.name), features=pairs)
+    return word._replace(entry=entry, text=normalize(form, word.text))
+
+
 def remarks(listed: Hierarchy) -> set[Path]:
     """Name the columns that a dictionary's format reserves for glosses, forms and the like."""
     if not listed.dictionary:
@@ -66,7 +103,7 @@ def _divided(pairs: Pairs, features: Container[str]) -> tuple[Pairs, dict[Path, 
 
 def _text(value: Value) -> str:
     members = value.members if isinstance(value, Group) else [value]
-    return ", ".join(filter(None, map(spelling, members))).strip()
+    return normalize("NFC", ", ".join(filter(None, map(spelling, members)))).strip()
 
 
 def _senses(pairs: Pairs) -> Iterator[Pairs]:

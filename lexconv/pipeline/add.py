@@ -18,6 +18,7 @@ from lexconv.pipeline import grammars
 from lexconv.pipeline.collector import collector_paused
 from lexconv.pipeline.editing import check_elsewhere, edit
 from lexconv.pipeline.files import File, Files, file_names
+from lexconv.pipeline.formats import names_hierarchy
 from lexconv.pipeline.options import InputKeywords, read_options
 from lexconv.pipeline.originals import editor_of, may_override
 from lexconv.pipeline.output_files import put_in_place, recording_inputs, refuse_clashes
@@ -78,7 +79,9 @@ def add(
     with recording_inputs() as opened:
         encodings = options.with_inputs(new).encodings
         options = options.without_presumed_encoding()
-        [given] = open_inputs(hierarchy, options)
+        # --from is for the new entries, and for a hierarchy whose suffix does not tell.
+        from_format = None if names_hierarchy(*file_names(hierarchy)) else options.from_format
+        [given] = open_inputs(hierarchy, replace(options, from_format=from_format))
         old = read_inputs([given], replace(options.formats, for_editing=True))
         grammar = grammar_of_inputs([given], options.formats)
         new_options = replace(options, encodings=encodings)

@@ -67,6 +67,14 @@ def find_format(file: str, name: str | None, action: Action) -> Format:
     raise LexconvError(Problem(f"{cause}; give {option} one of {known}", file))
 
 
+def names_hierarchy(file: str) -> bool:
+    """Tell whether the suffix is that of a format with classes."""
+    try:
+        return find_format(file, None, "read").holds != "entries"
+    except LexconvError:
+        return False
+
+
 def _able(suffix: str, action: Action) -> Format | None:
     found: Format = resolve_name(FORMATS[suffix])
     return found if (found.read if action == "read" else found.write or found.folder) else None

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 from typing import NamedTuple
+from unicodedata import normalize
 
 from lexconv.errors import LexconvError, OpenLabelsError, Problem, raise_errors, suggestion
-from lexconv.filing.labels import Labelling, Labels
+from lexconv.filing.labels import FREE_TEXT, Labelling, Labels
 from lexconv.formats.common.grammar import Grammar
 from lexconv.formats.common.options import Options
 from lexconv.model import ROOT, TYPE, TYPE_LABEL, Hierarchy, Layout, Node, Pairs, Path
@@ -36,16 +37,22 @@ def read_map(file: File, columns: list[Path], grammar: Grammar, options: ReadOpt
     if TYPE not in (first, *others):
         message = f"a map is a table of label columns and {TYPE_LABEL}; this has no {TYPE_LABEL}"
         raise LexconvError(Problem(message, str(file), 1))
-    labelled = [c for c in (first, *others) if c not in (TYPE, _EXAMPLES, _LIKELY)]
+    known = {column.lower(): column for column in columns} | {column: column for column in columns}
+    labelled = {
+        header: known.get(header) or known.get(header.lower(), header)
+        for header in (first, *others)
+        if header not in (TYPE, _EXAMPLES, _LIKELY)
+        if header.lower() in known or not FREE_TEXT.search(header)
+    }
     problems = [
         Problem(f"the word list has no column {column}{suggestion(column, columns)}", str(file), 1)
-        for column in labelled
+        for column in labelled.values()
         if column not in columns
     ]
     types: dict[Labels, str] = {}
     for row in table.entries:
         cells = {first: row.name} | {p: spelling(v) or "" for p, v in row.features.items()}
-        labels = tuple(cells.get(column, "").strip() for column in labelled)
+        labels = tuple(normalize("NFC", cells.get(header, "")).strip() for header in labelled)
         if not (type_ := cells.get(TYPE, "").strip().lower()):
             continue
         if type_ != LEFT_OUT and not grammar.lineage(type_):
@@ -55,7 +62,7 @@ def read_map(file: File, columns: list[Path], grammar: Grammar, options: ReadOpt
             message = f"an earlier row gives these labels the type {types[labels]}"
             problems.append(Problem(message, row.file, row.line))
     raise_errors(problems)
-    return LabelMap(labelled, types)
+    return LabelMap(list(labelled.values()), types)
 
 
 def refuse_open_labels(labelling: Labelling) -> None:

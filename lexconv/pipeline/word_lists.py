@@ -7,7 +7,13 @@ from functools import cache
 
 from lexconv.errors import LexconvError, Problem, first_few, raise_errors, suggestion
 from lexconv.filing.labels import KnownWords, Labelling, label_columns
-from lexconv.filing.listed_words import listed_words, orthography, remarks
+from lexconv.filing.listed_words import (
+    accented_like,
+    lacks_header,
+    listed_words,
+    orthography,
+    remarks,
+)
 from lexconv.filing.word_patterns import Patterns, Supplied, Word, numbered
 from lexconv.formats.common.grammar import Grammar
 from lexconv.model import DOC, TYPE, Hierarchy, Node, Pairs, Path
@@ -61,6 +67,13 @@ class _EntryMaker:
         raise_errors(
             Problem("this row has no word", w.entry.file, w.entry.line) for w in words if not w.text
         )
+        if not options.formats.header_row and lacks_header(listed, words):
+            message = (
+                "the first row looks like a word and not a header; give --no-header, "
+                "or head the column of words with `word`"
+            )
+            raise LexconvError(Problem(message, words[0].entry.file, words[0].entry.line - 1))
+        words = accented_like(self._lexicon, words)
         untyped = [word for word in words if TYPE not in word.entry.features]
         labelling = self._labelling(untyped, listed, map_file, options)
         refuse_open_labels(labelling)

@@ -3,6 +3,7 @@
 import csv
 import io
 from pathlib import Path
+from unicodedata import normalize
 
 import pytest
 
@@ -254,3 +255,47 @@ def test_a_faulty_map_is_refused(small, table, message):
     Path("map.csv").write_text(table)
     with pytest.raises(LexconvError, match=message):
         small(regular("masc", "Mann"), "word,pos\nHund,n\n", label_map="map.csv")
+
+
+def test_a_map_may_have_remarks_and_headers_in_capitals(small):
+    Path("map.csv").write_text("POS,{type},Remarks\nn,masc,ask again\n")
+    old = regular("masc", "Mann")
+    assert list(small(old, "word,pos\nHund,n\n", label_map="map.csv")) == ["Hund_n1"]
+
+
+def test_from_is_for_the_list_and_not_the_lexicon(small):
+    old = regular("masc", "Mann")
+    text = "\\lx Mann\n\\ps n\n\\lx Hund\n\\ps n\n"
+    assert list(small(old, text, "a.txt", from_format="sfm")) == ["Hund_n1"]
+    with pytest.raises(LexconvError, match=r"a.xml:1:1: .* give --from lift"):
+        small(old, LISTS["words.lift"], "a.xml")
+    Path("map.csv").write_text("grammatical-info,{type}\nNoun,masc\n")
+    new = small(old, LISTS["words.lift"], "a.xml", from_format="lift", label_map="map.csv")
+    assert list(new) == ["Hund_n1"]
+
+
+@pytest.mark.parametrize("text", ["Hund\nMann\nBär\n", "Hund,n,m\nMann,n,m\nBär,n,m\n"])
+def test_the_first_word_of_a_list_without_a_header_is_not_lost(small, text):
+    old = regular("masc", "Mann", "Tag", "Arm")
+    text += "".join(text.splitlines(keepends=True)[1].replace("Mann", w) for w in ("Tag", "Arm"))
+    with pytest.raises(LexconvError, match=r"words.csv:1:1: .* give --no-header"):
+        small(old, text)
+    assert list(small(old, text, no_header=True)) == ["Hund_n1", "Bär_n1"]
+
+
+def test_one_known_word_gives_no_type_to_words_without_labels(small):
+    old, text = [*regular("masc", "Mann"), *regular("fem", "Frau")], "word\nMann\nKatze\n"
+    with pytest.raises(OpenLabelsError, match="a word without labels") as error:
+        small(old, text)
+    fill_in(error.value.draft, lambda _: "fem")
+    assert small(old, text, label_map="map.csv")["Katze_n1"][""] == "fem"
+
+
+@pytest.mark.parametrize(("own", "listed"), [("NFC", "NFD"), ("NFD", "NFC")])
+@pytest.mark.parametrize("text", ["word,pos\nBär,név\n", "id,ORTH {words},pos\nBär_n1,Bär,név\n"])
+def test_accents_are_encoded_as_in_the_lexicon(small, own, listed, text):
+    Path("map.csv").write_text("pos,{type}\nnév,masc\n", "utf-8")
+    old = regular("masc", normalize(own, "Löwe"))
+    [(name, pairs)] = small(old, normalize(listed, text), label_map="map.csv").items()
+    written = " ".join([name, pairs["ORTH|FIRST"], pairs["PRED"]])
+    assert written == normalize(own, 'Bär_n1 "Bär" "_bär_n_rel"')
