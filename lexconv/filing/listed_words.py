@@ -40,10 +40,16 @@ def listed_words(listed: Hierarchy, features: Container[str], orth_path: Path) -
                 name = "" if names_are_words else row.name
             else:
                 header = next((c for c in columns if c.lower() in _WORD_HEADERS), None)
-                name, text = "", columns.pop(header) if header else row.name
+                name, text = "", columns.pop(header) if header else _headword(row)
                 own = {orth_path: text} | own
             entry = Node(name, row.parents, own, row.file, row.line, row.about)
             yield Word(entry, " ".join(text.split()), columns)
+
+
+def _headword(row: Node) -> str:
+    """A dictionary's entry that has none is named by its number or identifier, which is no word."""
+    spelt_at = [path for path, value in row.features.items() if value == row.name]
+    return "" if spelt_at == ["@id"] or re.fullmatch(r"entry-\d+", row.name) else row.name
 
 
 def lacks_header(listed: Hierarchy, words: list[Word]) -> bool:

@@ -299,3 +299,21 @@ def test_accents_are_encoded_as_in_the_lexicon(small, own, listed, text):
     [(name, pairs)] = small(old, normalize(listed, text), label_map="map.csv").items()
     written = " ".join([name, pairs["ORTH|FIRST"], pairs["PRED"]])
     assert written == normalize(own, 'Bär_n1 "Bär" "_bär_n_rel"')
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.sfm", "\\_sh v3.0\n\\lx\n\\ps n\n"),
+        ("a.lift", '<lift>\n<entry id="_1"><sense><grammatical-info value="n"/></sense></entry>'),
+    ],
+)
+def test_a_record_without_a_headword_is_no_word(small, name, text):
+    with pytest.raises(LexconvError, match=f"^{name}:2:1: this row has no word$"):
+        small(regular("masc", "Mann"), text + "</lift>" * (name == "a.lift"), name)
+
+
+def test_a_lift_identifier_may_be_the_headword(small):
+    Path("map.csv").write_text("grammatical-info,{type}\nNoun,masc\n")
+    text = LISTS["words.lift"].replace("Hund_1", "Hund")
+    assert list(small(regular("masc", "Mann"), text, "a.lift", label_map="map.csv")) == ["Hund_n1"]
