@@ -201,7 +201,7 @@ class Hierarchy:
 
     def referenced_paths(self) -> set[Path]:
         """Find the paths that some value is built from."""
-        return referenced_paths(self.marked_values())
+        return referenced_paths(chain.from_iterable(map(dict.values, self._stated())))
 
     def phonologies(self) -> list[Phonology]:
         """List the sets of sound rules that its word forms pass through."""
