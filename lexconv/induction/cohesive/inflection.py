@@ -72,6 +72,9 @@ def named_by_words(
             cited = Condition(forms.cells[0], ending=spelling(conditions[0].value))
             about = about._replace(definition=(cited,))
             proposals = _numbered(_ending_name(cited, forms.cells, root))
+            if not spell(cited.ending or "")[:1].isalnum():
+                # A vowel sign alone makes no name.
+                proposals = _model_words(hierarchy, members[node.name], node.name, defective)
         elif node.name in new and any(_is_on_rules(each, hierarchy) for each in conditions):
             proposals = _model_words(hierarchy, members[node.name], node.name, defective)
             if depths[node.name] <= _LEVELS_WITH_ENDINGS and len(parents) == 1:
