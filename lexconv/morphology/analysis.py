@@ -14,7 +14,7 @@ from lexconv.morphology.cuts import Cutter
 from lexconv.morphology.discovery import discovered, with_exemption
 from lexconv.morphology.exponents import Exponents, Row
 from lexconv.morphology.positions import Layout
-from lexconv.morphology.readings import Reader
+from lexconv.morphology.readings import Reader, Reading
 from lexconv.morphology.roots import rooted
 from lexconv.morphology.sounds import Alphabet
 from lexconv.morphology.symbols import in_sounds, in_units, without_unused
@@ -75,22 +75,23 @@ def analyse(
         found.append(Lexeme(root, own.particle, row))
     exponents = Exponents(table.grid, reader.readings, Counter(each.row for each in found))
 
-    used = {unit for each in found for piece in each.root for unit in piece}
-    used.update(*{text for values in exponents.values.values() for text in values.values()})
-    used.update(
-        *{morph.sources[0] for each in reader.readings for morph in each.morphs if morph.sources}
-    )
-    symbols = underlier.symbols
+    symbols = set(underlier.symbols)
     if given:
-        symbols = [
-            each
-            for each in symbols
-            if each not in Underlier(in_units(given, table.units), alphabet).symbols
-        ]
+        # A person's rules stay whole, even where no word uses them.
+        symbols -= set(Underlier(in_units(given, table.units), alphabet).symbols)
+    used = _units_in(found, exponents, reader.readings)
     spelt: Phonology | None = in_sounds(without_unused(phonology, symbols, used), table.units)
     if spelt and not (spelt.rules or (spelt.has_segments and layout.has_slots)):
         spelt = None
     return found, Speller(table, exponents, reader.readings, spelt, layout.has_slots)
+
+
+def _units_in(lexemes: list[Lexeme], exponents: Exponents, readings: list[Reading]) -> set[str]:
+    """Collect the sounds and symbols of all roots, stems and affixes."""
+    texts = {piece for lexeme in lexemes for piece in lexeme.root}
+    texts.update(text for values in exponents.values.values() for text in values.values())
+    texts.update(morph.sources[0] for each in readings for morph in each.morphs if morph.sources)
+    return set("".join(texts))
 
 
 def _sample(lexemes: Sequence[list[Word]]) -> list[int]:

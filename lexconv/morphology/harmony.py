@@ -59,11 +59,13 @@ class Harmony:
             )
             # A rarer set must divide the stems as the others do, or divide their sides further.
             splits = {(tuple(sides[v]), each) for v, each in outcomes.items() if sides.get(v)}
-            refines = len(affixes) > 1 and len(splits) == len({each for _, each in splits})
+            is_ample = len(affixes) > 1 or len(totals(seen)) > 2
+            refines = is_ample and len(splits) == len({each for _, each in splits})
             follows = bool(splits) and (refines or len(splits) == len(dict(splits)))
             if predicts(last) and (len(affixes) >= _FEWEST_AFFIXES or follows or is_copy):
-                by_neutrals[is_copy, neutrals] += self._rewrites(last, outcomes, neutrals, is_copy)
-                for vowel, outcome in outcomes.items() if not is_copy else ():
+                general = outcomes if is_copy else self._with_unseen(outcomes, neutrals)
+                by_neutrals[is_copy, neutrals] += self._rewrites(last, general, neutrals, is_copy)
+                for vowel, outcome in general.items() if not is_copy else ():
                     sides[vowel].append(outcome)
                     stem_vowels[vowel] += last[vowel, outcome]
         self.rules = [
@@ -76,6 +78,15 @@ class Harmony:
         for vowel in reversed(kinds.values()):
             name = f"{{{self._alphabet.units.sound(vowel)}}}"
             self.silent.append(symbols.new([name], [vowel]))
+
+    def _with_unseen(self, outcomes: dict[str, str], neutrals: frozenset[str]) -> dict[str, str]:
+        """A vowel that ends no stem does as one that is like it in backness and rounding."""
+        found = dict(outcomes)
+        for name in ("BackRounded", "BackUnrounded", "FrontRounded", "FrontUnrounded"):
+            alike = [v for v in self._alphabet.natural_class(name).members if v not in neutrals]
+            if len(results := {outcomes[vowel] for vowel in alike if vowel in outcomes}) == 1:
+                found |= dict.fromkeys(alike, results.pop())
+        return found
 
     def _alternations(self, cells: Sequence[Suffixed]) -> list[_Alternation]:
         """Pool what the affixes show of each set of vowels. A smaller set is part of a larger."""
@@ -149,11 +160,10 @@ class Harmony:
         skipped = self._alphabet.any_but(self._alphabet.vowels - neutrals, "Neutral")
         rewrites = []
         for outcome in (each for each in in_order if each != usual and each in outcomes.values()):
-            wanted = {v: seen[v, each] for v, each in outcomes.items() if v and each == outcome}
+            wanted = {
+                v: seen[v, each] or 1 for v, each in outcomes.items() if v and each == outcome
+            }
             unwanted = {v: seen[v, each] for v, each in outcomes.items() if each != outcome}
-            if outcome not in outcomes:
-                # A vowel agrees with itself, though no stem may end with it.
-                wanted[outcome] = 1
             triggers = self._alphabet.class_of(wanted, unwanted)
             if not neutrals.isdisjoint(triggers.members):
                 triggers = Sounds(tuple(unit for unit in triggers.members if unit not in neutrals))

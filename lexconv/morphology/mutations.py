@@ -49,7 +49,14 @@ def mutation_rules(
             # The cited stem is the base, but in gradation the strong one is.
             if _weakens(each, alphabet) if kind == "gradation" else each.is_from_first:
                 groups[kind, each.old, each.new].append(each)
-    shifts = [_Shift(*key, group) for key, group in groups.items()]
+    shifts = [
+        _Shift(kind, old, new, group)
+        for (kind, old, new), group in groups.items()
+        # The rule for a small letter is given to its capital later.
+        if kind != "mutation"
+        or old == old.lower()
+        or (kind, old.lower(), new.lower()) not in groups
+    ]
     shifts.sort(key=lambda shift: -lexemes_with(shift.changes))
     families: list[list[_Shift]] = []
     for shift in shifts:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import chain, count
+from itertools import count
 
 from lexconv.model import Form, Group, Pairs, Path, Reference, Value, paths
 from lexconv.model.forms import Part
@@ -60,8 +60,8 @@ class Speller:
         affixes = [key for key in self._paths if isinstance(key, Affix)]
         positions = list(dict.fromkeys(affix.position for affix in affixes))
         affixes.sort(key=lambda affix: positions.index(affix.position))
-        stems = [key for key in self._paths if isinstance(key, Stem)]
-        return [*self.root_paths, *map(self._paths.__getitem__, chain(stems, affixes))]
+        stems = [path for key, path in self._paths.items() if isinstance(key, Stem)]
+        return [*self.root_paths, *stems, *(self._paths[affix] for affix in affixes)]
 
     @property
     def clitics(self) -> frozenset[Path]:
