@@ -64,9 +64,6 @@ class Clues:
     def __len__(self) -> int:
         return len(self.wordings)
 
-    def holders(self, clue: int) -> NDArray[np.bool_]:
-        return np.unpackbits(self.bits[clue].view(np.uint8), count=len(self._counts)).view(bool)
-
     def held_by(self, rows: Integers) -> tuple[Integers, NDArray[np.int32]]:
         """Every clue of the entries, each beside the place of its entry in `rows`."""
         counts = self._counts[rows]

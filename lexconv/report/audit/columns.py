@@ -3,15 +3,17 @@
 Whole word forms all differ, so they are coded as patterns such as `<root>en`, which recur.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import count
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lexconv.model import Hierarchy, Pairs, Path, Value, paths
-from lexconv.model.inheritance import entry_pairs, expand
+from lexconv.model.alike import map_alike
+from lexconv.model.inheritance import distinct_entries, entry_pairs, expand
 from lexconv.model.references import Unresolved, evaluate
 from lexconv.model.values import EMPTY_LIST, EMPTY_NODE, OPEN_LIST, is_shared
 from lexconv.morphology.columns import form_columns
@@ -65,21 +67,26 @@ class Column:
 
 def columns_of(hierarchy: Hierarchy) -> list[Column]:
     """Make a column of each path, sorted, so that it does not matter which class states what."""
-    rows: defaultdict[Path, list[int]] = defaultdict(list)
-    cells: defaultdict[Path, list[Value]] = defaultdict(list)
-    for row, pairs in enumerate(entry_pairs(hierarchy)):
+    # Entries that are alike are coded once, and `likeness` gives each entry their number.
+    numbers = count()
+    likeness = np.fromiter(map_alike(lambda _: next(numbers), hierarchy.entries), np.intp)
+    cells: defaultdict[Path, dict[int, Value]] = defaultdict(dict)
+    for number, (_, pairs) in enumerate(distinct_entries(hierarchy)):
         for path, value in pairs.items():
-            rows[path].append(row)
-            cells[path].append(value)
-    count = len(hierarchy.entries)
-    return [_column(path, rows.pop(path), cells.pop(path), count) for path in sorted(rows)]
+            cells[path][number] = value
+    return [_column(path, cells.pop(path), likeness) for path in sorted(cells)]
 
 
-def _column(path: Path, rows: list[int], cells: list[Value], entry_count: int) -> Column:
-    values, counts = zip(*Counter(cells).most_common(), strict=True)
-    code_of = {value: code for code, value in enumerate(values)}
-    codes = np.fromiter(map(code_of.__getitem__, cells), np.int32, len(cells))
-    return Column(path, [*values], np.array(counts), np.array(rows, np.int32), codes, entry_count)
+def _column(path: Path, cells: dict[int, Value], likeness: Integers) -> Column:
+    seen: dict[Value, int] = {}
+    coded = np.full(len(likeness), -1)
+    coded[list(cells)] = [seen.setdefault(value, len(seen)) for value in cells.values()]
+    coded = coded[likeness]
+    rows = np.flatnonzero(coded >= 0).astype(np.int32)
+    counts = np.bincount(coded[rows])
+    order = np.argsort(-counts, kind="stable")
+    values, codes = list(seen), np.argsort(order).astype(np.int32)[coded[rows]]
+    return Column(path, [values[n] for n in order], counts[order], rows, codes, len(likeness))
 
 
 def varied_columns(columns: Sequence[Column]) -> list[int]:

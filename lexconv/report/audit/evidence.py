@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from lexconv.model import Hierarchy, Value, paths
 from lexconv.report.audit.clues import packed
-from lexconv.report.audit.columns import ABSENT, FIRST_COMMON, RARE, Column, Floats, Integers
+from lexconv.report.audit.columns import ABSENT, FIRST_COMMON, RARE, Column, Integers
 from lexconv.report.audit.prediction import Predictor
 from lexconv.report.audit.scoring import Candidate
 from lexconv.report.wording import visible
@@ -52,7 +52,7 @@ class _Group(NamedTuple):
 
     @property
     def strength(self) -> float:
-        return float(_strength(np.array(self.agreeing), np.array(self.size)))
+        return _strength(self.size, self.agreeing)
 
 
 def expected_value(column: Column, outcome: int) -> Value | None:
@@ -82,6 +82,8 @@ class Explainer:
             self._outcomes, self._cells = column.outcomes(), column.cells()
             self._twins = self._predictor.twins(candidate.source)
             self._class_counts: dict[str, Integers] = {}
+            self._agreeing = cache(self._with_outcome)
+            self._narrowed: dict[tuple[int, str], dict[int, tuple[int, int]]] = {}
         group = by_conditions = self._simplest(candidate)
         class_name, scope = group.name or "all entries", group.name and f" with {group.name}"
         if len(self._parents) > 1:
@@ -138,29 +140,33 @@ class Explainer:
                     best = group
         return best
 
+    def _with_outcome(self, outcome: int) -> _Bits:
+        return packed(self._outcomes != ABSENT if outcome == RARE else self._outcomes == outcome)
+
     def _by_conditions(self, candidate: Candidate, held: NDArray[np.int32]) -> _Group:
         """Adds the entry's own clues one at a time, while each makes the case stronger."""
-        clues = self._predictor.clues
-        expected = self._outcomes == candidate.expected
-        agree = packed(self._outcomes != ABSENT if candidate.expected == RARE else expected)
-        among = self._everyone
+        clues, own = self._predictor.clues, held.tolist()
+        agree, among = self._agreeing(candidate.expected), self._everyone
         conditions: list[str] = []
         group = _Group("", len(self._entries), int(_count(agree)))
-        while len(held) and len(conditions) < _MOST_CONDITIONS:
-            narrowed = clues.bits[held] & among
-            sizes, agreeing = _count(narrowed), _count(narrowed & agree)
-            strengths = _strength(agreeing, sizes)
-            best = int(strengths.argmax())
-            if conditions and group.strength > _CERTAIN:
-                break
+        while own and len(conditions) < _MOST_CONDITIONS:
+            # The suspects of a column share most of their clues, so each is counted once.
+            counted = self._narrowed.setdefault((candidate.expected, group.name), {})
+            if new := [clue for clue in own if clue not in counted]:
+                narrowed = clues.bits[new] & among
+                sizes, agreeing = _count(narrowed).tolist(), _count(narrowed & agree).tolist()
+                counted.update(zip(new, zip(sizes, agreeing, strict=True), strict=True))
+            best = max(own, key=lambda clue: _strength(*counted[clue]))
             enough = min(
                 1 - _FEWER_EXCEPTIONS * (1 - group.strength), _MORE_AGREEING * group.strength
             )
-            if strengths[best] <= enough:
+            if _strength(*counted[best]) <= enough:
                 break
-            among = narrowed[best]
-            conditions.append(clues.wordings[held[best]])
-            group = _Group(" and ".join(conditions), int(sizes[best]), int(agreeing[best]), among)
+            among = among & clues.bits[best]
+            conditions.append(clues.wordings[best])
+            group = _Group(" and ".join(conditions), *counted[best], among)
+            if group.strength > _CERTAIN:
+                break
         return group
 
     def _classes(self, candidate: Candidate) -> list[_Group]:
@@ -219,10 +225,10 @@ def _rarity(column: Column, row: int) -> list[str]:
 
 
 def _count(bits: _Bits) -> Integers:
-    counts: Integers = np.bitwise_count(bits).sum(axis=-1, dtype=np.intp)
+    counts: Integers = np.bitwise_count(bits).sum(axis=-1, dtype=np.int32)
     return counts
 
 
-def _strength(agreeing: Integers, size: Integers) -> Floats:
+def _strength(size: int, agreeing: int) -> float:
     """A cautious share of the other entries that agree, so that large groups count for more."""
-    return agreeing / (size + 1.0)
+    return agreeing / (size + 1)

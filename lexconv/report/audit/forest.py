@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexconv.report.audit.clues import Clues
+from lexconv.report.audit.clues import Clues, packed
 from lexconv.report.audit.columns import ABSENT, Floats, Integers, random_numbers
 
 _MOST_CLUES = 224
@@ -66,35 +66,38 @@ class Forest:
         # Or every tree would choose the one clue that happens to excuse a mistake.
         favour = 1 - _JITTER * random_numbers(len(allowed), seed + 1000) / 2.0**64
         favour -= _JITTER * self._clues.is_obscure[self._chosen[allowed]] / 2
-        leaves = np.empty(len(self._outcomes), np.intp)
-        chances: list[Floats] = []
-        everyone = np.arange(len(self._outcomes))
-        root = self._without_own_vote(everyone, np.full(self._width, 1 / self._width))
+        leaves = np.zeros(len(self._outcomes), np.intp)
+        totals = np.bincount(self._outcomes)
+        root = _without_own_vote(totals, np.full(self._width, 1 / self._width))
         # In a sparse column, a value is far less surprising where values are known to occur.
-        present = np.flatnonzero(self._outcomes != ABSENT)
-        anchor = (root + self._without_own_vote(present, root)) / 2
-        pending = [(np.arange(len(self._sampled)), everyone, self._counts[:, allowed], root)]
-        while pending:
-            sampled, rows, counts, chance = pending.pop(0)
-            full = len(chances) + len(pending) >= _MOST_LEAVES
-            best = None if full else self._best_split(sampled, counts, favour)
-            if best is None:
-                leaves[rows] = len(chances)
-                chances.append(chance)
+        present = totals * (np.arange(self._width) != ABSENT)
+        anchor = (root + _without_own_vote(present, root)) / 2
+        everyone = packed(np.ones(len(leaves), bool))
+        chances = [root]
+        pending = [(0, np.arange(len(self._sampled)), self._counts[:, allowed], everyone, totals)]
+        while pending and len(chances) <= _MOST_LEAVES:
+            leaf, sampled, counts, members, totals = pending.pop(0)
+            if (best := self._best_split(sampled, counts, favour)) is None:
                 continue
             holds = self._holds[sampled, allowed[best]] > 0
-            all_hold = self._clues.holders(self._chosen[allowed[best]])[rows]
+            all_hold = self._clues.bits[self._chosen[allowed[best]]]
             if 2 * holds.sum() > len(holds):
                 holds, all_hold = ~holds, ~all_hold
-            few = sampled[holds]
+            # Only the smaller part moves to a new leaf and is counted. The other is what remains.
+            few, moved = sampled[holds], members & all_hold
+            rows = np.flatnonzero(np.unpackbits(moved.view(np.uint8)).view(bool))
+            leaves[rows] = len(chances)
             counts_of_few = (self._is[few].T @ self._holds[few])[:, allowed].astype(np.float64)
+            totals_of_few = np.bincount(self._outcomes[rows], minlength=self._width)
+            remaining = totals - totals_of_few
+            pending.append((len(chances), few, counts_of_few, moved, totals_of_few))
+            pending.append(
+                (leaf, sampled[~holds], counts - counts_of_few, members ^ moved, remaining)
+            )
             # Without the root's share, a long chain would count the same entries many times.
-            prior = (1 - _ROOT_SHARE) * chance + _ROOT_SHARE * anchor
-            for part in (
-                (few, rows[all_hold], counts_of_few),
-                (sampled[~holds], rows[~all_hold], counts - counts_of_few),
-            ):
-                pending.append((*part, self._without_own_vote(part[1], prior)))
+            prior = (1 - _ROOT_SHARE) * chances[leaf] + _ROOT_SHARE * anchor
+            chances[leaf] = _without_own_vote(remaining, prior)
+            chances.append(_without_own_vote(totals_of_few, prior))
         return Tree(leaves, np.array(chances))
 
     def _best_split(self, sampled: Integers, counts: Floats, favour: Floats) -> int | None:
@@ -106,10 +109,10 @@ class Forest:
         best = int((gains * favour).argmax())
         return best if gains[best] > _LEAST_GAIN else None
 
-    def _without_own_vote(self, rows: Integers, prior: Floats) -> Floats:
-        totals = np.bincount(self._outcomes[rows], minlength=self._width)
-        votes = totals - np.diag(totals > 0)
-        return (votes + _SMOOTHING * prior) / (len(rows) - 1 + _SMOOTHING)
+
+def _without_own_vote(totals: Integers, prior: Floats) -> Floats:
+    votes = totals - np.diag(totals > 0)
+    return (votes + _SMOOTHING * prior) / (int(totals.sum()) - 1 + _SMOOTHING)
 
 
 def _gains(counts: Floats, totals: Floats) -> Floats:

@@ -64,6 +64,7 @@ class Predictor:
             self._whole += digest
             if source not in self._forms:
                 self._formless += digest
+        _, self._distinct, self._likeness = np.unique(self._whole, True, True)
 
     def _digest(self, source: int) -> np.typing.NDArray[np.uint64]:
         """A number for each cell. A sum of these stands for the row."""
@@ -72,9 +73,10 @@ class Predictor:
         digest[column.rows] = random_numbers(len(column.values), source + 1)[column.codes]
         return digest
 
-    def twins(self, source: int) -> np.typing.NDArray[np.uint64]:
-        """Equal numbers for the entries that agree on all other paths."""
-        return self._whole - self._digest(source)
+    def twins(self, source: int, sums: np.typing.NDArray[np.uint64] | None = None) -> Integers:
+        """Equal numbers for the entries that agree on all other paths, or on those of `sums`."""
+        others = (self._whole if sums is None else sums) - self._digest(source)
+        return np.unique(others[self._distinct], return_inverse=True)[1][self._likeness]
 
     def predict(self, source: int) -> Prediction:
         outcomes = self.columns[source].outcomes()
@@ -101,10 +103,11 @@ class Predictor:
             counts = _votes_of_others(groups, outcomes, rows)
             lift = np.log1p(counts / (forecast + 0.02))
             is_taken = (counts > 0) & (counts.max(axis=1, keepdims=True) <= _MOST_IN_PARADIGM)
-            evidence += [lift, -is_taken.astype(np.float64)]
+            # Evidence that is nought everywhere would get no weight.
+            evidence += filter(np.any, (lift, -is_taken.astype(np.float64)))
         stacked = np.array(evidence)
         start += [0.0] * (len(evidence) - len(start))
-        learnt_from = stacked[:, np.searchsorted(rows, sample)]
+        learnt_from = stacked.take(np.searchsorted(rows, sample), axis=1)
         weights = _fitted_weights(
             learnt_from, outcomes[sample], importance, np.array(start), self.noise
         )
@@ -125,10 +128,9 @@ class Predictor:
 
     def _groupings(self, source: int, outcomes: Integers) -> Iterator[Integers]:
         """Ways to group the entries. A group's values may attract, or in a paradigm exclude."""
-        twins = self.twins(source)
-        yield np.unique(twins, return_inverse=True)[1]
+        yield self.twins(source)
         if self._forms and source not in self._forms:
-            yield np.unique(self._formless - self._digest(source), return_inverse=True)[1]
+            yield self.twins(source, self._formless)
             yield self.columns[self._forms[0]].cells() + 1
         yield self.namesakes
         before, after = np.roll(outcomes, 1), np.roll(outcomes, -1)
@@ -176,8 +178,9 @@ def _fitted_weights(
         belief = importance * own / (own + noise / width)
         expected = np.einsum("kco,co->kc", evidence, chances)
         slope = (observed - expected) @ belief - _PULL_TO_START * (weights - start)
-        curve = (flat * (chances * belief[:, None]).ravel()) @ flat.T
-        curve += _PULL_TO_START * np.eye(kinds) - (expected * belief) @ expected.T
+        scaled = flat * np.sqrt(chances * belief[:, None]).ravel()
+        curve = scaled @ scaled.T - (expected * belief) @ expected.T
+        curve += _PULL_TO_START * np.eye(kinds)
         free = (weights > 0) | (slope > 0)
         step = np.zeros(kinds)
         step[free] = np.linalg.solve(curve[np.ix_(free, free)], slope[free])
