@@ -78,9 +78,9 @@ def columns_of(hierarchy: Hierarchy) -> list[Column]:
 
 
 def _column(path: Path, cells: dict[int, Value], likeness: Integers) -> Column:
-    seen: dict[Value, int] = {}
+    seen = {value: code for code, value in enumerate(dict.fromkeys(cells.values()))}
     coded = np.full(len(likeness), -1)
-    coded[list(cells)] = [seen.setdefault(value, len(seen)) for value in cells.values()]
+    coded[list(cells)] = list(map(seen.__getitem__, cells.values()))
     coded = coded[likeness]
     rows = np.flatnonzero(coded >= 0).astype(np.int32)
     counts = np.bincount(coded[rows])

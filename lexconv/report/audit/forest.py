@@ -102,12 +102,16 @@ class Forest:
 
     def _best_split(self, sampled: Integers, counts: Floats, favour: Floats) -> int | None:
         totals = np.bincount(self._sampled[sampled], minlength=self._width)
-        if len(sampled) - totals.max() < 2 or not counts.size:
+        if len(sampled) - totals.max() < 2:
+            return None
+        holders = counts.sum(axis=0)
+        splitting = np.flatnonzero((holders > 0) & (holders < len(sampled)))
+        if not len(splitting):
             return None
         seen = totals > 0
-        gains = _gains(counts[seen], totals[seen].astype(np.float64))
-        best = int((gains * favour).argmax())
-        return best if gains[best] > _LEAST_GAIN else None
+        gains = _gains(counts[seen].take(splitting, axis=1), totals[seen].astype(np.float64))
+        best = (gains * favour[splitting]).argmax()
+        return int(splitting[best]) if gains[best] > _LEAST_GAIN else None
 
 
 def _without_own_vote(totals: Integers, prior: Floats) -> Floats:
@@ -118,13 +122,10 @@ def _without_own_vote(totals: Integers, prior: Floats) -> Floats:
 def _gains(counts: Floats, totals: Floats) -> Floats:
     """For each clue, the gain in leave-one-out log likelihood: a lone exception gains nothing."""
     prior = _SMOOTHING * (np.maximum(totals - 1, 0) + 1 / len(totals))[:, None] / totals.sum()
-
-    def likelihood(part: Floats) -> Floats:
-        size = part.sum(axis=0)
-        votes: Floats = (part * np.log(np.maximum(part - 1, 0) + prior)).sum(axis=0)
-        votes -= size * np.log(np.maximum(size - 1, 0) + _SMOOTHING)
-        return votes
-
-    whole = totals[:, None]
+    # The holders of each clue, then the others, and last the whole.
+    parts = np.hstack([counts, totals[:, None] - counts, totals[:, None]])
+    clues, sizes = counts.shape[1], parts.sum(axis=0)
+    likelihood: Floats = (parts * np.log(np.maximum(parts - 1, 0) + prior)).sum(axis=0)
+    likelihood -= sizes * np.log(np.maximum(sizes - 1, 0) + _SMOOTHING)
     # Rounded, so that the last bit of a logarithm never decides a tie.
-    return np.round(likelihood(counts) + likelihood(whole - counts) - likelihood(whole), 6)
+    return np.round(likelihood[:clues] + likelihood[clues:-1] - likelihood[-1:], 6)

@@ -64,7 +64,9 @@ class Predictor:
             self._whole += digest
             if source not in self._forms:
                 self._formless += digest
-        _, self._distinct, self._likeness = np.unique(self._whole, True, True)
+        _, self._distinct, self._likeness = np.unique(
+            self._whole, return_index=True, return_inverse=True
+        )
 
     def _digest(self, source: int) -> np.typing.NDArray[np.uint64]:
         """A number for each cell. A sum of these stands for the row."""
@@ -92,27 +94,30 @@ class Predictor:
         if len(sample) < len(outcomes):
             judged[np.argsort(np.round(own, 9), kind="stable")[:_MOST_JUDGED]] = True
         rows = np.flatnonzero(judged)
+        groupings = list(self._groupings(source, outcomes))
+        leaves = [tree.leaves for grove in groves for tree in grove]
+        unlike, likeness = _alike(rows, [outcomes, *leaves], groupings)
 
         evidence = []
         for grove in groves:
-            votes = np.array([tree.chances[tree.leaves[rows], outcomes[rows]] for tree in grove])
+            votes = np.array([t.chances[t.leaves[unlike], outcomes[unlike]] for t in grove])
             evidence += [np.log(votes.mean(axis=0)), np.log(votes).mean(axis=0)]
         start = [1 / len(evidence)] * len(evidence)
         forecast = votes.mean(axis=0)
-        for groups in self._groupings(source, outcomes):
-            counts = _votes_of_others(groups, outcomes, rows)
+        for groups in groupings:
+            counts = _votes_of_others(groups, outcomes, unlike)
             lift = np.log1p(counts / (forecast + 0.02))
             is_taken = (counts > 0) & (counts.max(axis=1, keepdims=True) <= _MOST_IN_PARADIGM)
             # Evidence that is nought everywhere would get no weight.
             evidence += filter(np.any, (lift, -is_taken.astype(np.float64)))
         stacked = np.array(evidence)
         start += [0.0] * (len(evidence) - len(start))
-        learnt_from = stacked.take(np.searchsorted(rows, sample), axis=1)
-        weights = _fitted_weights(
-            learnt_from, outcomes[sample], importance, np.array(start), self.noise
-        )
+        shares = np.bincount(likeness[np.searchsorted(rows, sample)], importance).astype(float)
+        learnt = np.flatnonzero(shares)
+        cases = (stacked.take(learnt, axis=1), outcomes[unlike[learnt]], shares[learnt])
+        weights = _fitted_weights(*cases, np.array(start), self.noise)
         chances = (1 - _CAUTION) * _combined(stacked, weights) + _CAUTION * forecast
-        return Prediction(rows, outcomes[rows], chances)
+        return Prediction(rows, outcomes[rows], chances[likeness])
 
     def _stratified(self, outcomes: Integers) -> tuple[Integers, Floats]:
         """A sample that keeps the rarer outcomes whole, and the weights that undo this bias."""
@@ -137,6 +142,18 @@ class Predictor:
         yield before
         yield after
         yield before * (outcomes.max() + 1) + after
+
+
+def _alike(
+    rows: Integers, facts: list[Integers], groupings: list[Integers]
+) -> tuple[Integers, Integers]:
+    """Pick one of all the rows that have the same evidence, and give each row's place in those."""
+    keys = [fact[rows] for fact in facts]
+    # Groups of one are all the same, since nobody else votes in them.
+    keys += [np.where(np.bincount(g)[g[rows]] > 1, g[rows], -1) for g in groupings]
+    digests = random_numbers(len(keys), 0) @ np.array(keys).astype(np.uint64)
+    _, first, likeness = np.unique(digests, return_index=True, return_inverse=True)
+    return rows[first], likeness
 
 
 def _votes_of_others(groups: Integers, outcomes: Integers, rows: Integers) -> Floats:

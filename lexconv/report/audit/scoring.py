@@ -110,7 +110,8 @@ def _lookalikes(column: Column) -> dict[int, dict[int, float]]:
     found: dict[int, dict[int, float]] = {}
     for meant, model in common:
         bare = bare_texts[meant]
-        for code in (column.counts * _TIMES_AS_FREQUENT <= column.counts[meant]).nonzero()[0]:
+        is_rarer = column.counts * _TIMES_AS_FREQUENT <= column.counts[meant]
+        for code in np.flatnonzero(is_rarer).tolist():
             text = texts[code]
             if not text or text == model:
                 continue
@@ -121,7 +122,7 @@ def _lookalikes(column: Column) -> dict[int, dict[int, float]]:
             else:
                 continue
             # One slip is seldom made twice.
-            found.setdefault(int(code), {})[meant] = odds / float(column.counts[code]) ** 2
+            found.setdefault(code, {})[meant] = odds / float(column.counts[code]) ** 2
     return found
 
 
