@@ -10,6 +10,7 @@ UNDEFINED_TYPE = "undefined type"
 #: The codes of what a grammar may have by the hundred. Each completes "and 12 more ...".
 DANGLING = "references to what is not defined"
 NO_PREDICATE = "entries that lack their predicate"
+NOT_IRREGULAR = "irregular forms that the patterns give"
 UNUSED_TYPE = "lexical types that nothing uses"
 
 _EXCERPT_WIDTH = 120

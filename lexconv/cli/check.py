@@ -9,10 +9,10 @@ import click
 import lexconv
 from lexconv.cli.console import counted, report
 from lexconv.cli.options import source_options
-from lexconv.errors import DANGLING, NO_PREDICATE, UNUSED_TYPE, Problem
+from lexconv.errors import DANGLING, NO_PREDICATE, NOT_IRREGULAR, UNUSED_TYPE, Problem
 
 #: The most problems of each kind that are shown without --all.
-_MOST_SHOWN = {DANGLING: 5, NO_PREDICATE: 5, UNUSED_TYPE: 3}
+_MOST_SHOWN = {DANGLING: 5, NO_PREDICATE: 5, NOT_IRREGULAR: 3, UNUSED_TYPE: 3}
 
 
 @click.command("check", short_help="Find the errors in a grammar, a theory or a TEI file.")

@@ -9,7 +9,7 @@ from lexconv.induction.settings import Progress, Settings
 from lexconv.model import Hierarchy, Path, paths
 from lexconv.model.inheritance import push_down
 from lexconv.model.patterns import resolve
-from lexconv.pipeline.remarks import with_remarks_local, with_whole_forms
+from lexconv.pipeline.remarks import with_labels_first, with_remarks_local, with_whole_forms
 from lexconv.report.metrics import measure
 
 _MOST_NAMED = 8
@@ -53,7 +53,8 @@ def with_paradigms(
     has_defaults = settings.shape == "defaults"
     analysis = factor_forms(lexicon, cells, with_stems=has_defaults, phonology=settings.phonology)
     local = settings.required_local | analysis.local
-    for_analysis = replace(settings, required_local=local, defective=analysis.defective)
+    for_analysis = with_labels_first(settings, lexicon)
+    for_analysis = replace(for_analysis, required_local=local, defective=analysis.defective)
     for_analysis = replace(for_analysis, clitics=tuple(sorted(analysis.clitics)))
     found = analysis.with_gaps(induce(analysis.lexicon, for_analysis, progress))
     if not has_defaults:

@@ -20,14 +20,15 @@ def with_whole_forms(
     if not lexicon.dictionary:
         return induce(lexicon, settings, progress)
     settings = with_remarks_local(settings, lexicon, ())
-    found = induce(
-        lexicon, _preferring(settings, lexicon, lexicon.dictionary.classifiers), progress
-    )
+    found = induce(lexicon, with_labels_first(settings, lexicon), progress)
     return found if settings.reviewed else _without_leftovers(found)
 
 
-def _preferring(settings: Settings, lexicon: Hierarchy, patterns: Sequence[str]) -> Settings:
-    """Split on these paths unless told otherwise, since one pair alone would pay for no class."""
+def with_labels_first(settings: Settings, lexicon: Hierarchy) -> Settings:
+    """Split on a dictionary's grammatical labels, though one pair alone would pay for no class."""
+    if not lexicon.dictionary:
+        return settings
+    patterns = lexicon.dictionary.classifiers
     bearers = Counter(path for entry in lexicon.entries for path in entry.features)
     least = _LEAST_SHARE * len(lexicon.entries)
     known = [p for p in lexicon.paths() if bearers[p] >= least and p not in settings.required_local]

@@ -139,7 +139,9 @@ def descriptors(words, end=None):
 
 def theorems(theory, node, paths):
     values = {}
-    for path in paths:
+    # A cell that is listed as not recorded is empty, though the theory gives the regular form.
+    listed = [word for _, word in theory[node].get(("{unrecorded}",), ())]
+    for path in (each for each in paths if not (len(each) == 1 and each[0] in listed)):
         is_joined = theory.get("PATH_KINDS", {}).get(path) == [("atom", "form")]
         try:
             values["|".join(path)] = ("" if is_joined else " ").join(

@@ -27,7 +27,7 @@ from lexconv.formats.datr.read import selected
 from lexconv.formats.datr.selection import select
 from lexconv.formats.datr.sound_nodes import morph_paths
 from lexconv.formats.datr.spelling import NODE_NAMES, sentence, spell_node, spell_path, spell_terms
-from lexconv.formats.datr.terms import Atoms, Pattern
+from lexconv.formats.datr.terms import Atoms, Pattern, with_nodes
 from lexconv.formats.datr.unrecorded import has_lists, without_list
 from lexconv.formats.datr.unshown import Unshown
 from lexconv.formats.datr.values import KINDS_NODE, Column
@@ -255,7 +255,8 @@ class DatrEditor(Editor):
             return self._written(pairs, [candidate.name or ""], stems | stated)
         atoms = {path: self._columns.stem_atoms(stem) for path, stem in stems.items()}
         equations = self._places.models[candidate.model].with_stems(atoms)
-        return {e.rule.path: spell_terms(e.terms()) for e in equations} | self._written(stated, [])
+        copied = {e.rule.path: spell_terms(with_nodes(e.terms(), self._renamed)) for e in equations}
+        return copied | self._written(stated, [])
 
     def _written(self, pairs: Pairs, parents: Iterable[str], stated: Iterable[Path] = ()) -> Draft:
         """Have the writer state these pairs below these classes. A dropped path is left alone."""

@@ -111,6 +111,17 @@ def with_values(terms: Iterable[Term], values: Mapping[Variable, Term]) -> tuple
     return tuple(bound)
 
 
+def with_nodes(terms: Iterable[Term], names: Mapping[str, str]) -> tuple[Term, ...]:
+    """Give the nodes their new names, inside paths too."""
+    renamed: list[Term] = []
+    for term in terms:
+        if isinstance(term, Descriptor):
+            node = term.node and names.get(term.node, term.node)
+            term = term._replace(node=node, path=term.path and with_nodes(term.path, names))
+        renamed.append(term)
+    return tuple(renamed)
+
+
 class Body(NamedTuple):
     """The equations that follow `Node:`. Sentences that are spelt alike share one."""
 

@@ -4,7 +4,7 @@ import json
 import pytest
 
 import lexconv
-from lexconv.errors import UNUSED_TYPE
+from lexconv.errors import NOT_IRREGULAR, UNUSED_TYPE
 from lexconv.formats import tdl
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
@@ -26,7 +26,7 @@ from lexconv.model.values import atom, string
 def test_real_grammars_pass_with_the_counts_of_ace(corpus, name, counts, warnings):
     *problems, note = lexconv.check(corpus / "tdl" / name / "ace/config.tdl")
     assert all(problem.severity == "warning" for problem in problems)
-    assert sum(problem.code != UNUSED_TYPE for problem in problems) == warnings
+    assert sum(problem.code not in (NOT_IRREGULAR, UNUSED_TYPE) for problem in problems) == warnings
     assert counts in note.message
 
 

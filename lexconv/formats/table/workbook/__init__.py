@@ -92,17 +92,17 @@ def write(rows: Iterator[list[str]], options: Options) -> bytes:
             least: book.add_format({"num_format": "@", "bg_color": colour})
             for least, colour in _SHADES.items()
         }
-        paths: list[str] = []
+        paths: dict[int, str] = {}
         for line, row in enumerate(rows):
-            paths = paths or [Column.parse(header).path for header in row]
+            paths = paths or {n: Column.parse(header).path for n, header in enumerate(row)}
             for column, cell in enumerate(row):
                 if not line:
                     sheet.set_column(column, column, min(40, max(14, len(cell) + 2)), text)
                 if not cell:
                     continue
                 place, style = (line, column), text if line else heading
-                if column and (line - 1, paths[column]) in options.confidences:
-                    confidence = options.confidences[line - 1, paths[column]]
+                confidence = options.confidences.get((line - 1, paths.get(column, "")))
+                if column and confidence is not None:
                     style = next(shades[least] for least in shades if confidence >= least)
                 if cell.startswith("<r>") and cell.endswith("</r>"):
                     # XlsxWriter would take this string for its own markup.

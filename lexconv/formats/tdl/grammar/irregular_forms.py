@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from lexconv.errors import LexconvError, Problem
+from lexconv.errors import NOT_IRREGULAR, LexconvError, Problem
 from lexconv.formats.common.source import Source
 from lexconv.formats.tdl.affix_patterns import Affix, letter_sets, lowered
 from lexconv.formats.tdl.grammar.loading import Grammar
@@ -57,4 +57,4 @@ def irregs_problems(file: Path, grammar: Grammar) -> Iterator[Problem]:
         if rules[rule].patterns and rules[rule].makes_needless(stem, places):
             form, number = next(iter(places.items()))
             message = f"{form} is not irregular: the patterns of {rule} make it of {stem}"
-            yield Problem(message, str(file), number, severity="warning")
+            yield Problem(message, str(file), number, severity="warning", code=NOT_IRREGULAR)
