@@ -27,7 +27,7 @@ from lexconv.model import TYPE, About, Hierarchy, Node, Pairs
 from lexconv.model.alike import map_alike, restated
 from lexconv.model.inheritance import class_pairs, expand, not_inherited, without_absences
 from lexconv.model.references import referenced_paths
-from lexconv.model.values import ABSENCE
+from lexconv.model.values import ABSENCE, same_pairs
 
 
 def induce(lexicon: Hierarchy, settings: Settings) -> Hierarchy:
@@ -35,7 +35,7 @@ def induce(lexicon: Hierarchy, settings: Settings) -> Hierarchy:
     steered = steering(settings, lexicon)
     if filed := filed_under_start(lexicon, settings):
         start = settings.reviewed
-        if start and start.hidden and filed.entries == start.entries:
+        if start and start.hidden and _has_same_entries(filed, start):
             # The gaps are back in these entries, and would make classes of their own.
             filed.notes += notes_on_start(filed, settings)
             return filed
@@ -105,6 +105,13 @@ def induce(lexicon: Hierarchy, settings: Settings) -> Hierarchy:
         found = named_by_words(found, new, taken, Words(coding), settings.defective)
     found.notes += notes_on_start(found, settings)
     return found
+
+
+def _has_same_entries(one: Hierarchy, other: Hierarchy) -> bool:
+    return len(one.entries) == len(other.entries) and all(
+        (a.name, a.parents) == (b.name, b.parents) and same_pairs(a.features, b.features)
+        for a, b in zip(one.entries, other.entries, strict=True)
+    )
 
 
 def _without_absences(lexicon: Hierarchy) -> Hierarchy:
