@@ -17,7 +17,7 @@ Values = tuple[str | None, ...]
 Key = tuple[int, ...]
 
 #: Slots must leave at most this share of the statements, and save this many.
-_SHARE_LEFT, _LEAST_SAVED = 0.85, 4
+_SHARE_LEFT, _LEAST_SAVED = 0.85, 3
 #: The share of the cells that may need an allomorph of their own.
 _MOST_IRREGULAR = 0.22
 #: The share of a feature's cells that must start alike for it to have a morph there.
