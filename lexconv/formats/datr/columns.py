@@ -1,6 +1,6 @@
 """Chooses how a hierarchy's paths and values are spelt in a theory."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 
 from lexconv.formats.common.names import Namespace
 from lexconv.formats.datr.defaults import fewest_equations
@@ -22,6 +22,7 @@ from lexconv.formats.datr.values import (
 from lexconv.model import TYPE, Hierarchy, Pairs, Path, Value, paths
 from lexconv.model.notation import column_kind
 from lexconv.model.references import forms_in, referenced_paths
+from lexconv.model.sound_rules import Phonology
 from lexconv.model.values import is_shared, is_string, spelling
 from lexconv.morphology.cells import Grid
 
@@ -40,27 +41,20 @@ class Columns:
         unrecorded: set[Path],
     ) -> None:
         """`all_pairs` gives the full pairs of each node, and `stated` has each of them once."""
-        values: dict[Path, list[Value]] = {path: [] for path in unrecorded}
-        shared: dict[Path, set[Path]] = {}
-        for path, value in stated:
-            if is_shared(value):
-                shared.setdefault(path, set()).add(value.text)
-            else:
-                values.setdefault(path, []).append(value)
-        forms = {path: used for path in values if (used := referenced_paths(values[path]))}
-        self._gaps = gaps = {pair for pair in stated if pair[1] in GAP_NODES}
-        gaps |= typed_gaps(stated, forms.keys() - hierarchy.hidden, all_pairs())
-        marks = {value for _, value in gaps}
-        ordered = [*filter(marks.__contains__, GAP_NODES), *sorted(marks - GAP_NODES.keys())]
-        self.gap_nodes = {gap: names.claim(gap_node_name(gap)) for gap in ordered}
-        for path in {path for path, _ in gaps}:
-            values[path] = [value for value in values[path] if (path, value) not in gaps]
-        referred = set().union(*forms.values())
         hidden = self._hidden = hierarchy.hidden
+        values, shared = _by_path(stated, unrecorded)
+        forms = {path: used for path in values if (used := referenced_paths(values[path]))}
+
+        self._gaps = {pair for pair in stated if pair[1] in GAP_NODES}
+        self._gaps |= typed_gaps(stated, forms.keys() - hidden, all_pairs())
+        self.gap_nodes = _gap_nodes({value for _, value in self._gaps}, names)
+        for path in {path for path, _ in self._gaps}:
+            values[path] = [value for value in values[path] if (path, value) not in self._gaps]
+
         self.affixes = set() if shared else affix_paths(values, hidden)
         known = _in_order(hierarchy, unrecorded, forms.keys() - hidden if self.affixes else set())
         # The root comes before the stems, and `stem|2` before `stem|10`.
-        helpers = sorted(filter(hidden.__contains__, known), key=lambda p: (slot_of(p), len(p), p))
+        helpers = sorted(hidden.intersection(known), key=lambda p: (slot_of(p), len(p), p))
         order = dict.fromkeys([TYPE, *helpers, *known, *sorted({*values, *shared})])
         #: The paths whose forms are built by rules.
         self.cells = [path for path in order if path in forms and path not in hidden]
@@ -77,34 +71,54 @@ class Columns:
         for path in self.affixes:
             self.atoms[Column(path)] = feature_atoms(path)
             self._continuations.update(feature_atoms(path)[1:])
-        for path in filter((values.keys() - self.affixes).__contains__, helpers):
-            longer = [other for other in order if other.startswith(f"{path}|")]
-            plain = Column(path).atoms()
-            if (
-                not shared
-                and hidden.issuperset(longer)
-                and not (longer and _has_both(all_pairs(), path, longer))
-            ):
-                self.atoms[Column(path)] = plain
-                self._continuations.update(feature_atoms(other)[len(plain)] for other in longer)
+        for path in helpers:
+            if path in values and path not in self.affixes and not shared:
+                self._drop_needless_end(path, all_pairs)
         self.shown = [atoms for (path, _), atoms in self.atoms.items() if path not in hidden]
 
-        of_strings = any(is_string(value) for path in referred for value in values.get(path, ()))
-        form = Kind("string" if of_strings else None, is_form=True)
-        joined = {p: own for p, own in values.items() if p in forms or p in referred or p in hidden}
         phonologies = phonologies_in(value for path in forms for value in values[path])
         self.sound_nodes = SoundNodes(phonologies, names)
+        self.kinds = self._kinds(values, forms, phonologies, stated)
+        self._sides: dict[tuple[Kind, Value], str] = {}
+
+    def _drop_needless_end(self, path: Path, all_pairs: Callable[[], Iterator[Pairs]]) -> None:
+        """A hidden path needs no end marker if no node has both it and a longer, hidden one."""
+        longer = [other for other in self.rank if other.startswith(f"{path}|")]
+        if not self._hidden.issuperset(longer) or (longer and _has_both(all_pairs(), path, longer)):
+            return
+        plain = self.atoms[Column(path)] = Column(path).atoms()
+        self._continuations.update(feature_atoms(other)[len(plain)] for other in longer)
+
+    def _kinds(
+        self,
+        values: dict[Path, list[Value]],
+        forms: dict[Path, set[Path]],
+        phonologies: Collection[Phonology],
+        stated: list[tuple[Path, Value]],
+    ) -> dict[Path, Kind]:
+        """Word forms and their parts have one kind. `forms` has the paths that each refers to."""
+        referred = set().union(*forms.values())
+        of_words = {*forms, *referred, *self._hidden}
+        of_strings = any(is_string(value) for path in referred for value in values.get(path, ()))
+        form = Kind("string" if of_strings else None, is_form=True)
+        segments = form._replace(has_segments=True)
         if phonologies:
             has_segments = all(each.has_segments for each in phonologies)
             form = form._replace(has_segments=has_segments, spellers=self.sound_nodes.spellers)
-        elif self._are_segments(joined, segments := form._replace(has_segments=True)):
+        elif self._are_segments({p: values[p] for p in values if p in of_words}, segments):
             form = segments
-        self.kinds = {p: form if p in joined else _kind_of(values[p]) for p in order if p in values}
-        for path in morph_paths(stated) & self.kinds.keys() if form.spellers else ():
-            self.kinds[path] = form._replace(in_sounds=True)
+        kinds = {
+            path: form if path in of_words else _kind_of(values[path])
+            for path in self.rank
+            if path in values
+        }
+        if form.spellers:
+            kinds |= dict.fromkeys(
+                morph_paths(stated) & kinds.keys(), form._replace(in_sounds=True)
+            )
         if TYPE in values:
-            self.kinds[TYPE] = Kind("atom")
-        self._sides: dict[tuple[Kind, Value], str] = {}
+            kinds[TYPE] = Kind("atom")
+        return kinds
 
     def right_side(self, path: Path, value: Value) -> str:
         if self._gaps and (path, value) in self._gaps:
@@ -161,6 +175,27 @@ class Columns:
 
     def _stem_atoms(self, stem: Path) -> Atoms:
         return self.atoms.get(Column(stem)) or feature_atoms(stem)
+
+
+def _by_path(
+    stated: list[tuple[Path, Value]], unrecorded: set[Path]
+) -> tuple[dict[Path, list[Value]], dict[Path, set[Path]]]:
+    """Give each path's values, and apart from them the paths with which it shares its node."""
+    values: dict[Path, list[Value]] = {path: [] for path in unrecorded}
+    shared: dict[Path, set[Path]] = {}
+    for path, value in stated:
+        if is_shared(value):
+            shared.setdefault(path, set()).add(value.text)
+        else:
+            values.setdefault(path, []).append(value)
+    return values, shared
+
+
+def _gap_nodes(marks: set[Value], names: Namespace) -> dict[Value, str]:
+    """Name a node for each mark of a gap, the usual ones first."""
+    usual = [mark for mark in GAP_NODES if mark in marks]
+    others = sorted(marks - GAP_NODES.keys())
+    return {mark: names.claim(gap_node_name(mark)) for mark in (*usual, *others)}
 
 
 def _has_both(nodes: Iterator[Pairs], path: Path, others: list[Path]) -> bool:

@@ -50,10 +50,8 @@ class Kind(NamedTuple):
     assumed: LeafKind | None = None
     #: Whether the atoms are the parts of one word form.
     is_form: bool = False
-
     #: Whether those parts are segments, with a space between each two.
     has_segments: bool = False
-
     #: Whether sound rules will see the text, so that each sound must be an atom.
     in_sounds: bool = False
     spellers: tuple[Speller, ...] = ()
@@ -141,16 +139,9 @@ def decode(atoms: Atoms, kind: Kind) -> Value:
     if Gap in map(type, atoms):
         return cast(Gap, atoms[0]).value if len(atoms) == 1 else ABSENCE
     if kind.is_form and OR_ATOM in atoms:
-        bars = [position for position, atom in enumerate(atoms) if atom == OR_ATOM]
-        bounds = zip([-1, *bars], [*bars, None], strict=True)
-        return Group("variants", tuple(decode(atoms[a + 1 : b], kind) for a, b in bounds))
+        return Group("variants", tuple(decode(each, kind) for each in _variants(atoms)))
     if Stem in map(type, atoms):
-        parts: list[str | Reference] = []
-        spaced = _with_spaces(atoms) if kind.is_spaced else atoms
-        for is_stem, alike in groupby(spaced, lambda atom: type(atom) is Stem):
-            run = list(alike)
-            parts += [Reference(cast(Stem, a).path) for a in run] if is_stem else [_joined(run)]
-        return Form.of(parts)
+        return _form_with_stems(_with_spaces(atoms) if kind.is_spaced else atoms)
     if len(atoms) == 1:
         return from_text(atoms[0], kind.assumed)
     if kind.is_form:
@@ -160,6 +151,25 @@ def decode(atoms: Atoms, kind: Kind) -> Value:
         if tuple(text.split()) != atoms:
             return Group("sequence", atoms)
     return Leaf(kind.assumed, text) if kind.assumed else text
+
+
+def _variants(atoms: Atoms) -> Iterator[Atoms]:
+    start = 0
+    for position, atom in enumerate(atoms):
+        if atom == OR_ATOM:
+            yield atoms[start:position]
+            start = position + 1
+    yield atoms[start:]
+
+
+def _form_with_stems(atoms: Iterable[str]) -> Value:
+    parts: list[str | Reference] = []
+    for is_stem, run in groupby(atoms, lambda atom: type(atom) is Stem):
+        if is_stem:
+            parts += [Reference(cast(Stem, stem).path) for stem in run]
+        else:
+            parts.append(_joined(run))
+    return Form.of(parts)
 
 
 def _with_spaces(atoms: Atoms) -> Iterator[str]:
@@ -173,6 +183,7 @@ def _with_spaces(atoms: Atoms) -> Iterator[str]:
 
 
 def _joined(atoms: Iterable[str]) -> str:
+    """Join the atoms of a word. One in braces is in the notation for values."""
     return "".join([a if a[:1] != "{" else spelling(from_text(a)) or "" for a in atoms])
 
 
@@ -188,7 +199,8 @@ def _as_sequence(value: Value) -> Atoms | None:
     text = spelling(value)
     if not text:
         return None if text is None else ()
-    return tuple(text.split(" ")) if " " in text and all(map(is_bare, text.split(" "))) else None
+    words = tuple(text.split(" "))
+    return words if len(words) > 1 and all(map(is_bare, words)) else None
 
 
 def _encode_form(value: Value, kind: Kind, stem_path: Callable[[Path], Atoms]) -> list[Term]:
@@ -207,7 +219,9 @@ def _encode_form(value: Value, kind: Kind, stem_path: Callable[[Path], Atoms]) -
     is_apart = kind.has_segments or forms_in(value)
     if isinstance(value, Group) and value.kind == "variants" and is_apart:
         for member in value.members:
-            terms += [OR_ATOM] * bool(terms) + _encode_form(member, kind, stem_path)
+            if terms:
+                terms.append(OR_ATOM)
+            terms += _encode_form(member, kind, stem_path)
         return terms
     is_empty = spelling(value) == "" and decode((), kind) == value
     return [] if is_empty else _form_atoms(value, kind.assumed)
@@ -218,7 +232,8 @@ def _encode_morphs(form: Form, kind: Kind, stem_path: Callable[[Path], Atoms]) -
     morphs = (_encode_form(Form((part,)), kind, stem_path) for part in form.parts)
     terms: list[Term] = []
     for morph in filter(None, morphs):
-        terms += [BOUNDARY] * bool(terms and speller and speller.has_boundaries)
+        if terms and speller and speller.has_boundaries:
+            terms.append(BOUNDARY)
         terms += morph
     return [Descriptor(speller.node, tuple(terms))] if speller else terms
 
@@ -262,6 +277,20 @@ def kinds_of(theory: Theory, shown: list[Atoms]) -> dict[Atoms, Kind]:
     return kinds
 
 
+def _check_paths(theory: Theory, columns: dict[Atoms, Column]) -> None:
+    """Refuse a shown path that is too deep, or that means the same as an earlier one."""
+    firsts: dict[Column, Atoms] = {}
+    for path, column in columns.items():
+        if column.path.count("|") >= MAX_DEPTH:
+            message = f"a path is deeper than the limit of {MAX_DEPTH} features"
+        elif (first := firsts.setdefault(column, path)) != path:
+            message = f"{spell_path(first)} and {spell_path(path)} are one attribute"
+        else:
+            continue
+        place = theory.shown.get(path) if theory.shown else None
+        raise LexconvError(place.problem(message) if place else theory.source.problem(message))
+
+
 class Decoder:
     """A decoder reads the values of the `shown` paths, each according to its kind."""
 
@@ -271,18 +300,7 @@ class Decoder:
         self.is_nested = False
         self._values: dict[tuple[Kind, Atoms], Value] = {}
         self._kinds = list(shown.values())
-        firsts: dict[Column, Atoms] = {}
-        for column, path in zip(self._columns, shown, strict=True):
-            problem = None
-            if column.path.count("|") >= MAX_DEPTH:
-                problem = f"a path is deeper than the limit of {MAX_DEPTH} features"
-            elif (first := firsts.setdefault(column, path)) != path:
-                problem = f"{spell_path(first)} and {spell_path(path)} are one attribute"
-            if problem:
-                place = theory.shown.get(path) if theory.shown else None
-                raise LexconvError(
-                    place.problem(problem) if place else theory.source.problem(problem)
-                )
+        _check_paths(theory, dict(zip(shown, self._columns, strict=True)))
 
     def value(self, atoms: Atoms, kind: Kind) -> Value:
         if (value := self._values.get((kind, atoms))) is None:

@@ -29,15 +29,22 @@ class Namesakes:
         Both are empty if the entry is not from these files.
         """
         found = self._by_name.get(entry.name.lower(), [])
-        for place, (own, status) in reversed(list(enumerate(found))):
+        for place in reversed(range(len(found))):
+            own, status = found[place]
             if (own.start, own.end) == entry.span and own.is_in(entry.file):
-                # A rule may have an entry's name, but a file that is read alone has no status.
-                same = {
-                    d for d, s in found if d.name.lower() == own.name.lower() and s in (status, "")
-                }
-                before, after = found[:place], found[place:]
-                return [d for d, _ in before if d in same], [d for d, _ in after if d in same]
+                return _of_entry(found[:place], own, status), _of_entry(found[place:], own, status)
         return [], []
+
+
+def _of_entry(
+    found: list[tuple[Definition, str]], own: Definition, own_status: str
+) -> list[Definition]:
+    """A rule may have an entry's name, but a file that is read alone has no status."""
+    return [
+        definition
+        for definition, status in found
+        if definition.name.lower() == own.name.lower() and status in (own_status, "")
+    ]
 
 
 def references(

@@ -1,8 +1,6 @@
 """From a definition to its pairs. Each shape is flattened once, with slots for values."""
 
 from collections.abc import Callable, Sequence
-from itertools import compress, repeat
-from operator import is_
 from typing import Any, TypeGuard
 
 from lexconv.formats.tdl.tree import (
@@ -34,18 +32,18 @@ class ShapePairs:
         self._vocabulary = vocabulary
         self._tags: dict[str, Structure] = {}
         root = Structure()
-        self._describe(
-            root, tuple(t for t in shape.terms if not isinstance(t, TypeIdentifier | String))
-        )
+        body = tuple(term for term in shape.terms if not isinstance(term, TypeIdentifier | String))
+        self._describe(root, body)
         #: Slots are of the kind "variable". Where a node has several values, they are a Group.
         self._pairs = flatten(root)
+        #: The paths that have just one slot, and those whose values must be unified.
         self._slots: dict[Path, int] = {}
         self._others: list[tuple[Path, tuple[Value, ...]]] = []
         for path, value in self._pairs.items():
             if _is_slot(value):
                 self._slots[path] = int(value.text)
             elif value[0] == "atom" or isinstance(value, Group):
-                self._others.append((path, value.members if isinstance(value, Group) else (value,)))
+                self._others.append((path, _members(value)))
 
     @property
     def has_items_past_an_end(self) -> bool:
@@ -54,16 +52,18 @@ class ShapePairs:
         return any(path.startswith(below) for path in self._pairs)
 
     def filler(self, outline: Outline, values: WordValues, start: Pairs) -> Filler:
-        """Its pairs are those of `start`, and then those of a definition with this outline."""
+        """Put in the outline's types now, so that each definition need only add its strings.
+
+        The pairs of `start` come first.
+        """
         typed: dict[Path, Any] = start | self._pairs
-        words = list(map(outline.words.__getitem__, self._slots.values()))
-        types = list(map(values.__getitem__, words))
-        typed.update(zip(self._slots, types, strict=True))
         blanks = []
-        untyped = map(is_, types, repeat(None))
-        for path, word in compress(zip(self._slots, words, strict=True), untyped):
+        for path, slot in self._slots.items():
+            word = outline.words[slot]
             if isinstance(word, int):
                 blanks.append((path, word))
+            elif (value := values[word]) is not None:
+                typed[path] = value
             else:
                 del typed[path]
 
@@ -126,6 +126,9 @@ def _is_slot(value: Value) -> TypeGuard[Leaf]:
     return isinstance(value, Leaf) and value.kind == "variable"
 
 
+def _members(value: Value) -> tuple[Value, ...]:
+    return value.members if isinstance(value, Group) else (value,)
+
+
 def _both(one: Value, other: Value) -> Value:
-    members = (value.members if isinstance(value, Group) else (value,) for value in (one, other))
-    return Group("and", tuple(member for group in members for member in group))
+    return Group("and", _members(one) + _members(other))

@@ -9,14 +9,9 @@ from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
 from lexconv.formats.tdl.grammar.config_checking import configuration_problems
 from lexconv.formats.tdl.grammar.constraints import Body
-from lexconv.formats.tdl.grammar.hierarchy import (
-    MAX_TYPES,
-)
+from lexconv.formats.tdl.grammar.hierarchy import MAX_TYPES
 from lexconv.formats.tdl.grammar.idle import unused_lexical_types, without_predicates
-from lexconv.formats.tdl.grammar.instances import (
-    instance_problems,
-    undefined_types,
-)
+from lexconv.formats.tdl.grammar.instances import instance_problems, undefined_types
 from lexconv.formats.tdl.grammar.inventory import (
     LEXICAL_STATUS,
     TYPE_STATUS,
@@ -67,8 +62,8 @@ def _check_grammar(grammar: Grammar) -> list[Problem]:
             message = f"with its GLBs, the grammar has more than the {MAX_TYPES:,} types ACE takes"
             problems.append(Problem(message, grammar.top.name, severity="warning"))
         else:
-            note = f"{defined + generated:,} types ({generated:,} generated GLBs)"
-            note = _summary(inventory, note)
+            types = f"{defined + generated:,} types ({generated:,} generated GLBs)"
+            note = _summary(inventory, types)
     problems += [*configuration_problems(grammar), *dangling_references(grammar)]
     return [*_in_order(problems, grammar.files), Problem(note, severity="note")]
 
