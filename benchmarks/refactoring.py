@@ -22,8 +22,8 @@ import lexconv
 from lexconv.formats.common.source import Source
 from lexconv.formats.tdl.grammar import load_grammar
 from lexconv.formats.tdl.grammar.model_file import model_path
-from lexconv.formats.tdl.includes import load
-from lexconv.formats.tdl.read import stated_pairs
+from lexconv.formats.tdl.reading.read import stated_pairs
+from lexconv.formats.tdl.syntax.includes import load
 from lexconv.model import TYPE
 from tests.ace import Compiled, compile_grammar, ranked_readings
 

@@ -33,7 +33,7 @@ from lexconv.errors import LexconvError, OpenLabelsError
 from lexconv.filing.listed_words import orthography
 from lexconv.formats.common.source import Source
 from lexconv.formats.tdl.grammar import load_grammar
-from lexconv.formats.tdl.includes import load
+from lexconv.formats.tdl.syntax.includes import load
 from lexconv.model import DOC, TYPE
 from lexconv.model.values import atom, spelling
 

@@ -9,7 +9,7 @@ from lexconv.formats import fcfg
 from lexconv.formats.avm import words
 from lexconv.formats.common import syntax
 from lexconv.formats.datr import parser, splitter
-from lexconv.formats.tdl import syntax as tdl_syntax
+from lexconv.formats.tdl.syntax import shapes as tdl_syntax
 
 COMPILED = [
     *(module.grammar for module in (parser, tdl_syntax)),

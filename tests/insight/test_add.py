@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import lexconv
 from lexconv.filing.filer import Filer, with_entries
-from lexconv.formats.tdl.spelling import OWN_NAMES
+from lexconv.formats.tdl.syntax.spelling import OWN_NAMES
 from lexconv.model import Hierarchy, Leaf
 from lexconv.model.inheritance import class_pairs, full_entries, push_down
 from lexconv.report.advice import Sample

@@ -6,7 +6,7 @@ from typing import Any
 from lark import Lark, Transformer
 
 from lexconv.formats.common.syntax import grammar_text
-from lexconv.formats.tdl.tree import (
+from lexconv.formats.tdl.syntax.tree import (
     Avm,
     Conjunction,
     ConsList,

@@ -9,7 +9,7 @@ import pytest
 
 import lexconv
 from lexconv.errors import LexconvError
-from lexconv.formats.tdl.spelling import OWN_NAMES
+from lexconv.formats.tdl.syntax.spelling import OWN_NAMES
 from lexconv.verification import verify
 from tests.ace import compile_grammar, needs_ace
 

@@ -12,8 +12,8 @@ from pathlib import Path
 import pytest
 
 import lexconv
-from lexconv.formats.tdl.affix_patterns import lowered
-from lexconv.formats.tdl.spelling import OWN_NAMES
+from lexconv.formats.tdl.syntax.affix_patterns import lowered
+from lexconv.formats.tdl.syntax.spelling import OWN_NAMES
 from lexconv.model.inheritance import entry_pairs_in
 from lexconv.model.references import Unresolved, evaluate
 from lexconv.morphology.cells import Grid

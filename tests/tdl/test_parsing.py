@@ -8,8 +8,8 @@ from lark import UnexpectedInput
 
 from lexconv.errors import LexconvError, raise_errors
 from lexconv.formats.common.source import Source
-from lexconv.formats.tdl import tree
-from lexconv.formats.tdl.parsing import parse_leniently
+from lexconv.formats.tdl.syntax import tree
+from lexconv.formats.tdl.syntax.parsing import parse_leniently
 from tests.tdl.plain_parsing import parser
 
 EVERYTHING = r'''

@@ -9,7 +9,7 @@ import lexconv
 from lexconv.formats import tdl
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
-from lexconv.formats.tdl.spelling import NAMES
+from lexconv.formats.tdl.syntax.spelling import NAMES
 from lexconv.induction import induce
 from lexconv.induction.settings import Settings
 from lexconv.model import TYPE

@@ -3,7 +3,7 @@ import pytest
 from lexconv.formats import tdl
 from lexconv.formats.common.options import Options
 from lexconv.formats.common.source import Source
-from lexconv.formats.tdl import write as tdl_write
+from lexconv.formats.tdl.writing import write as tdl_write
 from lexconv.model import Group, Hierarchy, Node
 from lexconv.model.values import EMPTY_LIST, atom, string
 from lexconv.verification import verify

@@ -30,9 +30,9 @@ def read_file(source: Source, options: Options) -> Hierarchy:
 
 def read_together(sources: Sequence[Source], options: Options) -> Hierarchy:
     """Read files that define each other's types. A whole grammar gives its lexical entries."""
-    from lexconv.formats.tdl.includes import load
-    from lexconv.formats.tdl.read import hierarchy_of
-    from lexconv.formats.tdl.types_or_entries import (
+    from lexconv.formats.tdl.reading.read import hierarchy_of
+    from lexconv.formats.tdl.syntax.includes import load
+    from lexconv.formats.tdl.syntax.types_or_entries import (
         PLAIN_LEXICA,
         divide_definitions,
         is_plain_lexicon,
@@ -53,7 +53,7 @@ def read_together(sources: Sequence[Source], options: Options) -> Hierarchy:
 
 def write_file(hierarchy: Hierarchy, options: Options) -> bytes:
     """Return one TDL file with the classes as types, followed by the entries."""
-    from lexconv.formats.tdl.write import definitions_of
+    from lexconv.formats.tdl.writing.write import definitions_of
 
     definitions = definitions_of(hierarchy, grammar_for([], options))
     return definitions.lexicon_file(with_types=True)
@@ -61,14 +61,14 @@ def write_file(hierarchy: Hierarchy, options: Options) -> bytes:
 
 def requirements(lexicon: Hierarchy, options: Options) -> Requirements:
     """Tell induction which paths stay in the entries, and which names no class may take."""
-    from lexconv.formats.tdl.write import requirements_of
+    from lexconv.formats.tdl.writing.write import requirements_of
 
     return requirements_of(lexicon, grammar_for([], options))
 
 
 def refactor(task: Task, hierarchy: Hierarchy, as_read: bool) -> Refactoring:
     """Write the hierarchy's classes as the new types of the lexicon."""
-    from lexconv.formats.tdl.refactoring import refactored
+    from lexconv.formats.tdl.refactoring.refactor import refactored
 
     # The old text does not say which lists are word forms.
     sources = [] if hierarchy.form_lists else _to_edit(task)
@@ -79,8 +79,8 @@ def propose(
     task: Task, start: Source | None, induce: Induce, wants_more: bool
 ) -> tuple[Hierarchy, Refactoring]:
     """Work out and write new types and addenda for a lexicon that has a grammar."""
-    from lexconv.formats.tdl.reviewed import Review
-    from lexconv.formats.tdl.revising import proposed, revised
+    from lexconv.formats.tdl.refactoring.reviewed import Review
+    from lexconv.formats.tdl.refactoring.revising import proposed, revised
 
     sources, grammar = _to_edit(task), grammar_for(task.inputs, task.options)
     assert grammar
@@ -91,7 +91,7 @@ def propose(
 
 def read_back(task: Task, done: Refactoring, name: str) -> Hierarchy:
     """Read a refactoring's files back, below the types of the grammar that they name."""
-    from lexconv.formats.tdl.as_written import hierarchy_as_written
+    from lexconv.formats.tdl.refactoring.as_written import hierarchy_as_written
 
     grammar = grammar_for(task.inputs, task.options)
     return hierarchy_as_written(done, name, grammar.inventory.types if grammar else {})
@@ -105,7 +105,7 @@ def _to_edit(task: Task) -> list[Source]:
 def editor(source: Source, hierarchy: Hierarchy, options: Options) -> "Editor":
     """Return an editor of the file's text."""
     from lexconv.formats.common.form_list_editor import editor_for
-    from lexconv.formats.tdl.edit import TdlEditor
+    from lexconv.formats.tdl.editing.edit import TdlEditor
 
     return editor_for(TdlEditor, source, hierarchy, options)
 

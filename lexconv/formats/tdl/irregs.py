@@ -5,9 +5,9 @@ from collections.abc import Collection
 from lexconv.errors import LexconvError, Problem, raise_errors, suggestion
 from lexconv.formats import Format
 from lexconv.formats.common.options import Options
-from lexconv.formats.tdl.affix_patterns import can_be_listed, irregs_text, lowered
 from lexconv.formats.tdl.grammar import named_grammar
 from lexconv.formats.tdl.grammar.irregular_forms import rule_affixes, rule_suffix
+from lexconv.formats.tdl.syntax.affix_patterns import can_be_listed, irregs_text, lowered
 from lexconv.model import Hierarchy, Path
 from lexconv.morphology.columns import forms_in
 

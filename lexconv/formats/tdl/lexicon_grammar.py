@@ -6,8 +6,8 @@ from pathlib import Path
 from lexconv.errors import Problem
 from lexconv.formats.tdl import grammar as tdl
 from lexconv.formats.tdl.grammar.inventory import LEXICAL_STATUS
-from lexconv.formats.tdl.read import stated_pairs
-from lexconv.formats.tdl.spelling import NAMES
+from lexconv.formats.tdl.reading.read import stated_pairs
+from lexconv.formats.tdl.syntax.spelling import NAMES
 from lexconv.model import ROOT, Hierarchy, Node
 
 

@@ -8,15 +8,15 @@ from lexconv.formats import Folder, Format, tdl
 from lexconv.formats.common.header import Header
 from lexconv.formats.common.names import Namespace
 from lexconv.formats.common.options import Options
-from lexconv.formats.tdl.definitions import Definitions
-from lexconv.formats.tdl.spelling import (
+from lexconv.formats.tdl.syntax.spelling import (
     DOC_LABEL,
     OWN_NAMES,
     WORDS,
     comment,
     string_notation,
 )
-from lexconv.formats.tdl.write import (
+from lexconv.formats.tdl.writing.definitions import Definitions
+from lexconv.formats.tdl.writing.write import (
     definitions_of,
     has_declared_types,
     with_orthography_in_entries,

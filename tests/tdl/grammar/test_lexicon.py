@@ -11,7 +11,7 @@ from lexconv.formats.tdl.grammar import (
     load_grammar,
     resolve_text,
 )
-from lexconv.formats.tdl.parsing import parse_leniently
+from lexconv.formats.tdl.syntax.parsing import parse_leniently
 from lexconv.model import ROOT, TYPE, Group, Hierarchy, Leaf, Node
 from lexconv.model.inheritance import full_entries
 from lexconv.model.values import EMPTY_LIST, atom, string

@@ -14,7 +14,7 @@ from lexconv.formats.tdl.grammar import (
     ranking_model_copy,
     under_existing_types,
 )
-from lexconv.formats.tdl.includes import load
+from lexconv.formats.tdl.syntax.includes import load
 from lexconv.model import TYPE
 from tests.ace import compile_grammar, needs_ace, parses
 

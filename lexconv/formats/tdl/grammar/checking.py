@@ -21,7 +21,7 @@ from lexconv.formats.tdl.grammar.inventory import (
 )
 from lexconv.formats.tdl.grammar.loading import Grammar, named_grammar, read_grammar
 from lexconv.formats.tdl.grammar.references import dangling_references
-from lexconv.formats.tdl.tree import Begin, Definition
+from lexconv.formats.tdl.syntax.tree import Begin, Definition
 
 
 def check(source: Source, options: Options) -> list[Problem]:

@@ -10,10 +10,10 @@ from pathlib import Path
 
 from lexconv.errors import Problem
 from lexconv.formats.common.source import Source
-from lexconv.formats.tdl.encoding import obey_coding_comment
-from lexconv.formats.tdl.includes import MAX_INCLUDE_DEPTH
-from lexconv.formats.tdl.parsing import parse_leniently
-from lexconv.formats.tdl.tree import Begin, Include, Statement
+from lexconv.formats.tdl.syntax.encoding import obey_coding_comment
+from lexconv.formats.tdl.syntax.includes import MAX_INCLUDE_DEPTH
+from lexconv.formats.tdl.syntax.parsing import parse_leniently
+from lexconv.formats.tdl.syntax.tree import Begin, Include, Statement
 
 _CONFIG_SETTING = re.compile(
     rb"^(?:\xef\xbb\xbf)?[ \t]*(?:(?:grammar-top|orth-path|parsing-roots)\s*:=|:begin\s+:config)",

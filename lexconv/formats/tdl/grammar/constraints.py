@@ -19,7 +19,7 @@ from lexconv.formats.tdl.grammar.unification import (
     UnificationFailure,
     explain,
 )
-from lexconv.formats.tdl.tree import (
+from lexconv.formats.tdl.syntax.tree import (
     Avm,
     Conjunction,
     ConsList,

@@ -10,7 +10,7 @@ from lexconv.formats.tdl.grammar.constraints import Body, TypeSystem
 from lexconv.formats.tdl.grammar.hierarchy import Type
 from lexconv.formats.tdl.grammar.inventory import LEXICAL_STATUS, Inventory
 from lexconv.formats.tdl.grammar.unification import FeatureStructure
-from lexconv.formats.tdl.tree import Avm, Conjunction, ConsList, DiffList, TypeIdentifier
+from lexconv.formats.tdl.syntax.tree import Avm, Conjunction, ConsList, DiffList, TypeIdentifier
 
 #: These instances are edges themselves, so only their values are unified with an entry.
 _EDGE_STATUSES = (LEXICAL_STATUS, "generic-lex-entry", "rule", "lex-rule")

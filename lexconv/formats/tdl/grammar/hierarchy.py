@@ -12,7 +12,7 @@ from typing import Literal
 from lexconv.errors import LexconvError, Problem
 from lexconv.formats.tdl.grammar.inventory import Parts, place_of, top_level_features
 from lexconv.formats.tdl.grammar.messages import Suggester, chain
-from lexconv.formats.tdl.tree import Definition
+from lexconv.formats.tdl.syntax.tree import Definition
 from lexconv.model.glb import count_missing, missing_codes
 from lexconv.model.order import Cycle, parents_first
 

@@ -10,7 +10,7 @@ from lexconv.formats.tdl.grammar.constraints import Body
 from lexconv.formats.tdl.grammar.hierarchy import Type
 from lexconv.formats.tdl.grammar.inventory import GENERIC_STATUS, LEXICAL_STATUS, Parts
 from lexconv.formats.tdl.grammar.loading import Grammar
-from lexconv.formats.tdl.tree import Avm, Conjunction, ConsList, DiffList, Shape
+from lexconv.formats.tdl.syntax.tree import Avm, Conjunction, ConsList, DiffList, Shape
 
 _Path = tuple[str, ...]
 _PREDICATES = ("PRED", "CARG")

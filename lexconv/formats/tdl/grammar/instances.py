@@ -14,7 +14,7 @@ from lexconv.formats.tdl.grammar.inventory import (
     Parts,
 )
 from lexconv.formats.tdl.grammar.unification import MAX_NODES, FeatureStructure
-from lexconv.formats.tdl.tree import Definition, Outline, TypeIdentifier, word_term
+from lexconv.formats.tdl.syntax.tree import Definition, Outline, TypeIdentifier, word_term
 from lexconv.model import MAX_DEPTH, TYPE, Leaf, Pairs, Path, paths
 from lexconv.model.notation import display
 from lexconv.model.pairs import TooDeep

@@ -8,8 +8,8 @@ from lexconv.formats.tdl.grammar.config import (
     LIST_NAMES,
 )
 from lexconv.formats.tdl.grammar.messages import Suggester
-from lexconv.formats.tdl.tree import Avm, Begin, Definition
-from lexconv.formats.tdl.types_or_entries import in_force, types_by_use
+from lexconv.formats.tdl.syntax.tree import Avm, Begin, Definition
+from lexconv.formats.tdl.syntax.types_or_entries import in_force, types_by_use
 
 TYPE_STATUS = ":type"
 LEXICAL_STATUS = "lex-entry"

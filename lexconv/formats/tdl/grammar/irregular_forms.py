@@ -5,9 +5,9 @@ from pathlib import Path
 
 from lexconv.errors import NOT_IRREGULAR, LexconvError, Problem
 from lexconv.formats.common.source import Source
-from lexconv.formats.tdl.affix_patterns import Affix, letter_sets, lowered
 from lexconv.formats.tdl.grammar.loading import Grammar
 from lexconv.formats.tdl.grammar.messages import Suggester
+from lexconv.formats.tdl.syntax.affix_patterns import Affix, letter_sets, lowered
 
 _RULE_STATUSES = ("rule", "lex-rule")
 

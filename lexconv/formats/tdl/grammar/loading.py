@@ -32,8 +32,8 @@ from lexconv.formats.tdl.grammar.inventory import (
 from lexconv.formats.tdl.grammar.unification import (
     FeatureStructure,
 )
-from lexconv.formats.tdl.includes import Loaded, load
-from lexconv.formats.tdl.tree import Begin, Definition
+from lexconv.formats.tdl.syntax.includes import Loaded, load
+from lexconv.formats.tdl.syntax.tree import Begin, Definition
 from lexconv.model import Path, paths
 
 _ORTHOGRAPHY_NAMES = ("ORTH", "STEM")

@@ -15,7 +15,7 @@ from lexconv.formats.tdl.grammar.config import TRANSFER_FILES
 from lexconv.formats.tdl.grammar.inventory import GENERIC_STATUS, LEXICAL_STATUS
 from lexconv.formats.tdl.grammar.loading import Grammar
 from lexconv.formats.tdl.grammar.messages import Suggester
-from lexconv.formats.tdl.tree import string_paths, string_text
+from lexconv.formats.tdl.syntax.tree import string_paths, string_text
 
 _ENTRIES = (LEXICAL_STATUS, GENERIC_STATUS)
 _RULES = ("rule", "lex-rule")

@@ -10,7 +10,7 @@ from lexconv.formats.tdl.grammar.hierarchy import Type
 from lexconv.formats.tdl.grammar.loading import Grammar
 from lexconv.formats.tdl.grammar.model_file import Weights
 from lexconv.formats.tdl.grammar.rows import body_of, resolve_text
-from lexconv.formats.tdl.tree import String, word_term
+from lexconv.formats.tdl.syntax.tree import String, word_term
 from lexconv.model import DOC, TYPE, Group, Hierarchy, Leaf, Node, Pairs, Path, Value, paths
 from lexconv.model.values import atom, is_shared, is_string, spelling, string
 

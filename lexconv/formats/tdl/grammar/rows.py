@@ -13,7 +13,7 @@ from lexconv.formats.tdl.grammar.constraints import Body
 from lexconv.formats.tdl.grammar.hierarchy import Type
 from lexconv.formats.tdl.grammar.loading import Grammar
 from lexconv.formats.tdl.grammar.unification import Stated
-from lexconv.formats.tdl.tree import (
+from lexconv.formats.tdl.syntax.tree import (
     Avm,
     Conjunction,
     ConsList,

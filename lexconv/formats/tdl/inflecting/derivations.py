@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 from functools import cache
 from typing import NamedTuple
 
-from lexconv.formats.tdl.affix_patterns import can_be_listed, lowered
+from lexconv.formats.tdl.syntax.affix_patterns import can_be_listed, lowered
 from lexconv.model import Form, Hierarchy, Pairs, Path, Value, paths
 from lexconv.model.forms import Part
 from lexconv.model.inheritance import entry_pairs

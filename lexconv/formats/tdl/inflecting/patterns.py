@@ -13,7 +13,7 @@ from os.path import commonprefix
 from string import ascii_lowercase, digits
 from typing import NamedTuple
 
-from lexconv.formats.tdl.affix_patterns import Affix, Letter, Pattern, lowered
+from lexconv.formats.tdl.syntax.affix_patterns import Affix, Letter, Pattern, lowered
 from lexconv.model.sound_rules import Phonology
 from lexconv.morphology.sounds import vowels_of
 

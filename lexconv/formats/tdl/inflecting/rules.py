@@ -10,10 +10,10 @@ from dataclasses import dataclass, field
 from functools import cache
 from itertools import combinations
 
-from lexconv.formats.tdl.affix_patterns import Affix, Pattern, can_be_listed
 from lexconv.formats.tdl.inflecting.bundles import Features, Paradigm, narrowed
 from lexconv.formats.tdl.inflecting.derivations import Derivations, Exponent, Position
 from lexconv.formats.tdl.inflecting.patterns import CONTEXT, PatternFinder, letter_classes
+from lexconv.formats.tdl.syntax.affix_patterns import Affix, Pattern, can_be_listed
 from lexconv.model import Path
 from lexconv.model.sound_rules import is_symbol, sounds_of
 

@@ -7,11 +7,10 @@ from typing import NamedTuple
 
 from lexconv.errors import Problem
 from lexconv.formats.common.comments import class_comments
-from lexconv.formats.tdl.affix_patterns import irregs_text
-from lexconv.formats.tdl.definitions import lowest_classes
 from lexconv.formats.tdl.inflecting.derivations import Derivations, Exponent
 from lexconv.formats.tdl.inflecting.rules import Bundle, Rule, RuleSystem
-from lexconv.formats.tdl.spelling import (
+from lexconv.formats.tdl.syntax.affix_patterns import irregs_text
+from lexconv.formats.tdl.syntax.spelling import (
     OWN_NAMES,
     OWN_TYPES,
     OwnNames,
@@ -19,6 +18,7 @@ from lexconv.formats.tdl.spelling import (
     quoted,
     with_brackets_escaped,
 )
+from lexconv.formats.tdl.writing.definitions import lowest_classes
 from lexconv.model import Hierarchy, Path, Value
 from lexconv.model.inheritance import expand
 from lexconv.model.notation import to_text

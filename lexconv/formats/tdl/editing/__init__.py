@@ -1,0 +1,1 @@
+"""Changes the entries and classes of a TDL file in place."""

@@ -1,0 +1,1 @@
+"""Turns the definitions of a TDL input into a hierarchy."""

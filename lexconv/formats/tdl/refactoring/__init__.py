@@ -1,0 +1,1 @@
+"""Proposes new types for a grammar's lexicon, and moves its entries to them."""

@@ -1,0 +1,1 @@
+"""The text of TDL: its parser, syntax tree, includes, comments and spelling."""

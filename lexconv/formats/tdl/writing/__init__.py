@@ -1,0 +1,1 @@
+"""Writes a hierarchy as TDL, with the signature that its types need."""
