@@ -61,11 +61,10 @@ def analyse(
     else:
         phonology = discovered([words[n] for n in sample], [cuts[n] for n in sample], alphabet)
     underlier = Underlier(phonology, alphabet)
-    layout = Layout(
-        table.grid, [] if is_plain else [cut_words[n] for n in sample], phonology, alphabet
-    )
+    cut_sample = [cut_words[n] for n in sample]
+    layout = Layout(table.grid, [] if is_plain else cut_sample, phonology, alphabet, table.parts)
     reader = Reader(table.grid, layout, underlier, cut_words)
-    reader.learn([cut_words[n] for n in sample])
+    reader.learn(cut_sample)
     read = list(map(reader.read, cut_words))
 
     found = []

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import chain, count
 from typing import NamedTuple
 
 from lexconv.model.sound_rules import Phonology
@@ -40,20 +41,26 @@ class Layout:
         sample: Sequence[Sequence[tuple[Word, Cut]]],
         phonology: Phonology,
         alphabet: Alphabet,
+        parts: Sequence[int] = (),
     ) -> None:
+        """`parts` numbers each cell's part of speech, where a table has several."""
+        self._parts = parts or [0] * len(grid.cells)
         self._values = [grid.values[cell] for cell in grid.cells]
         self._neutralised = neutralisation(_alternating_sounds(phonology, alphabet))
-        self._slots: dict[str, list[tuple[Position, Slot]]] = {side: [] for side in _SIDES}
+        #: The slots of each side, for each part of speech.
+        self._slots: dict[tuple[str, int], list[tuple[Position, Slot]]] = defaultdict(list)
         self._divisions: dict[tuple[str, int, str], list[tuple[Position, str]]] = {}
         self._signs: dict[str, str] = {}
         taken = {*_SIDES, MUTATION}
         for side in _SIDES:
-            seen = self._seen(side, sample, alphabet)
-            slots = find_slots(usual_affixes(seen, self._values), alphabet.vowels)
-            add_allomorphs(slots, seen, self._values)
-            for slot in slots:
-                name = _slot_name([grid.dimensions[d].name for d in slot.key], side, taken)
-                self._slots[side].append((Position(side, name, slot.key), slot))
+            everything = self._seen(side, sample, alphabet)
+            for part in dict.fromkeys(self._parts):
+                seen = {cell: own for cell, own in everything.items() if self._parts[cell] == part}
+                slots = find_slots(usual_affixes(seen, self._values), alphabet.vowels)
+                add_allomorphs(slots, seen, self._values)
+                for slot in slots:
+                    name = _slot_name([grid.dimensions[d].name for d in slot.key], side, taken)
+                    self._slots[side, part].append((Position(side, name, slot.key), slot))
         self.has_slots = any(self._slots.values())
 
     def _seen(
@@ -95,7 +102,7 @@ class Layout:
     def _division(self, side: str, cell: int, affix: str) -> list[tuple[Position, str]]:
         own = [
             (position, slot.morphs.get(features, set()))
-            for position, slot in self._slots[side]
+            for position, slot in self._slots[side, self._parts[cell]]
             if (features := slot.features(self._values[cell]))
         ]
         if not own:
@@ -133,6 +140,7 @@ def _alternating_sounds(phonology: Phonology, alphabet: Alphabet) -> Iterator[se
 
 def _slot_name(dimensions: list[str], side: str, taken: set[str]) -> str:
     name = "-".join(dimensions) if len(dimensions) <= _MOST_DIMENSIONS_NAMED else dimensions[0]
-    name = f"{name}-{side}" if name in taken else name
+    names = chain([name, f"{name}-{side}"], (f"{name}-{side}-{number}" for number in count(2)))
+    name = next(each for each in names if each not in taken)
     taken.add(name)
     return name

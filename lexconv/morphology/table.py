@@ -41,11 +41,12 @@ class FormTable:
         if lexicon.dictionary:
             # A headword alone shows nothing of how the word inflects.
             self.forms = [own if len(own) > 1 else {} for own in self.forms]
-        self._parts = self._parts_of_speech()
+        #: For each cell, the number of its part of speech.
+        self.parts = self._parts_of_speech()
         bearers = Counter(cell for own in self.forms for cell in own)
-        sizes = Counter(part for own in self.forms for part in {self._parts[cell] for cell in own})
+        sizes = Counter(part for own in self.forms for part in {self.parts[cell] for cell in own})
         #: The cells that only those lexemes have which have a form there.
-        self.rare = {c for c, part in enumerate(self._parts) if bearers[c] <= _RARE * sizes[part]}
+        self.rare = {c for c, part in enumerate(self.parts) if bearers[c] <= _RARE * sizes[part]}
 
     def _texts(self, value: Value) -> list[str]:
         """The forms in a cell, unless it holds anything else."""
@@ -80,8 +81,8 @@ class FormTable:
 
     def paradigm_of(self, forms: Forms) -> list[int]:
         """List the cells that a word with these forms is expected to have."""
-        parts = {self._parts[cell] for cell in forms}
-        return [c for c, part in enumerate(self._parts) if part in parts and c not in self.rare]
+        parts = {self.parts[cell] for cell in forms}
+        return [c for c, part in enumerate(self.parts) if part in parts and c not in self.rare]
 
     def free_feature(self, word: str) -> str:
         """Give a first feature for hidden paths, which no column has."""

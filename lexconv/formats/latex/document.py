@@ -13,6 +13,7 @@ from lexconv.formats.latex.tables import FOR_TABLES, section_source
 from lexconv.formats.latex.text import breakable
 from lexconv.model import DOC, ROOT, Hierarchy, Node
 from lexconv.model.pairs import unflatten
+from lexconv.model.paths import PREDICTED
 from lexconv.model.values import spelling
 
 _PREAMBLE = r"""% Compile with xelatex or lualatex; pdflatex prints only Latin letters.
@@ -86,7 +87,7 @@ def _prose(docstring: str) -> str:
 
 def _beside_paradigms(hierarchy: Hierarchy) -> Iterator[str]:
     """Set what the tables leave out, such as gender or a gloss."""
-    in_tables = hierarchy.hidden.union(built_cells(hierarchy))
+    in_tables = hierarchy.hidden.union(built_cells(hierarchy), [PREDICTED])
 
     def rest(node: Node) -> Node:
         return node.stating({p: v for p, v in node.features.items() if p not in in_tables})
