@@ -50,7 +50,7 @@ def command(
     outputs = outputs_or_stdout(outputs, keywords["to_format"])
     with progress_bar() as progress:
         result = lexconv.complete(inputs, outputs, progress=progress, **keywords)
-    report(result.notes)
+    report(result.notes, everything=True)
     if as_json:
         click.echo(_json(result), err="-" in outputs)
     for line in _summary(result):
@@ -80,6 +80,9 @@ def _json(result: "Completion") -> str:
 
 
 def _summary(result: "Completion") -> Iterator[str]:
+    if not (result.guesses or result.unfilled):
+        yield "found no gap to fill; put ? in a cell to ask for its form"
+        return
     words = counted(len({guess.row for guess in result.guesses}), "word")
     left = f"; {result.unfilled:,} still missing" if result.unfilled else ""
     yield f"filled {counted(len(result.guesses), 'cell')} of {words}{left}"

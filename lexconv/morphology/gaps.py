@@ -48,8 +48,11 @@ class Question(NamedTuple):
 
 
 class Filling(NamedTuple):
-    #: For each entry, its guesses.
+    #: For each entry, its guesses that are sure enough.
     guesses: list[Predictions]
+    unfilled: int
+    #: The columns with guesses that too few words have for any of their forms to be hidden.
+    untested: list[Path]
     expectation: Expectation
     questions: list[Question]
 
@@ -73,7 +76,8 @@ def cells_of(lexicon: Hierarchy) -> list[Path]:
     columns = dict.fromkeys((*(lexicon.layout.columns if lexicon.layout else ()), *lexicon.paths()))
     for path in columns:
         own = header_features(path)
-        if (own[1:] and features.issuperset(own)) or (path in asked and features.intersection(own)):
+        is_open = path in asked or not sizes[path]
+        if (own[1:] and features.issuperset(own)) or (is_open and features.intersection(own)):
             found.add(path)
     return [path for path in columns if path in found]
 
@@ -89,7 +93,10 @@ def _recorded(entry: Node) -> Node:
 
 
 def fill_gaps(
-    lexicon: Hierarchy, cells: Sequence[Path], progress: Callable[[str, int, int], None]
+    lexicon: Hierarchy,
+    cells: Sequence[Path],
+    min_confidence: float,
+    progress: Callable[[str, int, int], None],
 ) -> Filling:
     """Guess the forms that are asked for, or empty although like words have them."""
     predictor = Predictor(lexicon, cells)
@@ -104,21 +111,32 @@ def fill_gaps(
             # It says which words inflect, and as what part of speech.
             own_paradigms = {path.rpartition("|")[0] for path in filter(is_cell, entry.features)}
             empty = [path for path in empty if path.rpartition("|")[0] in own_paradigms]
-        found = predictor.fill(_recorded(entry), asked, empty, row) if asked or empty else {}
+        own, found = (
+            predictor.gaps_and_guesses(_recorded(entry), asked, empty, row)
+            if asked or empty
+            else ([], {})
+        )
         guesses.append({path: each for path, each in found.items() if is_cell(path)})
-        if own := list(dict.fromkeys((*asked, *guesses[-1]))):
-            gaps[row] = own
+        if own:
+            gaps[row] = list(dict.fromkeys(own))
     trials: list[_Trial] = []
-    for trial in _trials(predictor, lexicon.entries, gaps):
+    patterns = {row: own for row, own in gaps.items() if guesses[row]}
+    for trial in _trials(predictor, lexicon.entries, patterns):
         progress("Testing on known forms", len(trials), _MOST_TRIALS)
         trials.append(trial)
     shift = _best_shift(trials)
     for found in guesses:
         for path, each in found.items():
             found[path] = each._replace(confidence=float(_shifted(each.confidence, shift)))
-    rights = [[is_right for _, is_right in trial] for trial in trials]
-    counts = sum(map(sum, rights)), sum(map(len, rights)), sum(map(all, rights)), len(rights)
-    return Filling(guesses, Expectation(*counts), _questions(predictor, lexicon, gaps, guesses))
+    kept = [{p: g for p, g in found.items() if g.confidence >= min_confidence} for found in guesses]
+    models, guessed = predictor.models, set().union(*kept)
+    return Filling(
+        kept,
+        sum(map(len, gaps.values())) - sum(map(len, kept)),
+        [path for path in cells if path in guessed and models.bearers[models.numbers[path]] < 2],
+        _expectation(trials, shift, min_confidence),
+        _questions(predictor, lexicon, gaps, guesses),
+    )
 
 
 #: For each hidden form of a word, the confidence of its guess and whether that was right.
@@ -181,6 +199,15 @@ def _best_shift(trials: list[_Trial]) -> float:
         logs = np.log(np.where(are_right, chances, 1 - chances)).sum(axis=1)
         scores += logs * min(1, _OBSERVATIONS / len(trial))
     return float(_SHIFTS[np.argmax(scores)])
+
+
+def _expectation(trials: list[_Trial], shift: float, min_confidence: float) -> Expectation:
+    """Count the hidden forms whose guesses would have been kept."""
+    kept = ([right for c, right in own if _shifted(c, shift) >= min_confidence] for own in trials)
+    rights = list(filter(None, kept))
+    return Expectation(
+        sum(map(sum, rights)), sum(map(len, rights)), sum(map(all, rights)), len(rights)
+    )
 
 
 def _questions(

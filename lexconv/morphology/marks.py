@@ -11,7 +11,7 @@ from lexconv.morphology.alignment import MAX_FORM
 BETWEEN_CELLS = "; "
 
 _DASH = re.compile(r" *[-\u2010-\u2015\u2212]+ *")
-_TYPED_MARK = re.compile(rf"{_DASH.pattern}| *(?:\?+|[nN]/[aA]) *")
+_TYPED_MARK = re.compile(rf"{_DASH.pattern}| *(?:\?+|n/a|#missing#|#def#) *", re.IGNORECASE)
 
 
 def is_gap_mark(value: Value) -> bool:
@@ -26,7 +26,7 @@ def is_gap_mark(value: Value) -> bool:
 def is_unrecorded(value: Value) -> bool:
     """Tell whether a cell says only that no form is known, and not that there is none."""
     if isinstance(value, str):
-        return is_gap_mark(value) and value != "#DEF#" and not _DASH.fullmatch(value)
+        return is_gap_mark(value) and "#DEF#" not in value.upper() and not _DASH.fullmatch(value)
     return value == ABSENCE
 
 

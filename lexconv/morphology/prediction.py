@@ -16,7 +16,7 @@ from lexconv.model import Group, Hierarchy, Node, Path, Value
 from lexconv.model.values import string
 from lexconv.morphology.likeness import Numbers
 from lexconv.morphology.marks import without_predicted
-from lexconv.morphology.models import Models
+from lexconv.morphology.models import Models, plain
 from lexconv.morphology.ranking import Guess, Observer, Paradigm
 from lexconv.morphology.routes import NAME
 from lexconv.morphology.templates import OR, SEPARATOR
@@ -27,6 +27,8 @@ from lexconv.morphology.words import Forms
 _EXPECTED = 0.25
 #: The comparable words are those with at least this share of the highest vote, and the next few.
 _COMPARABLE, _FEWEST_COMPARABLE = 0.1, 5
+#: Fewer words than this say too little of the cells that words of their kind have.
+_FEWEST_OF_A_KIND = 3
 #: Without slots, other cells say little of one that no lexeme has. Such a guess must be this sure.
 _SURE = 0.5
 
@@ -81,32 +83,41 @@ class Predictor:
 
         The word may be the lexicon's entry in some `row`, with all its forms or with fewer.
         """
+        return self.gaps_and_guesses(word, asked, empty, row)[1]
+
+    def gaps_and_guesses(
+        self, word: Node, asked: Collection[Path], empty: Collection[Path], row: int | None
+    ) -> tuple[list[Path], dict[Path, Prediction]]:
+        """List the cells that `fill` tries to fill, beside its predictions."""
         models = self.models
-        if not (models.forms and (given := models.forms_of(without_predicted(word)))):
-            return {}
+        if not models.forms:
+            return list(asked), {}
+        if not (given := models.forms_of(without_predicted(word))):
+            expected = self._expected(word, given, np.ones(len(models.forms)))
+            return [*asked, *(path for path in empty if models.numbers[path] in expected)], {}
         voters = Voters(models, given, word.features, None if row is None else models.rows.get(row))
         votes = voters.votes()
         others = {p: self._voted(p, votes**2) for p in models.recurring if p not in word.features}
         found = {path: each for path, each in others.items() if each}
         # The forms must agree with the predicted gender.
         voters.consider({path: each.value for path, each in found.items()})
-        expected = self._expected(given, voters.votes()) if empty else ()
-        wanted = {*asked, *(path for path in empty if models.numbers[path] in expected)}
-        cells = sorted(map(models.numbers.__getitem__, wanted))
+        expected = self._expected(word, given, voters.votes()) if empty else set()
+        wanted = [*asked, *(path for path in empty if models.numbers[path] in expected)]
+        cells = sorted({models.numbers[path] for path in wanted})
         guesses = Paradigm(models, given, voters, self._observer).guesses(cells)
         for path in self.cells:
             if not (guess := guesses.get(cell := models.numbers[path])):
                 continue
             if models.bearers[cell] or guess.chance >= _SURE or models.alternations.has_slots:
                 found[path] = self._prediction(guess, voters)
-        return found
+        return wanted, found
 
-    def _expected(self, given: Forms, votes: Numbers) -> set[int]:
+    def _expected(self, word: Node, given: Forms, votes: Numbers) -> set[int]:
         """Find the cells that like words have. Few intransitive verbs have a passive."""
         models, has = self.models, self.models.has
         own = [cell for cell in given if cell != NAME]
         # In a table with many gaps, the nearest word alone would say too little.
-        weights = np.sqrt(votes) * (has[own].any(axis=0) + 0.001)
+        weights = votes**0.25 * ((has[own].any(axis=0) if own else self._of_its_kind(word)) + 0.001)
         usage = has @ weights
         usual = np.median(usage[own]) if own else usage.max()
         expected = set(np.flatnonzero(usage >= _EXPECTED * usual).tolist()).union(own)
@@ -115,6 +126,15 @@ class Predictor:
         return expected | {
             cell for cell in unknown if models.routes.nearest_known(cell) in expected
         }
+
+    def _of_its_kind(self, word: Node) -> NDArray[np.bool_]:
+        """Find the known words that agree with it in other columns, such as the part of speech."""
+        alike = np.ones(len(self.models.forms), np.bool_)
+        for path, (numbers, known) in self.models.recurring.items():
+            if path in word.features:
+                fewer = alike & (known == numbers.get(plain(word.features[path]), -1))
+                alike = fewer if fewer.sum() >= _FEWEST_OF_A_KIND else alike
+        return alike
 
     def _voted(self, path: Path, votes: Numbers) -> Prediction | None:
         _, known = self.models.recurring[path]

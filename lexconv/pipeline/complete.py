@@ -8,11 +8,12 @@ from lexconv.errors import LexconvError, Problem, raise_errors
 from lexconv.induction.settings import Progress
 from lexconv.model import Hierarchy, Layout, Node, Path, Value
 from lexconv.model.inheritance import expand
+from lexconv.model.notation import to_text
 from lexconv.model.paths import PREDICTED
 from lexconv.model.selection import select
-from lexconv.model.values import GAP_MARKS, spelling
+from lexconv.model.values import GAP_MARKS, same_value, spelling
 from lexconv.morphology.gaps import Expectation, Predictions, Question, cells_of, fill_gaps
-from lexconv.morphology.marks import BETWEEN_CELLS, is_unrecorded, predicted_cells
+from lexconv.morphology.marks import BETWEEN_CELLS, predicted_cells
 from lexconv.pipeline.collector import collector_paused
 from lexconv.pipeline.files import Files, file_names
 from lexconv.pipeline.options import InputKeywords, read_options
@@ -35,7 +36,7 @@ class Guess(NamedTuple):
 
 
 class Completion(NamedTuple):
-    """What `complete` did. `unfilled` counts the cells that are still marked as missing."""
+    """What `complete` did. `unfilled` counts the gaps that are left, empty or marked."""
 
     lexicon: Hierarchy
     guesses: list[Guess]
@@ -68,28 +69,35 @@ def complete(
         as_read = read_inputs(open_inputs(inputs, options), options.formats)
     table = select(expand(as_read), options.only, options.drop)
     raise_errors(_unknown_cells(expand(as_read)))
-    if not (cells := cells_of(table)):
+    trimmed = table.with_nodes(table.classes, list(map(_trimmed, table.entries)))
+    if not (cells := cells_of(trimmed)):
         message = "found no column of word forms, so there is nothing to learn from"
         raise LexconvError(Problem(message, file_names(inputs)[0]))
-    filling = fill_gaps(table, cells, progress or (lambda *_: None))
-    kept = [
-        {path: each for path, each in found.items() if each.confidence >= min_confidence}
-        for found in filling.guesses
-    ]
-    lexicon = _filled(table, kept)
-    guesses = list(_guesses(lexicon, kept))
+    filling = fill_gaps(trimmed, cells, min_confidence, progress or (lambda *_: None))
+    lexicon = _filled(table, filling.guesses)
+    guesses = list(_guesses(lexicon, filling.guesses))
+    notes = [*as_read.notes, *_replaced_forms(table, lexicon)]
+    if filling.untested:
+        message = (
+            f"fewer than two words have a form in {', '.join(filling.untested)}, so the guesses "
+            "there could not be tested, and a whole column may be wrong"
+        )
+        notes.append(Problem(message, file_names(inputs)[0], severity="warning"))
 
     shades = {(guess.row, guess.cell): guess.confidence for guess in guesses}
     formats = replace(options.formats, confidences=shades)
     files = {target.name: render(lexicon, target, formats) for target in targets}
     refuse_clashes(names, opened)
     put_in_place(files)
-    unfilled = sum(
-        is_unrecorded(e.features[p]) for e in lexicon.entries for p in cells if p in e.features
-    )
     return Completion(
-        lexicon, guesses, unfilled, filling.expectation, filling.questions, names, as_read.notes
+        lexicon, guesses, filling.unfilled, filling.expectation, filling.questions, names, notes
     )
+
+
+def _trimmed(entry: Node) -> Node:
+    """A stray space in a spreadsheet's cell is no part of a form, and no form by itself."""
+    pairs = {p: v.strip() if isinstance(v, str) else v for p, v in entry.features.items()}
+    return entry.stating({path: value for path, value in pairs.items() if value != ""})
 
 
 def _columns(table: Hierarchy) -> list[Path]:
@@ -120,6 +128,20 @@ def _filled(table: Hierarchy, guesses: list[Predictions]) -> Hierarchy:
         )
     name_header = table.layout.name_header if table.layout else "lemma"
     return Hierarchy.flat(entries, Layout(name_header, (*_columns(table), PREDICTED)))
+
+
+def _replaced_forms(table: Hierarchy, filled: Hierarchy) -> Iterator[Problem]:
+    """A form that is still listed as a guess may be a correction by hand."""
+    for before, after in zip(table.entries, filled.entries, strict=True):
+        for path in predicted_cells(before):
+            old, new = before.features[path], after.features[path]
+            if not same_value(old, new):
+                was, now = (spelling(value) or to_text(value) for value in (old, new))
+                message = (
+                    f"{was} is listed as a guess, and becomes {now}; "
+                    f"if it is right, take {path} off this row's {PREDICTED}"
+                )
+                yield Problem(message, before.file, before.line, severity="warning")
 
 
 def _guesses(lexicon: Hierarchy, guesses: list[Predictions]) -> Iterator[Guess]:

@@ -1,6 +1,7 @@
 """The tables here are model-written."""
 
 import json
+import random
 import zipfile
 from pathlib import Path
 
@@ -64,6 +65,61 @@ def test_a_second_run_changes_nothing(complete, tmp_path):
     assert (tmp_path / "again.csv").read_text() == first
 
 
+def test_a_correction_that_is_still_listed_is_not_replaced_in_silence(complete, tmp_path):
+    complete(VERBS + HABLAR)
+    corrected = (tmp_path / "out.csv").read_text().replace("hablando", "hablanno")
+    [warning] = [note for note in complete(corrected).notes if note.severity == "warning"]
+    assert warning.line == 12
+    assert "hablanno is listed as a guess, and becomes hablando" in warning.message
+    result = complete(corrected.replace("ger; ", ""))
+    assert result.lexicon.entries[-1].features["ger"] == "hablanno"
+    assert not [note for note in result.notes if note.severity == "warning"]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_cell_is_filled_though_the_nearest_word_lacks_it_too(complete, seed):
+    sample = Path(__file__).parents[2] / "samples" / "turkish-nouns.csv"
+    header, *rows = (line.split(",") for line in sample.read_text().splitlines())
+    chance = random.Random(seed)
+    rows = [[row[0], *(form * (chance.random() < 0.6) for form in row[1:])] for row in rows]
+    result = complete("\n".join(map(",".join, [header, *rows])))
+    assert len(result.guesses) == sum(row.count("") for row in rows)
+
+
+def test_an_empty_column_that_stays_empty_is_counted_and_asked_for(complete):
+    words = ("wasi", "runa", "urqu", "mayu", "llaqta", "rumi")
+    rows = "".join(f"{w},{w},{w}kuna,{w}ta,{w}kunata,,\n" for w in words)
+    result = complete(f"lemma,nom.sg,nom.pl,acc.sg,acc.pl,abl.sg,abl.pl\n{rows}")
+    assert (result.guesses, result.unfilled) == ([], 12)
+    assert {question.cell for question in result.questions[:2]} == {"abl.sg", "abl.pl"}
+
+
+def test_stray_spaces_and_marks_in_small_letters_are_no_forms(complete):
+    result = complete(VERBS + "hablar,hablar ,#missing#,#def#, ,hablas \n")
+    assert forms(result) == {("hablar", "ger"): "hablando", ("hablar", "first"): "hablo"}
+    assert result.lexicon.entries[-1].features["inf"] == "hablar "
+
+
+def test_a_word_without_forms_gets_the_cells_of_its_part_of_speech(complete):
+    rows = [f"{w},n,{w},{w}s,," for w in ("cat", "dog", "hen", "cow", "pig")]
+    rows += [f"{w},v,,,{w},{w}ed" for w in ("walk", "jump", "look", "talk", "kick")]
+    result = complete("\n".join(["lemma,pos,sg,pl,inf,past", *rows, "book,n,,,,", "hog,v,,,,"]))
+    assert set(forms(result)) == {("book", "sg"), ("book", "pl"), ("hog", "inf"), ("hog", "past")}
+
+
+def test_a_row_with_only_a_gloss_is_counted_and_asked_for(complete):
+    header, *rows = (line.split(",", 1)[1] for line in VERBS.splitlines())
+    glosses = ["sing", "look", "take", "wash", "pass", "call", "eat", "drink", "fear", "sell"]
+    lines = map(",".join, zip(glosses, rows, strict=True))
+    result = complete("\n".join([f"English,{header}", *lines, "speak,,,,,"]))
+    assert (result.guesses, result.unfilled, result.questions[0].word) == ([], 5, "speak")
+
+
+def test_a_table_without_gaps_says_so(run):
+    Path("in.csv").write_text(VERBS)
+    assert "found no gap to fill" in run("complete", "in.csv", "-o", "out.csv").stderr
+
+
 def test_a_listed_cell_must_be_a_column(complete):
     table = VERBS.replace("second", "second,{predicted}") + "dar,dar,dando,,,,gerund\n"
     with pytest.raises(lexconv.LexconvError, match=r"in\.csv:12.*'gerund'"):
@@ -72,7 +128,8 @@ def test_a_listed_cell_must_be_a_column(complete):
 
 def test_weak_guesses_can_be_left_out(complete):
     result = complete(VERBS + HABLAR, min_confidence=1)
-    assert (result.guesses, result.unfilled) == ([], 2)
+    assert (result.guesses, result.unfilled) == ([], 3)
+    assert result.expected.forms == 0
     assert result.lexicon.entries[-1].features["ger"] == "?"
 
 
@@ -96,8 +153,9 @@ def test_an_empty_column_follows_from_the_affixes_of_its_features(complete):
     lines = [",".join(["lemma", *cells])]
     for word in ("wasi", "runa", "urqu", "mayu", "llaqta", "rumi"):
         lines.append(",".join([word, *((word + e) * (c != "abl.pl") for c, e in cells.items())]))
-    found = forms(complete("\n".join(lines)))
+    found = forms(result := complete("\n".join(lines)))
     assert len(found) == 6
+    assert "in abl.pl, so the guesses there could not be tested" in result.notes[-1].message
     assert all(form == f"{word}kunamanta" for (word, _), form in found.items())
 
 
