@@ -111,6 +111,7 @@ def test_options_settle_the_naming_column_and_the_header(entries_of):
             "if line 1 is a title, give --header-row",
         ),
         ("id,,x\na,1,2\n", "a.csv:2:3: column 2 has a value but no header"),
+        ("verb,SG,,PL,\n,1,2,1,2\nir,voy,vas,vamos,vais\n", "write two rows of headers as one"),
         ('id,x\na,1\nb,"2\nc,3\n', "a.csv:3:3: a quoted cell is never closed"),
         ("id,x;y\na,1;2\n", "commas or by semicolons; say which with --separator"),
         pytest.param(

@@ -150,6 +150,9 @@ class Table:
             message = f"the row has more cells than the header's {len(self.headers)}"
             message += "; put quotes around a cell that holds the separator"
         if self.sample and line == self.sample[0][0]:
+            if position < len(self.headers):
+                # This is what a spreadsheet's merged headers become in CSV.
+                message += "; write two rows of headers as one, with paths such as sg|nom"
             message += f"; if line {self.header_line} is a title, give --header-row"
             message += ", and if it is an entry, --no-header"
         return self.locate(message, line, position)
