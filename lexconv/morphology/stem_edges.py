@@ -55,7 +55,7 @@ def edge_rule(
     edges = [edge for group in groups.values() if (edge := _edge(group))]
     edges.sort(key=lambda edge: -lexemes_with(edge.changes))
     kept = [edge for edge in edges if _pays(edge, edges, stems, symbols.alphabet)]
-    rewrites = [rewrite for edge in kept for rewrite in _rewrites(edge, stems, symbols)]
+    rewrites = [rewrite for edge in kept for rewrite in _rewrites(edge, symbols)]
     explained = {id(change) for edge in kept for change in edge.changes}
     return SoundRule("stem-edge", tuple(rewrites)), [c for c in changes if id(c) not in explained]
 
@@ -110,7 +110,7 @@ def _always_applies(edge: _Edge, stems: Sequence[str]) -> bool:
     return is_only_final and lexemes_with(edge.changes) >= bearers / 2
 
 
-def _rewrites(edge: _Edge, stems: Sequence[str], symbols: Symbols) -> list[Rewrite]:
+def _rewrites(edge: _Edge, symbols: Symbols) -> list[Rewrite]:
     alphabet = symbols.alphabet
     if edge.is_final and not edge.has_tail:
         return [Rewrite(tuple(edge.other), tuple(edge.usual), right=(Sounds((EDGE,)),))]

@@ -6,10 +6,8 @@ template is a form with a variable in place of each piece: `singen, sang, gesung
 """
 
 import re
-from collections.abc import Iterator, Sequence
-from functools import cache, lru_cache
-
-from lexconv.model import Form, Reference
+from collections.abc import Sequence
+from functools import cache
 
 #: In a template, these characters stand for the first, second... piece of the root.
 VARIABLES = "\x01\x02\x03\x04\x05\x06"
@@ -64,35 +62,12 @@ def template_of(form: str, root: Root) -> str:
     return "".join(parts)
 
 
-def filled(template: str, root: Root) -> str:
-    """Give the form that a template makes of a root."""
-    return template.translate(dict(enumerate(root, 1)))
-
-
-def roots_for(template: str, form: str) -> Iterator[Root]:
-    """Yield each root of which the template makes the form. A piece that it lacks is empty.
-
-    >>> list(roots_for(template_of("sang", ("s", "ng")), "trank"))
-    [('tr', 'nk')]
-    """
-    expression, variables = _expression(template)
-    for pieces in expression.matches(form):
-        yield tuple(pieces.get(variable, "") for variable in variables)
-
-
-@lru_cache(maxsize=4096)
-def _expression(template: str) -> tuple[Form, str]:
-    """Give the template as a form, and the variables up to the highest that it has."""
-    form = Form.of(Reference(unit) if unit in VARIABLES else unit for unit in template)
-    return form, VARIABLES[: VARIABLES.index(max(form.paths())) + 1] if form.paths() else ""
-
-
 def last_variable(template: str) -> int:
     return max(map(template.rfind, VARIABLES))
 
 
 def shown(template: str) -> str:
-    return filled(template, tuple("123456"))
+    return template.translate(dict(enumerate("123456", 1)))
 
 
 def _longest_common(words: list[str]) -> str:

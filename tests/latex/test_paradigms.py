@@ -114,9 +114,10 @@ def test_gaps_and_variants():
 
 
 def test_what_is_no_word_form_follows_as_matrices():
-    entries = [("x", ("word",), {"root": "x", "gloss": "thing"})]
+    entries = [("x", ("word",), {"root": "x", "gloss": "thing", "{predicted}": "pl"})]
     text = body(with_classes({"pl": Form.parse("<root>s")}, {}, entries))
     assert r"\form{x-s}" in text and "gloss & thing" in text and "root" not in text
+    assert "predicted" not in text
 
 
 def test_the_tex_has_the_theorys_classes_unless_the_forms_are_to_stay_whole(samples, tmp_path):
