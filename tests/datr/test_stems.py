@@ -196,3 +196,17 @@ def test_nothing_is_built_on_a_gap():
     GAP: <_class gap> == '#DEF#'. ENDING: <> == s.
     A: <a> == GAP <b> == "<a>" <c> == "<a>" "<c>" <d> == ENDING:<"<a>">."""
     assert expand(read(text)).entries[0].features == {"a": "#DEF#", "b": "#DEF#"}
+
+
+def test_a_referral_hands_no_features_to_the_sound_rules(samples, tmp_path):
+    table = lexconv.read(samples / "turkish-nouns.csv")
+    rows = []
+    for number, entry in enumerate(table.entries):
+        pairs = {cell: entry.features[cell] for cell in ("nom|sg", "acc|sg", "dat|sg", "loc|sg")}
+        pairs["abl|sg"] = entry.features["abl|sg"] if number % 2 else entry.name + "ce"
+        pairs["imp|pos"] = pairs["imp|neg"] = pairs["abl|sg"]
+        rows.append((entry.name, pairs))
+    result = lexconv.induce(lexicon_of(rows), stem=True, shape="defaults")
+    text = datr.write(result, Options())
+    assert b"SPELL" in text and b'== "<abl sg>"' in text
+    verify(lexicon_of(rows), expand(datr.read(Source("t.dtr", text), Options())))

@@ -141,6 +141,9 @@ class Columns:
             return False
         if any(form.phonology and form.phonology.rules for form in forms_in(value)):
             return False
+        if self.sound_nodes.spellers and not self._hidden.issuperset(referenced_paths([value])):
+            # The cell that it refers to would hand the rest of the path to the sound rules.
+            return False
         following = (self.atoms[Column(p)][len(prefix) :][:1] for p in below)
         is_inert = all(map(self._continuations.isdisjoint, following))
         return is_inert or not referenced_paths([value])

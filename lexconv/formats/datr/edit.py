@@ -27,7 +27,7 @@ from lexconv.formats.datr.read import selected
 from lexconv.formats.datr.selection import select
 from lexconv.formats.datr.sound_nodes import morph_paths
 from lexconv.formats.datr.spelling import NODE_NAMES, sentence, spell_node, spell_path, spell_terms
-from lexconv.formats.datr.terms import Atoms, Pattern, with_nodes
+from lexconv.formats.datr.terms import Atoms, Descriptor, Equation, Pattern, nested, with_nodes
 from lexconv.formats.datr.unrecorded import has_lists, without_list
 from lexconv.formats.datr.unshown import Unshown
 from lexconv.formats.datr.values import KINDS_NODE, Column
@@ -254,9 +254,20 @@ class DatrEditor(Editor):
         if candidate.model is None:
             return self._written(pairs, [candidate.name or ""], stems | stated)
         atoms = {path: self._columns.stem_atoms(stem) for path, stem in stems.items()}
-        equations = self._places.models[candidate.model].with_stems(atoms)
+        equations = list(self._places.models[candidate.model].with_stems(atoms))
+        self._refuse_removed(equations)
         copied = {e.rule.path: spell_terms(with_nodes(e.terms(), self._renamed)) for e in equations}
         return copied | self._written(stated, [])
+
+    def _refuse_removed(self, copied: list[Equation]) -> None:
+        """A model word's equations may cite an entry that this edit removes."""
+        terms = nested(term for equation in copied for term in equation.rule.terms)
+        cited = {term.node or "" for term in terms if isinstance(term, Descriptor)}
+        if not (words := cited & self._entries.keys()) or self.options.for_classes:
+            return
+        for node in sorted(words.difference(map(self._node_of, self._new.entries))):
+            message = f"an entry would inherit from {node}; remove that in an earlier update"
+            raise LexconvError(Problem(message, self.source.name))
 
     def _written(self, pairs: Pairs, parents: Iterable[str], stated: Iterable[Path] = ()) -> Draft:
         """Have the writer state these pairs below these classes. A dropped path is left alone."""
