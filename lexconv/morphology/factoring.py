@@ -8,7 +8,7 @@ from lexconv.model.inheritance import class_pairs
 from lexconv.model.references import inlined, needed_paths
 from lexconv.model.sound_rules import Phonology
 from lexconv.model.unrecorded import unrecorded_value
-from lexconv.model.values import ABSENCE
+from lexconv.model.values import ABSENCE, spelling
 from lexconv.morphology.analysis import Lexeme, analyse
 from lexconv.morphology.exponents import Row
 from lexconv.morphology.fitting import spells
@@ -133,13 +133,12 @@ class _Factoring:
 
     def _with_referrals(self, pairs: Pairs) -> Pairs:
         """Put in the referrals, and give the rules that they replace."""
-        sources = {
-            cell: source
-            for cell, own in self._referrals.items()
-            if (
-                source := next((s for s in own if s in pairs and pairs[s] == pairs.get(cell)), None)
-            )
-        }
+        sources = {}
+        for cell, own in self._referrals.items():
+            # A referral gives one word, so a cell with variants keeps its own rules.
+            is_word = type(value := pairs.get(cell)) is Form or spelling(value)
+            if is_word and (source := next((s for s in own if pairs.get(s) == value), None)):
+                sources[cell] = source
         direct = {cell: pairs[cell] for cell in sources}
         pairs |= {cell: Form((Reference(source),)) for cell, source in sources.items()}
         return direct

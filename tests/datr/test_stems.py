@@ -210,3 +210,12 @@ def test_a_referral_hands_no_features_to_the_sound_rules(samples, tmp_path):
     text = datr.write(result, Options())
     assert b"SPELL" in text and b'== "<abl sg>"' in text
     verify(lexicon_of(rows), expand(datr.read(Source("t.dtr", text), Options())))
+
+
+def test_cells_with_the_same_variants_come_back():
+    both = Group("variants", ("Tages", "Tags"))
+    rows = [(w, {"nom": w, "gen": w + e, "abl": w + e}) for w, e in (("Arm", "s"), ("Bär", "en"))]
+    lexicon = lexicon_of([*rows, ("Tag", {"nom": "Tag", "gen": both, "abl": both})])
+    result = lexconv.induce(lexicon, stem=True, shape="defaults", forms=["nom", "gen", "abl"])
+    assert built("<gen>") in result.values()
+    verify(lexicon, expand(result))
