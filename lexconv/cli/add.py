@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import lexconv
-from lexconv.cli.console import counted, report
+from lexconv.cli.console import counted, output_name, report
 from lexconv.cli.options import json_option, output_options, outputs_or_stdout, source_options
 from lexconv.errors import OpenLabelsError, Problem
 
@@ -65,7 +65,7 @@ def command(
         remarks += f", {predicted:,} with predicted forms"
     click.echo(f"added {added}: {remarks}", err=True)
     for output in addition.outputs:
-        name = "standard output" if output.name == "-" else output.name
+        name = output_name(output.name)
         click.echo(f"wrote {name}{', verified' if output.readable else ''}", err=True)
 
 

@@ -6,8 +6,14 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import lexconv
-from lexconv.cli.console import counted, progress_bar, report
-from lexconv.cli.options import json_option, outputs_or_stdout, selection_options, source_options
+from lexconv.cli.console import counted, output_name, progress_bar, report
+from lexconv.cli.options import (
+    json_option,
+    outputs_or_stdout,
+    selection_options,
+    source_options,
+    table_output_options,
+)
 from lexconv.errors import Problem
 
 if TYPE_CHECKING:
@@ -16,15 +22,7 @@ if TYPE_CHECKING:
 
 @click.command("complete", short_help="Fill the gaps in a table of paradigms.")
 @click.argument("inputs", nargs=-1, required=True, metavar="TABLE...")
-@click.option(
-    "-o",
-    "--output",
-    "outputs",
-    multiple=True,
-    metavar="TABLE",
-    help="An .xlsx, .csv or .tsv file; - is standard output.",
-)
-@click.option("--to", "to_format", metavar="FORMAT", help="Overrides the output's suffix.")
+@table_output_options
 @click.option(
     "--min-confidence",
     type=click.FloatRange(0, 1),
@@ -56,7 +54,7 @@ def command(
     for line in _summary(result):
         click.echo(str(Problem(line)), err=True)
     for name in result.outputs:
-        click.echo(f"wrote {'standard output' if name == '-' else name}, verified", err=True)
+        click.echo(f"wrote {output_name(name)}, verified", err=True)
 
 
 def _json(result: "Completion") -> str:

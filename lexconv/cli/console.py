@@ -27,6 +27,10 @@ def report(problems: Iterable[Problem], *, everything: bool = False) -> None:
             )
 
 
+def output_name(name: str) -> str:
+    return "standard output" if name == "-" else name
+
+
 def counted(number: int, noun: str, plural: str = "") -> str:
     """Write a number with its noun in the singular or plural.
 

@@ -5,21 +5,18 @@ from typing import Any
 import click
 
 import lexconv
-from lexconv.cli.console import counted, report
-from lexconv.cli.options import outputs_or_stdout, selection_options, source_options
+from lexconv.cli.console import counted, output_name, report
+from lexconv.cli.options import (
+    outputs_or_stdout,
+    selection_options,
+    source_options,
+    table_output_options,
+)
 
 
 @click.command("export", short_help="Write a table to edit, and to carry back with update.")
 @click.argument("inputs", nargs=-1, required=True, metavar="LEXICON...")
-@click.option(
-    "-o",
-    "--output",
-    "outputs",
-    multiple=True,
-    metavar="TABLE",
-    help="An .xlsx, .csv or .tsv file; - is standard output.",
-)
-@click.option("--to", "to_format", metavar="FORMAT", help="Overrides the output's suffix.")
+@table_output_options
 @source_options
 @selection_options
 def command(inputs: tuple[str, ...], outputs: tuple[str, ...], **keywords: Any) -> None:
@@ -35,4 +32,4 @@ def command(inputs: tuple[str, ...], outputs: tuple[str, ...], **keywords: Any) 
     report(result.notes)
     click.echo(f"exported {counted(len(result.lexicon.entries), 'entry', 'entries')}", err=True)
     for name in result.outputs:
-        click.echo(f"wrote {'standard output' if name == '-' else name}, verified", err=True)
+        click.echo(f"wrote {output_name(name)}, verified", err=True)

@@ -77,6 +77,18 @@ selection_options = _all(
     _paths("--drop", "Leave these paths out."),
 )
 
+table_output_options = _all(
+    click.option(
+        "-o",
+        "--output",
+        "outputs",
+        multiple=True,
+        metavar="TABLE",
+        help="An .xlsx, .csv or .tsv file; - is standard output.",
+    ),
+    click.option("--to", "to_format", metavar="FORMAT", help="Overrides the output's suffix."),
+)
+
 input_options = _all(
     source_options,
     click.option("--expand", is_flag=True, help="TDL: unify in what each entry's type says."),

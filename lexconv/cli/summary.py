@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from lexconv.cli.console import counted
+from lexconv.cli.console import counted, output_name
 from lexconv.formats.common.refactoring import Change
 from lexconv.induction.methods import METHODS
 from lexconv.model import TYPE, Hierarchy
@@ -39,7 +39,7 @@ def summary(conversion: Conversion) -> Iterator[str]:
             yield f"{files} cannot hold defaults, so they move down: {_stated(pushed)}"
     written = [(output.name, output.readable) for output in outputs]
     for file, is_verified in (*written, *(change.other_files if change else ())):
-        name = "standard output" if file == "-" else file
+        name = output_name(file)
         yield f"wrote {name}{', verified' if is_verified else ''}"
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 import lexconv
-from lexconv.cli.console import counted, report
+from lexconv.cli.console import counted, output_name, report
 from lexconv.cli.options import source_options
 from lexconv.errors import Problem
 
@@ -46,4 +46,4 @@ def command(originals: tuple[str, ...], edited: str, output: str, **keywords: An
         hint = "" if keywords["remove_missing"] else "; --remove-missing removes such entries"
         click.echo(f"kept {missing} without a row{hint}", err=True)
     for name in result.outputs:
-        click.echo(f"wrote {'standard output' if name == '-' else name}, verified", err=True)
+        click.echo(f"wrote {output_name(name)}, verified", err=True)

@@ -1,8 +1,10 @@
 """Measures how alike two words are, apart from case and accents."""
 
 import unicodedata
+from collections.abc import Iterable
 from difflib import SequenceMatcher
 from functools import lru_cache
+from os.path import commonprefix
 
 #: Longer text is no word form, and would be slow to align.
 MAX_FORM = 100
@@ -23,6 +25,15 @@ _FOLDING = _Folding()
 
 def fold(text: str) -> str:
     return text.translate(_FOLDING)
+
+
+def common_end(texts: Iterable[str]) -> str:
+    """Give what all the texts end with.
+
+    >>> common_end(["ydı", "tı"])
+    'ı'
+    """
+    return commonprefix([text[::-1] for text in texts])[::-1]
 
 
 @lru_cache(maxsize=1 << 15)

@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import permutations
-from os.path import commonprefix
 
 from lexconv.model.sound_rules import Rewrite, SoundRule
+from lexconv.morphology.alignment import common_end
 from lexconv.morphology.evidence import (
     Observations,
     alternants,
@@ -190,5 +190,5 @@ def neutralisation(sets: Iterable[set[str]]) -> dict[int, str]:
 
 def _starts(suffixes: Sequence[str]) -> dict[str, str]:
     """Take off the end that all the suffixes share."""
-    shared = len(commonprefix([suffix[::-1] for suffix in suffixes]))
+    shared = len(common_end(suffixes))
     return {suffix: suffix[: len(suffix) - shared] for suffix in suffixes}

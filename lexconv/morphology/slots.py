@@ -11,6 +11,8 @@ from itertools import combinations
 from os.path import commonprefix
 from typing import NamedTuple
 
+from lexconv.morphology.alignment import common_end
+
 #: A cell's feature in each dimension, or None.
 Values = tuple[str | None, ...]
 #: The numbers of the dimensions that a slot realises.
@@ -220,7 +222,7 @@ def _distance(morph: str, known: Collection[str]) -> int:
         return 0
     distances = [len(morph)]
     for other in known:
-        start, end = commonprefix([morph, other]), commonprefix([morph[::-1], other[::-1]])
+        start, end = commonprefix([morph, other]), common_end([morph, other])
         # A change of one sound counts as one, and a morph where none is known as more.
         distances.append(max(len(morph), len(other)) - max(len(start), len(end)) + (not other))
     return 1 + min(distances[1:] or distances)

@@ -6,6 +6,7 @@ from itertools import combinations
 from os.path import commonprefix
 from typing import NamedTuple
 
+from lexconv.morphology.alignment import common_end
 from lexconv.morphology.first_cuts import Cut
 from lexconv.morphology.words import Word
 
@@ -61,7 +62,7 @@ def difference(one: str, other: str) -> tuple[str, str, str, str]:
     """
     head = commonprefix([one, other])
     one, other = one[len(head) :], other[len(head) :]
-    shared = len(commonprefix([one[::-1], other[::-1]]))
+    shared = len(common_end([one, other]))
     return head, one[: len(one) - shared], other[: len(other) - shared], one[len(one) - shared :]
 
 

@@ -53,9 +53,12 @@ def with_paradigms(
     has_defaults = settings.shape == "defaults"
     analysis = factor_forms(lexicon, cells, with_stems=has_defaults, phonology=settings.phonology)
     local = settings.required_local | analysis.local
-    for_analysis = with_labels_first(settings, lexicon)
-    for_analysis = replace(for_analysis, required_local=local, defective=analysis.defective)
-    for_analysis = replace(for_analysis, clitics=tuple(sorted(analysis.clitics)))
+    for_analysis = replace(
+        with_labels_first(settings, lexicon),
+        required_local=local,
+        defective=analysis.defective,
+        clitics=tuple(sorted(analysis.clitics)),
+    )
     found = analysis.with_gaps(induce(analysis.lexicon, for_analysis, progress))
     if not has_defaults:
         found = push_down(found)

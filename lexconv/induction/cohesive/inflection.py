@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain, count
-from os.path import commonprefix
 
 from lexconv.induction.glossary import KINDS_OF_ENTRY
 from lexconv.induction.words import Words, spell, words_of_feature
@@ -13,6 +12,7 @@ from lexconv.model.definitions import Condition
 from lexconv.model.inheritance import entry_pairs
 from lexconv.model.references import Unresolved, evaluate, referenced_paths
 from lexconv.model.values import spelling
+from lexconv.morphology.alignment import common_end
 from lexconv.morphology.columns import variants
 from lexconv.morphology.marks import is_form
 
@@ -131,7 +131,7 @@ class _Forms:
         ):
             if path in self.cells:
                 forms = self.at(path)
-                ending = commonprefix([forms[n][::-1] for n in members if forms[n]])[::-1].strip()
+                ending = common_end(forms[n] for n in members if forms[n]).strip()
                 is_telling = not any(forms[number].endswith(ending) for number in others)
                 is_usual = 2 * sum(bool(forms[number]) for number in members) > len(members)
                 if (
